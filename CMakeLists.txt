@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.28)
+project(facespan VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# The build tree has the layout of an installation, so the library finds share/ alike in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(FACESPAN_SHARE "${PROJECT_BINARY_DIR}/share/facespan")
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+include(CTest)
+find_package(PkgConfig REQUIRED)
+include(cmake/modules.cmake)
+
+# A module depends only on those above it.
+add_subdirectory(src/facespan/core)
+add_subdirectory(src/facespan/media)
+add_subdirectory(src/facespan/cli)
+
+install(TARGETS facespan LIBRARY DESTINATION lib)
+install(DIRECTORY "${FACESPAN_SHARE}" DESTINATION share)

@@ -1,0 +1,76 @@
+# Each folder of src/facespan is a module: one object library, with its unit tests beside the code.
+# Together the modules make up the one shared library that the front ends link.
+
+find_package(Eigen3 5 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+find_package(OpenCV REQUIRED COMPONENTS core imgproc objdetect)
+
+# What every source file is compiled with. They must agree to share one precompiled header.
+add_library(facespan_common INTERFACE)
+target_include_directories(facespan_common INTERFACE "${PROJECT_SOURCE_DIR}/src")
+target_compile_definitions(facespan_common INTERFACE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
+target_compile_options(facespan_common INTERFACE
+  -pthread -fno-semantic-interposition -Wall -Wextra -Wpedantic -Wshadow
+  -Wno-missing-field-initializers)
+target_link_libraries(facespan_common INTERFACE
+  Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json PkgConfig::openblas opencv_core)
+
+function(facespan_precompile target)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cc" CONTENT "")
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/empty.cc")
+  target_link_libraries(${target} PUBLIC facespan_common)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <filesystem> <functional> <map> <optional> <random> <ranges> <span>
+    <Eigen/Core> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> <opencv2/core.hpp> ${ARGN})
+endfunction()
+
+facespan_precompile(facespan_headers)
+
+add_library(facespan SHARED)
+target_link_libraries(facespan PUBLIC facespan_common)
+target_link_options(facespan PRIVATE LINKER:--no-undefined LINKER:--as-needed)
+
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+  include(GoogleTest)
+  facespan_precompile(facespan_test_headers <gmock/gmock.h> <rapidcheck.h>)
+  add_library(facespan_testing INTERFACE)
+  target_link_libraries(facespan_testing INTERFACE facespan_common GTest::gmock rapidcheck)
+  # Optimising the tests themselves would double the time that they take to compile.
+  target_compile_options(facespan_testing INTERFACE -O0)
+  target_link_libraries(facespan_test_headers PUBLIC facespan_testing)
+  add_custom_target(unit_tests)
+endif()
+
+# facespan_objects(TARGET [library...]) compiles this folder's sources, less the tests.
+function(facespan_objects target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
+  add_library(${target} OBJECT ${sources})
+  target_link_libraries(${target} PUBLIC facespan_common ${ARGN})
+  target_precompile_headers(${target} REUSE_FROM facespan_headers)
+endfunction()
+
+# facespan_module(NAME [library...]) adds this folder to the library, and its *_test.cc files to the
+# program NAME_test.
+function(facespan_module name)
+  facespan_objects(facespan_${name} ${ARGN})
+  target_link_libraries(facespan PRIVATE facespan_${name})
+
+  file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)
+  if(BUILD_TESTING AND tests)
+    add_library(${name}_test_objects OBJECT EXCLUDE_FROM_ALL ${tests})
+    target_link_libraries(${name}_test_objects PUBLIC facespan_testing ${ARGN})
+    target_precompile_headers(${name}_test_objects REUSE_FROM facespan_test_headers)
+    add_executable(${name}_test EXCLUDE_FROM_ALL)
+    target_link_libraries(${name}_test PRIVATE ${name}_test_objects facespan GTest::gmock_main)
+    set_target_properties(${name}_test PROPERTIES
+      RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    add_dependencies(unit_tests ${name}_test)
+    gtest_discover_tests(${name}_test
+      DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  endif()
+endfunction()

@@ -1,0 +1,13 @@
+# What the end-to-end tests and the test networks need.
+name: facespan-test
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.11
+  - pytest=9.1.1
+  - hypothesis=6.170.1
+  - numpy=2.4.6
+  - pillow=12.3.0
+  - onnx=1.22.0
+  - face_recognition_models=0.3.0
+  - safetensors=0.8.0
+  - playwright-python=1.58.0

@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+
+facespan_objects(facespan_cli facespan CLI11::CLI11)
+
+add_executable(facespan_program)
+target_link_libraries(facespan_program PRIVATE facespan_cli)
+set_target_properties(facespan_program PROPERTIES OUTPUT_NAME facespan)
+install(TARGETS facespan_program RUNTIME DESTINATION bin)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "facespan/cli/context.h"
+#include "facespan/cli/parser.h"
+
+namespace facespan::cli {
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::function<void(Parser&)> declare;
+  std::function<ExitCode(Context&)> run;
+  std::vector<Command> subcommands;
+};
+
+template <class Args>
+Command make_command(const char* name, const char* summary, void (*declare)(Parser&, Args&),
+                     ExitCode (*run)(const Args&, Context&)) {
+  const auto args = std::make_shared<Args>();
+  return {.name = name,
+          .summary = summary,
+          .declare = [=](Parser& parser) { declare(parser, *args); },
+          .run = [=](Context& context) { return run(*args, context); }};
+}
+
+// Each is defined in the file of its name, and listed in main.cc.
+
+}  // namespace facespan::cli

@@ -1,0 +1,46 @@
+#include "facespan/cli/context.h"
+
+#include <ranges>
+
+#include "facespan/core/parallel.h"
+#include "facespan/core/text.h"
+
+namespace facespan::cli {
+
+void Context::declare(Parser& parser) {
+  parser.flag("--json", json_, "Print the results as JSON");
+  parser.flag("--quiet", quiet_, "Show no progress or notes");
+  parser.option("--threads", "N", threads_, "Threads to use; by default, every core");
+  parser.option("--seed", "N", seed_, "Seed of every random choice; by default, 0");
+}
+
+void Context::apply() {
+  terminal_.set_quiet(quiet_);
+  set_thread_count(threads_);
+}
+
+void Context::say_line(std::string_view line) {
+  if (!json_) terminal_.write_line(stdout, printable(line));
+}
+
+void Context::emit(const Json& document) {
+  // A file's name need not be valid UTF-8, which JSON must be.
+  if (json_)
+    terminal_.write_line(stdout, document.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void Context::skip(const Skipped& skipped) {
+  skipped_any_ = true;
+  terminal_.write_line(stderr,
+                       printable(fmt::format("skipped {}: {}", skipped.path, skipped.cause)));
+}
+
+void Context::fail(std::string_view message) {
+  std::string_view lead = "facespan: ";
+  for (const auto line : std::views::split(message, '\n')) {
+    terminal_.write_line(stderr, fmt::format("{}{}", lead, printable({line.begin(), line.end()})));
+    lead = "  ";
+  }
+}
+
+}  // namespace facespan::cli

@@ -1,0 +1,47 @@
+#include <exception>
+
+#include "facespan/cli/command.h"
+
+namespace facespan::cli {
+namespace {
+
+std::vector<Command> all_commands() { return {}; }
+
+using Declared = std::vector<std::pair<Parser, const Command*>>;
+
+void declare(const std::vector<Command>& commands, Parser& parent, Context& context,
+             Declared& declared) {
+  for (const Command& command : commands) {
+    Parser parser = parent.subcommand(command.name, command.summary);
+    command.declare(parser);
+    context.declare(parser);
+    declared.emplace_back(parser, &command);
+    declare(command.subcommands, parser, context, declared);
+  }
+}
+
+ExitCode run_chosen(const Declared& declared, Context& context) {
+  try {
+    context.apply();
+    const auto chosen =
+        std::ranges::find_if(declared, &Parser::chosen, &Declared::value_type::first);
+    return chosen->second->run(context);
+  } catch (const std::exception& error) {
+    context.fail(error.what());
+    return ExitCode::kWrongInput;
+  }
+}
+
+}  // namespace
+}  // namespace facespan::cli
+
+int main(int count, char** arguments) {
+  using namespace facespan::cli;
+  const std::vector<Command> commands = all_commands();
+  Context context;
+  Declared declared;
+  return parse_and_run(
+      std::span(arguments, count),
+      [&](Parser& parser) { declare(commands, parser, context, declared); },
+      [&] { return static_cast<int>(run_chosen(declared, context)); });
+}

@@ -1,0 +1,46 @@
+#include "facespan/core/files.h"
+
+#include <glib.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "facespan/core/error.h"
+#include "facespan/core/text.h"
+
+namespace facespan {
+
+std::string read_file(const Path& path) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw InputError("cannot read {}: {}", path, error.message());
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    throw InputError("cannot read {}: {}", path, std::strerror(errno));
+  }
+  return bytes;
+}
+
+void make_folder(const Path& folder) {
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  if (error) throw InputError("cannot make the folder {}: {}", folder, error.message());
+}
+
+void write_file(const Path& path, std::string_view bytes) {
+  make_folder(path.parent_path());
+  // The write replaces what is there, which must not happen to a device such as /dev/null.
+  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) {
+    throw InputError("cannot write {}: it exists and is not an ordinary file", path);
+  }
+  g_autoptr(GError) error = nullptr;
+  if (!g_file_set_contents_full(path.c_str(), bytes.data(), std::ssize(bytes),
+                                G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error)) {
+    throw InputError("cannot write {}: {}", path, error->message);
+  }
+}
+
+std::string extension_of(const Path& path) { return fold_case(path.extension().native()); }
+
+}  // namespace facespan

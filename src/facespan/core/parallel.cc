@@ -1,0 +1,83 @@
+#include "facespan/core/parallel.h"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <mutex>
+
+#include "facespan/core/error.h"
+
+extern "C" void openblas_set_num_threads(int count);
+
+namespace facespan {
+namespace {
+
+// Holds OpenBLAS to one thread while any of our loops has the cores.
+class SerialBlas {
+ public:
+  SerialBlas() {
+    const std::scoped_lock lock(mutex);
+    if (holders++ == 0) openblas_set_num_threads(1);
+  }
+  ~SerialBlas() {
+    const std::scoped_lock lock(mutex);
+    if (--holders == 0) openblas_set_num_threads(thread_count());
+  }
+  SerialBlas(const SerialBlas&) = delete;
+  SerialBlas& operator=(const SerialBlas&) = delete;
+
+ private:
+  static inline std::mutex mutex;
+  static inline int holders = 0;
+};
+
+}  // namespace
+
+void set_thread_count(int count) {
+  if (count < 0) throw InputError("cannot run on {} threads; give 0 for every core", count);
+  static std::optional<tbb::global_control> limit;
+  limit.reset();
+  if (count > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, count);
+  openblas_set_num_threads(thread_count());
+}
+
+int thread_count() {
+  const auto allowed =
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return std::min(static_cast<int>(allowed), tbb::this_task_arena::max_concurrency());
+}
+
+void parallel_for(Index count, const std::function<void(Index)>& work) {
+  if (count == 1) {  // Leaves the cores to the item's own loops and products.
+    work(0);
+    return;
+  }
+  const SerialBlas serial;
+  // Isolation keeps a thread that waits here from starting another item of an outer loop, which
+  // would hold that item's memory too, or ask for a lock that this thread already has.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(Index{0}, count, work); });
+}
+
+void parallel_for_in_order(Index count, Index window, const std::function<void(Index)>& work,
+                           const std::function<void(Index)>& finish) {
+  const SerialBlas serial;
+  Index next = 0;
+  const auto start = [&](tbb::flow_control& flow) {
+    if (next == count) flow.stop();
+    return next++;
+  };
+  const auto run = [&](Index i) {
+    work(i);
+    return i;
+  };
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_pipeline(
+        window, tbb::make_filter<void, Index>(tbb::filter_mode::serial_in_order, start) &
+                    tbb::make_filter<Index, Index>(tbb::filter_mode::parallel, run) &
+                    tbb::make_filter<Index, void>(tbb::filter_mode::serial_in_order, finish));
+  });
+}
+
+}  // namespace facespan

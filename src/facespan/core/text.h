@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace facespan {
+
+// The order in which people count: "s2" before "s10". Letter case only breaks ties.
+bool natural_less(std::string_view left, std::string_view right);
+
+// A name as it is stored and shown: valid UTF-8, accents composed (macOS spells file names with
+// them apart), and no space at either end.
+std::string clean_name(std::string_view name);
+
+// Equal for texts that differ only in letter case or in how their accents are encoded.
+std::string fold_case(std::string_view text);
+
+// `text` with its control characters spelt out, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+// `text` as one word of a shell command, in quotes if it needs them.
+std::string shell_word(const std::string& text);
+
+// "; did you mean 'ridge'?" if one of `known` is close to `word`, else "".
+std::string did_you_mean(std::string_view word, std::span<const std::string> known);
+
+// "1 photo", "2 photos". `plural` is for nouns that do not just take an s.
+std::string counted(std::int64_t count, std::string_view noun, std::string_view plural = {});
+
+}  // namespace facespan

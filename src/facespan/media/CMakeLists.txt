@@ -1,0 +1,3 @@
+pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp)
+
+facespan_module(media facespan_core PkgConfig::vips opencv_imgproc)

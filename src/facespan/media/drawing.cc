@@ -1,0 +1,111 @@
+#include "facespan/media/drawing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "facespan/core/text.h"
+#include "facespan/media/vips.h"
+
+namespace facespan {
+namespace {
+
+const Color kWhite{255, 255, 255};
+
+cv::Rect bounds(const Image& image) { return {{0, 0}, image.size()}; }
+
+// How much ink each pixel of the text gets. Pango shapes it and finds a font for each script.
+Image ink_of(const std::string& text, int font_pixels) {
+  start_vips();
+  g_autofree gchar* escaped = g_markup_escape_text(printable(text).c_str(), -1);
+  const std::string font = fmt::format("Noto Sans {}px", font_pixels);
+  // A pair of bars gives every line the same height and baseline, whatever its letters.
+  const std::string markup =
+      fmt::format("<span alpha='1%'>|</span>{0}<span alpha='1%'>|</span>", escaped);
+  return from_vips(
+      vips::VImage::text(markup.c_str(), vips::VImage::option()->set("font", font.c_str())));
+}
+
+// White text on a strip of colour.
+Image label(const std::string& text, int font_pixels, const Color& color) {
+  Image ink;
+  const int margin = std::max(font_pixels / 6, 2);
+  cv::copyMakeBorder(ink_of(text, font_pixels), ink, margin, margin, 0, 0, cv::BORDER_CONSTANT);
+  const Image strip(ink.size(), CV_8UC3, color);
+  return strip + (kWhite - strip).mul(to_rgb(ink), 1.0 / 255);
+}
+
+// Copies as much of `patch` as fits.
+void paste(const Image& patch, const Image& canvas, cv::Point corner) {
+  const cv::Rect area = cv::Rect(corner, patch.size()) & bounds(canvas);
+  if (!area.empty()) patch(area - corner).copyTo(canvas(area));
+}
+
+Image fitted(const Image& image, cv::Size room) {
+  const double scale = std::min(1.0 * room.width / image.cols, 1.0 * room.height / image.rows);
+  return resized(
+      image, {std::max(cvRound(image.cols * scale), 1), std::max(cvRound(image.rows * scale), 1)});
+}
+
+}  // namespace
+
+Image annotated(const Image& photo, std::span<const Mark> marks) {
+  Image canvas = to_rgb(photo).clone();
+  const int longest = std::max(photo.cols, photo.rows);
+  for (const Mark& mark : marks) {
+    cv::rectangle(canvas, mark.box, mark.color, std::max(longest / 500, 2));
+  }
+  for (const Mark& mark : marks) {  // After every box, so that no line crosses a name.
+    if (mark.text.empty()) continue;
+    const cv::Rect box = mark.box;
+    const int font_pixels = std::max(std::clamp(box.width / 5, longest / 90, longest / 30), 11);
+    Image strip = label(mark.text, font_pixels, mark.color);
+    if (strip.cols > canvas.cols) strip = fitted(strip, canvas.size());
+    paste(strip, canvas,
+          {std::clamp(box.x, 0, canvas.cols - strip.cols),
+           std::min(box.br().y, canvas.rows - strip.rows)});
+  }
+  return canvas;
+}
+
+Image blurred(const Image& photo, std::span<const Box> boxes) {
+  Image canvas = photo.clone();
+  for (const Box& box : boxes) {
+    const cv::Point2f margin(box.width * 0.25F, box.height * 0.25F);
+    const cv::Rect area = cv::Rect(Box(box.tl() - margin, box.br() + margin)) & bounds(canvas);
+    if (area.empty()) continue;
+    // Averaging down to a few cells discards the detail; a Gaussian blur could be partly undone.
+    resized(resized(canvas(area), {4, 4}), area.size()).copyTo(canvas(area));
+  }
+  return canvas;
+}
+
+Image contact_sheet(std::span<const Tile> tiles, int columns, int side, const std::string& title) {
+  constexpr int kGap = 4;
+  constexpr int kCaptionHeight = 18;
+  const int top = title.empty() ? kGap : 34;
+  const cv::Size cell(side + kGap, side + kCaptionHeight + kGap);
+  const int rows = static_cast<int>((std::ssize(tiles) + columns - 1) / columns);
+  const Color paper{32, 32, 32};
+  Image sheet(top + rows * cell.height, kGap + columns * cell.width, CV_8UC3, paper);
+
+  const auto write = [&](const std::string& text, int font_pixels, const Color& color,
+                         const cv::Rect& area) {
+    sheet(area).setTo(color);
+    if (text.empty()) return;
+    Image strip = label(text, font_pixels, color);
+    if (strip.cols > area.width || strip.rows > area.height) strip = fitted(strip, area.size());
+    paste(strip, sheet(area), {0, (area.height - strip.rows) / 2});
+  };
+  write(title, 16, paper, {0, 0, sheet.cols, top});
+  for (int i = 0; i < std::ssize(tiles); ++i) {
+    const cv::Point corner(kGap + i % columns * cell.width, top + i / columns * cell.height);
+    const Image picture = to_rgb(fitted(tiles[i].image, {side, side}));
+    paste(picture, sheet, corner + cv::Point(side - picture.cols, side - picture.rows) / 2);
+    write(tiles[i].caption, 12, tiles[i].color, {corner.x, corner.y + side, side, kCaptionHeight});
+  }
+  return sheet;
+}
+
+}  // namespace facespan

@@ -1,0 +1,119 @@
+#include "facespan/media/image_file.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <mutex>
+#include <shared_mutex>
+
+#include "facespan/media/vips.h"
+
+namespace facespan {
+namespace {
+
+using vips::VImage;
+
+constexpr std::array<std::string_view, 19> kPhotoExtensions{
+    ".jpg", ".jpeg", ".jpe",  ".jfif", ".png", ".heic", ".heif", ".hif", ".avif", ".webp",
+    ".gif", ".tif",  ".tiff", ".bmp",  ".tga", ".pgm",  ".ppm",  ".pbm", ".pnm"};
+
+void check_readable(const Path& path) {
+  if (access(path.c_str(), R_OK) != 0) throw PhotoError(path, std::strerror(errno));
+  if (!std::filesystem::is_regular_file(path)) throw PhotoError(path, "it is not a file");
+  if (std::filesystem::file_size(path) == 0) throw PhotoError(path, "the file is empty");
+}
+
+// Reads the header only. The format comes from the content, so a PNG named ".jpg" opens.
+VImage open(const Path& path) {
+  const auto options = [] {
+    return VImage::option()
+        ->set("access", VIPS_ACCESS_SEQUENTIAL)
+        ->set("fail_on", VIPS_FAIL_ON_TRUNCATED);
+  };
+  // A source, unlike a file name, is not searched for "[options]".
+  const auto source = vips::VSource::new_from_file(path.c_str());
+  if (vips_foreign_find_load_source(source.get_source())) {
+    return VImage::new_from_source(source, "", options());
+  }
+  vips_error_clear();
+  // Only ImageMagick reads these two. Naming the format keeps it from trying PDF, SVG and the rest.
+  const std::string extension = extension_of(path);
+  if (extension != ".bmp" && extension != ".tga") {
+    throw PhotoError(path,
+                     "it is not a JPEG, PNG, HEIC, AVIF, WebP, GIF, TIFF, BMP, TGA or PNM photo");
+  }
+  return VImage::magickload((extension.substr(1) + ":" + path.native()).c_str(), options());
+}
+
+VImage to_eight_bits(VImage image) {
+  const bool gray = image.bands() <= 2;
+  image = image.colourspace(gray ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB);
+  if (image.has_alpha()) image = image.flatten(VImage::option()->set("background", 255));
+  return image.extract_band(0, VImage::option()->set("n", gray ? 1 : 3)).cast(VIPS_FORMAT_UCHAR);
+}
+
+// EXIF orientations 5 to 8 are 1 to 4 of the transposed picture.
+Image upright(Image image, int orientation) {
+  if (orientation >= 5) image = image.t();
+  constexpr std::array kFlipCodes{1, -1, 0};  // About the vertical axis, both, the horizontal.
+  if (const int flip = (orientation - 1) % 4; flip > 0)
+    cv::flip(image, image, kFlipCodes[flip - 1]);
+  return image;
+}
+
+Image decode(const Path& path) {
+  const VImage source = open(path);
+  if (std::int64_t{source.width()} * source.height() > kMaxPhotoPixels) {
+    throw PhotoError(
+        path, fmt::format("{} x {} pixels is past the limit of {} megapixels", source.width(),
+                          source.height(), kMaxPhotoPixels / 1'000'000));
+  }
+  return upright(from_vips(to_eight_bits(source)), vips_image_get_orientation(source.get_image()));
+}
+
+}  // namespace
+
+bool has_photo_extension(const Path& path) {
+  return std::ranges::count(kPhotoExtensions, extension_of(path)) > 0;
+}
+
+Image read_image(const Path& path) {
+  start_vips();
+  check_readable(path);
+  // libvips has one error text for all threads. So that a cause belongs to its own photo, one that
+  // fails is read again while no other is being read.
+  static std::shared_mutex readers;
+  try {
+    const std::shared_lock together(readers);
+    return decode(path);
+  } catch (const vips::VError&) {
+    const std::scoped_lock alone(readers);
+    vips_error_clear();
+    try {
+      return decode(path);
+    } catch (const vips::VError& error) {
+      const std::string_view lines = error.what();
+      throw PhotoError(path, fmt::format("it is damaged or of a kind that cannot be decoded ({})",
+                                         lines.substr(0, lines.find('\n'))));
+    }
+  }
+}
+
+std::string encode_image(const Image& image, std::string_view extension) {
+  start_vips();
+  const Image pixels = image.isContinuous() ? image : image.clone();
+  vips::VOption* options = VImage::option()->set("keep", VIPS_FOREIGN_KEEP_NONE);
+  if (extension != ".png") options->set("Q", 92);
+  g_autofree void* bytes = nullptr;
+  std::size_t size = 0;
+  to_vips(pixels).write_to_buffer(std::string(extension).c_str(), &bytes, &size, options);
+  return {static_cast<const char*>(bytes), size};
+}
+
+void write_image(const Path& path, const Image& image) {
+  write_file(path, encode_image(image, extension_of(path)));
+}
+
+}  // namespace facespan

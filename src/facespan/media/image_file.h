@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "facespan/core/error.h"
+#include "facespan/core/files.h"
+#include "facespan/media/image.h"
+
+namespace facespan {
+
+// Above the 200 megapixels of the largest phone and medium-format sensors.
+constexpr std::int64_t kMaxPhotoPixels = 250'000'000;
+
+// One photo cannot be used. A batch names it with its cause and goes on.
+class PhotoError : public InputError {
+ public:
+  PhotoError(const Path& path, std::string cause)
+      : InputError("{}: {}", path, cause), cause_(std::move(cause)) {}
+
+  const std::string& cause() const { return cause_; }
+
+ private:
+  std::string cause_;
+};
+
+// Whether the name ends as a photo's does, in any letter case.
+bool has_photo_extension(const Path& path);
+
+// Reads JPEG, PNG, HEIC, AVIF, WebP, GIF, TIFF, BMP, TGA or PNM, turned upright, with transparent
+// parts laid on white. Throws PhotoError if the file is anything else, is damaged or has more than
+// kMaxPhotoPixels, which is known from its header.
+Image read_image(const Path& path);
+
+// The bytes of a ".png" or ".jpg" file, which hold the pixels and no metadata.
+std::string encode_image(const Image& image, std::string_view extension);
+
+// In the format of the path's extension, as encode_image.
+void write_image(const Path& path, const Image& image);
+
+}  // namespace facespan

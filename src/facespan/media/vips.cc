@@ -1,0 +1,41 @@
+#include "facespan/media/vips.h"
+
+#include <mutex>
+
+namespace facespan {
+namespace {
+
+void ignore_log(const gchar* /*domain*/, GLogLevelFlags /*level*/, const gchar* /*message*/,
+                gpointer /*data*/) {}
+
+}  // namespace
+
+void start_vips() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore_log, nullptr);
+    if (VIPS_INIT("facespan") != 0) throw vips::VError();
+    // Our own loops spread photos over the cores, and no photo is read twice.
+    vips_concurrency_set(1);
+    vips_cache_set_max(0);
+    cv::setNumThreads(0);
+
+    vips_operation_block_set("VipsForeignLoad", TRUE);
+    for (const char* loader : {"Jpeg", "Png", "Heif", "Webp", "Nsgif", "Tiff", "Ppm", "Magick7"}) {
+      vips_operation_block_set((std::string("VipsForeignLoad") + loader).c_str(), FALSE);
+    }
+  });
+}
+
+Image from_vips(const vips::VImage& source) {
+  Image image(source.height(), source.width(), CV_8UC(source.bands()));
+  source.write(to_vips(image));
+  return image;
+}
+
+vips::VImage to_vips(const Image& image) {
+  return vips::VImage::new_from_memory(image.data, image.total() * image.elemSize(), image.cols,
+                                       image.rows, image.channels(), VIPS_FORMAT_UCHAR);
+}
+
+}  // namespace facespan

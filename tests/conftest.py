@@ -1,0 +1,93 @@
+"""Fixtures that run the built program as a user would."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+BUILD = Path(__file__).parent.parent / "build"
+
+
+class Facespan:
+    """Runs the program in a scratch folder, with a hub that nothing listens at."""
+
+    def __init__(self, folder, cache, **environment):
+        self.folder = folder
+        self.environment = {
+            name: value
+            for name, value in os.environ.items()
+            if name != "FACESPAN_MODELS" and not name.lower().endswith("_proxy")
+        } | {"XDG_CACHE_HOME": str(cache), "HF_ENDPOINT": "http://127.0.0.1:1"}
+        self.environment |= {name: str(value) for name, value in environment.items()}
+
+    def start(self, *arguments):
+        return subprocess.Popen(
+            [BUILD / "bin/facespan", *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def __call__(self, *arguments, code=0):
+        process = self.start(*arguments)
+        out, err = process.communicate()
+        assert process.returncode == code, f"exit {process.returncode}\n{out}\n{err}"
+        return subprocess.CompletedProcess(arguments, code, out, err)
+
+    def lines(self, *arguments, code=0):
+        """The JSON documents that the command prints, one a line."""
+        out = self(*arguments, "--json", code=code).stdout
+        return [json.loads(line) for line in out.split("\n") if line]
+
+    def document(self, *arguments, code=0):
+        (only,) = self.lines(*arguments, code=code)
+        return only
+
+    def error(self, *arguments):
+        """What a refused call says."""
+        return self(*arguments, code=2).stderr
+
+
+@pytest.fixture(scope="session")
+def cache(tmp_path_factory):
+    """One cache for all tests, so that each encoder is calibrated once."""
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture
+def facespan(tmp_path, cache):
+    """The program with no networks."""
+    return Facespan(tmp_path, cache)
+
+
+@pytest.fixture(scope="session")
+def test_networks():
+    folder = BUILD / "test-networks"
+    for network in ("yunet", "dlib-resnet"):
+        if not (folder / f"{network}.toml").exists():
+            pytest.skip(f"./run test-networks could not lay {network}")
+    return folder
+
+
+@pytest.fixture
+def with_networks(tmp_path, cache, test_networks):
+    """The program with the stand-in networks."""
+    return Facespan(tmp_path, cache, FACESPAN_MODELS=test_networks)
+
+
+@pytest.fixture(scope="session")
+def demo_faces():
+    """The ORL faces that are installed with the program: s1/1.pgm to s40/10.pgm."""
+    return BUILD / "share/facespan/demo-faces"
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "FACESPAN_TEST_DATA" not in os.environ:
+        pytest.skip("FACESPAN_TEST_DATA is not set")
+    return Path(os.environ["FACESPAN_TEST_DATA"]).resolve()
