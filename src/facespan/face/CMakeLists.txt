@@ -1,0 +1,16 @@
+facespan_module(face facespan_media opencv_imgproc opencv_objdetect)
+
+# The cascade of the built-in detector, and the faces that calibrate every encoder.
+find_file(FACESPAN_CASCADE haarcascade_frontalface_alt2.xml REQUIRED
+  PATHS ${CMAKE_PREFIX_PATH} ${OpenCV_INSTALL_PATH} PATH_SUFFIXES share/opencv4/haarcascades)
+configure_file("${FACESPAN_CASCADE}" "${FACESPAN_SHARE}/face-cascade.xml" COPYONLY)
+
+find_package(Python REQUIRED COMPONENTS Interpreter)
+set(script "${PROJECT_SOURCE_DIR}/tools/lay_demo_faces.py")
+add_custom_command(
+  OUTPUT "${FACESPAN_SHARE}/demo-faces/CREDIT.txt"
+  COMMAND Python::Interpreter "${script}" "${FACESPAN_SHARE}/demo-faces"
+  DEPENDS "${script}"
+  COMMENT "Laying the demo faces")
+add_custom_target(demo_faces DEPENDS "${FACESPAN_SHARE}/demo-faces/CREDIT.txt")
+add_dependencies(facespan demo_faces)
