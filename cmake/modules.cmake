@@ -13,7 +13,8 @@ target_include_directories(facespan_common INTERFACE "${PROJECT_SOURCE_DIR}/src"
 target_compile_definitions(facespan_common INTERFACE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
 target_compile_options(facespan_common INTERFACE
   -pthread -fno-semantic-interposition -Wall -Wextra -Wpedantic -Wshadow
-  -Wno-missing-field-initializers)
+  -Wno-missing-field-initializers
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)  # GCC reports Eigen's own code once it is inlined.
 target_link_libraries(facespan_common INTERFACE
   Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json PkgConfig::openblas opencv_core)
 
