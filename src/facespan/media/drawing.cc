@@ -42,10 +42,10 @@ void paste(const Image& patch, const Image& canvas, cv::Point corner) {
   if (!area.empty()) patch(area - corner).copyTo(canvas(area));
 }
 
-Image fitted(const Image& image, cv::Size room) {
-  const double scale = std::min(1.0 * room.width / image.cols, 1.0 * room.height / image.rows);
-  return resized(
-      image, {std::max(cvRound(image.cols * scale), 1), std::max(cvRound(image.rows * scale), 1)});
+Image shrunk_to_fit(const Image& image, cv::Size room) {
+  const double scale =
+      std::min({1.0 * room.width / image.cols, 1.0 * room.height / image.rows, 1.0});
+  return fitted_within(image, static_cast<int>(scale * std::max(image.cols, image.rows)));
 }
 
 }  // namespace
@@ -60,10 +60,9 @@ Image annotated(const Image& photo, std::span<const Mark> marks) {
     if (mark.text.empty()) continue;
     const cv::Rect box = mark.box;
     const int font_pixels = std::max(std::clamp(box.width / 5, longest / 90, longest / 30), 11);
-    Image strip = label(mark.text, font_pixels, mark.color);
-    if (strip.cols > canvas.cols) strip = fitted(strip, canvas.size());
+    const Image strip = shrunk_to_fit(label(mark.text, font_pixels, mark.color), canvas.size());
     paste(strip, canvas,
-          {std::clamp(box.x, 0, canvas.cols - strip.cols),
+          {std::max(std::min(box.x, canvas.cols - strip.cols), 0),
            std::min(box.br().y, canvas.rows - strip.rows)});
   }
   return canvas;
@@ -94,14 +93,13 @@ Image contact_sheet(std::span<const Tile> tiles, int columns, int side, const st
                          const cv::Rect& area) {
     sheet(area).setTo(color);
     if (text.empty()) return;
-    Image strip = label(text, font_pixels, color);
-    if (strip.cols > area.width || strip.rows > area.height) strip = fitted(strip, area.size());
+    const Image strip = shrunk_to_fit(label(text, font_pixels, color), area.size());
     paste(strip, sheet(area), {0, (area.height - strip.rows) / 2});
   };
   write(title, 16, paper, {0, 0, sheet.cols, top});
   for (int i = 0; i < std::ssize(tiles); ++i) {
     const cv::Point corner(kGap + i % columns * cell.width, top + i / columns * cell.height);
-    const Image picture = to_rgb(fitted(tiles[i].image, {side, side}));
+    const Image picture = to_rgb(fitted_within(tiles[i].image, side));
     paste(picture, sheet, corner + cv::Point(side - picture.cols, side - picture.rows) / 2);
     write(tiles[i].caption, 12, tiles[i].color, {corner.x, corner.y + side, side, kCaptionHeight});
   }

@@ -26,6 +26,12 @@ Image resized(const Image& image, cv::Size size) {
   return result;
 }
 
+Image fitted_within(const Image& image, int side) {
+  const double scale = static_cast<double>(side) / std::max(image.cols, image.rows);
+  return resized(
+      image, {std::max(cvRound(image.cols * scale), 1), std::max(cvRound(image.rows * scale), 1)});
+}
+
 Image mirrored(const Image& image) {
   Image result;
   cv::flip(image, result, 1);

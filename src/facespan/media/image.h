@@ -17,6 +17,9 @@ Image to_rgb(const Image& image);
 // Averages areas when shrinking and interpolates when enlarging.
 Image resized(const Image& image, cv::Size size);
 
+// Resized, in its own proportions, so that its longest side has `side` pixels.
+Image fitted_within(const Image& image, int side);
+
 // Left and right swapped.
 Image mirrored(const Image& image);
 

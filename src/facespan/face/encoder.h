@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "facespan/face/face.h"
+
+namespace facespan {
+
+struct EncoderIdentity {
+  std::string name;         // What load_encoder() takes to load it again.
+  std::string fingerprint;  // Equal only for encoders whose embeddings may be compared.
+};
+
+// Describes a face as a vector of unit length, its embedding. The dot product of two embeddings is
+// their similarity. Immutable, so threads may share one.
+class Encoder {
+ public:
+  virtual ~Encoder() = default;
+
+  virtual EncoderIdentity identity() const = 0;
+  virtual Vector embed(const Image& photo, const Face& face) const = 0;
+};
+
+// The name of the encoder of classical descriptors, which needs no download.
+inline const std::string kBuiltin = "builtin";
+
+// kBuiltin or a network's name. An empty one is the default network.
+std::shared_ptr<const Encoder> load_encoder(const std::string& name = "");
+
+}  // namespace facespan

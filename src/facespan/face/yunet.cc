@@ -1,0 +1,139 @@
+#include "facespan/face/yunet.h"
+
+#include <cmath>
+
+namespace facespan {
+namespace {
+
+// The network sees faces from about 12 to 400 pixels wide, so each level of the pyramid is a
+// quarter of the one before. Sizes are those of the longest side.
+constexpr int kSmallestFirstLevel = 128;
+constexpr int kLargestFirstLevel = 2048;
+constexpr int kLargestLastLevel = 400;
+constexpr int kLevelRatio = 4;
+
+// Tiles bound the memory of a run. A face too wide for their overlap is whole on the next level.
+constexpr int kTileSide = 1152;
+constexpr int kTileOverlap = 128;
+
+constexpr std::array kStrides{8, 16, 32};
+const std::vector<std::string> kOutputs{"cls_8",  "obj_8",  "bbox_8",  "kps_8",
+                                        "cls_16", "obj_16", "bbox_16", "kps_16",
+                                        "cls_32", "obj_32", "bbox_32", "kps_32"};
+
+// The fewest equal, overlapping pieces that cover a side.
+std::vector<cv::Range> pieces(int length) {
+  const int span = length - kTileOverlap;
+  const int count = cv::divUp(std::max(span, 1), kTileSide - kTileOverlap);
+  std::vector<cv::Range> ranges;
+  ranges.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    ranges.emplace_back(span * i / count, span * (i + 1) / count + kTileOverlap);
+  }
+  return ranges;
+}
+
+// Whether the box runs into a side of the tile that is not a side of the image.
+bool is_cut(const Box& box, const cv::Rect& tile, cv::Size image) {
+  constexpr float kSlack = 4;
+  return (tile.x > 0 && box.x < tile.x + kSlack) || (tile.y > 0 && box.y < tile.y + kSlack) ||
+         (tile.br().x < image.width && box.br().x > tile.br().x - kSlack) ||
+         (tile.br().y < image.height && box.br().y > tile.br().y - kSlack);
+}
+
+// A face's box corners and landmarks as rows of x and y, so that they move and average as one.
+using Points = Eigen::Array<float, 7, 2>;
+
+Points points_of(const Face& face) {
+  Points points;
+  points.topRows<2>() << face.box.x, face.box.y, face.box.br().x, face.box.br().y;
+  for (int i = 0; i < 5; ++i) points.row(2 + i) << face.landmarks[i].x, face.landmarks[i].y;
+  return points;
+}
+
+Face face_at(const Points& points, float confidence) {
+  const auto point = [&](int row) { return cv::Point2f(points(row, 0), points(row, 1)); };
+  return {Box(point(0), point(1)), confidence, {point(2), point(3), point(4), point(5), point(6)}};
+}
+
+// One face for each group of guesses. It is their mean, whose landmarks are steadier than those of
+// the best guess alone.
+std::vector<Face> merged(std::vector<Face> guesses) {
+  std::ranges::stable_sort(guesses, std::greater(), &Face::confidence);
+  std::vector<Face> faces;
+  while (!guesses.empty()) {
+    const Face best = guesses.front();
+    Points sum = Points::Zero();
+    float weight = 0;
+    for (const Face& guess : guesses) {
+      if (overlap(guess.box, best.box) < 0.5F) continue;
+      sum += guess.confidence * points_of(guess);
+      weight += guess.confidence;
+    }
+    faces.push_back(face_at(sum / weight, best.confidence));
+    std::erase_if(guesses, [&](const Face& guess) {
+      // A box inside another is a part of a large face, seen on a level too fine for it.
+      const float smaller = std::min(guess.box.area(), best.box.area());
+      return overlap(guess.box, best.box) > 0.3F || (guess.box & best.box).area() > 0.7F * smaller;
+    });
+  }
+  return faces;
+}
+
+}  // namespace
+
+std::vector<Face> YuNet::guesses(const Image& image, const cv::Rect& tile,
+                                 float least_confidence) const {
+  Image padded = Image::zeros(cv::roundUp(tile.height, kStrides.back()),
+                              cv::roundUp(tile.width, kStrides.back()), image.type());
+  image(tile).copyTo(padded(cv::Rect({0, 0}, tile.size())));
+  const std::vector<Vector> outputs = network_.run(padded, kOutputs);
+
+  std::vector<Face> faces;
+  for (std::size_t head = 0; head < kStrides.size(); ++head) {
+    const int stride = kStrides[head];
+    const int columns = padded.cols / stride;
+    const Vector confidences = outputs[4 * head].cwiseProduct(outputs[4 * head + 1]).cwiseSqrt();
+    for (int cell = 0; cell < confidences.size(); ++cell) {
+      if (confidences(cell) < least_confidence) continue;
+      // In strides from the cell's corner: the centre, the logarithm of the size, the landmarks.
+      const auto box = outputs[4 * head + 2].segment<4>(4 * cell).array();
+      const auto landmarks = outputs[4 * head + 3].segment<10>(10 * cell).array();
+      const Eigen::Array<float, 1, 2> half = box.tail<2>().exp() / 2;
+      Points points;
+      points << box.head<2>() - half, box.head<2>() + half,
+          landmarks.reshaped<Eigen::RowMajor>(5, 2);
+      const cv::Point corner = tile.tl() + cv::Point(cell % columns, cell / columns) * stride;
+      points = (points * stride).rowwise() + Eigen::Array<float, 1, 2>(corner.x, corner.y);
+      const Face face = face_at(points, confidences(cell));
+      if (face.box.area() >= 1 && !is_cut(face.box, tile, image.size())) faces.push_back(face);
+    }
+  }
+  return faces;
+}
+
+std::vector<Face> YuNet::search(const Image& photo, Search search) const {
+  const int boost = search == Search::kGenerous ? 2 : 1;
+  const float least_confidence = search == Search::kGenerous ? 0.4F : 0.65F;
+  const int longest = std::max(photo.cols, photo.rows);
+
+  std::vector<Face> all;
+  Image level = photo;
+  for (int side = boost * std::clamp(longest, kSmallestFirstLevel, kLargestFirstLevel);;
+       side /= kLevelRatio) {
+    level = fitted_within(level, side);
+    const Eigen::Array<float, 1, 2> scale(1.0F * photo.cols / level.cols,
+                                          1.0F * photo.rows / level.rows);
+    for (const cv::Range& rows : pieces(level.rows)) {
+      for (const cv::Range& columns : pieces(level.cols)) {
+        const cv::Rect tile(columns.start, rows.start, columns.size(), rows.size());
+        for (const Face& guess : guesses(level, tile, least_confidence)) {
+          all.push_back(face_at(points_of(guess).rowwise() * scale, guess.confidence));
+        }
+      }
+    }
+    if (side <= kLargestLastLevel) return merged(std::move(all));
+  }
+}
+
+}  // namespace facespan

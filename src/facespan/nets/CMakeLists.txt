@@ -1,0 +1,17 @@
+find_package(CURL REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
+
+# ONNX Runtime's own CMake target names the wrong folder for its headers.
+find_path(ONNXRUNTIME_INCLUDE onnxruntime_cxx_api.h REQUIRED PATH_SUFFIXES onnxruntime/core/session)
+find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
+
+facespan_module(nets facespan_media
+  CURL::libcurl PkgConfig::protobuf tomlplusplus::tomlplusplus "${ONNXRUNTIME_LIBRARY}")
+target_include_directories(facespan_nets SYSTEM PRIVATE "${ONNXRUNTIME_INCLUDE}")
+
+file(GLOB manifests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/models/catalogue/*.toml")
+foreach(manifest IN LISTS manifests)
+  cmake_path(GET manifest FILENAME name)
+  configure_file("${manifest}" "${FACESPAN_SHARE}/catalogue/${name}" COPYONLY)
+endforeach()

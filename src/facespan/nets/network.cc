@@ -1,0 +1,85 @@
+#include "facespan/nets/network.h"
+
+#include <onnxruntime_cxx_api.h>
+
+#include "facespan/core/error.h"
+#include "facespan/nets/graph_edits.h"
+#include "facespan/nets/store.h"
+
+namespace facespan {
+namespace {
+
+Ort::Session start_session(const Manifest& manifest, std::string onnx) {
+  if (manifest.input.size.empty()) onnx = without_fixed_sizes(onnx);
+  if (!manifest.layer.empty()) onnx = cut_at_layer(onnx, manifest.layer);
+
+  static const Ort::Env environment(ORT_LOGGING_LEVEL_FATAL, "facespan");
+  Ort::SessionOptions options;
+  options.SetIntraOpNumThreads(1);  // Photos, not layers, are spread over the cores.
+  options.DisableMemPattern();      // It would keep a plan for every size of photo.
+  return {environment, onnx.data(), onnx.size(), options};
+}
+
+// One row for each plane.
+Matrix to_planes(const Image& image, const InputFormat& format) {
+  std::vector<Image> channels;
+  cv::split(format.colour == Colour::kGray ? to_gray(image) : to_rgb(image), channels);
+  if (format.colour == Colour::kBgr) std::ranges::reverse(channels);
+  Matrix planes(channels.size(), image.total());
+  for (Index i = 0; i < planes.rows(); ++i) {
+    channels[i].convertTo(cv::Mat(image.size(), CV_32F, planes.row(i).data()), CV_32F,
+                          1 / format.divisor[i], -format.mean[i] / format.divisor[i]);
+  }
+  return planes;
+}
+
+}  // namespace
+
+struct Network::Session {
+  Ort::Session session;
+  std::string input = session.GetInputNames().at(0);
+  std::string first_output = session.GetOutputNames().at(0);
+};
+
+Network::Network(const Manifest& manifest) : manifest_(manifest) {
+  std::string onnx = load_network(manifest);
+  try {
+    session_ = std::make_shared<Session>(Session{start_session(manifest, std::move(onnx))});
+  } catch (const std::exception& error) {
+    throw InputError("cannot load the network {}: {}", network_path(manifest), error.what());
+  }
+}
+
+std::vector<Vector> Network::run(const Image& image,
+                                 const std::vector<std::string>& outputs) const {
+  Matrix planes = to_planes(image, manifest_.input);
+  const std::array<std::int64_t, 4> shape{1, planes.rows(), image.rows, image.cols};
+  const char* input_name = session_->input.c_str();
+  std::vector<const char*> output_names(outputs.size());
+  std::ranges::transform(outputs, output_names.begin(), &std::string::c_str);
+
+  std::vector<Vector> results;
+  try {
+    const Ort::Value input =
+        Ort::Value::CreateTensor(Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault),
+                                 planes.data(), planes.size(), shape.data(), shape.size());
+    for (const Ort::Value& value : session_->session.Run(Ort::RunOptions(), &input_name, &input, 1,
+                                                         output_names.data(), outputs.size())) {
+      const auto tensor = value.GetTensorTypeAndShapeInfo();
+      if (tensor.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT) {
+        throw Ort::Exception("its output is not of 32-bit floats", ORT_FAIL);
+      }
+      results.emplace_back(Vector::Map(value.GetTensorData<float>(), tensor.GetElementCount()));
+    }
+  } catch (const Ort::Exception& error) {
+    throw InputError("the network {} does not run as {} describes it: {}", manifest_.name,
+                     manifest_.path, error.what());
+  }
+  return results;
+}
+
+Vector Network::run(const Image& image) const {
+  return run(image, {session_->first_output}).front();
+}
+
+}  // namespace facespan

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "facespan/core/matrix.h"
+#include "facespan/media/image.h"
+#include "facespan/nets/manifest.h"
+
+namespace facespan {
+
+// A pretrained network under ONNX Runtime. A run keeps to the calling thread, and threads may
+// share one network.
+class Network {
+ public:
+  // Downloads the file if need be. Throws InputError if it is damaged or no network.
+  explicit Network(const Manifest& manifest);
+
+  const Manifest& manifest() const { return manifest_; }
+
+  // The values of the named outputs, each flattened, for an image of the size that it takes.
+  std::vector<Vector> run(const Image& image, const std::vector<std::string>& outputs) const;
+
+  // The same for its first output.
+  Vector run(const Image& image) const;
+
+ private:
+  struct Session;
+
+  Manifest manifest_;
+  std::shared_ptr<Session> session_;
+};
+
+}  // namespace facespan
