@@ -20,6 +20,7 @@ include(cmake/modules.cmake)
 
 # A module depends only on those above it.
 add_subdirectory(src/facespan/core)
+add_subdirectory(src/facespan/learn)
 add_subdirectory(src/facespan/media)
 add_subdirectory(src/facespan/nets)
 add_subdirectory(src/facespan/face)

@@ -1,0 +1,1 @@
+facespan_module(learn facespan_core)

@@ -1,0 +1,309 @@
+#include "facespan/learn/neural_net.h"
+
+#include "facespan/core/error.h"
+#include "facespan/core/parallel.h"
+#include "facespan/core/progress.h"
+#include "facespan/learn/linear_algebra.h"
+#include "facespan/learn/optimizers.h"
+#include "facespan/learn/pca.h"
+
+namespace facespan {
+namespace {
+
+constexpr Index kBlock = 256;  // Rows that pass through the net at once.
+
+// The cost of a net on any of the training rows.
+struct Cost {
+  MatrixView samples;
+  const Labels& labels;
+  const Vector& mean;
+  const Perceptron& perceptron;
+  Vector weights;
+
+  LossSums of_blocks(const Vector& parameters, std::span<const Index> rows,
+                     Vector* gradient) const {
+    LossSums sums;
+    Batch batch;
+    for (Index start = 0; start < std::ssize(rows); start += kBlock) {
+      const Index size = std::min(kBlock, std::ssize(rows) - start);
+      batch.inputs.resize(size, samples.cols());
+      batch.labels.resize(size);
+      batch.weights.resize(size);
+      for (Index i = 0; i < size; ++i) {
+        const Index row = rows[start + i];
+        batch.inputs.row(i) = samples.row(row) - mean;
+        batch.labels[i] = labels.of_row[row];
+        batch.weights(i) = weights(row);
+      }
+      sums += perceptron.assess(parameters, batch, gradient);
+    }
+    return sums;
+  }
+
+  // Writes the gradient of the summed loss, unless `gradient` is null. The rows are cut into the
+  // same parts on any number of threads, so the sums come out the same.
+  LossSums of(const Vector& parameters, std::span<const Index> rows, Vector* gradient) const {
+    const Index count = std::ssize(rows);
+    const Index parts = std::clamp<Index>(count / (2 * kBlock), 1, 8);
+    if (gradient != nullptr) gradient->setZero(parameters.size());
+    if (parts == 1) return of_blocks(parameters, rows, gradient);
+    std::vector<LossSums> part_sums(parts);
+    std::vector<Vector> gradients(parts, gradient != nullptr ? *gradient : Vector());
+    parallel_for(parts, [&](Index part) {
+      const Index start = count * part / parts;
+      part_sums[part] =
+          of_blocks(parameters, rows.subspan(start, count * (part + 1) / parts - start),
+                    gradient != nullptr ? &gradients[part] : nullptr);
+    });
+    LossSums total;
+    for (Index part = 0; part < parts; ++part) {
+      total += part_sums[part];
+      if (gradient != nullptr) *gradient += gradients[part];
+    }
+    return total;
+  }
+};
+
+// One training, from one random start.
+class Run {
+ public:
+  Run(const Cost& cost, const Partition& rows, const NeuralNetOptions& options, int restart,
+      Progress& progress)
+      : cost_(cost),
+        rows_(rows),
+        options_(options),
+        progress_(progress),
+        random_(random_stream(options.seed, 1 + restart)),
+        patience_(rows.held_out.empty()
+                      ? 0
+                      : options.patience.value_or(options.takes_batches() ? 20 : 0)),
+        parameters_(cost.perceptron.initial_parameters(random_)) {
+    if (options.takes_batches()) {
+      descend_by_batches();
+    } else {
+      descend_by_line_searches();
+    }
+    progress.advance(options.epochs - std::ssize(history_));
+    if (best_parameters_.size() > 0) parameters_.swap(best_parameters_);
+  }
+
+  const Vector& parameters() const { return parameters_; }
+  const std::vector<Epoch>& history() const { return history_; }
+
+  // Lower is better.
+  std::pair<double, double> standing() const {
+    return history_.empty() ? std::pair(1.0, 0.0) : standing_of(history_[best_epoch_]);
+  }
+
+ private:
+  static std::pair<double, double> standing_of(const Epoch& epoch) {
+    return {epoch.validation_error.value_or(epoch.training_error),
+            epoch.validation_cost.value_or(epoch.training_cost)};
+  }
+
+  // The rows' sums with their share of the penalty, and the gradient of its mean.
+  LossSums assess(const Vector& point, std::span<const Index> rows, Vector& gradient) const {
+    const auto count = static_cast<double>(rows.size());
+    LossSums sums = cost_.of(point, rows, &gradient);
+    const double share = count / static_cast<double>(rows_.kept.size());
+    sums.loss += cost_.perceptron.penalize(point, options_.lambda * share, gradient);
+    gradient *= static_cast<float>(1 / count);
+    return sums;
+  }
+
+  void descend_by_batches() {
+    std::optional<Adam> adam;
+    if (options_.optimizer == Optimizer::kAdam) adam.emplace(parameters_.size());
+    const auto rate = static_cast<float>(options_.learning_rate.value_or(adam ? 0.001 : 0.1));
+    std::vector<Index> order = rows_.kept;
+    const std::size_t batch = options_.batch > 0 ? options_.batch : order.size();
+    Vector gradient;
+    LossSums sums;
+    do {
+      sums = {};
+      std::ranges::shuffle(order, random_);
+      for (std::size_t start = 0; start < order.size(); start += batch) {
+        const auto rows = std::span(order).subspan(start, std::min(batch, order.size() - start));
+        sums += assess(parameters_, rows, gradient);
+        if (adam) {
+          adam->step(parameters_, gradient, rate);
+        } else {
+          parameters_ -= rate * gradient;
+        }
+      }
+      if (!std::isfinite(sums.loss) || !parameters_.allFinite()) {
+        throw InputError("the training diverged; lower learning_rate or put 'standardize' first");
+      }
+    } while (end_epoch(sums));
+  }
+
+  void descend_by_line_searches() {
+    LossSums last;
+    const Objective objective = [&](const Vector& point, Vector& gradient) {
+      last = assess(point, rows_.kept, gradient);
+      return last.loss / static_cast<double>(rows_.kept.size());
+    };
+    const auto minimize = options_.optimizer == Optimizer::kLbfgs ? minimize_by_lbfgs
+                                                                  : minimize_by_conjugate_gradient;
+    minimize(objective, parameters_, [&] { return end_epoch(last); });
+  }
+
+  // Returns whether to go on.
+  bool end_epoch(const LossSums& training) {
+    const Index now = std::ssize(history_);
+    Epoch& epoch =
+        history_.emplace_back(training.loss / training.weight, training.errors / training.weight);
+    if (!rows_.held_out.empty()) {
+      const LossSums validation = cost_.of(parameters_, rows_.held_out, nullptr);
+      epoch.validation_cost = validation.loss / validation.weight;
+      epoch.validation_error = validation.errors / validation.weight;
+    }
+    progress_.advance();
+    if (patience_ == 0) {
+      best_epoch_ = now;
+    } else if (standing_of(epoch) <= standing()) {
+      best_epoch_ = now;
+      best_parameters_ = parameters_;
+    }
+    return now + 1 < options_.epochs && (patience_ == 0 || now - best_epoch_ < patience_);
+  }
+
+  const Cost& cost_;
+  const Partition& rows_;
+  const NeuralNetOptions& options_;
+  Progress& progress_;
+  Random random_;
+  int patience_;
+  Vector parameters_;
+  std::vector<Epoch> history_;
+  Index best_epoch_ = 0;
+  Vector best_parameters_;
+};
+
+Perceptron lay_out(Index inputs, int classes, const NeuralNetOptions& options) {
+  Perceptron perceptron{.sizes = {static_cast<int>(inputs)},
+                        .activation = options.activation,
+                        .output = options.output.value_or(classes == 2 ? OutputLayer::kSigmoid
+                                                                       : OutputLayer::kSoftmax)};
+  std::ranges::copy(options.hidden, std::back_inserter(perceptron.sizes));
+  perceptron.sizes.push_back(classes == 2 && perceptron.output == OutputLayer::kSigmoid ? 1
+                                                                                        : classes);
+  if (perceptron.parameter_count() > NeuralNetOptions::kMaxParameters) {
+    throw InputError(
+        "the net would have {} weights, over the limit of {}; use fewer units or inputs",
+        perceptron.parameter_count(), NeuralNetOptions::kMaxParameters);
+  }
+  return perceptron;
+}
+
+double validation_share(const NeuralNetOptions& options, Index rows) {
+  const bool wanted =
+      options.restarts > 1 ||
+      (options.patience ? *options.patience > 0 : options.takes_batches() && rows >= 1000);
+  return options.validation.value_or(wanted ? 0.1 : 0);
+}
+
+}  // namespace
+
+NeuralNetOptions NeuralNetOptions::logistic() {
+  return {.hidden = {}, .lambda = 1, .optimizer = Optimizer::kLbfgs, .epochs = 500};
+}
+
+bool NeuralNetOptions::takes_batches() const {
+  return optimizer == Optimizer::kAdam || optimizer == Optimizer::kGradientDescent;
+}
+
+void NeuralNetOptions::validate() const {
+  if (std::ranges::any_of(hidden, [](int units) { return units < 1; })) {
+    throw InputError("each hidden layer needs a unit or more");
+  }
+  if (!(lambda >= 0) || batch < 0 || patience.value_or(0) < 0) {
+    throw InputError("lambda, batch and patience cannot be negative");
+  }
+  if (epochs < 1 || restarts < 1 || !(learning_rate.value_or(1) > 0)) {
+    throw InputError("epochs, restarts and learning_rate must be positive");
+  }
+  if (validation && !(*validation >= 0 && *validation < 1)) {
+    throw InputError("validation is a share from 0 to below 1, not {}", *validation);
+  }
+  if (validation == 0 && patience.value_or(0) > 0) {
+    throw InputError("patience needs rows to watch; raise validation above 0");
+  }
+}
+
+NeuralNet NeuralNet::fit(MatrixView samples, const Labels& labels,
+                         const NeuralNetOptions& options) {
+  options.validate();
+  labels.validate(samples.rows());
+  if (!options.hidden.empty() || options.takes_batches() || samples.cols() <= samples.rows()) {
+    return train(samples, labels, options);
+  }
+  // A linear model's best weights lie in the span of the rows, which here is far smaller.
+  const Pca span = Pca::fit(samples);
+  NeuralNet net = train(span.transform(samples), labels, options);
+  const Matrix weights = product(net.weights(0), span.axes());
+  const Vector biases = net.parameters_.tail(weights.rows());
+  net.mean_ = span.mean();
+  net.perceptron_ = lay_out(samples.cols(), labels.classes, options);
+  net.parameters_.resize(net.perceptron_.parameter_count());
+  net.parameters_.head(weights.size()) = Vector::Map(weights.data(), weights.size());
+  net.parameters_.tail(biases.size()) = biases;
+  return net;
+}
+
+NeuralNet NeuralNet::train(MatrixView samples, const Labels& labels,
+                           const NeuralNetOptions& options) {
+  NeuralNet net;
+  net.perceptron_ = lay_out(samples.cols(), labels.classes, options);
+  net.mean_ = column_means(samples);
+  const Cost cost{samples, labels, net.mean_, net.perceptron_,
+                  row_weights(labels, options.class_weight)};
+  Random random = random_stream(options.seed);
+  const Partition rows = hold_out(labels, validation_share(options, samples.rows()), random);
+
+  Progress progress("Training", Index{options.epochs} * options.restarts);
+  std::pair<double, double> best;
+  for (int restart = 0; restart < options.restarts; ++restart) {
+    const Run run(cost, rows, options, restart, progress);
+    if (restart > 0 && run.standing() >= best) continue;
+    best = run.standing();
+    net.parameters_ = run.parameters();
+    net.history_ = run.history();
+  }
+  return net;
+}
+
+Matrix NeuralNet::scores(MatrixView samples) const {
+  require_width(samples, mean_.size());
+  Matrix result(samples.rows(), std::max(perceptron_.sizes.back(), 2));
+  parallel_for((samples.rows() + kBlock - 1) / kBlock, [&](Index block) {
+    const Index start = block * kBlock;
+    const Index size = std::min(kBlock, samples.rows() - start);
+    const Matrix inputs = samples.middleRows(start, size).rowwise() - mean_;
+    result.middleRows(start, size) = perceptron_.probabilities(parameters_, inputs);
+  });
+  return result;
+}
+
+Tensors NeuralNet::save() const {
+  Tensors tensors;
+  tensors.put("mean", mean_);
+  tensors.put("sizes", as_row(perceptron_.sizes));
+  tensors.put_number("activation", static_cast<int>(perceptron_.activation));
+  tensors.put_number("output", static_cast<int>(perceptron_.output));
+  tensors.put("parameters", parameters_);
+  return tensors;
+}
+
+NeuralNet NeuralNet::load(const Tensors& tensors) {
+  NeuralNet net;
+  net.perceptron_ = {.sizes = tensors.integers("sizes", 1, 1 << 24),
+                     .activation = static_cast<Activation>(tensors.integer("activation", 0, 2)),
+                     .output = static_cast<OutputLayer>(tensors.integer("output", 0, 1))};
+  if (net.layers() < 1 || net.layers() > 100) throw InputError("a net has {} layers", net.layers());
+  net.mean_ = tensors.vector("mean", net.perceptron_.sizes.front());
+  net.parameters_ = tensors.vector("parameters", net.perceptron_.parameter_count());
+  return net;
+}
+
+}  // namespace facespan

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "facespan/core/matrix.h"
+#include "facespan/core/random.h"
+
+namespace facespan {
+
+enum class Activation { kSigmoid, kTanh, kRelu };
+
+enum class OutputLayer {
+  kSigmoid,  // One unit for two classes; else one for each class against the rest.
+  kSoftmax,
+};
+
+// Sums over some rows, each row counting by its weight.
+struct LossSums {
+  double loss = 0;  // Cross-entropy.
+  double errors = 0;
+  double weight = 0;
+
+  LossSums& operator+=(const LossSums& other);
+};
+
+struct Batch {
+  Matrix inputs;
+  std::vector<int> labels;
+  Vector weights;
+};
+
+// The arithmetic of a fully connected net. Its parameters are one flat vector, as optimisers want
+// them: for each layer its weights (units x inputs), then its biases.
+struct Perceptron {
+  std::vector<int> sizes;  // Of the input, each hidden layer and the output.
+  Activation activation = Activation::kRelu;
+  OutputLayer output = OutputLayer::kSoftmax;
+
+  Index layers() const { return std::ssize(sizes) - 1; }
+  Index parameter_count() const { return start_of(layers()); }
+
+  Eigen::Map<const Matrix> weights(const Vector& parameters, Index layer) const;
+
+  // As Glorot and Bengio (2010) advise; zero if there is no hidden layer.
+  Vector initial_parameters(Random& random) const;
+
+  // m x inputs -> m x classes, each row summing to 1.
+  Matrix probabilities(const Vector& parameters, MatrixView inputs) const;
+
+  // Adds the gradient of the batch's summed loss to `gradient`, unless that is null.
+  LossSums assess(const Vector& parameters, const Batch& batch, Vector* gradient) const;
+
+  // Returns lambda / 2 times the squared weights, without the biases, and adds its gradient.
+  double penalize(const Vector& parameters, double lambda, Vector& gradient) const;
+
+ private:
+  Index start_of(Index layer) const;
+
+  // The activations of each hidden layer, and last the output's logits.
+  std::vector<Matrix> forward(const Vector& parameters, MatrixView inputs) const;
+};
+
+}  // namespace facespan
