@@ -5,13 +5,13 @@
 #include "facespan/core/installation.h"
 
 namespace facespan {
-namespace {
 
-// As fractions of the box: the means of YuNet's landmarks on the ORL faces.
-const Landmarks kUsualPlaces{
-    {{0.31F, 0.39F}, {0.69F, 0.39F}, {0.5F, 0.6F}, {0.34F, 0.78F}, {0.66F, 0.78F}}};
-
-}  // namespace
+Landmarks cascade_landmarks(const Box& box) {
+  // As fractions of the box: the means of YuNet's landmarks on the ORL faces.
+  Landmarks landmarks{{{0.29F, 0.42F}, {0.71F, 0.42F}, {0.5F, 0.65F}, {0.33F, 0.81F}, {0.67F, 0.81F}}};
+  for (cv::Point2f& point : landmarks) point = box.tl() + point * box.width;
+  return landmarks;
+}
 
 std::vector<Face> Cascade::search(const Image& photo, Search search) const {
   // A classifier keeps its working images inside itself.
@@ -34,12 +34,8 @@ std::vector<Face> Cascade::search(const Image& photo, Search search) const {
   std::vector<Face> faces;
   for (std::size_t i = 0; i < windows.size(); ++i) {
     const Box window = windows[i] - cv::Point(margin, margin);
-    Face face{.box = Box(window.tl() * scale, window.br() * scale),
-              .confidence = votes[i] / (votes[i] + 4.0F)};
-    for (std::size_t j = 0; j < face.landmarks.size(); ++j) {
-      face.landmarks[j] = face.box.tl() + kUsualPlaces[j] * face.box.width;
-    }
-    faces.push_back(face);
+    const Box box(window.tl() * scale, window.br() * scale);
+    faces.push_back({box, votes[i] / (votes[i] + 4.0F), cascade_landmarks(box)});
   }
   return faces;
 }

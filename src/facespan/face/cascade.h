@@ -11,4 +11,7 @@ class Cascade : public Detector {
   std::vector<Face> search(const Image& photo, Search search) const override;
 };
 
+// Where the landmarks usually lie in one of the cascade's boxes.
+Landmarks cascade_landmarks(const Box& box);
+
 }  // namespace facespan

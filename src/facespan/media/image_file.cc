@@ -19,12 +19,6 @@ constexpr std::array<std::string_view, 19> kPhotoExtensions{
     ".jpg", ".jpeg", ".jpe",  ".jfif", ".png", ".heic", ".heif", ".hif", ".avif", ".webp",
     ".gif", ".tif",  ".tiff", ".bmp",  ".tga", ".pgm",  ".ppm",  ".pbm", ".pnm"};
 
-void check_readable(const Path& path) {
-  if (access(path.c_str(), R_OK) != 0) throw PhotoError(path, std::strerror(errno));
-  if (!std::filesystem::is_regular_file(path)) throw PhotoError(path, "it is not a file");
-  if (std::filesystem::file_size(path) == 0) throw PhotoError(path, "the file is empty");
-}
-
 // Reads the header only. The format comes from the content, so a PNG named ".jpg" opens.
 VImage open(const Path& path) {
   const auto options = [] {
@@ -79,9 +73,15 @@ bool has_photo_extension(const Path& path) {
   return std::ranges::count(kPhotoExtensions, extension_of(path)) > 0;
 }
 
+void check_photo_file(const Path& path) {
+  if (access(path.c_str(), R_OK) != 0) throw PhotoError(path, std::strerror(errno));
+  if (!std::filesystem::is_regular_file(path)) throw PhotoError(path, "it is not a file");
+  if (std::filesystem::file_size(path) == 0) throw PhotoError(path, "the file is empty");
+}
+
 Image read_image(const Path& path) {
   start_vips();
-  check_readable(path);
+  check_photo_file(path);
   // libvips has one error text for all threads. So that a cause belongs to its own photo, one that
   // fails is read again while no other is being read.
   static std::shared_mutex readers;

@@ -28,6 +28,9 @@ class PhotoError : public InputError {
 // Whether the name ends as a photo's does, in any letter case.
 bool has_photo_extension(const Path& path);
 
+// Throws PhotoError unless `path` is an ordinary file that can be read and is not empty.
+void check_photo_file(const Path& path);
+
 // Reads JPEG, PNG, HEIC, AVIF, WebP, GIF, TIFF, BMP, TGA or PNM, turned upright, with transparent
 // parts laid on white. Throws PhotoError if the file is anything else, is damaged or has more than
 // kMaxPhotoPixels, which is known from its header.

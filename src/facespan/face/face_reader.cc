@@ -1,0 +1,35 @@
+#include "facespan/face/face_reader.h"
+
+#include "facespan/core/parallel.h"
+#include "facespan/face/scores.h"
+
+namespace facespan {
+
+std::string ReaderOptions::detector_name() const {
+  return detector.empty() && (builtin || encoder == kBuiltin) ? "haar" : detector;
+}
+
+std::string ReaderOptions::encoder_name() const {
+  return encoder.empty() && builtin ? kBuiltin : encoder;
+}
+
+FaceReader::FaceReader(const ReaderOptions& options)
+    : detector_(load_detector(options.detector_name())),
+      encoder_(load_encoder(options.encoder_name())) {}
+
+PhotoFaces FaceReader::read(const Image& photo) const {
+  PhotoFaces result{.faces = detector_->find(photo)};
+  std::vector<Vector> embeddings(result.faces.size());
+  parallel_for(std::ssize(embeddings),
+               [&](Index i) { embeddings[i] = encoder_->embed(photo, result.faces[i]); });
+  result.embeddings = stacked(embeddings);
+  return result;
+}
+
+std::optional<Vector> FaceReader::read_main_face(const Image& photo) const {
+  const std::vector<Face> faces = detector_->find(photo);
+  if (faces.empty()) return std::nullopt;
+  return encoder_->embed(photo, faces[main_face(faces, photo.size())]);
+}
+
+}  // namespace facespan

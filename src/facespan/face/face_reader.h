@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "facespan/face/detector.h"
+#include "facespan/face/encoder.h"
+
+namespace facespan {
+
+// Which detector and encoder to use. An empty name is the default.
+struct ReaderOptions {
+  bool builtin = false;  // Makes the defaults those that need no download.
+  std::string detector;
+  std::string encoder;
+
+  std::string detector_name() const;  // For load_detector().
+  std::string encoder_name() const;   // For load_encoder().
+};
+
+// The faces of one photo, with a row of `embeddings` for each.
+struct PhotoFaces {
+  std::vector<Face> faces;
+  Matrix embeddings;
+};
+
+// A detector and an encoder: from a photo to embeddings. Immutable, so threads may share one.
+class FaceReader {
+ public:
+  explicit FaceReader(const ReaderOptions& options = {});
+  FaceReader(std::shared_ptr<const Detector> detector, std::shared_ptr<const Encoder> encoder)
+      : detector_(std::move(detector)), encoder_(std::move(encoder)) {}
+
+  const Detector& detector() const { return *detector_; }
+  const Encoder& encoder() const { return *encoder_; }
+
+  [[nodiscard]] PhotoFaces read(const Image& photo) const;
+
+  // The embedding of the photo's main face, if it has a face.
+  [[nodiscard]] std::optional<Vector> read_main_face(const Image& photo) const;
+
+ private:
+  std::shared_ptr<const Detector> detector_;
+  std::shared_ptr<const Encoder> encoder_;
+};
+
+}  // namespace facespan

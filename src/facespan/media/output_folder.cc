@@ -1,0 +1,69 @@
+#include "facespan/media/output_folder.h"
+
+#include <map>
+#include <set>
+
+#include "facespan/core/text.h"
+#include "facespan/media/image_file.h"
+
+namespace facespan {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string copy_extension(const Path& photo) {
+  static const std::set<std::string> lossy{".jpg",  ".jpeg", ".jpe",  ".jfif", ".heic",
+                                           ".heif", ".hif",  ".avif", ".webp"};
+  return lossy.contains(extension_of(photo)) ? ".jpg" : ".png";
+}
+
+Path without_extension(Path path) { return path.replace_extension(); }
+
+// The names that would clash with this photo: its own and its target's if it is a link, or for
+// parts, those less their "_1.png".
+void add_clashes(const Path& photo, OutputFolder::Holds holds, std::set<Path>& clashes) {
+  std::error_code broken_link;
+  const Path folder = fs::weakly_canonical(fs::absolute(photo).parent_path(), broken_link);
+  for (const Path& path : {folder / photo.filename(), fs::weakly_canonical(photo, broken_link)}) {
+    const std::string stem = without_extension(path);
+    if (holds == OutputFolder::Holds::kCopies) {
+      clashes.insert(path);
+    } else if (const auto end = stem.find_last_not_of("0123456789");
+               path.extension() == ".png" && stem[end] == '_') {
+      clashes.insert(stem.substr(0, end));
+    }
+  }
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(const Path& folder, std::span<const PhotoFile> photos, Holds holds) {
+  std::set<Path> clashes;
+  for (const PhotoFile& photo : photos) add_clashes(photo.path, holds, clashes);
+
+  std::set<std::string> taken;  // Folded, for file systems that ignore letter case.
+  std::map<std::string, int> uses;
+  for (const PhotoFile& photo : photos) {
+    const Path wanted = fs::weakly_canonical(fs::absolute(folder / photo.relative).parent_path()) /
+                        photo.relative.stem();
+    std::string stem = wanted;
+    int& number = uses[fold_case(stem)];
+    while (!taken.insert(fold_case(stem)).second) stem = fmt::format("{}-{}", wanted, ++number + 1);
+    copies_.emplace_back(stem + copy_extension(photo.path));
+    if (clashes.contains(holds == Holds::kCopies ? copies_.back() : Path(stem))) {
+      throw InputError("a picture made from {} would replace one of the photos given; choose a "
+                       "folder that does not hold them, in place of {}", photo.path, folder);
+    }
+  }
+  make_folder(folder);
+}
+
+void OutputFolder::write_copy(Index photo, const Image& image) const {
+  write_image(copies_[photo], image);
+}
+
+void OutputFolder::write_part(Index photo, Index part, const Image& image) const {
+  write_image(fmt::format("{}_{}.png", without_extension(copies_[photo]), part + 1), image);
+}
+
+}  // namespace facespan

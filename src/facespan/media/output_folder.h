@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "facespan/core/matrix.h"
+#include "facespan/media/image.h"
+#include "facespan/media/photo_files.h"
+
+namespace facespan {
+
+// A folder of pictures made from a batch of photos. It repeats their subfolders, gives photos of
+// one name different names, and never writes over one of them. Threads may share one.
+class OutputFolder {
+ public:
+  enum class Holds { kCopies, kParts };
+
+  // Throws InputError if the folder cannot be made, or a picture would take a photo's place.
+  OutputFolder(const Path& folder, std::span<const PhotoFile> photos, Holds holds);
+
+  // As a JPEG if the photo was compressed with loss, else as a PNG.
+  void write_copy(Index photo, const Image& image) const;
+
+  // "name_1.png" for part 0.
+  void write_part(Index photo, Index part, const Image& image) const;
+
+ private:
+  std::vector<Path> copies_;
+};
+
+}  // namespace facespan
