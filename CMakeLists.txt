@@ -24,6 +24,7 @@ add_subdirectory(src/facespan/learn)
 add_subdirectory(src/facespan/media)
 add_subdirectory(src/facespan/nets)
 add_subdirectory(src/facespan/face)
+add_subdirectory(src/facespan/data)
 add_subdirectory(src/facespan/cli)
 
 install(TARGETS facespan LIBRARY DESTINATION lib)

@@ -1,0 +1,223 @@
+#include "facespan/data/csv_file.h"
+
+#include <fmt/ranges.h>
+#include <glib.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <ranges>
+
+#include "facespan/core/text.h"
+
+namespace facespan {
+namespace {
+
+constexpr std::size_t kMaxRowBytes = 16 << 20;  // Four million pixels.
+constexpr int kMaxLinesAboveHeader = 50;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {std::string_view(" "), {"\t"}, kNoBreakSpace}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+// Appends what stands between the quotes at the start of `text`, and removes it from there. False
+// if they are not closed.
+bool take_quoted(std::string_view& text, std::string& cell) {
+  while (true) {
+    const std::size_t close = text.find('"', 1);
+    if (close == std::string_view::npos) return false;
+    cell += text.substr(1, close - 1);
+    text.remove_prefix(close + 1);
+    if (!text.starts_with('"')) return true;
+    cell += '"';
+  }
+}
+
+// The cells of a row as RFC 4180 has them; nothing if a quoted cell runs on into the next line.
+std::optional<std::vector<std::string>> split_row(std::string_view text, char separator) {
+  std::vector<std::string> cells;
+  while (true) {
+    std::string cell;
+    while (text.starts_with(' ')) text.remove_prefix(1);
+    if (text.starts_with('"') && !take_quoted(text, cell)) return std::nullopt;
+    const std::size_t end = text.find(separator);
+    cell += text.substr(0, end);
+    cells.emplace_back(trimmed(cell));
+    if (end == std::string_view::npos) return cells;
+    text.remove_prefix(end + 1);
+  }
+}
+
+void drop_empty_tail(std::vector<std::string>& cells, std::size_t keep) {
+  while (cells.size() > keep && cells.back().empty()) cells.pop_back();
+}
+
+}  // namespace
+
+LineReader::LineReader(const Path& path)
+    : path_(path), file_(gzopen(path.c_str(), "rb"), gzclose) {  // zlib reads plain files too.
+  if (!file_) throw InputError("cannot read {}: {}", path, std::strerror(errno));
+}
+
+bool LineReader::refill() {
+  auto* const file = static_cast<gzFile>(file_.get());
+  buffer_.resize(1 << 18);
+  buffer_.resize(gzfread(buffer_.data(), 1, buffer_.size(), file));
+  position_ = 0;
+  int status = Z_OK;
+  const char* cause = gzerror(file, &status);  // It starts with the path.
+  if (status != Z_OK) throw InputError("cannot read {}", cause);
+  return !buffer_.empty();
+}
+
+bool LineReader::next(std::string& line) {
+  line.clear();
+  bool ended = false;
+  while (!ended && (position_ < buffer_.size() || refill())) {
+    if (std::exchange(after_carriage_return_, false) && buffer_[position_] == '\n') ++position_;
+    const std::string_view rest = std::string_view(buffer_).substr(position_);
+    const auto* const end =
+        std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; });
+    line.append(rest.begin(), end);
+    ended = end != rest.end();
+    after_carriage_return_ = ended && *end == '\r';
+    position_ += end - rest.begin() + (ended ? 1 : 0);
+    if (line.size() > kMaxRowBytes) {
+      throw InputError("{}, line {}: it is longer than the limit of {} MB", path_, line_number_ + 1,
+                       kMaxRowBytes >> 20U);
+    }
+  }
+  if (!ended && line.empty()) return false;
+  ++line_number_;
+  if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
+  if (!g_utf8_validate_len(line.data(), line.size(), nullptr)) {
+    throw InputError("{}, line {}: it is not UTF-8 text; save the file as \"CSV UTF-8\"", path_,
+                     line_number_);
+  }
+  return true;
+}
+
+CsvFile::CsvFile(const Path& path, std::span<const std::string> keys, std::string_view remedy)
+    : lines_(path) {
+  std::string line;
+  std::string first;
+  while (lines_.line_number() < kMaxLinesAboveHeader && lines_.next(line)) {
+    if (is_header(line, keys)) return;
+    if (first.empty()) first = line.substr(0, 80);
+  }
+  if (first.empty()) throw InputError("{} is empty", path);
+  throw InputError("{} has no header with a column named {}; {}\nIt starts: {}", path,
+                   fmt::join(keys, " or "), remedy, first);
+}
+
+bool CsvFile::is_header(const std::string& line, std::span<const std::string> keys) {
+  for (const char separator : {',', ';', '\t', '|'}) {
+    separator_ = separator;
+    columns_ = split_row(line, separator).value_or(std::vector<std::string>());
+    drop_empty_tail(columns_, 0);
+    if (columns_.size() > 1 && find_column(keys)) return true;
+  }
+  return false;
+}
+
+std::optional<int> CsvFile::find_column(std::span<const std::string> names) const {
+  for (const std::string& name : names) {
+    const auto is_named = [key = fold_case(name)](const std::string& column) {
+      return fold_case(column) == key;
+    };
+    const auto found = std::ranges::find_if(columns_, is_named);
+    if (found == columns_.end()) continue;
+    if (std::any_of(found + 1, columns_.end(), is_named)) {
+      throw InputError("{} has two columns named '{}'; rename or remove one", path(), name);
+    }
+    return static_cast<int>(found - columns_.begin());
+  }
+  return std::nullopt;
+}
+
+int CsvFile::column(const std::string& name) const {
+  if (const std::optional<int> found = find_column({&name, 1})) return *found;
+  throw InputError("{} has no column '{}'{}\nIts columns are {}{}.", path(), name,
+                   did_you_mean(name, columns_), fmt::join(columns_ | std::views::take(12), ", "),
+                   columns_.size() > 12 ? ", .." : "");
+}
+
+bool CsvFile::read_cells() {
+  std::string row;
+  if (!lines_.next(row)) return false;
+  line_number_ = lines_.line_number();
+  std::optional<std::vector<std::string>> cells = split_row(row, separator_);
+  for (std::string more; !cells;) {
+    if (row.size() > kMaxRowBytes || !lines_.next(more)) {
+      throw error("a quotation mark opens a cell and none closes it");
+    }
+    row += '\n' + more;
+    if (more.find('"') != std::string::npos) cells = split_row(row, separator_);
+  }
+  cells_ = std::move(*cells);
+  drop_empty_tail(cells_, columns_.size());
+  return true;
+}
+
+bool CsvFile::next() {
+  while (read_cells()) {
+    const bool is_comment = cells_.size() < columns_.size() && cells_[0].starts_with('#');
+    // Files that were joined end to end repeat their header.
+    if (is_comment || cells_ == columns_ || std::ranges::all_of(cells_, &std::string::empty))
+      continue;
+    if (cells_.size() != columns_.size()) {
+      throw error(
+          "it has {} where the header has {}; mend the row, and quote any cell that holds '{}'",
+          counted(std::ssize(cells_), "cell"), columns_.size(), separator_);
+    }
+    return true;
+  }
+  return false;
+}
+
+const std::string& CsvFile::filled_cell(int column) const {
+  if (cells_[column].empty()) {
+    throw error("its '{}' is empty; fill it in or remove the row", columns_[column]);
+  }
+  return cells_[column];
+}
+
+std::optional<double> CsvFile::number(int column) {
+  std::string text = cells_[column].substr(cells_[column].starts_with('+') ? 1 : 0);
+  const std::size_t mark_at = text.find_first_of(".,");
+  const char mark = mark_at == std::string::npos ? '\0' : std::exchange(text[mark_at], '.');
+  double value = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (status != std::errc() || *end != '\0') return std::nullopt;
+  if (mark == '\0') return value;
+
+  // Where commas part the cells, "1,234" is more likely a thousand than a fraction.
+  const bool may_be_thousands = mark == ',' && separator_ == ',' && text.size() == mark_at + 4;
+  if (decimal_mark_ == '\0' && !may_be_thousands) decimal_mark_ = mark;
+  if (mark != decimal_mark_) {
+    throw error(
+        "the '{}' in {} ({}) may mark decimals or thousands; write all numbers with a decimal "
+        "point "
+        "and no thousands separator",
+        mark, cells_[column], columns_[column]);
+  }
+  return value;
+}
+
+bool has_table_extension(const Path& path) {
+  const std::string extension = extension_of(extension_of(path) == ".gz" ? path.stem() : path);
+  return extension == ".csv" || extension == ".tsv" || extension == ".txt";
+}
+
+}  // namespace facespan

@@ -1,0 +1,130 @@
+#include "facespan/data/labelled_photos.h"
+
+#include <glib.h>
+
+#include <algorithm>
+#include <map>
+
+#include "facespan/core/text.h"
+#include "facespan/media/photo_files.h"
+
+namespace facespan {
+namespace {
+
+std::ptrdiff_t folders_above(const PhotoFile& photo) {
+  return std::ranges::distance(photo.relative) - 1;
+}
+
+std::string folder_name(const PhotoFile& photo, int level) {
+  return clean_name(std::next(photo.relative.begin(), level)->native());
+}
+
+bool matches(const char* pattern, const std::string& text) {
+  return g_regex_match_simple(pattern, text.c_str(), G_REGEX_CASELESS, G_REGEX_MATCH_DEFAULT);
+}
+
+// The file's name less what only tells one photo of a person from the next. A number that touches
+// the name ("s1") or follows a word such as "person" is what tells people apart, and stays.
+std::string person_in(const Path& file) {
+  static const GRegex* const kCounter = g_regex_new(
+      R"((?<=.)((?<!^person|^subject|^student|^player|^user|^id)[ _.-]+\d+)?( *\(\d+\)|( -)? copy( \d+)?)*$)",
+      G_REGEX_CASELESS, G_REGEX_MATCH_DEFAULT, nullptr);
+  g_autofree gchar* name =
+      g_regex_replace_literal(kCounter, clean_name(file.stem().native()).c_str(), -1, 0, "",
+                              G_REGEX_MATCH_DEFAULT, nullptr);
+  return clean_name(name);
+}
+
+void label_by_file_name(const std::vector<PhotoFile>& photos, LabelledPhotos& result) {
+  std::map<std::string, std::string> spellings;
+  for (const PhotoFile& photo : photos) {
+    const std::string person = person_in(photo.path);
+    if (person.empty() ||
+        matches(R"(^_?(img|dsc[nf]?|pxl|image|photo|screenshot)([ _-]?\d.*)?$)", person)) {
+      result.skipped.push_back(
+          {photo.path, "its name is not a person's; rename it, or give each person a subfolder"});
+      continue;
+    }
+    std::string key = fold_case(person);
+    std::ranges::replace(key, '_', ' ');
+    result.photos.push_back({photo.path, spellings.try_emplace(key, person).first->second});
+  }
+}
+
+void label_by_folder(const std::vector<PhotoFile>& photos, LabelledPhotos& result) {
+  const auto lies_in_part = [](const PhotoFile& photo) {
+    return folders_above(photo) == 0 || part_named(folder_name(photo, 0));
+  };
+  const int level = std::ranges::all_of(photos, lies_in_part) ? 1 : 0;
+  for (const PhotoFile& photo : photos) {
+    if (folders_above(photo) <= level) {
+      result.skipped.push_back(
+          {photo.path, "it lies beside the subfolders that give the labels; move it into one"});
+      continue;
+    }
+    result.photos.push_back(
+        {.path = photo.path,
+         .label = folder_name(photo, level),
+         .part = level == 0 ? Part::kTraining : *part_named(folder_name(photo, 0))});
+  }
+}
+
+LabelledPhotos list_folder(const Path& folder, const LabelSource& source) {
+  if (!source.label.empty()) {
+    throw InputError("--label names a column or an array, but {} is a folder", folder);
+  }
+  if (!source.group.empty() && source.group != "folder") {
+    throw InputError(
+        "{} is a folder, so it has no column '{}'; use '--group folder' for photos laid out as "
+        "CLASS/GROUP/PHOTO, or list them in a CSV",
+        folder, source.group);
+  }
+  const PhotoListing listing = list_photos({&folder, 1});
+  LabelledPhotos result{.skipped = listing.skipped};
+  if (std::ranges::any_of(listing.photos, folders_above)) {
+    label_by_folder(listing.photos, result);
+  } else {
+    label_by_file_name(listing.photos, result);
+  }
+  return result;
+}
+
+LabelledPhotos list_table(const Path& file, const LabelSource& source) {
+  LabelledTable table(file, source);
+  if (!table.path_column()) {
+    throw InputError("{} lists no photos; give it a column named 'path'", file);
+  }
+  LabelledPhotos result;
+  do {
+    std::string path = table.csv().filled_cell(*table.path_column());
+    std::ranges::replace(path, '\\', '/');  // As Windows writes them.
+    result.photos.push_back(
+        {file.parent_path() / path, table.label(), table.group(), table.part()});
+  } while (table.csv().next());
+  return result;
+}
+
+}  // namespace
+
+LabelledPhotos list_labelled_photos(const Path& data, const LabelSource& source) {
+  std::error_code error;
+  const bool is_folder = std::filesystem::is_directory(data, error);
+  if (error) throw InputError("cannot read {}: {}", data, error.message());
+  if (!is_folder && !has_table_extension(data)) {
+    throw InputError("{} is neither a folder of photos nor a CSV file that lists them", data);
+  }
+  LabelledPhotos result = is_folder ? list_folder(data, source) : list_table(data, source);
+  if (result.photos.empty()) {
+    if (result.skipped.empty()) throw InputError("there are no photos in {}", data);
+    throw InputError("no photo in {} has a label\n{}: {}", data, result.skipped[0].path,
+                     result.skipped[0].cause);
+  }
+  for (LabelledPhoto& photo : result.photos) {
+    if (source.group.empty() || !photo.group.empty()) continue;
+    photo.group =
+        clean_name(std::filesystem::absolute(photo.path).parent_path().filename().native());
+  }
+  return result;
+}
+
+}  // namespace facespan

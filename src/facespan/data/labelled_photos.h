@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "facespan/core/files.h"
+#include "facespan/data/labelled_table.h"
+#include "facespan/data/part.h"
+
+namespace facespan {
+
+struct LabelledPhoto {
+  Path path;
+  std::string label;
+  std::string group;  // Empty unless groups were asked for.
+  Part part = Part::kTraining;
+};
+
+struct LabelledPhotos {
+  std::vector<LabelledPhoto> photos;
+  std::vector<Skipped> skipped;  // Photos with no label, and folders that could not be read.
+};
+
+// Lists, without decoding any, the photos of
+//  - a folder with a subfolder per class, perhaps under "train" and "test";
+//  - a folder of files named after their person: "Ada.jpg", "Ada_0002.jpg", "ada (3).JPG";
+//  - a CSV of labels and paths, which start from the CSV's folder.
+// Throws InputError if `data` is none of these or has no labelled photo.
+LabelledPhotos list_labelled_photos(const Path& data, const LabelSource& source = {});
+
+}  // namespace facespan

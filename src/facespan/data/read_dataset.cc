@@ -1,0 +1,109 @@
+#include "facespan/data/read_dataset.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <ranges>
+#include <set>
+
+#include "facespan/core/text.h"
+#include "facespan/data/readers.h"
+
+namespace facespan {
+namespace {
+
+bool has_array_extension(const Path& path) {
+  return extension_of(path) == ".mat" || extension_of(path) == ".npz";
+}
+
+Dataset read_any_form(const Path& source, const DataOptions& options) {
+  const LabelSource labels{options.label, options.group};
+  std::error_code error;
+  const bool is_folder = std::filesystem::is_directory(source, error);
+  if (error) throw InputError("cannot read {}: {}", source, error.message());
+  if (!is_folder && has_array_extension(source)) return read_arrays(source, options);
+  if (options.per_class != 0) {
+    throw InputError("--per-class labels a .mat or .npz file, which {} is not", source);
+  }
+  if (is_folder) return read_photos(list_labelled_photos(source, labels));
+  if (!has_table_extension(source)) {
+    throw InputError(
+        "{} is not a set of samples; give a folder, or a .csv, .csv.gz, .mat or .npz file", source);
+  }
+  LabelledTable table(source, labels);
+  if (table.path_column()) return read_photos(list_labelled_photos(source, labels));
+  if (table.csv().find_column(std::vector<std::string>{"pixels"}))
+    return read_pixel_table(table, options);
+  return read_number_table(table, options);
+}
+
+Dataset read_whole(const Path& source, const DataOptions& options) {
+  Dataset data = read_any_form(source, options);
+  data.source = source;
+  if (data.samples.empty()) {
+    throw InputError("none of the photos of {} can be read\n{}: {}", source,
+                     data.skipped.back().path, data.skipped.back().cause);
+  }
+  return options.votes.empty() ? data : relabelled_by_votes(data, options.votes);
+}
+
+std::set<int> classes_named(const Dataset& data, const std::vector<std::string>& items) {
+  std::set<int> labels;
+  for (const std::string& item : items) {
+    if (std::ranges::count(data.classes, clean_name(item)) > 0) {  // Such as "Lovelace, Ada".
+      labels.insert(data.class_named(item));
+      continue;
+    }
+    for (const auto name : std::views::split(item, ',')) {
+      labels.insert(data.class_named({name.begin(), name.end()}));
+    }
+  }
+  return labels;
+}
+
+Dataset with_chosen_classes(Dataset data, const DataOptions& options) {
+  if (const std::set<int> kept = classes_named(data, options.classes); !kept.empty()) {
+    Rows rows = data.all_rows();
+    std::erase_if(rows, [&](Index row) { return !kept.contains(data.samples[row].label); });
+    data = subset(data, rows);
+  }
+  if (!options.positive.empty()) {
+    const int positive = data.class_named(options.positive);
+    const std::string name = data.classes[positive];
+    if (data.classes.size() == 1) {
+      throw InputError("{} has no class but '{}'; add samples of others", data.source, name);
+    }
+    data.classes = {data.classes.size() == 2 ? data.classes[1 - positive] : "not " + name, name};
+    for (Sample& sample : data.samples) sample.label = sample.label == positive ? 1 : 0;
+  }
+  return data;
+}
+
+}  // namespace
+
+std::optional<cv::Size> image_size_for(Index pixel_count, const DataOptions& options) {
+  const auto side = static_cast<int>(std::lround(std::sqrt(pixel_count)));
+  cv::Size size(side, side);
+  if (!options.shape.empty()) {
+    const char* const end = options.shape.data() + options.shape.size();
+    size = {};
+    const char* const cross = std::from_chars(options.shape.data(), end, size.width).ptr;
+    const bool has_cross = *cross == 'x' || *cross == 'X';
+    if (!has_cross || std::from_chars(cross + 1, end, size.height).ptr != end || size.empty()) {
+      throw InputError("the shape '{}' is not a width and a height, such as 92x112", options.shape);
+    }
+  }
+  if (size.empty() || Index{size.width} * size.height != pixel_count) return std::nullopt;
+  return size;
+}
+
+Dataset read_dataset(const Path& source, const DataOptions& options) {
+  return with_chosen_classes(read_whole(source, options), options);
+}
+
+Dataset read_datasets(const Path& source, const Path& test, const DataOptions& options) {
+  const Dataset training = read_whole(source, options);
+  return with_chosen_classes(joined(training, read_whole(test, options)), options);
+}
+
+}  // namespace facespan

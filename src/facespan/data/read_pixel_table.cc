@@ -1,0 +1,133 @@
+// Tables in the form of FER2013, where one cell holds an image's grey levels, and FER+'s votes.
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "facespan/core/progress.h"
+#include "facespan/core/text.h"
+#include "facespan/data/readers.h"
+
+namespace facespan {
+namespace {
+
+struct Expression {
+  const char* name;
+  const char* votes_column;
+};
+
+// In the order of FER2013's numbers. FER+ adds the last.
+constexpr std::array<Expression, 8> kExpressions{{{"angry", "anger"},
+                                                  {"disgust", "disgust"},
+                                                  {"fear", "fear"},
+                                                  {"happy", "happiness"},
+                                                  {"sad", "sadness"},
+                                                  {"surprise", "surprise"},
+                                                  {"neutral", "neutral"},
+                                                  {"contempt", "contempt"}}};
+
+void read_pixels(const CsvFile& csv, int column, std::vector<std::uint8_t>& pixels) {
+  const std::string& text = csv.cell(column);
+  const char* const end = text.data() + text.size();
+  pixels.clear();
+  for (const char* at = text.data(); at != end;) {
+    const auto [next, error] = std::from_chars(at, end, pixels.emplace_back());
+    if (error != std::errc() || (next != end && *next != ' ')) {
+      throw csv.error("pixel {} is '{:.20}'; write whole numbers from 0 to 255 with spaces between",
+                      pixels.size(), std::string_view(at, std::find(at, end, ' ')));
+    }
+    for (at = next; *at == ' ';) ++at;
+  }
+}
+
+void name_expressions(Dataset& data) {
+  const auto is_expression_number = [](const std::string& name) {
+    return name.size() == 1 && name[0] >= '0' && name[0] <= '6';
+  };
+  if (!std::ranges::all_of(data.classes, is_expression_number)) return;
+  std::vector<std::string> labels;
+  for (const Sample& sample : data.samples) {
+    labels.emplace_back(kExpressions[data.classes[sample.label][0] - '0'].name);
+  }
+  assign_classes(data, labels);
+}
+
+// The expression with more votes than any other answer; empty if there is none.
+std::string winner(CsvFile& csv, const std::vector<int>& columns) {
+  std::vector<double> votes;
+  for (const int column : columns) {
+    const std::optional<double> count = csv.number(column);
+    if (!count) {
+      throw csv.error("its '{}' is '{}'; write the number of votes", csv.columns()[column],
+                      csv.cell(column));
+    }
+    votes.push_back(*count);
+  }
+  const auto most = std::ranges::max_element(votes);
+  const auto answer = most - votes.begin();
+  const bool is_clear = answer < std::ssize(kExpressions) && std::ranges::count(votes, *most) == 1;
+  return is_clear ? kExpressions[answer].name : "";
+}
+
+}  // namespace
+
+Dataset read_pixel_table(LabelledTable& table, const DataOptions& options) {
+  CsvFile& csv = table.csv();
+  const int column = csv.column("pixels");
+  const int first_line = csv.line_number();
+  std::vector<std::uint8_t> pixels;
+  read_pixels(csv, column, pixels);
+  const std::optional<cv::Size> size = image_size_for(std::ssize(pixels), options);
+  if (!size) {
+    throw csv.error("its {} do not fill a {} image; mend the row, or give --shape WIDTHxHEIGHT",
+                    counted(std::ssize(pixels), "pixel"),
+                    options.shape.empty() ? "square" : options.shape);
+  }
+  DatasetBuilder builder;
+  do {
+    read_pixels(csv, column, pixels);
+    if (std::ssize(pixels) != size->area()) {
+      throw csv.error("it has {} where line {} has {}; mend or remove the row",
+                      counted(std::ssize(pixels), "pixel"), first_line, size->area());
+    }
+    const Image image = Image(*size, CV_8UC1, pixels.data()).clone();
+    builder.add(image_sample(fmt::format("line {}", csv.line_number()), image), table.label(),
+                table.group(), table.part());
+  } while (csv.next());
+  Dataset data = builder.finish();
+  if (fold_case(table.label_column_name()) == "emotion") name_expressions(data);
+  return data;
+}
+
+Dataset relabelled_by_votes(const Dataset& data, const Path& votes) {
+  CsvFile csv(votes, std::vector<std::string>{"happiness"}, "--votes takes FER+'s fer2013new.csv");
+  std::vector<int> columns;
+  for (const Expression& expression : kExpressions)
+    columns.push_back(csv.column(expression.votes_column));
+  columns.push_back(csv.column("unknown"));
+  columns.push_back(csv.column("NF"));  // Not a face.
+
+  Rows kept;
+  std::vector<std::string> labels;
+  Index row = 0;
+  for (; csv.next(); ++row) {
+    std::string label = winner(csv, columns);
+    if (label.empty()) continue;
+    kept.push_back(row);
+    labels.push_back(std::move(label));
+  }
+  if (row != data.size() || std::filesystem::is_directory(data.source)) {
+    throw InputError(
+        "the {} of {} do not line up with the {} of {}; votes go with the whole fer2013.csv, row "
+        "by row",
+        counted(row, "row"), votes, counted(data.size(), "sample"), data.source);
+  }
+  if (kept.empty()) throw InputError("the votes in {} choose no expression for any image", votes);
+  note("Left out {} on which the voters tied, could not tell, or saw no face.",
+       counted(data.size() - std::ssize(kept), "image"));
+  Dataset result = subset(data, kept);
+  assign_classes(result, labels);
+  return result;
+}
+
+}  // namespace facespan
