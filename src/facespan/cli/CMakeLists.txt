@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
-facespan_objects(facespan_cli facespan CLI11::CLI11)
+facespan_objects(facespan_cli facespan CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 add_executable(facespan_program)
 target_link_libraries(facespan_program PRIVATE facespan_cli)

@@ -4,12 +4,16 @@
 #include <optional>
 #include <vector>
 
+#include "facespan/cli/recipe.h"
+#include "facespan/core/error.h"
 #include "facespan/core/files.h"
 #include "facespan/core/installation.h"
 #include "facespan/core/text.h"
 
 namespace facespan::cli {
 namespace {
+
+std::string typed_line = "facespan";
 
 // The innermost command that the user named.
 const CLI::App& named_command(const CLI::App& app) {
@@ -37,6 +41,23 @@ std::string failure_message(const CLI::App* app, const CLI::Error& error) {
   return fmt::format("facespan: {}\nRun with --help for more.\n", printable(cause));
 }
 
+void follow_recipe(CLI::App& command, const Path& file) {
+  for (const RecipeSetting& setting : read_recipe(file)) {
+    const std::string name = "--" + setting.option;
+    CLI::Option* option = command.get_option_no_throw(name);
+    if (!option) {
+      throw InputError("{}, line {}: {} has no option '{}'{}", file, setting.line,
+                       command.get_name(), name, did_you_mean(name, known_words(command)));
+    }
+    if (option->count() > 0) continue;
+    try {
+      option->add_result(setting.values)->run_callback();
+    } catch (const CLI::ParseError& error) {
+      throw InputError("{}, line {}: {}", file, setting.line, error.what());
+    }
+  }
+}
+
 }  // namespace
 
 template <class T>
@@ -56,9 +77,20 @@ void Parser::flag(const std::string& names, bool& value, const std::string& help
   app_->add_flag(names, value, help);
 }
 
-void Parser::example(const std::string& command_line) {
+void Parser::recipe(Path& file) {
+  option("--recipe", "FILE", file, "Take the options that are not given here from a TOML file");
+  app_->callback([app = app_, &file] {
+    try {
+      if (!file.empty()) follow_recipe(*app, file);
+    } catch (const InputError& error) {
+      throw CLI::ValidationError(error.what());
+    }
+  });
+}
+
+void Parser::example(const std::string& line) {
   const std::string before = app_->get_footer();
-  app_->footer(fmt::format("{}\n  {}", before.empty() ? "Example:" : before, command_line));
+  app_->footer(fmt::format("{}\n  {}", before.empty() ? "Example:" : before, line));
 }
 
 Parser Parser::subcommand(const std::string& name, const std::string& summary) {
@@ -67,8 +99,11 @@ Parser Parser::subcommand(const std::string& name, const std::string& summary) {
 
 bool Parser::chosen() const { return app_->parsed() && app_->get_subcommands().empty(); }
 
+const std::string& command_line() { return typed_line; }
+
 int parse_and_run(std::span<char*> arguments, const std::function<void(Parser&)>& declare,
                   const std::function<int()>& run) {
+  for (const char* argument : arguments.subspan(1)) typed_line += " " + shell_word(argument);
   CLI::App app("Learns faces from labelled photos and names them in new ones.", "facespan");
   app.set_version_flag("--version", fmt::format("facespan {}", version()));
   app.require_subcommand(0, 1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <span>
 #include <string>
@@ -28,8 +29,11 @@ class Parser {
 
   void flag(const std::string& names, bool& value, const std::string& help);
 
+  // Takes --recipe FILE, whose settings stand in for the options that the command line lacks.
+  void recipe(std::filesystem::path& file);
+
   // Shown at the end of the help.
-  void example(const std::string& command_line);
+  void example(const std::string& line);
 
   Parser subcommand(const std::string& name, const std::string& summary);
 
@@ -39,6 +43,9 @@ class Parser {
  private:
   CLI::App* app_;
 };
+
+// The arguments that parse_and_run() was given, as they could be typed again.
+const std::string& command_line();
 
 // Calls `declare` on the program's parser, reads the arguments and returns what `run` returns. If
 // they ask for help or are wrong, it prints that instead and returns 0 or 2.

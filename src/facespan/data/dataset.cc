@@ -104,6 +104,14 @@ int Dataset::class_named(const std::string& name) const {
   if (found == classes.end()) {
     found = std::ranges::find(classes, fold_case(clean_name(name)), fold_case);
   }
+  if (found == classes.end()) {  // "30" finds "s30": sets number their people in both ways.
+    const auto number_in = [](const std::string& text) {
+      return text.substr(std::min(text.find_first_of("0123456789"), text.size()));
+    };
+    if (!name.empty() && std::ranges::count(classes, name, number_in) == 1) {
+      found = std::ranges::find(classes, name, number_in);
+    }
+  }
   if (found == classes.end()) {
     throw InputError("{} has no class '{}'{}\nIts classes are {}{}.", source, name,
                      did_you_mean(name, classes), fmt::join(classes | std::views::take(10), ", "),

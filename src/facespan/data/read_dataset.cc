@@ -6,6 +6,7 @@
 #include <ranges>
 #include <set>
 
+#include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/data/readers.h"
 
@@ -22,9 +23,7 @@ Dataset read_any_form(const Path& source, const DataOptions& options) {
   const bool is_folder = std::filesystem::is_directory(source, error);
   if (error) throw InputError("cannot read {}: {}", source, error.message());
   if (!is_folder && has_array_extension(source)) return read_arrays(source, options);
-  if (options.per_class != 0) {
-    throw InputError("--per-class labels a .mat or .npz file, which {} is not", source);
-  }
+  if (options.per_class != 0) note("{} has labels of its own, so --per-class is not used.", source);
   if (is_folder) return read_photos(list_labelled_photos(source, labels));
   if (!has_table_extension(source)) {
     throw InputError(
@@ -40,10 +39,6 @@ Dataset read_any_form(const Path& source, const DataOptions& options) {
 Dataset read_whole(const Path& source, const DataOptions& options) {
   Dataset data = read_any_form(source, options);
   data.source = source;
-  if (data.samples.empty()) {
-    throw InputError("none of the photos of {} can be read\n{}: {}", source,
-                     data.skipped.back().path, data.skipped.back().cause);
-  }
   return options.votes.empty() ? data : relabelled_by_votes(data, options.votes);
 }
 

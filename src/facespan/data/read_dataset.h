@@ -29,6 +29,8 @@ struct DataOptions {
 
   // Makes two classes: first all the others as one, then this one.
   std::string positive;
+
+  bool operator==(const DataOptions&) const = default;
 };
 
 // Reads a folder of photos, a CSV (of paths, pixels or numbers; perhaps gzipped), a MATLAB .mat or

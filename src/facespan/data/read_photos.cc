@@ -43,6 +43,10 @@ Dataset read_photos(const LabelledPhotos& listing) {
         builder.add(std::move(*sample), photo.label, photo.group, photo.part);
       });
   Dataset data = builder.finish();
+  if (data.samples.empty()) {
+    throw InputError("none of the photos can be read\n{}: {}", skipped.back().path,
+                     skipped.back().cause);
+  }
   data.skipped = std::move(skipped);
   return data;
 }

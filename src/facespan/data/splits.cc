@@ -261,6 +261,14 @@ std::vector<Rows> bundles_of(const Dataset& data, std::span<const Index> rows) {
   return bundles;
 }
 
+std::vector<Index> bundle_numbers(const Dataset& data, std::span<const Index> rows) {
+  std::vector<Index> numbers(data.size());
+  for (const Rows& bundle : bundles_of(data, rows)) {
+    for (const Index row : bundle) numbers[row] = bundle.front();
+  }
+  return numbers;
+}
+
 std::vector<Split> make_splits(const Dataset& data, std::span<const Index> rows,
                                const SplitRule& rule, int repeats, Seed seed) {
   if (repeats < 1) throw InputError("cannot repeat a split {} times; give 1 or more", repeats);

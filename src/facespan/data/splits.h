@@ -39,6 +39,9 @@ constexpr Index kMaxSplits = 5000;
 // `rows` in the smallest sets that may not be parted: copies stay together, and so do groups.
 std::vector<Rows> bundles_of(const Dataset& data, std::span<const Index> rows);
 
+// For each row of the set that is among `rows`, the first row of its bundle.
+std::vector<Index> bundle_numbers(const Dataset& data, std::span<const Index> rows);
+
 // Splits `rows`, which may be the training rows of another split. Gives the splits of the first
 // repeat, then of the second, and so on; a rule that is not random is applied once. All rules but
 // "first" and "given" keep each bundle on one side. Throws InputError if a split would have no
