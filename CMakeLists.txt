@@ -25,6 +25,8 @@ add_subdirectory(src/facespan/media)
 add_subdirectory(src/facespan/nets)
 add_subdirectory(src/facespan/face)
 add_subdirectory(src/facespan/data)
+add_subdirectory(src/facespan/gallery)
+add_subdirectory(src/facespan/report)
 add_subdirectory(src/facespan/cli)
 
 install(TARGETS facespan LIBRARY DESTINATION lib)

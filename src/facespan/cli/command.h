@@ -29,5 +29,13 @@ Command make_command(const char* name, const char* summary, void (*declare)(Pars
 }
 
 // Each is defined in the file of its name, and listed in main.cc.
+Command demo_command();
+Command detect_command();
+Command verify_command();
+Command enroll_command();
+Command identify_command();
+Command people_command();
+Command forget_command();
+Command models_command();
 
 }  // namespace facespan::cli

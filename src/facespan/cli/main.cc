@@ -5,7 +5,13 @@
 namespace facespan::cli {
 namespace {
 
-std::vector<Command> all_commands() { return {}; }
+std::vector<Command> all_commands() {
+  return {
+      // Naming faces
+      demo_command(),     detect_command(), verify_command(), enroll_command(),
+      identify_command(), people_command(), forget_command(), models_command(),
+  };
+}
 
 using Declared = std::vector<std::pair<Parser, const Command*>>;
 

@@ -56,8 +56,9 @@ Calibration calibrate_on_own_photos(const FaceReader& reader, const PhotosByPers
                                     const std::string& source, std::vector<Skipped>& skipped) {
   Calibration calibration = calibrate(reader, photos, source, skipped);
   if (calibration.people < kLeastOwnPeople) {
-    throw InputError("{} has faces of {} people, and rare matches cannot be judged from fewer than {}",
-                     source, calibration.people, kLeastOwnPeople);
+    throw InputError(
+        "{} has faces of {} people, and rare matches cannot be judged from fewer than {}", source,
+        calibration.people, kLeastOwnPeople);
   }
   return calibration;
 }

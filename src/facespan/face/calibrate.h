@@ -14,7 +14,7 @@ using PhotosByPerson = std::vector<std::vector<Path>>;
 // Fits a calibration on the main face of each photo, or of a sample if there are thousands. Photos
 // that cannot be read are added to `skipped`. Throws InputError for too few people to trust.
 Calibration calibrate_on_own_photos(const FaceReader& reader, const PhotosByPerson& photos,
-                      const std::string& source, std::vector<Skipped>& skipped);
+                                    const std::string& source, std::vector<Skipped>& skipped);
 
 // On the first `photos_each` photos of the first `people` demo people. Throws InputError if the
 // encoder tells them apart worse than any working one does.

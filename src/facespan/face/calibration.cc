@@ -114,8 +114,8 @@ Calibration Calibration::fit(const LabelledEmbeddings& faces, const std::string&
   PersonRows own_column;
   for (Index person = 0; person < std::ssize(rows); ++person) own_column.push_back({person});
   result.leads_with_one_photo = leads_by_size(similarities, rows, rows);
-  result.leads_with_all_photos =
-      leads_by_size(Portraits(faces, result.stretch).similarities(faces.embeddings), rows, own_column);
+  result.leads_with_all_photos = leads_by_size(
+      Portraits(faces, result.stretch).similarities(faces.embeddings), rows, own_column);
   return result;
 }
 
@@ -136,8 +136,10 @@ float Calibration::lead_threshold(Index gallery_people, bool several_photos, dou
 void validate_false_match_rate(double rate) {
   const bool in_range = rate >= 1e-9 && rate <= 0.5;
   if (!in_range) {
-    throw InputError("the false match rate is {}, but must be a fraction from 1e-9 to 0.5; "
-                     "for 1 %, give 0.01", rate);
+    throw InputError(
+        "the false match rate is {}, but must be a fraction from 1e-9 to 0.5; "
+        "for 1 %, give 0.01",
+        rate);
   }
 }
 

@@ -17,12 +17,14 @@ std::vector<float> own_leads(const LabelledEmbeddings& known, const Portraits& p
   std::vector<Index> sample;
   for (Index person = 0; person < portraits.size(); person += 1 + portraits.size() / kMostPeople) {
     const Index count = std::min(std::ssize(rows[person]), kMostFacesEach);
-    for (Index i = 0; i < count; ++i) sample.push_back(rows[person][i * rows[person].size() / count]);
+    for (Index i = 0; i < count; ++i)
+      sample.push_back(rows[person][i * rows[person].size() / count]);
   }
 
   std::vector<float> leads;
   for (Index first = 0; first < std::ssize(sample); first += kBatch) {
-    const auto batch = std::span(sample).subspan(first, std::min(kBatch, std::ssize(sample) - first));
+    const auto batch =
+        std::span(sample).subspan(first, std::min(kBatch, std::ssize(sample) - first));
     Matrix similarities = portraits.similarities(known.embeddings(batch, Eigen::placeholders::all));
     for (Index i = 0; i < similarities.rows(); ++i) {
       auto row = similarities.row(i);
@@ -68,8 +70,8 @@ Match Matcher::judge(VectorView similarities, int nearest) const {
   for (const int person : std::span(people.begin(), last)) {
     match.nearest.push_back({person, similarities(person)});
   }
-  match.threshold =
-      similarity_at(lead_threshold_ + crowding(std::span(similarities.data(), similarities.size())));
+  match.threshold = similarity_at(lead_threshold_ +
+                                  crowding(std::span(similarities.data(), similarities.size())));
   match.named = match.nearest.front().similarity >= match.threshold;
   return match;
 }

@@ -39,7 +39,8 @@ float quantile(std::vector<float> values, double level) {
   const double place = level * static_cast<double>(values.size() - 1);
   const auto below = values.begin() + static_cast<Index>(place);
   std::ranges::nth_element(values, below);
-  const float above = below + 1 == values.end() ? *below : *std::min_element(below + 1, values.end());
+  const float above =
+      below + 1 == values.end() ? *below : *std::min_element(below + 1, values.end());
   return std::lerp(*below, above, static_cast<float>(place - std::floor(place)));
 }
 

@@ -103,7 +103,8 @@ TEST_F(Orl, PcaSpectrum) {
   expect_close(pca.variances(), expected["explained_variance"], 1e-4);
   expect_close(pca.transform(test), expected["abs_code_of_s1_6"], 1e-4);
   for (const auto& item : expected["components_for_variance"].items()) {
-    EXPECT_EQ(Pca::fit(training, {.variance = std::stod(item.key())}).axes().rows(), item.value().get<Index>());
+    EXPECT_EQ(Pca::fit(training, {.variance = std::stod(item.key())}).axes().rows(),
+              item.value().get<Index>());
   }
 }
 
@@ -148,7 +149,8 @@ TEST_F(Orl, Fisherfaces) {
 
     expect_close(lda.separations(), expected["eigenvalues"], 1e-3);
     EXPECT_EQ(mistakes(nearest(lda)), expected["nn"]["errors"].get<std::string>());
-    EXPECT_EQ(mistakes(nearest(lda, DistanceMetric::kCosine)), expected["nn_cosine"]["errors"].get<std::string>());
+    EXPECT_EQ(mistakes(nearest(lda, DistanceMetric::kCosine)),
+              expected["nn_cosine"]["errors"].get<std::string>());
   }
 }
 
@@ -170,7 +172,8 @@ TEST_F(Orl, Ridge) {
       const Ridge ridge = Ridge::fit(training, targets, {std::stod(item.key()), intercept});
       const Matrix outputs = ridge.predict(test);
 
-      EXPECT_EQ(mistakes(TargetCodes().scores(outputs)), expected["errors"].get<std::string>()) << name << item.key();
+      EXPECT_EQ(mistakes(TargetCodes().scores(outputs)), expected["errors"].get<std::string>())
+          << name << item.key();
       EXPECT_NEAR(ridge.weights().cast<double>().norm(), expected["weight_norm"], 1e-3);
       for (int i = 0; i < 3; ++i) {
         EXPECT_NEAR(outputs(0, i), expected["first_scores_of_s1_6"][i], 1e-3);

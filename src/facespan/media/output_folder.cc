@@ -51,8 +51,10 @@ OutputFolder::OutputFolder(const Path& folder, std::span<const PhotoFile> photos
     while (!taken.insert(fold_case(stem)).second) stem = fmt::format("{}-{}", wanted, ++number + 1);
     copies_.emplace_back(stem + copy_extension(photo.path));
     if (clashes.contains(holds == Holds::kCopies ? copies_.back() : Path(stem))) {
-      throw InputError("a picture made from {} would replace one of the photos given; choose a "
-                       "folder that does not hold them, in place of {}", photo.path, folder);
+      throw InputError(
+          "a picture made from {} would replace one of the photos given; choose a "
+          "folder that does not hold them, in place of {}",
+          photo.path, folder);
     }
   }
   make_folder(folder);

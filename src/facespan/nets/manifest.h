@@ -15,7 +15,7 @@ enum class Job { kFindFaces, kEmbed, kDescribeImages };
 // As a manifest spells it: "find-faces", "embed" (aligned faces), "describe-images" (any).
 std::string job_name(Job job);
 
-enum class Colour { kRgb, kBgr, kGray };
+enum class Colour { kRgb, kBgr, kMono };
 
 // How a network wants its picture: planes of (value - mean) / divisor, from values of 0 to 255.
 struct InputFormat {

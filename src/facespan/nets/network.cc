@@ -23,7 +23,7 @@ Ort::Session start_session(const Manifest& manifest, std::string onnx) {
 // One row for each plane.
 Matrix to_planes(const Image& image, const InputFormat& format) {
   std::vector<Image> channels;
-  cv::split(format.colour == Colour::kGray ? to_gray(image) : to_rgb(image), channels);
+  cv::split(format.colour == Colour::kMono ? to_gray(image) : to_rgb(image), channels);
   if (format.colour == Colour::kBgr) std::ranges::reverse(channels);
   Matrix planes(channels.size(), image.total());
   for (Index i = 0; i < planes.rows(); ++i) {

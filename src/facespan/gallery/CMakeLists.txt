@@ -1,0 +1,3 @@
+find_package(SQLiteCpp REQUIRED)
+
+facespan_module(gallery facespan_data facespan_face SQLiteCpp)

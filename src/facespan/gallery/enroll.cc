@@ -1,0 +1,169 @@
+#include "facespan/gallery/enroll.h"
+
+#include <map>
+
+#include "facespan/core/text.h"
+#include "facespan/gallery/face_choice.h"
+#include "facespan/gallery/filing_plan.h"
+#include "facespan/gallery/misfiled.h"
+#include "facespan/media/photo_batch.h"
+
+namespace facespan {
+namespace {
+
+// A commit waits for the disk, so it takes several photos; a kill costs no more than these.
+constexpr std::size_t kPhotosPerCommit = 32;
+
+// The share of bystanders who may pass as agreeing with a photo of the person.
+constexpr double kAgreementRate = 0.01;
+
+struct Sighting {
+  PhotoFaces found;
+  Index main_face = 0;
+};
+
+// Takes the photos of one person after another, and writes them to the gallery.
+class Clerk {
+ public:
+  Clerk(Gallery& gallery, const Encoder& encoder, const Calibration& calibration,
+        Enrollment& report)
+      : gallery_(gallery),
+        identity_(encoder.identity()),
+        agreement_(calibration.pair_threshold(kAgreementRate)),
+        report_(report) {}
+
+  void queue(const Filing& filing) {
+    if (filing.state != Filing::State::kKnown) added_.push_back(filing.photo);
+    removed_.insert(removed_.end(), filing.outdates.begin(), filing.outdates.end());
+  }
+
+  void take(const Filing& filing, Sighting sighting) {
+    if (!crowded_.empty() && crowded_.front().first.photo.person != filing.photo.person) {
+      settle_crowded();
+    }
+    if (sighting.found.faces.size() > 1) {
+      crowded_.emplace_back(filing, std::move(sighting));  // Until the person's others are in.
+    } else {
+      queue_with_face(filing, sighting.found, 0);
+      if (added_.size() >= kPhotosPerCommit) commit();
+    }
+  }
+
+  void finish() {
+    if (!crowded_.empty()) settle_crowded();
+    commit();
+  }
+
+ private:
+  void commit() {
+    gallery_.change(identity_, added_, removed_);
+    added_.clear();
+    removed_.clear();
+  }
+
+  void queue_with_face(Filing filing, const PhotoFaces& found, Index face) {
+    filing.photo.face_count = static_cast<int>(found.faces.size());
+    if (!found.faces.empty()) {
+      filing.photo.face = found.faces[face];
+      filing.photo.embedding = found.embeddings.row(face);
+      ++report_.added;
+    }
+    queue(filing);
+  }
+
+  // All in one commit, so that a run that is killed and repeated makes the same choices.
+  void settle_crowded() {
+    commit();
+    std::vector<CrowdedPhoto> photos;
+    photos.reserve(crowded_.size());
+    for (const auto& [filing, sighting] : crowded_) {
+      photos.push_back({sighting.found.embeddings, sighting.main_face});
+    }
+    const Matrix sole_faces = stacked(gallery_.sole_faces_of(crowded_.front().first.photo.person));
+    const std::vector<FaceChoice> choices = choose_faces(photos, sole_faces, agreement_);
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      const auto& [filing, sighting] = crowded_[i];
+      const std::vector<Face>& faces = sighting.found.faces;
+      queue_with_face(filing, sighting.found, choices[i].face);
+      report_.choices.push_back({filing.given, static_cast<int>(faces.size()),
+                                 faces[choices[i].face].box, choices[i].by_agreement});
+    }
+    crowded_.clear();
+  }
+
+  Gallery& gallery_;
+  EncoderIdentity identity_;
+  float agreement_;
+  Enrollment& report_;
+  std::vector<FiledPhoto> added_;
+  std::vector<PhotoId> removed_;
+  std::vector<std::pair<Filing, Sighting>> crowded_;
+};
+
+// Goes over all the photos, new or not, so that a second run still lists what needs attention.
+void review(const Gallery& gallery, std::span<const Filing> filings, const Calibration& calibration,
+            Enrollment& report) {
+  const KnownFaces known = gallery.known_faces();
+  std::map<PhotoId, Index> row_of_photo;
+  for (Index row = 0; row < std::ssize(known.photos); ++row) row_of_photo[known.photos[row]] = row;
+  std::map<std::pair<std::string, std::string>, PhotoId> ids;
+  for (const FiledPhoto& photo : gallery.photos())
+    ids[{fold_case(photo.person), photo.sha256}] = photo.id;
+
+  std::vector<Index> rows;
+  std::map<Index, const Filing*> filing_of_row;
+  for (const Filing& filing : filings) {
+    const auto id = ids.find({fold_case(filing.photo.person), filing.photo.sha256});
+    if (id == ids.end()) continue;  // It could not be decoded.
+    const auto row = row_of_photo.find(id->second);
+    if (row == row_of_photo.end()) {
+      report.without_face.push_back(filing.given);
+      continue;
+    }
+    if (filing.state != Filing::State::kNew) ++report.already_enrolled;
+    if (filing_of_row.emplace(row->second, &filing).second) rows.push_back(row->second);
+  }
+  for (const Misfit& misfit : find_misfits(known.faces, rows, calibration)) {
+    report.doubts.push_back({filing_of_row[misfit.face]->given});
+    if (misfit.looks_like) report.doubts.back().looks_like = known.names[*misfit.looks_like];
+  }
+}
+
+}  // namespace
+
+Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const FaceReader& reader,
+                  const Calibration& calibration, const EnrollOptions& options) {
+  gallery.check_encoder(reader.encoder().identity());
+  Enrollment report;
+  const std::vector<Filing> filings =
+      plan_filings(gallery, photos, options.replace_changed, report.skipped);
+
+  Clerk clerk(gallery, reader.encoder(), calibration, report);
+  std::vector<const Filing*> fresh;
+  std::vector<Path> paths;
+  for (const Filing& filing : filings) {
+    if (filing.state == Filing::State::kNew) {
+      fresh.push_back(&filing);
+      paths.push_back(filing.given.path);
+    } else if (filing.state != Filing::State::kCopy) {
+      clerk.queue(filing);
+    }
+  }
+  for_each_photo(
+      paths, "Enrolling",
+      [&](Index, const Image& photo) {
+        Sighting sighting{reader.read(photo)};
+        if (sighting.found.faces.size() > 1) {
+          sighting.main_face = main_face(sighting.found.faces, photo.size());
+        }
+        return sighting;
+      },
+      [&](Index i, Sighting sighting) { clerk.take(*fresh[i], std::move(sighting)); },
+      [&](const Skipped& skipped) { report.skipped.push_back(skipped); });
+  clerk.finish();
+
+  review(gallery, filings, calibration, report);
+  return report;
+}
+
+}  // namespace facespan

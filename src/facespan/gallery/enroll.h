@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "facespan/data/labelled_photos.h"
+#include "facespan/face/calibration.h"
+#include "facespan/gallery/gallery.h"
+
+namespace facespan {
+
+struct EnrollOptions {
+  // Whether a file whose content has changed takes the place of what was enrolled from it. That
+  // suits a folder of people, but not one file name that is used again for each new snapshot.
+  bool replace_changed = true;
+};
+
+struct Enrollment {
+  // A photo with several faces, and the one that was taken.
+  struct Choice {
+    LabelledPhoto photo;
+    int face_count = 0;
+    Box box;
+    bool by_agreement = false;  // With the person's other photos; if not, it is the main face.
+  };
+
+  // A photo that looks filed under the wrong person. It is enrolled all the same.
+  struct Doubt {
+    LabelledPhoto photo;
+    std::optional<std::string> looks_like;
+  };
+
+  Index added = 0;
+  Index already_enrolled = 0;
+  std::vector<LabelledPhoto> without_face;
+  std::vector<Choice> choices;
+  std::vector<Doubt> doubts;
+  std::vector<Skipped> skipped;
+};
+
+// Adds to the gallery the face of each photo's person. Photos that it has are not read again, one
+// that was moved to another person's folder goes with it, and an interrupted run leaves a sound
+// gallery that the next completes.
+Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const FaceReader& reader,
+                  const Calibration& calibration, const EnrollOptions& options = {});
+
+}  // namespace facespan

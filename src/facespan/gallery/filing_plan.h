@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "facespan/data/labelled_photos.h"
+#include "facespan/gallery/gallery.h"
+
+namespace facespan {
+
+// One photo of an enrolment, set against what the gallery has.
+struct Filing {
+  enum class State {
+    kNew,
+    kKnown,
+    kMoved,  // Known, but its file has another place or time now.
+    kCopy,   // Of another photo of the same person in this enrolment.
+  };
+
+  LabelledPhoto given;
+  FiledPhoto photo;
+  State state = State::kNew;
+  std::vector<PhotoId> outdates;  // What goes when this one is filed.
+};
+
+// The photos in their order, but each person's together. Only files that the gallery does not know
+// by their size and time are read, for their hash; those that cannot be are added to `skipped`.
+std::vector<Filing> plan_filings(const Gallery& gallery, std::span<const LabelledPhoto> photos,
+                                 bool replace_changed, std::vector<Skipped>& skipped);
+
+}  // namespace facespan

@@ -1,0 +1,1 @@
+facespan_module(report facespan_gallery)

@@ -1,0 +1,117 @@
+#include "facespan/report/face_json.h"
+
+#include <cmath>
+
+#include "facespan/nets/store.h"
+
+namespace facespan {
+namespace {
+
+// Further digits would be noise, and would differ between processors.
+double rounded(float value, double steps = 1e5) { return std::round(value * steps) / steps; }
+
+Json box_json(const Box& box) {
+  const cv::Rect pixels(cv::Point(box.tl()), cv::Point(box.br()));
+  return {pixels.x, pixels.y, pixels.width, pixels.height};
+}
+
+template <class Items, class Convert>
+Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json face_json(const Face& face) {
+  const auto point_json = [](const cv::Point2f& point) {
+    return Json{rounded(point.x, 10), rounded(point.y, 10)};
+  };
+  return {{"box", box_json(face.box)},
+          {"confidence", rounded(face.confidence)},
+          {"landmarks", array_of(face.landmarks, point_json)}};
+}
+
+Json named_face_json(const NamedFace& face) {
+  Json document = face_json(face.face);
+  document["name"] = face.name;
+  document["similarity"] = rounded(face.similarity);
+  document["threshold"] = rounded(face.threshold);
+  for (const NamedFace::Nearby& nearby : face.top) {
+    document["top"].push_back({{"name", nearby.name}, {"similarity", rounded(nearby.similarity)}});
+  }
+  return document;
+}
+
+Json labelled_json(const LabelledPhoto& photo) {
+  return {{"path", photo.path.native()}, {"name", photo.label}};
+}
+
+}  // namespace
+
+Json photo_json(const Path& path, std::span<const Face> faces) {
+  return {{"path", path.native()}, {"faces", array_of(faces, face_json)}};
+}
+
+Json photo_json(const Path& path, std::span<const NamedFace> faces) {
+  return {{"path", path.native()}, {"faces", array_of(faces, named_face_json)}};
+}
+
+Json photo_json(const Skipped& skipped) {
+  return {{"path", skipped.path.native()}, {"error", skipped.cause}};
+}
+
+Json verdict_json(const Verdict& verdict) {
+  return {{"same", verdict.same},
+          {"similarity", rounded(verdict.similarity)},
+          {"threshold", rounded(verdict.threshold)}};
+}
+
+Json enrollment_json(const Enrollment& enrollment) {
+  const auto choice_json = [](const Enrollment::Choice& choice) {
+    Json document = labelled_json(choice.photo);
+    document["faces"] = choice.face_count;
+    document["box"] = box_json(choice.box);
+    document["chosen_by"] = choice.by_agreement ? "agreement" : "dominance";
+    return document;
+  };
+  const auto doubt_json = [](const Enrollment::Doubt& doubt) {
+    Json document = labelled_json(doubt.photo);
+    document["looks_like"] = doubt.looks_like;
+    return document;
+  };
+  return {{"added", enrollment.added},
+          {"already_enrolled", enrollment.already_enrolled},
+          {"no_face", array_of(enrollment.without_face, labelled_json)},
+          {"several_faces", array_of(enrollment.choices, choice_json)},
+          {"doubtful", array_of(enrollment.doubts, doubt_json)},
+          {"skipped",
+           array_of(enrollment.skipped, [](const Skipped& one) { return photo_json(one); })}};
+}
+
+Json people_json(std::span<const Person> people) {
+  return {{"people", array_of(people, [](const Person& person) {
+             return Json{{"name", person.name}, {"faces", person.faces}};
+           })}};
+}
+
+Json networks_json(std::span<const Manifest> networks) {
+  return {{"networks", array_of(networks, [](const Manifest& network) {
+             const Path path = network_path(network);
+             return Json{
+                 {"name", network.name},          {"job", job_name(network.job)},
+                 {"default", network.is_default}, {"present", std::filesystem::exists(path)},
+                 {"path", path.native()},         {"licence", network.licence},
+                 {"source", network.source},      {"sha256", network.sha256}};
+           })}};
+}
+
+Json calibration_json(const Calibration& calibration, const EncoderIdentity& encoder) {
+  return {{"encoder", encoder.name},
+          {"source", calibration.source},
+          {"people", calibration.people},
+          {"separation", rounded(calibration.separation)},
+          {"verify_threshold",
+           rounded(calibration.pair_threshold(VerifierOptions{}.false_match_rate))}};
+}
+
+}  // namespace facespan
