@@ -29,5 +29,7 @@ add_subdirectory(src/facespan/gallery)
 add_subdirectory(src/facespan/report)
 add_subdirectory(src/facespan/cli)
 
+add_subdirectory(bench)
+
 install(TARGETS facespan LIBRARY DESTINATION lib)
 install(DIRECTORY "${FACESPAN_SHARE}" DESTINATION share)

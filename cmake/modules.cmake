@@ -29,9 +29,14 @@ endfunction()
 
 facespan_precompile(facespan_headers)
 
+# The command line only parses and prints. Optimised, it would take four times as long to compile.
+facespan_precompile(facespan_unoptimised_headers)
+target_compile_options(facespan_unoptimised_headers PUBLIC -O0)
+
 add_library(facespan SHARED)
 target_link_libraries(facespan PUBLIC facespan_common)
-target_link_options(facespan PRIVATE LINKER:--no-undefined LINKER:--as-needed)
+# -Bsymbolic-functions keeps a program's unoptimised copies of templates from replacing the library's.
+target_link_options(facespan PRIVATE LINKER:--no-undefined,--as-needed,-Bsymbolic-functions)
 
 if(BUILD_TESTING)
   find_package(GTest REQUIRED)
@@ -46,19 +51,19 @@ if(BUILD_TESTING)
   add_custom_target(unit_tests)
 endif()
 
-# facespan_objects(TARGET [library...]) compiles this folder's sources, less the tests.
-function(facespan_objects target)
+# facespan_objects(TARGET HEADERS [library...]) compiles this folder's sources, less the tests.
+function(facespan_objects target headers)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
   list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
   add_library(${target} OBJECT ${sources})
   target_link_libraries(${target} PUBLIC facespan_common ${ARGN})
-  target_precompile_headers(${target} REUSE_FROM facespan_headers)
+  target_precompile_headers(${target} REUSE_FROM ${headers})
 endfunction()
 
 # facespan_module(NAME [library...]) adds this folder to the library, and its *_test.cc files to the
 # program NAME_test.
 function(facespan_module name)
-  facespan_objects(facespan_${name} ${ARGN})
+  facespan_objects(facespan_${name} facespan_headers ${ARGN})
   target_link_libraries(facespan PRIVATE facespan_${name})
 
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)

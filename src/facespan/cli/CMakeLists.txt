@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-facespan_objects(facespan_cli facespan CLI11::CLI11 tomlplusplus::tomlplusplus)
+facespan_objects(facespan_cli facespan_unoptimised_headers facespan CLI11::CLI11 tomlplusplus::tomlplusplus)
+target_compile_options(facespan_cli PRIVATE -O0)
 
 add_executable(facespan_program)
 target_link_libraries(facespan_program PRIVATE facespan_cli)

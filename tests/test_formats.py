@@ -1,0 +1,73 @@
+"""Real files of every kind, against what Pillow reads from them."""
+
+import numpy as np
+import pytest
+from pictures import pixels
+from PIL import Image, ImageOps
+
+
+def as_read(facespan, folder, code=0):
+    """Maps each photo to its pixels as the program read them, if it has no face to box."""
+    copies = {}
+    for path in sorted(folder.iterdir()):
+        if path.suffix != ".txt":  # Under names that stay apart, and that ask for lossless copies.
+            lossless = path.suffix in {".bmp", ".tga"}
+            link = facespan.folder / "in" / (path.name + (path.suffix if lossless else ".png"))
+            link.parent.mkdir(exist_ok=True)
+            link.symlink_to(path)
+            copies[f"in/{link.name}"] = path
+    lines = facespan.lines("detect", "--builtin", "in", "--annotate", "out", code=code)
+    assert len(lines) == len(copies)
+    return {
+        copies[line["path"]]: line.get("error")
+        or pixels(facespan.folder / f"out/{copies[line['path']].name}.png")
+        for line in lines
+    }
+
+
+def by_pillow(path):
+    image = ImageOps.exif_transpose(Image.open(path))
+    if image.mode.startswith("I"):
+        return np.repeat(np.asarray(image, float)[..., None] / 257, 3, axis=2)
+    white = Image.new("RGBA", image.size, "white")
+    return np.asarray(Image.alpha_composite(white, image.convert("RGBA")).convert("RGB"), float)
+
+
+# Pillow ignores a transparent colour at these depths.
+PILLOW_DIFFERS = {"tbbn0g04.png", "tbwn0g16.png", "tbbn2c16.png", "tbgn2c16.png"}
+
+
+@pytest.mark.parametrize("kind", ["pngsuite", "tga", "webp", "other"])
+def test_pixels_agree_with_pillow(facespan, data, kind):
+    for path, read in as_read(facespan, data / "formats" / kind).items():
+        if path.name not in PILLOW_DIFFERS:
+            assert np.quantile(np.abs(read - by_pillow(path)), 0.9) <= 3, path.name
+
+
+def test_jpegs_are_read_or_refused_with_the_cause(facespan, data):
+    for path, read in as_read(facespan, data / "formats/jpeg", code=3).items():
+        if path.name == "testorig12.jpg":
+            assert "12" in read
+        else:  # CMYK goes through a printer's profile here, and through a formula in Pillow.
+            tolerance = 25 if "cmyk" in path.name else 2
+            assert np.median(np.abs(read - by_pillow(path))) <= tolerance, path.name
+
+
+def test_all_orientations_give_the_same_upright_photo(facespan, data):
+    photos = as_read(facespan, data / "formats/exif-orientation")
+    for path, read in photos.items():
+        upright = photos[path.with_stem(path.stem[:-1] + "1")]
+        assert read.shape == upright.shape
+        assert np.median(np.abs(read - upright)) <= 4, path.name
+
+
+def test_heic(facespan, data):
+    photos = {path.name: read for path, read in as_read(facespan, data / "formats/heic").items()}
+    assert photos["arrow.heic"].shape == (4032, 3024, 3)
+    assert photos["RGBA_8__29x100.heif"].shape == (100, 29, 3)
+    assert np.abs(photos["RGB_10__128x128.heif"] - photos["RGB_8__128x128.heif"]).mean() < 3
+
+
+def test_class_photos_in_tga(with_networks, data):
+    lines = with_networks.lines("detect", data / "uw-tga/neutral")
+    assert [len(line["faces"]) for line in lines] == [1] * 24
