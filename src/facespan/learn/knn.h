@@ -44,6 +44,8 @@ class Knn {
   // The `count` nearest training samples, nearest first.
   [[nodiscard]] std::vector<Neighbor> neighbors(VectorView sample, Index count) const;
 
+  DistanceMetric metric() const { return options_.metric; }
+
   Tensors save() const;
   static Knn load(const Tensors& tensors);
 

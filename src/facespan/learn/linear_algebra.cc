@@ -67,6 +67,13 @@ Matrix select_rows(MatrixView samples, std::span<const Index> rows) {
   return result;
 }
 
+Matrix stacked(MatrixView top, MatrixView bottom) {
+  Matrix result(top.rows() + bottom.rows(), top.cols());
+  result.topRows(top.rows()) = top;
+  result.bottomRows(bottom.rows()) = bottom;
+  return result;
+}
+
 Matrix unit_rows(Matrix rows) {
   for (auto row : rows.rowwise()) row.normalize();
   return rows;

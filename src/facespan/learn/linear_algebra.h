@@ -29,6 +29,8 @@ Vector column_variances(MatrixView samples, const Vector& mean);
 
 Matrix select_rows(MatrixView samples, std::span<const Index> rows);
 
+Matrix stacked(MatrixView top, MatrixView bottom);
+
 // Each row at length 1; a row of zeros stays so.
 Matrix unit_rows(Matrix rows);
 

@@ -1,0 +1,1 @@
+facespan_module(evaluate facespan_pipeline)

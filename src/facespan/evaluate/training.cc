@@ -1,0 +1,55 @@
+#include "facespan/evaluate/training.h"
+
+namespace facespan {
+namespace {
+
+bool looks_like_people(const Dataset& data, const Rows& rows) {
+  const std::vector<Index> counts = data.class_counts(rows);
+  const auto is_few = [](Index count) { return count <= TrainingOptions::kMostPhotosOfAPerson; };
+  return data.has_images() && 2 * std::ranges::count_if(counts, is_few) >= std::ssize(counts);
+}
+
+std::optional<Encoding> calibrate_encoding(const Workspace& workspace, const TrainedModel& trained,
+                                           const Rows& rows, Seed seed) {
+  const Model& model = trained.model;
+  const Index transforms = std::ssize(model.transforms);
+  const bool measured = trained.strangers && trained.strangers->signer.transforms == transforms;
+  const std::vector<float> mismatched =
+      measured ? trained.strangers->held_out.mismatched
+               : hold_out_similarities(workspace, model, rows, transforms, seed).mismatched;
+  if (mismatched.empty()) return std::nullopt;
+  return Encoding{
+      measured ? trained.strangers->signer : Signer::fit(workspace, model, rows, transforms),
+      Vector::Map(mismatched.data(), std::ssize(mismatched))};
+}
+
+}  // namespace
+
+TrainingResult train_model(const Workspace& workspace, const PipelineOrAuto& asked,
+                           const TrainingOptions& options) {
+  const Dataset& data = workspace.data();
+  const FitOptions& fit = options.tuning.fit;
+  const StrangerOptions strangers{options.false_match_rate, fit.seed};
+  strangers.validate();
+  const bool classifies = !fit.hidden && (!asked || asked->has_estimator());
+  if (options.false_match_rate && (!classifies || options.open_set == false)) {
+    throw InputError("a false match rate is for a model that names people; leave it out");
+  }
+  const Rows all = data.rows_in(Part::kTraining);
+  const Tuning tuning =
+      choose_pipeline(workspace, asked, all, data.rows_in(Part::kValidation), options.tuning);
+  TrainedModel trained{fit_model(workspace, tuning.best, all, fit)};
+
+  const Rows rows = workspace.usable(tuning.best, all);
+  const bool open_set = !fit.hidden && options.open_set.value_or(options.false_match_rate ||
+                                                                 looks_like_people(data, rows));
+  if (open_set && classifies) {
+    trained.strangers = StrangerCheck::fit(workspace, trained.model, rows, strangers);
+  }
+  if (open_set && data.has_images()) {
+    trained.encoding = calibrate_encoding(workspace, trained, rows, fit.seed);
+  }
+  return {std::move(trained), tuning, std::ssize(rows), workspace.rejections(tuning.best, all)};
+}
+
+}  // namespace facespan

@@ -1,0 +1,319 @@
+#include "facespan/evaluate/tuning.h"
+
+#include <numeric>
+
+#include "facespan/core/parallel.h"
+#include "facespan/core/progress.h"
+#include "facespan/pipeline/trials.h"
+
+namespace facespan {
+namespace {
+
+constexpr Index kTrainingRowsScored = 500;
+constexpr Index kMaxRowsLeftOut = 2000;
+constexpr Index kRowsForOneHoldout = 10'000;
+
+// Above so many values in the training rows, folds run one at a time to spare the memory.
+constexpr Index kMaxValuesInParallel = 20'000'000;
+
+struct Mean {
+  double sum = 0;
+  double weight = 0;
+
+  void add(double value, double its_weight = 1) { *this += {value * its_weight, its_weight}; }
+  double value() const { return weight > 0 ? sum / weight : 0; }
+
+  Mean& operator+=(const Mean& other) {
+    sum += other.sum;
+    weight += other.weight;
+    return *this;
+  }
+};
+
+// One setting's results, summed over folds. The first two are of right answers or squared errors.
+struct Record {
+  Mean training;
+  Mean validation;
+  Mean lead;
+  Mean squared_lead;
+
+  Record& operator+=(const Record& other) {
+    training += other.training;
+    validation += other.validation;
+    lead += other.lead;
+    squared_lead += other.squared_lead;
+    return *this;
+  }
+};
+
+struct Folds {
+  std::vector<Split> splits;  // Each scores on its `test`.
+  std::string method;
+  bool leaves_out = false;  // One split, whose `test` is among its `training`.
+};
+
+Rows concatenated(Rows rows, std::span<const Index> more) {
+  rows.insert(rows.end(), more.begin(), more.end());
+  return rows;
+}
+
+Rows sorted(std::span<const Index> rows) {
+  Rows result(rows.begin(), rows.end());
+  std::ranges::sort(result);
+  return result;
+}
+
+// Those that can be held out with their bundle and leave their class a row to learn from.
+Rows rows_to_spare(const Dataset& data, std::span<const Index> rows) {
+  const std::vector<Rows> bundles = bundles_of(data, rows);
+  std::vector<int> bundle_counts(data.classes.size());
+  for (const Rows& bundle : bundles) {
+    for (const int label : classes_in(data, bundle)) ++bundle_counts[label];
+  }
+  Rows spare;
+  for (const Rows& bundle : bundles) {
+    const auto is_elsewhere = [&](int label) { return bundle_counts[label] > 1; };
+    if (std::ranges::all_of(data.labels(bundle), is_elsewhere)) {
+      spare.insert(spare.end(), bundle.begin(), bundle.end());
+    }
+  }
+  return sorted(spare);
+}
+
+Folds make_folds(const Dataset& data, std::span<const Pipeline> settings,
+                 std::span<const Index> training, std::span<const Index> validation,
+                 const TuningOptions& options) {
+  const Rows all(training.begin(), training.end());
+  const bool given = !options.rule || options.rule->kind == SplitRule::Kind::kGiven;
+  if (given && !validation.empty()) {
+    return {{{.training = all, .test = {validation.begin(), validation.end()}}}, "validation rows"};
+  }
+  const Rows spare = options.fit.hidden ? all : rows_to_spare(data, training);
+  const auto bundles = std::ssize(bundles_of(data, spare));
+  if (bundles < 2) {
+    throw InputError(
+        "tuning holds training samples out, but no class has one to spare; add samples, or give "
+        "single values instead of lists");
+  }
+  const bool exact = std::ranges::all_of(settings, leaves_out_exactly);
+  SplitRule rule{.count = static_cast<int>(std::min<Index>(5, bundles))};
+  if (exact && std::ssize(all) <= kMaxRowsLeftOut) rule = {.kind = SplitRule::Kind::kLeaveOneOut};
+  if (std::ssize(all) >= kRowsForOneHoldout) rule = SplitRule::parse("holdout:0.2");
+  rule = options.rule.value_or(rule);
+  if (exact && rule.kind == SplitRule::Kind::kLeaveOneOut) {
+    return {{{.training = all, .test = spare}}, rule.text(), true};
+  }
+
+  Folds folds{make_splits(data, spare, rule, options.repeats, options.fit.seed), rule.text()};
+  Rows needed;
+  std::ranges::set_difference(all, spare, std::back_inserter(needed));
+  for (Split& split : folds.splits) {
+    split.training = concatenated(split.training, needed);
+    std::ranges::sort(split.training);
+  }
+  std::erase_if(folds.splits, [&](const Split& split) {
+    return !options.fit.hidden && classes_in(data, split.training).size() < 2;
+  });
+  if (folds.splits.empty()) {
+    throw InputError("tuning by {} leaves one class to learn from; choose another way",
+                     folds.method);
+  }
+  return folds;
+}
+
+// Scores all the settings on one fold.
+class Judge {
+ public:
+  Judge(const Workspace& workspace, std::span<const Pipeline> settings, const Folds& folds,
+        const TuningOptions& options, Progress& progress)
+      : workspace_(workspace),
+        settings_(settings),
+        leaves_out_(folds.leaves_out),
+        options_(options),
+        progress_(progress) {
+    Rows scored;
+    for (const Split& split : folds.splits) scored = concatenated(std::move(scored), split.test);
+    validation_counts_ = workspace.data().class_counts(scored);
+  }
+
+  std::vector<Record> operator()(const Split& split) const {
+    const Rows probes = evenly_chosen(split.training, kTrainingRowsScored);
+    const std::vector<Index> probe_counts = workspace_.data().class_counts(probes);
+    const Rows answered = concatenated(leaves_out_ ? split.training : split.test, probes);
+    const Index first_probe = std::ssize(answered) - std::ssize(probes);
+
+    std::vector<Record> records(settings_.size());
+    const TakeOutputs take = [&](std::size_t setting, const Matrix& outputs) {
+      Record& record = records[setting];
+      const Matrix truth = hidden_pixels(settings_[setting], answered);
+      for (Index i = 0; i < outputs.rows(); ++i) {
+        const bool is_probe = i >= first_probe;
+        if (!is_probe && !std::ranges::binary_search(split.test, answered[i])) continue;
+        Mean& mean = is_probe ? record.training : record.validation;
+        if (options_.fit.hidden) {
+          mean.add((outputs.row(i) - truth.row(i)).squaredNorm() /
+                   static_cast<float>(truth.cols()));
+          continue;
+        }
+        const int label = workspace_.data().samples[answered[i]].label;
+        const auto count =
+            static_cast<double>((is_probe ? probe_counts : validation_counts_)[label]);
+        const double weight = options_.balanced ? 1 / count : 1;
+        mean.add(best_classes(outputs.row(i)).front() == label ? 1 : 0, weight);
+        if (!is_probe) add_lead(record, outputs.row(i), label, weight);
+      }
+      progress_.advance();
+    };
+    if (leaves_out_) {
+      try_leaving_out(workspace_, settings_, split.training, probes, options_.fit, take);
+    } else {
+      try_settings(workspace_, settings_, split.training, answered, options_.fit, take);
+    }
+    return records;
+  }
+
+ private:
+  static void add_lead(Record& record, Vector scores, int label, double weight) {
+    const double own = std::exchange(scores(label), kNoScore);
+    if (own == kNoScore) return;
+    const double lead = own - scores.maxCoeff();
+    record.lead.add(lead, weight);
+    record.squared_lead.add(lead * lead, weight);
+  }
+
+  Matrix hidden_pixels(const Pipeline& setting, const Rows& rows) const {
+    if (!options_.fit.hidden) return {};
+    const Halves halves = halves_of(workspace_.form(setting, rows).shape, *options_.fit.hidden);
+    return select_columns(workspace_.inputs(setting, rows), halves.hidden);
+  }
+
+  const Workspace& workspace_;
+  std::span<const Pipeline> settings_;
+  bool leaves_out_;
+  const TuningOptions& options_;
+  Progress& progress_;
+  std::vector<Index> validation_counts_;
+};
+
+Trial to_trial(const Pipeline& setting, const Record& record, bool completes) {
+  if (completes) {
+    return {setting, std::sqrt(record.training.value()), std::sqrt(record.validation.value())};
+  }
+  const double variance = record.squared_lead.value() - std::pow(record.lead.value(), 2);
+  return {setting, record.training.value(), record.validation.value(),
+          variance > 0 ? record.lead.value() / std::sqrt(variance) : 0};
+}
+
+bool is_at_edge(const TunedOption& option) {
+  std::vector<double> numbers(option.values.size());
+  std::ranges::transform(option.values, numbers.begin(), to_number);
+  if (std::ranges::any_of(numbers, [](double number) { return std::isnan(number); })) return false;
+  const double best = numbers[option.best];
+  const bool at_floor =
+      best == 0 || (best == 1 && (option.name == "k" || option.name == "components"));
+  return numbers.size() > 2 &&
+         (best == std::ranges::max(numbers) || (best == std::ranges::min(numbers) && !at_floor));
+}
+
+std::vector<TunedOption> curves_through_best(const Pipeline& pipeline, const Trials& trials) {
+  const std::size_t best = trials.best();
+  std::vector<TunedOption> curves;
+  std::size_t stride = trials.all.size();
+  for (const OpenOption& open : pipeline.open_options()) {
+    stride /= open.values.size();
+    TunedOption& curve = curves.emplace_back(open.stage, open.name, open.values);
+    curve.best = best / stride % open.values.size();
+    for (std::size_t i = 0; i < open.values.size(); ++i) {
+      const Trial& trial = trials.all[best - curve.best * stride + i * stride];
+      curve.training.push_back(trial.training);
+      curve.validation.push_back(trial.validation);
+    }
+    curve.at_edge = is_at_edge(curve);
+  }
+  return curves;
+}
+
+}  // namespace
+
+std::string TunedOption::edge_note() const {
+  return fmt::format(
+      "The best {} of {}, {}, is at the edge of those tried; a wider range may do better.", name,
+      stage, values[best]);
+}
+
+std::pair<double, double> Trials::merit(const Trial& trial) const {
+  // Rounded, so that equal shares of differently ordered sums are a tie.
+  return {measure == "rmse" ? -trial.validation : std::round(trial.validation * 1e9),
+          trial.clearance};
+}
+
+std::size_t Trials::best() const {
+  return std::ranges::max_element(all, {}, [&](const Trial& trial) { return merit(trial); }) -
+         all.begin();
+}
+
+bool can_tune(const Dataset& data, std::span<const Index> rows) {
+  return classes_in(data, rows).size() > 1 &&
+         bundles_of(data, rows_to_spare(data, rows)).size() > 1;
+}
+
+Rows evenly_chosen(std::span<const Index> rows, Index most) {
+  const Index count = std::min(most, std::ssize(rows));
+  Rows chosen(count);
+  for (Index i = 0; i < count; ++i) chosen[i] = rows[i * std::ssize(rows) / count];
+  return chosen;
+}
+
+Trials run_trials(const Workspace& workspace, std::span<const Pipeline> settings,
+                  std::span<const Index> training, std::span<const Index> validation,
+                  const TuningOptions& options) {
+  const Folds folds =
+      make_folds(workspace.data(), settings, sorted(training), sorted(validation), options);
+  const Index count = std::ssize(folds.splits);
+  Progress progress("Tuning", count * std::ssize(settings));
+  const Judge judge(workspace, settings, folds, options, progress);
+
+  std::vector<Record> totals(settings.size());
+  const auto make = [&](Index fold) { return judge(folds.splits[fold]); };
+  const auto take = [&](Index /*fold*/, const std::vector<Record>& records) {
+    for (std::size_t i = 0; i < totals.size(); ++i) totals[i] += records[i];
+  };
+  const Index values = std::ssize(training) * workspace.form(settings.front(), training).width;
+  if (count > 1 && values <= kMaxValuesInParallel) {
+    parallel_stream(count, make, take);
+  } else {
+    for (Index fold = 0; fold < count; ++fold) take(fold, make(fold));
+  }
+
+  const bool completes = options.fit.hidden.has_value();
+  Trials trials{.measure = completes          ? "rmse"
+                           : options.balanced ? "balanced_accuracy"
+                                              : "accuracy",
+                .method = folds.method};
+  for (std::size_t i = 0; i < totals.size(); ++i) {
+    trials.all.push_back(to_trial(settings[i], totals[i], completes));
+  }
+  return trials;
+}
+
+Tuning tune(const Workspace& workspace, const Pipeline& pipeline, std::span<const Index> training,
+            std::span<const Index> validation, const TuningOptions& options) {
+  if (pipeline.open_options().empty()) return {.best = pipeline};
+  const Pipeline judged = pipeline.has_estimator()
+                              ? pipeline
+                              : Pipeline::parse(pipeline.text() + " | knn(metric=cosine)");
+  check_pipeline(workspace, judged, training, options.fit);
+  const Trials trials =
+      run_trials(workspace, judged.settings(), workspace.usable(pipeline, training),
+                 workspace.usable(pipeline, validation), options);
+  return tuning_of(pipeline, trials);
+}
+
+Tuning tuning_of(const Pipeline& pipeline, const Trials& trials) {
+  return {.best = pipeline.settings()[trials.best()],
+          .measure = trials.measure,
+          .method = trials.method,
+          .options = curves_through_best(pipeline, trials)};
+}
+
+}  // namespace facespan

@@ -1,0 +1,1 @@
+facespan_module(pipeline facespan_data facespan_face facespan_learn)

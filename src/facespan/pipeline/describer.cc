@@ -1,0 +1,75 @@
+#include "facespan/pipeline/describer.h"
+
+namespace facespan {
+namespace {
+
+Specimen mirror_image(const Specimen& specimen) {
+  if (!specimen.face) return {.image = mirrored(specimen.image)};
+  Face face = *specimen.face;
+  const auto width = static_cast<float>(specimen.photo.cols);
+  face.box.x = width - face.box.br().x;
+  for (cv::Point2f& point : face.landmarks) point.x = width - 1 - point.x;
+  std::swap(face.landmarks[0], face.landmarks[1]);
+  std::swap(face.landmarks[3], face.landmarks[4]);
+  return {mirrored(specimen.image), mirrored(specimen.photo), face};
+}
+
+}  // namespace
+
+Describer::Describer(ImagePlan plan, NetworkNames names)
+    : plan_(std::move(plan)), names_(std::move(names)) {
+  if (plan_.needs_detector) networks_.detector = load_detector(names_.detector);
+  if (plan_.needs_encoder) networks_.encoder = load_encoder(names_.encoder);
+}
+
+Specimen Describer::filtered(Specimen specimen) const {
+  for (const Filter& filter : plan_.filters) specimen = filter.apply(specimen, networks_);
+  return specimen;
+}
+
+Description Describer::described(const Specimen& specimen) const {
+  const ImageShape shape = ImageShape::of(specimen.image);
+  const auto require_small = [&](Index values) {
+    if (values <= kMaxWidth) return;
+    throw InputError(
+        "a {} image gives {} values, over the limit of {}; start the pipeline with 'face' or "
+        "'resize(64, 64)'",
+        shape.text(), values, kMaxWidth);
+  };
+  if (!plan_.filters_inside_join) require_small(specimen.image.size().area());
+  Description description{plan_.descriptor.describe(specimen, networks_), shape};
+  require_small(description.vectors.cols());
+  return description;
+}
+
+Description Describer::describe_for_training(const Image& image) const {
+  const Specimen specimen = filtered({.image = image});
+  Description description = described(specimen);
+  if (plan_.mirrors) {
+    description.vectors.conservativeResize(2, Eigen::NoChange);
+    description.vectors.row(1) = described(mirror_image(specimen)).vectors;
+  }
+  return description;
+}
+
+Vector Describer::describe(Specimen specimen, const InputForm& form) const {
+  specimen = filtered(std::move(specimen));
+  const ImageShape given = ImageShape::of(specimen.image);
+  specimen.image = form.shape.channels == 1 ? to_gray(specimen.image) : to_rgb(specimen.image);
+  if (plan_.filters_inside_join || ImageShape::of(specimen.image) == form.shape) {
+    const Description description = described(specimen);
+    if (fits(description, form)) return description.vectors;
+  }
+  throw SampleError(
+      "it is {0}x{1}, but the model was trained on {2}x{3} images; train with 'face' or "
+      "'resize({2}, {3})' first in the pipeline",
+      given.width, given.height, form.shape.width, form.shape.height);
+}
+
+bool Describer::fits(const Description& description, const InputForm& form) const {
+  const bool same_size =
+      description.shape.width == form.shape.width && description.shape.height == form.shape.height;
+  return description.vectors.cols() == form.width && (same_size || plan_.filters_inside_join);
+}
+
+}  // namespace facespan

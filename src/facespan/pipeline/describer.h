@@ -1,0 +1,59 @@
+#pragma once
+
+#include "facespan/pipeline/plan.h"
+
+namespace facespan {
+
+// Which networks the `face` and `embed` stages use, as load_detector() and load_encoder() name
+// them. Empty is the default one.
+struct NetworkNames {
+  std::string detector;
+  std::string encoder;
+
+  // Those that need no download.
+  static NetworkNames builtin() { return {"haar", kBuiltin}; }
+};
+
+// What every sample of a set must come to.
+struct InputForm {
+  Index width = 0;   // Of its vector.
+  ImageShape shape;  // Of its image when it is described; all zero for a table's row.
+};
+
+struct Description {
+  Matrix vectors;  // One row; a second for the mirror image, if that was asked for.
+  ImageShape shape;
+};
+
+// Runs an ImagePlan. Immutable, so threads may share one.
+class Describer {
+ public:
+  // The most values that one image may become.
+  static constexpr Index kMaxWidth = 1'000'000;
+
+  // Loads the networks that the plan needs.
+  Describer(ImagePlan plan, NetworkNames names);
+
+  // With the mirror image if the plan has `mirror`. Throws SampleError if a stage cannot use it.
+  Description describe_for_training(const Image& image) const;
+
+  // As samples of `form` were described; grey and colour are converted. Throws SampleError also if
+  // it is of another size.
+  Vector describe(Specimen specimen, const InputForm& form) const;
+
+  bool fits(const Description& description, const InputForm& form) const;
+
+  const ImagePlan& plan() const { return plan_; }
+  const NetworkNames& names() const { return names_; }
+  const Networks& networks() const { return networks_; }
+
+ private:
+  Specimen filtered(Specimen specimen) const;
+  Description described(const Specimen& specimen) const;
+
+  ImagePlan plan_;
+  NetworkNames names_;
+  Networks networks_;
+};
+
+}  // namespace facespan

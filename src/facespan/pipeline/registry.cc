@@ -1,0 +1,75 @@
+#include "facespan/pipeline/registry.h"
+
+#include "facespan/core/text.h"
+
+// Each NAME is a function Stage NAME_stage(), defined in stages/.
+// clang-format off
+#define FACESPAN_STAGES(STAGE) \
+  STAGE(face) \
+  STAGE(gray) \
+  STAGE(resize) \
+  STAGE(equalize) \
+  STAGE(illumination) \
+  STAGE(pixels) \
+  STAGE(hog) \
+  STAGE(lbp) \
+  STAGE(gabor) \
+  STAGE(embed) \
+  STAGE(mirror) \
+  STAGE(oversample) \
+  STAGE(undersample) \
+  STAGE(noise) \
+  STAGE(standardize) \
+  STAGE(normalize) \
+  STAGE(pca) \
+  STAGE(kernel_pca) \
+  STAGE(nystroem) \
+  STAGE(lda) \
+  STAGE(knn) \
+  STAGE(ridge) \
+  STAGE(logistic) \
+  STAGE(mlp) \
+  STAGE(svm)
+// clang-format on
+
+namespace facespan {
+
+#define FACESPAN_DECLARE(name) Stage name##_stage();
+FACESPAN_STAGES(FACESPAN_DECLARE)
+
+namespace {
+
+std::string kind_of(const Operation& operation) {
+  if (std::holds_alternative<Filter>(operation)) return "Image to image";
+  if (std::holds_alternative<Descriptor>(operation)) return "Image to vector";
+  const auto* learner = std::get_if<Learner>(&operation);
+  if (learner == nullptr) return "Training only";
+  return learner->score_kind ? "Estimator" : "Vector to vector";
+}
+
+}  // namespace
+
+const std::vector<Stage>& all_stages() {
+#define FACESPAN_MAKE(name) name##_stage(),
+  static const std::vector<Stage> stages{FACESPAN_STAGES(FACESPAN_MAKE)};
+  return stages;
+}
+
+const Stage& stage_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Stage& stage : all_stages()) {
+    if (stage.name == name) return stage;
+    names.push_back(stage.name);
+  }
+  if (name == "auto") throw InputError("'auto' chooses a whole pipeline, so it must stand alone");
+  throw InputError("there is no stage '{}'{}\nThe stages are {}.", name, did_you_mean(name, names),
+                   fmt::join(names, ", "));
+}
+
+StageHelp help_for(const Stage& stage) {
+  Arguments arguments({});
+  const Operation operation = stage.make(arguments);
+  return {stage.name, kind_of(operation), stage.summary, arguments.declared()};
+}
+
+}  // namespace facespan

@@ -1,0 +1,234 @@
+#include "facespan/pipeline/workspace.h"
+
+#include <set>
+
+#include "facespan/core/parallel.h"
+#include "facespan/core/progress.h"
+#include "facespan/core/text.h"
+#include "facespan/data/splits.h"
+#include "facespan/learn/linear_algebra.h"
+
+namespace facespan {
+
+// The vectors that one ImagePlan gives. A row, once written, never changes.
+class Workspace::Store {
+ public:
+  Store(const Dataset& data, const ImagePlan& plan, const NetworkNames& names)
+      : describer(std::make_shared<Describer>(plan, names)),
+        views(plan.mirrors ? 2 : 1),
+        data_(data),
+        done_(data.size(), !data.has_images()) {
+    if (data.has_images()) return;
+    vectors_ = std::make_shared<Matrix>(data.numbers);
+    form_.width = data.numbers.cols();
+  }
+
+  std::vector<Rejection> fill(std::span<const Index> rows) {
+    const std::scoped_lock lock(mutex_);
+    Rows missing;
+    std::ranges::copy_if(rows, std::back_inserter(missing), [&](Index row) { return !done_[row]; });
+    if (!missing.empty()) {
+      Progress progress("Describing the images", std::ssize(missing));
+      parallel_stream(
+          std::ssize(missing), [&](Index i) { return describe(missing[i]); },
+          [&](Index i, const Outcome& outcome) {
+            keep(missing[i], outcome);
+            progress.advance();
+          });
+    }
+    std::vector<Rejection> rejections;
+    for (const Index row : rows) {
+      if (causes_.contains(row)) rejections.push_back({row, causes_[row]});
+    }
+    return rejections;
+  }
+
+  // The first `count` views of each row.
+  SharedRows select(std::span<const Index> rows, Index count) {
+    if (const std::vector<Rejection> rejections = fill(rows); !rejections.empty()) {
+      throw InputError("{}: {}", data_.samples[rejections[0].row].name, rejections[0].cause);
+    }
+    Rows places;
+    for (const Index row : rows) {
+      for (Index view = 0; view < count; ++view) places.push_back(row * views + view);
+    }
+    if (places.empty()) return Matrix(0, form().width);
+    return SharedRows(vectors_, 0, vectors_->rows()).select(places);
+  }
+
+  InputForm form() {
+    const std::scoped_lock lock(mutex_);
+    return form_;
+  }
+
+  const std::shared_ptr<const Describer> describer;
+  const Index views;
+
+ private:
+  using Outcome = std::variant<Description, std::string>;
+
+  Outcome describe(Index row) const {
+    try {
+      return describer->describe_for_training(data_.image(row));
+    } catch (const SampleError& error) {
+      return error.what();
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", data_.samples[row].name, error.what());
+    }
+  }
+
+  void keep(Index row, const Outcome& outcome) {
+    if (const auto* description = std::get_if<Description>(&outcome)) {
+      if (!vectors_) allocate(row, *description);
+      if (!describer->fits(*description, form_)) refuse_mixed(row, description->shape);
+      vectors_->middleRows(row * views, views) = description->vectors;
+      // One colour image is reason enough not to turn later ones grey.
+      form_.shape.channels = std::max(form_.shape.channels, description->shape.channels);
+    } else {
+      causes_[row] = std::get<std::string>(outcome);
+    }
+    done_[row] = true;
+  }
+
+  // The system gives memory only to the rows that are written.
+  void allocate(Index row, const Description& first) {
+    require_storable(data_.size() * views, first.vectors.cols());
+    vectors_ = std::make_shared<Matrix>(data_.size() * views, first.vectors.cols());
+    form_ = {first.vectors.cols(), first.shape};
+    first_row_ = row;
+  }
+
+  [[noreturn]] void refuse_mixed(Index row, ImageShape shape) const {
+    const ImageShape first = form_.shape;
+    const bool same_size = shape.width == first.width && shape.height == first.height;
+    throw InputError(
+        "the images differ: {} is {}, but {} is {}\nStart the pipeline with {}.",
+        data_.samples[first_row_].name, first.text(), data_.samples[row].name, shape.text(),
+        same_size ? "'gray'" : "'gray | resize(64, 64)' for crops, or 'face' for whole photos");
+  }
+
+  const Dataset& data_;
+  std::mutex mutex_;
+  std::vector<bool> done_;
+  std::map<Index, std::string> causes_;
+  std::shared_ptr<Matrix> vectors_;
+  InputForm form_;
+  Index first_row_ = 0;
+};
+
+namespace {
+
+void require_table_stages(const Plan& plan, const Dataset& data) {
+  const bool needs_pixels = plan.estimator() != nullptr && plan.estimator()->needs_pixels;
+  if (!plan.images.text.empty() || needs_pixels) {
+    throw InputError("'{}' needs images, but {} holds rows of numbers; take it out of the pipeline",
+                     needs_pixels ? plan.steps.back().call.name : plan.images.text, data.source);
+  }
+}
+
+}  // namespace
+
+Workspace::Workspace(const Dataset& data, NetworkNames names)
+    : data_(data), names_(std::move(names)) {}
+
+Workspace::~Workspace() = default;
+
+std::shared_ptr<Workspace::Store> Workspace::store_for(const Pipeline& pipeline) const {
+  const Plan plan = Plan::of(pipeline);
+  if (!data_.has_images()) require_table_stages(plan, data_);
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<Store>& store = stores_[plan.images.text];
+  if (!store) store = std::make_shared<Store>(data_, plan.images, names_);
+  return store;
+}
+
+std::vector<Rejection> Workspace::rejections(const Pipeline& pipeline,
+                                             std::span<const Index> rows) const {
+  std::set<const Store*> seen;
+  std::map<Index, std::string> causes;
+  for (const Pipeline& setting : pipeline.settings()) {
+    const std::shared_ptr<Store> store = store_for(setting);
+    if (!seen.insert(store.get()).second) continue;
+    for (const auto& [row, cause] : store->fill(rows)) causes.emplace(row, cause);
+  }
+  std::vector<Rejection> result;
+  result.reserve(causes.size());
+  for (const auto& [row, cause] : causes) result.push_back({row, cause});
+  return result;
+}
+
+Rows Workspace::usable(const Pipeline& pipeline, std::span<const Index> rows) const {
+  const std::vector<Rejection> rejected = rejections(pipeline, rows);
+  Rows result(rows.begin(), rows.end());
+  std::erase_if(result, [&](Index row) {
+    return std::ranges::binary_search(rejected, row, {}, &Rejection::row);
+  });
+  if (result.empty() && !rejected.empty()) {
+    throw InputError("the pipeline can use none of the {}; {}: {}",
+                     counted(std::ssize(rows), "sample"), data_.samples[rejected[0].row].name,
+                     rejected[0].cause);
+  }
+  return result;
+}
+
+Matrix Workspace::inputs(const Pipeline& pipeline, std::span<const Index> rows) const {
+  return store_for(pipeline)->select(rows, 1).view();
+}
+
+TrainingSet Workspace::training_set(const Pipeline& pipeline, std::span<const Index> rows,
+                                    std::optional<Half> hidden) const {
+  const std::shared_ptr<Store> store = store_for(pipeline);
+  TrainingSet set{.samples = store->select(rows, store->views)};
+  const std::vector<int> classes = classes_in(data_, rows);
+  const std::vector<Index> bundles = bundle_numbers(data_, rows);
+  set.labels.classes = static_cast<int>(classes.size());
+  for (const Index row : rows) {
+    const auto label =
+        std::ranges::lower_bound(classes, data_.samples[row].label) - classes.begin();
+    set.labels.of_row.insert(set.labels.of_row.end(), store->views, static_cast<int>(label));
+    set.labels.groups.insert(set.labels.groups.end(), store->views, bundles[row]);
+  }
+  set.added.resize(set.labels.size());
+
+  if (hidden) {
+    const Halves halves = halves_of(store->form().shape, *hidden);
+    set.targets = select_columns(set.samples.view(), halves.hidden);
+    set.samples = select_columns(set.samples.view(), halves.visible);
+  } else if (data_.has_images() && store->describer->plan().descriptor.gives_pixels) {
+    set.shape = store->form().shape;
+  }
+  return set;
+}
+
+InputForm Workspace::form(const Pipeline& pipeline, std::span<const Index> rows) const {
+  const std::shared_ptr<Store> store = store_for(pipeline);
+  for (std::size_t i = 0; i < rows.size() && store->form().width == 0; ++i) {
+    store->fill(rows.subspan(i, 1));
+  }
+  if (store->form().width == 0) usable(pipeline, rows);
+  return store->form();
+}
+
+std::shared_ptr<const Describer> Workspace::describer(const Pipeline& pipeline) const {
+  return store_for(pipeline)->describer;
+}
+
+std::string Workspace::missing_networks(const Pipeline& pipeline) const {
+  const ImagePlan plan = Plan::of(pipeline.settings().front()).images;
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = missing_.try_emplace({plan.needs_detector, plan.needs_encoder});
+  try {
+    if (is_new) Describer(plan, names_).networks();
+  } catch (const InputError& error) {
+    entry->second = error.what();
+  }
+  return entry->second;
+}
+
+std::vector<int> classes_in(const Dataset& data, std::span<const Index> rows) {
+  const std::vector<int> labels = data.labels(rows);
+  const std::set<int> classes(labels.begin(), labels.end());
+  return {classes.begin(), classes.end()};
+}
+
+}  // namespace facespan
