@@ -37,5 +37,6 @@ Command identify_command();
 Command people_command();
 Command forget_command();
 Command models_command();
+Command inspect_command();
 
 }  // namespace facespan::cli

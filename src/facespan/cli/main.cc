@@ -8,8 +8,16 @@ namespace {
 std::vector<Command> all_commands() {
   return {
       // Naming faces
-      demo_command(),     detect_command(), verify_command(), enroll_command(),
-      identify_command(), people_command(), forget_command(), models_command(),
+      demo_command(),
+      detect_command(),
+      verify_command(),
+      enroll_command(),
+      identify_command(),
+      people_command(),
+      forget_command(),
+      models_command(),
+      // Learning from labelled sets
+      inspect_command(),
   };
 }
 
