@@ -1,1 +1,3 @@
-facespan_module(learn facespan_core)
+find_package(dnnl REQUIRED)
+
+facespan_module(learn facespan_core DNNL::dnnl)

@@ -144,6 +144,22 @@ void minimize_by_lbfgs(const Objective& objective, Vector& point, const Proceed&
   }
 }
 
+Tensors Adam::save() const {
+  Tensors tensors;
+  tensors.put("mean", mean_);
+  tensors.put("square", square_);
+  tensors.put_number("steps", steps_);
+  return tensors;
+}
+
+Adam Adam::load(const Tensors& tensors, Index size) {
+  Adam adam(size);
+  adam.mean_ = tensors.vector("mean", size);
+  adam.square_ = tensors.vector("square", size);
+  adam.steps_ = tensors.integer("steps", 0, 1 << 30);
+  return adam;
+}
+
 void Adam::step(Vector& point, const Vector& gradient, float learning_rate) {
   constexpr float kMeanDecay = 0.9F;
   constexpr float kSquareDecay = 0.999F;

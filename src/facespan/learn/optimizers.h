@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "facespan/core/matrix.h"
+#include "facespan/learn/tensors.h"
 
 namespace facespan {
 
@@ -25,6 +26,9 @@ class Adam {
   explicit Adam(Index size) : mean_(Vector::Zero(size)), square_(Vector::Zero(size)) {}
 
   void step(Vector& point, const Vector& gradient, float learning_rate);
+
+  Tensors save() const;
+  static Adam load(const Tensors& tensors, Index size);
 
  private:
   Vector mean_;

@@ -29,7 +29,8 @@
   STAGE(ridge) \
   STAGE(logistic) \
   STAGE(mlp) \
-  STAGE(svm)
+  STAGE(svm) \
+  STAGE(cnn)
 // clang-format on
 
 namespace facespan {

@@ -1,0 +1,97 @@
+#include "facespan/learn/conv_net.h"
+
+#include "facespan/core/parallel.h"
+#include "facespan/core/testing.h"
+#include "facespan/learn/conv_objective.h"
+
+namespace facespan {
+namespace {
+
+Matrix noise(Index rows, Index columns, Random& random) {
+  Matrix values(rows, columns);
+  for (float& value : values.reshaped()) value = std::normal_distribution<float>()(random);
+  return values;
+}
+
+constexpr Grid kGrid{12, 10, 1};
+
+// Noise with a bright bar somewhere: lying for class 0, upright for class 1.
+std::pair<Matrix, Labels> bars(Index count, Seed seed) {
+  Random random = random_stream(seed);
+  Matrix samples = 0.1F * noise(count, kGrid.values(), random);
+  Labels labels{.classes = 2};
+  for (Index i = 0; i < count; ++i) {
+    Eigen::Map<Matrix> picture(samples.row(i).data(), kGrid.height, kGrid.width);
+    picture.block(1 + random() % 4, 1 + random() % 6, i % 2 == 0 ? 1 : 5, i % 2 == 0 ? 5 : 1)
+        .array() += 1;
+    labels.of_row.push_back(static_cast<int>(i % 2));
+  }
+  return {samples, labels};
+}
+
+const ConvNetOptions kSmall{.channels = {8, 16}, .epochs = 6, .learning_rate = 0.02};
+
+TEST(ConvNet, TheGradientMatchesFiniteDifferences) {
+  Random random = random_stream(1);
+  const ConvLayout layout({6, 5, 2}, {3, 4});
+  ConvStack stack(layout, 4, ConvStack::Use::kTraining);
+  const Vector parameters = 0.5F * noise(1, count_parameters(layout, 3), random);
+  const Matrix samples = noise(4, 6 * 5 * 2, random);
+  const Matrix targets = noise(4, 3, random).cwiseAbs();
+  const Matrix kept = noise(4, 4, random).cwiseMax(0);
+  const auto cost_at = [&](const Vector& point) {
+    return conv_cost(layout, stack, point, samples, targets, kept);
+  };
+
+  constexpr float kStep = 1e-3F;
+  Vector numeric(parameters.size());
+  for (Index i = 0; i < parameters.size(); ++i) {
+    const Vector step = kStep * Vector::Unit(parameters.size(), i);
+    numeric(i) = (cost_at(parameters + step).cost - cost_at(parameters - step).cost) / (2 * kStep);
+  }
+  const Vector gradient = cost_at(parameters).gradient;
+  for (const ConvLayout::Layer& layer : layout.layers) {
+    const auto part = Eigen::seqN(layer.weights, layer.weight_count() + 2 * layer.channels);
+    EXPECT_LT((gradient(part) - numeric(part)).norm(), 0.02 * numeric(part).norm());
+  }
+  EXPECT_THAT(gradient.tail(15), MatrixNear(numeric.tail(15).eval(), 0.005F));
+}
+
+TEST(ConvNet, LearnsShapesWhereverTheyLie) {
+  const auto [samples, labels] = bars(300, 1);
+  const auto [fresh, truth] = bars(100, 2);
+  const ConvNet net = ConvNet::fit(samples, kGrid, labels, kSmall);
+  EXPECT_EQ(best_classes(net.scores(fresh)), truth.of_row);
+  EXPECT_EQ(ConvNet::load(net.save()).scores(fresh), net.scores(fresh));
+}
+
+TEST(ConvNet, AResumedRunOnOtherThreadsEndsWhereAnUnbrokenOneDoes) {
+  const auto [samples, labels] = bars(600, 1);
+  std::vector<Tensors> saved;
+  const ConvNet whole =
+      ConvNet::fit(samples, kGrid, labels, kSmall,
+                   {.save = [&](const Tensors& state, bool) { saved.push_back(state); }});
+  set_thread_count(1);
+  int epochs_run = 0;
+  const ConvNet resumed = ConvNet::fit(samples, kGrid, labels, kSmall,
+                                       {saved.at(3), [&](const Tensors&, bool) { ++epochs_run; }});
+  set_thread_count(0);
+  EXPECT_EQ(epochs_run, 2);
+  EXPECT_EQ(resumed.save().entries(), whole.save().entries());
+}
+
+RC_GTEST_PROP(ConvNet, AMirrorReversesEachRow, (Seed seed)) {
+  Random random = random_stream(seed);
+  const Matrix picture = noise(kGrid.height, kGrid.width, random);
+  const Matrix reversed = picture.rowwise().reverse();
+  const Vector seen =
+      distorted(Vector::Map(picture.data(), picture.size()), kGrid, true, 0, random);
+  RC_ASSERT(seen.isApprox(Vector::Map(reversed.data(), reversed.size())));
+}
+
+TEST(ConvNet, ImagesTooLargeForMemoryAreRefused) {
+  EXPECT_THAT([] { ConvNetOptions{}.validate({900, 900, 3}); }, FailsWith("resize"));
+}
+
+}  // namespace
+}  // namespace facespan

@@ -1,0 +1,79 @@
+#include <fmt/ranges.h>
+
+#include "facespan/core/hash.h"
+#include "facespan/core/installation.h"
+#include "facespan/core/progress.h"
+#include "facespan/core/work_cache.h"
+#include "facespan/learn/conv_net.h"
+#include "facespan/pipeline/safetensors.h"
+#include "facespan/pipeline/stages/shared_options.h"
+
+namespace facespan {
+namespace {
+
+// Shorter work is not worth the disk.
+constexpr std::chrono::seconds kBetweenCheckpoints{5};
+
+std::string key_of(const TrainingSet& set, const ConvNetOptions& options) {
+  const auto samples = set.samples.view();
+  return fmt::format(
+      "cnn {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", version(), set.shape->text(),
+      sha256({reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(float)}),
+      set.labels.of_row, options.channels, options.epochs, options.batch, options.learning_rate,
+      options.weight_decay, options.dropout, options.smoothing,
+      static_cast<int>(options.class_weight), options.shift, options.mirror, options.bfloat16,
+      options.seed);
+}
+
+// In the work cache, so that the same command run again goes on by itself. The last is kept too:
+// `train` after `evaluate` on the same rows has nothing left to do.
+Checkpoints checkpoints_under(const std::string& key) {
+  Checkpoints checkpoints;
+  if (const std::optional<std::string> bytes = WorkCache::shared().find(key)) {
+    checkpoints.last = decode_tensors(*bytes);
+    note("cnn goes on from its checkpoint after epoch {}", checkpoints.last->get("epochs").rows());
+  }
+  const auto start = std::chrono::steady_clock::now();
+  checkpoints.save = [key, start, saved = start](const Tensors& state, bool finished) mutable {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - (finished ? start : saved) < kBetweenCheckpoints) return;
+    WorkCache::shared().keep(key, encode_safetensors({.tensors = state}));
+    saved = now;
+  };
+  return checkpoints;
+}
+
+Operation make_cnn(Arguments& arguments) {
+  ConvNetOptions options;
+  arguments.numbers("channels", options.channels, {1, 1024}, 8,
+                    "Of each block; the image is halved between blocks");
+  arguments.number("epochs", options.epochs, {1, 1e4}, "Passes over the training rows");
+  arguments.number("batch", options.batch, {32, 4096}, "Rows to a step; each 32 can use a core");
+  arguments.number("learning_rate", options.learning_rate, {1e-8, 0.5}, "Adam's, at its peak");
+  arguments.number("weight_decay", options.weight_decay, {0, 1}, "Of the convolutions");
+  arguments.number("dropout", options.dropout, {0, 0.9}, "Before the last layer");
+  arguments.number("smoothing", options.smoothing, {0, 0.9}, "Of the labels");
+  arguments.number("shift", options.shift, {0, 0.5},
+                   "Random shift, zoom and turn, as a share of the size");
+  arguments.flag("mirror", options.mirror, "Whether left and right are alike; false for digits");
+  arguments.flag("bfloat16", options.bfloat16, "Train in it where the processor has it");
+  read_class_weight(arguments, options.class_weight);
+
+  const auto fit = [=](const TrainingSet& set) {
+    ConvNetOptions own = options;
+    own.seed = set.seed;
+    const Grid grid{set.shape->width, set.shape->height, set.shape->channels};
+    return as_fitted(ConvNet::fit(set.samples.view(), grid, set.labels, own,
+                                  checkpoints_under(key_of(set, own))));
+  };
+  return Learner{.fit = fit,
+                 .load = load_as<ConvNet>,
+                 .score_kind = [](int /*classes*/) { return ScoreKind{"probability"}; },
+                 .needs_pixels = true};
+}
+
+}  // namespace
+
+Stage cnn_stage() { return {"cnn", "A small convolutional net, on pixels", make_cnn}; }
+
+}  // namespace facespan
