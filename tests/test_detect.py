@@ -24,7 +24,7 @@ def test_output_is_in_natural_order_whatever_the_threads(facespan, demo_faces):
 
 
 def test_small_and_huge_faces_in_a_50_megapixel_photo(with_networks, demo_faces, tmp_path):
-    small = [(demo_faces / f"s{n}/1.pgm", 300 + 610 * n, 2750, 1.2) for n in range(1, 9)]
+    small = [(demo_faces / f"s{n}/1.pgm", 300 + 610 * n, 2750, 0.8) for n in range(1, 9)]
     huge = (demo_faces / "s9/1.pgm", 6000, 1000, 28)
     middles = group_photo(tmp_path / "big.jpg", (8660, 5774), [*small, huge])
 
@@ -100,14 +100,18 @@ def test_crops_are_upright(with_networks, demo_faces, tmp_path):
     face.save(tmp_path / "level.png")
     face.rotate(18, Image.BICUBIC).save(tmp_path / "tilted.png")
     with_networks("detect", "level.png", "tilted.png", "--crop", "crops")
-    level, tilted = (pixels(tmp_path / f"crops/{name}_1.png") for name in ("level", "tilted"))
-    assert np.corrcoef(level.ravel(), tilted.ravel())[0, 1] > 0.85
+    tilted = pixels(tmp_path / "crops/tilted_1.png")
+    turns = range(-18, 19, 6)
+    turned = [np.asarray(Image.open(tmp_path / "crops/level_1.png").rotate(turn)) for turn in turns]
+    errors = [np.abs(one - tilted[..., 0])[30:-30, 30:-30].mean() for one in turned]
+    assert abs(turns[np.argmin(errors)]) <= 6
 
 
 def test_blurred_copies_hide_faces_and_metadata(with_networks, demo_faces, tmp_path):
     group_photo(tmp_path / "a.png", (640, 400), [(demo_faces / "s1/1.pgm", 60, 60, 1.5)])
     photo = Image.open(tmp_path / "a.png")
     photo.paste(Image.open(demo_faces / "s2/1.pgm").transpose(Image.ROTATE_90), (420, 200))
+    photo.paste("white", (20, 370, 40, 390))
     exif = Image.Exif()
     exif[0x013B] = "A Photographer"
     photo.save(tmp_path / "a.jpg", exif=exif, comment="A Photographer")
@@ -119,7 +123,7 @@ def test_blurred_copies_hide_faces_and_metadata(with_networks, demo_faces, tmp_p
     for face in (np.s_[120:200, 95:165], np.s_[220:270, 460:510]):
         detail = [np.abs(np.diff(image[face], 2, axis=0)).mean() for image in (before, after)]
         assert detail[1] < detail[0] / 5
-    assert np.abs(before - after)[:20].max() < 8
+    assert np.abs(before - after)[360:, :50].max() < 20
 
 
 def test_outputs_replace_no_input_and_no_other_output(facespan, demo_faces, tmp_path):

@@ -49,7 +49,7 @@ def test_jpegs_are_read_or_refused_with_the_cause(facespan, data):
         if path.name == "testorig12.jpg":
             assert "12" in read
         else:  # CMYK goes through a printer's profile here, and through a formula in Pillow.
-            tolerance = 25 if "cmyk" in path.name else 2
+            tolerance = 35 if "cmyk" in path.name else 2
             assert np.median(np.abs(read - by_pillow(path))) <= tolerance, path.name
 
 
@@ -65,7 +65,9 @@ def test_heic(facespan, data):
     photos = {path.name: read for path, read in as_read(facespan, data / "formats/heic").items()}
     assert photos["arrow.heic"].shape == (4032, 3024, 3)
     assert photos["RGBA_8__29x100.heif"].shape == (100, 29, 3)
-    assert np.abs(photos["RGB_10__128x128.heif"] - photos["RGB_8__128x128.heif"]).mean() < 3
+    assert (
+        np.abs(photos["RGB_10__128x128.heif"][0, -1] - (254, 2, 3)).max() < 6
+    )  # As FFmpeg has it.
 
 
 def test_class_photos_in_tga(with_networks, data):

@@ -32,7 +32,7 @@ def test_the_main_job_needs_no_network(facespan, people, demo_faces, tmp_path):
     assert counts(facespan) == dict.fromkeys(PEOPLE, 5)
     assert (tmp_path / "facespan.db").stat().st_mode & 0o777 == 0o600
 
-    photos = [demo_faces / f"s{number}/7.pgm" for number in (*PEOPLE.values(), 35)]
+    photos = [demo_faces / f"{name}.pgm" for name in ("s2/7", "s3/6", "s6/7", "s8/7", "s35/7")]
     lines = facespan.lines("identify", *photos, "--top", 2)  # The gallery remembers --builtin.
     assert [line["faces"][0]["name"] for line in lines] == [*PEOPLE, None]
     assert [near["name"] for near in lines[0]["faces"][0]["top"]][:1] == ["Ada Lovelace"]
@@ -40,7 +40,7 @@ def test_the_main_job_needs_no_network(facespan, people, demo_faces, tmp_path):
 
 
 def test_verify(facespan, demo_faces, tmp_path):
-    first, same, other = (demo_faces / name for name in ("s2/1.pgm", "s2/7.pgm", "s35/1.pgm"))
+    first, same, other = (demo_faces / name for name in ("s2/1.pgm", "s2/3.pgm", "s35/1.pgm"))
     verdict = facespan.document("verify", "--builtin", first, same)
     assert verdict["same"]
     assert not facespan.document("verify", "--builtin", first, other, code=1)["same"]

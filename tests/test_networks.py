@@ -139,8 +139,8 @@ def test_a_wrong_manifest_is_refused(test_networks, demo_faces, tmp_path, right,
     assert cause in facespan.error("verify", photo, photo)
 
 
-def test_calibrating_on_own_photos_moves_the_threshold(demo_faces, tmp_path):
-    facespan = Facespan(tmp_path, tmp_path / "cache")
+def test_calibrating_on_own_photos_moves_the_threshold(demo_faces, cache, tmp_path):
+    facespan = Facespan(tmp_path, shutil.copytree(cache, tmp_path / "cache"))
     # Each of ten people under two names: strangers who look as alike as can be.
     twins = {f"{twin}{n}": n for twin in "ab" for n in range(1, 11)}
     for name, number in twins.items():

@@ -33,6 +33,7 @@ Command demo_command();
 Command detect_command();
 Command verify_command();
 Command enroll_command();
+Command expression_command();
 Command identify_command();
 Command people_command();
 Command forget_command();

@@ -6,6 +6,7 @@
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/error.h"
 #include "facespan/core/text.h"
+#include "facespan/core/work_cache.h"
 #include "facespan/gallery/gallery.h"
 
 namespace facespan::cli {
@@ -37,7 +38,10 @@ void confirm(const Person& person) {
 
 ExitCode run(const ForgetArgs& args, Context& context) {
   Gallery gallery(args.gallery);
-  if (!args.yes) confirm(gallery.person(args.name));
+  const Person named = gallery.person(args.name);
+  if (!args.yes) confirm(named);
+  // Features of the person's photos may be in the cache, which cannot tell whose they are.
+  WorkCache::shared().clear();
   const auto [person, paths_cleared] = gallery.forget(args.name);
   if (paths_cleared > 0) {
     note(

@@ -16,6 +16,7 @@ std::vector<Command> all_commands() {
       people_command(),
       forget_command(),
       models_command(),
+      expression_command(),
       // Learning from labelled sets
       inspect_command(),
   };

@@ -84,10 +84,11 @@ ExitCode calibrate_encoder(const CalibrateArgs& args, Context& context) {
   }
 
   const FaceReader reader(args.reader);
-  // Always, since it is also the proof that the encoder works.
-  Calibration calibration = calibrate_on_demo_faces(reader, kDemoPeople, kDemoPhotosEach);
   if (!photos.empty())
-    calibration = calibrate_on_own_photos(reader, photos, args.data, listed.skipped);
+    calibration_of(reader);  // The first use still proves that the encoder works.
+  const Calibration calibration =
+      photos.empty() ? calibrate_on_demo_faces(reader, kDemoPeople, kDemoPhotosEach)
+                     : calibrate_on_own_photos(reader, photos, args.data, listed.skipped);
   keep_calibration(reader.encoder(), calibration);
 
   for (const Skipped& skipped : listed.skipped) context.skip(skipped);

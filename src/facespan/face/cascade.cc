@@ -20,7 +20,7 @@ std::vector<Face> Cascade::search(const Image& photo, Search search) const {
   const bool generous = search == Search::kGenerous;
 
   const int longest = std::max(photo.cols, photo.rows);
-  const Image gray = to_gray(fitted_within(photo, std::clamp(longest, 64, generous ? 2560 : 1280)));
+  const Image gray = to_gray(fitted_within(photo, std::clamp(longest, 64, generous ? 2048 : 1024)));
   const float scale = static_cast<float>(longest) / std::max(gray.cols, gray.rows);
   // The cascade's window takes in more than the face, so a close-up needs room around it.
   const int margin = std::min(gray.cols, gray.rows) / 5;
@@ -30,7 +30,7 @@ std::vector<Face> Cascade::search(const Image& photo, Search search) const {
 
   std::vector<cv::Rect> windows;
   std::vector<int> votes;
-  classifier.detectMultiScale(padded, windows, votes, 1.1, generous ? 1 : 3);
+  classifier.detectMultiScale(padded, windows, votes, 1.1, generous ? 1 : 3, 0, {24, 24});
 
   std::vector<Face> faces;
   for (std::size_t i = 0; i < windows.size(); ++i) {

@@ -8,7 +8,7 @@ namespace {
 // The network sees faces from about 12 to 400 pixels wide, so each level of the pyramid is a
 // quarter of the one before. Sizes are those of the longest side.
 constexpr int kSmallestFirstLevel = 128;
-constexpr int kLargestFirstLevel = 2048;
+constexpr int kLargestFirstLevel = 2048;  // Or half the photo, so no face of 40 pixels is lost.
 constexpr int kLargestLastLevel = 400;
 constexpr int kLevelRatio = 4;
 
@@ -117,10 +117,12 @@ std::vector<Face> YuNet::search(const Image& photo, Search search) const {
   const float least_confidence = search == Search::kGenerous ? 0.4F : 0.65F;
   const int longest = std::max(photo.cols, photo.rows);
 
+  const int first =
+      std::clamp(longest, kSmallestFirstLevel, std::max(kLargestFirstLevel, longest / 2));
+
   std::vector<Face> all;
   Image level = photo;
-  for (int side = boost * std::clamp(longest, kSmallestFirstLevel, kLargestFirstLevel);;
-       side /= kLevelRatio) {
+  for (int side = boost * first;; side /= kLevelRatio) {
     level = fitted_within(level, side);
     const Eigen::Array<float, 1, 2> scale(1.0F * photo.cols / level.cols,
                                           1.0F * photo.rows / level.rows);

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "facespan/media/pixbuf.h"
 #include "facespan/media/vips.h"
 
 namespace facespan {
@@ -19,26 +20,31 @@ constexpr std::array<std::string_view, 19> kPhotoExtensions{
     ".jpg", ".jpeg", ".jpe",  ".jfif", ".png", ".heic", ".heif", ".hif", ".avif", ".webp",
     ".gif", ".tif",  ".tiff", ".bmp",  ".tga", ".pgm",  ".ppm",  ".pbm", ".pnm"};
 
-// Reads the header only. The format comes from the content, so a PNG named ".jpg" opens.
+void check_size(const Path& path, int width, int height) {
+  if (std::int64_t{width} * height <= kMaxPhotoPixels) return;
+  throw PhotoError(path, fmt::format("{} x {} pixels is past the limit of {} megapixels", width,
+                                     height, kMaxPhotoPixels / 1'000'000));
+}
+
+// The format comes from the content where it can, so a PNG named ".jpg" opens.
 VImage open(const Path& path) {
-  const auto options = [] {
-    return VImage::option()
-        ->set("access", VIPS_ACCESS_SEQUENTIAL)
-        ->set("fail_on", VIPS_FAIL_ON_TRUNCATED);
-  };
   // A source, unlike a file name, is not searched for "[options]".
   const auto source = vips::VSource::new_from_file(path.c_str());
   if (vips_foreign_find_load_source(source.get_source())) {
-    return VImage::new_from_source(source, "", options());
+    VImage header = VImage::new_from_source(source, "",
+                                            VImage::option()
+                                                ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                                ->set("fail_on", VIPS_FAIL_ON_TRUNCATED));
+    check_size(path, header.width(), header.height());
+    return header;
   }
-  vips_error_clear();
-  // Only ImageMagick reads these two. Naming the format keeps it from trying PDF, SVG and the rest.
   const std::string extension = extension_of(path);
   if (extension != ".bmp" && extension != ".tga") {
     throw PhotoError(path,
                      "it is not a JPEG, PNG, HEIC, AVIF, WebP, GIF, TIFF, BMP, TGA or PNM photo");
   }
-  return VImage::magickload((extension.substr(1) + ":" + path.native()).c_str(), options());
+  return read_with_pixbuf(path, extension.substr(1),
+                          [&](int width, int height) { check_size(path, width, height); });
 }
 
 VImage to_eight_bits(VImage image) {
@@ -59,12 +65,11 @@ Image upright(Image image, int orientation) {
 
 Image decode(const Path& path) {
   const VImage source = open(path);
-  if (std::int64_t{source.width()} * source.height() > kMaxPhotoPixels) {
-    throw PhotoError(
-        path, fmt::format("{} x {} pixels is past the limit of {} megapixels", source.width(),
-                          source.height(), kMaxPhotoPixels / 1'000'000));
-  }
-  return upright(from_vips(to_eight_bits(source)), vips_image_get_orientation(source.get_image()));
+  Image image = from_vips(to_eight_bits(source));
+  // libvips fills the missing part of a TIFF with black, and only records the error.
+  g_autofree char* errors = vips_error_buffer_copy();
+  if (const char* cause = std::strstr(errors, "Read error")) throw vips::VError(cause);
+  return upright(std::move(image), vips_image_get_orientation(source.get_image()));
 }
 
 }  // namespace

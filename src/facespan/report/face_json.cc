@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "facespan/nets/store.h"
+#include "facespan/pipeline/expressions.h"
 
 namespace facespan {
 namespace {
@@ -54,6 +55,19 @@ Json photo_json(const Path& path, std::span<const Face> faces) {
 
 Json photo_json(const Path& path, std::span<const NamedFace> faces) {
   return {{"path", path.native()}, {"faces", array_of(faces, named_face_json)}};
+}
+
+Json photo_json(const Path& path, std::span<const FaceExpression> faces,
+                std::span<const std::string> classes) {
+  const auto expression_json = [&](const FaceExpression& face) {
+    Json document = face_json(face.face);
+    document["expression"] = classes[face.best];
+    for (Index i = 0; i < std::ssize(classes); ++i) {
+      document["probabilities"][classes[i]] = rounded(face.probabilities(i));
+    }
+    return document;
+  };
+  return {{"path", path.native()}, {"faces", array_of(faces, expression_json)}};
 }
 
 Json photo_json(const Skipped& skipped) {

@@ -13,8 +13,12 @@
 
 namespace facespan {
 
+struct FaceExpression;
+
 Json photo_json(const Path& path, std::span<const Face> faces);
 Json photo_json(const Path& path, std::span<const NamedFace> faces);
+Json photo_json(const Path& path, std::span<const FaceExpression> faces,
+                std::span<const std::string> classes);
 Json photo_json(const Skipped& skipped);
 
 Json verdict_json(const Verdict& verdict);

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "facespan/pipeline/model.h"
+
+namespace facespan {
+
+// The model that is installed with the program, trained on FER2013.
+Path shipped_expression_model();
+
+// The face upright, framed as the faces of FER2013 are.
+Image fer2013_crop(const Image& photo, const Face& face, cv::Size size);
+
+struct FaceExpression {
+  Face face;
+  Vector probabilities;  // One for each of the reader's classes.
+  int best = 0;
+};
+
+// Labels how each face of a photo looks. Immutable, so threads may share one.
+class ExpressionReader {
+ public:
+  // A model that starts with `face` crops each face by itself; any other gets fer2013_crop().
+  // Throws InputError unless the model gives probabilities for images.
+  ExpressionReader(Model model, std::shared_ptr<const Detector> detector);
+
+  const std::vector<std::string>& classes() const { return model_.classes; }
+
+  [[nodiscard]] std::vector<FaceExpression> read(const Image& photo) const;
+
+ private:
+  Model model_;
+  std::shared_ptr<const Detector> detector_;
+};
+
+}  // namespace facespan
