@@ -39,5 +39,8 @@ Command people_command();
 Command forget_command();
 Command models_command();
 Command inspect_command();
+Command train_command();
+Command predict_command();
+Command stages_command();
 
 }  // namespace facespan::cli

@@ -7,6 +7,7 @@
 #include "facespan/core/text.h"
 #include "facespan/face/calibrate.h"
 #include "facespan/media/image_file.h"
+#include "facespan/pipeline/model_reader.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
@@ -79,7 +80,7 @@ ExitCode run(const EnrollArgs& args, Context& context) {
   // No gallery is made until the networks are known to work.
   const FaceReader reader = std::filesystem::exists(args.gallery)
                                 ? Gallery(args.gallery).reader(args.reader)
-                                : FaceReader(args.reader);
+                                : open_reader(args.reader);
   const Calibration calibration = calibration_of(reader);
   Gallery gallery = Gallery::open_or_create(args.gallery);
 

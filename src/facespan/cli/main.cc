@@ -19,6 +19,9 @@ std::vector<Command> all_commands() {
       expression_command(),
       // Learning from labelled sets
       inspect_command(),
+      train_command(),
+      predict_command(),
+      stages_command(),
   };
 }
 

@@ -134,5 +134,6 @@ template void Parser::option(Text, Text, std::int64_t&, Text);
 template void Parser::option(Text, Text, std::uint64_t&, Text);
 template void Parser::option(Text, Text, double&, Text);
 template void Parser::option(Text, Text, std::optional<int>&, Text);
+template void Parser::option(Text, Text, std::optional<double>&, Text);
 
 }  // namespace facespan::cli

@@ -23,7 +23,8 @@ void declare_detector(Parser& parser, ReaderOptions& options) {
 
 void declare_reader(Parser& parser, ReaderOptions& options) {
   declare_detector(parser, options);
-  parser.option("--encoder", "NAME", options.encoder, "A network from 'facespan models'");
+  parser.option("--encoder", "NAME", options.encoder,
+                "A network from 'facespan models'; for a gallery or verify, also a trained model");
 }
 
 PhotoInputs::PhotoInputs(const std::vector<Path>& inputs, Context& context) {

@@ -1,6 +1,7 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/media/image_file.h"
+#include "facespan/pipeline/model_reader.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
@@ -31,7 +32,7 @@ ExitCode run(const VerifyArgs& args, Context& context) {
   check_photo_file(args.second);
 
   const Verifier verifier(
-      args.gallery.empty() ? FaceReader(args.reader) : Gallery(args.gallery).reader(args.reader),
+      args.gallery.empty() ? open_reader(args.reader) : Gallery(args.gallery).reader(args.reader),
       args.options);
   const Verdict verdict = verifier.compare(args.first, args.second);
   context.emit(verdict_json(verdict));

@@ -15,15 +15,15 @@ using Texts = std::vector<std::string>;
 struct Estimators {
   Estimators(Index rows, bool balanced) {
     const std::string weight = balanced ? ", class_weight=balanced" : "";
-    ridge = fmt::format("ridge(lambda=[0.001, 0.01, 0.1, 1, 10]{})", weight);
-    wide_ridge = fmt::format("ridge(lambda=log(0.001, 10000, 8){})", weight);
+    ridge = fmt::format("ridge(lambda=log(0.001, 10, 5){})", weight);
+    scaled_ridge = fmt::format("standardize | ridge(lambda=log(1, 100000, 6){})", weight);
     logistic = fmt::format("logistic(lambda=[0.01, 1, 100]{})", weight);
     kernel = rows <= kMaxSvmRows ? fmt::format("svm(c=[1, 10]{})", weight)
                                  : fmt::format("nystroem(components=3000) | {}", ridge);
   }
 
   std::string ridge;  // For vectors of about unit length.
-  std::string wide_ridge;
+  std::string scaled_ridge;
   std::string logistic;
   std::string kernel;
 };
@@ -49,8 +49,8 @@ std::string resize_within(cv::Size size, double least, double most) {
 }
 
 Texts for_tables(const Estimators& use) {
-  return {"standardize | " + use.kernel, "standardize | " + use.logistic,
-          "standardize | " + use.wide_ridge, "standardize | knn(k=[1, 5, 15])"};
+  return {"standardize | " + use.kernel, "standardize | " + use.logistic, use.scaled_ridge,
+          "standardize | knn(k=[1, 5, 15])"};
 }
 
 Texts for_completion(cv::Size size, bool colour) {
@@ -63,15 +63,16 @@ Texts for_completion(cv::Size size, bool colour) {
 Texts for_crops(cv::Size size, bool colour, const Estimators& use) {
   const std::string resize = resize_within(size, 48, 64);
   const std::string small = resize_within(size, 16, 32);
-  Texts texts{fmt::format("gray | {} | mirror | (hog + lbp + gabor) | {}", resize, use.ridge),
-              fmt::format("gray | {} | (hog + lbp + gabor) | {}", resize, use.ridge),
-              fmt::format("gray | {} | illumination | mirror | (hog + lbp + gabor) | {}", resize,
-                          use.ridge),
-              fmt::format("gray | {} | hog | {}", resize, use.kernel),
-              fmt::format("gray | {} | {}", small, use.kernel)};
+  const std::string all = "(hog + lbp + gabor)";
+  Texts texts{
+      fmt::format("gray | {} | mirror | {} | {}", resize, all, use.scaled_ridge),
+      fmt::format("gray | {} | {} | {}", resize, all, use.scaled_ridge),
+      fmt::format("gray | {} | illumination | mirror | {} | {}", resize, all, use.scaled_ridge),
+      fmt::format("gray | {} | hog | {}", resize, use.kernel),
+      fmt::format("gray | {} | {}", small, use.kernel)};
   if (colour) {
-    texts.push_back(fmt::format(
-        "{} | mirror | (hog + lbp + gabor + (resize(8, 8) | normalize)) | {}", resize, use.ridge));
+    texts.push_back(fmt::format("{} | mirror | (hog + lbp + gabor + resize(16, 16)) | {}", resize,
+                                use.scaled_ridge));
   }
   return texts;
 }
@@ -82,18 +83,21 @@ bool shows_faces(const Workspace& workspace, const Pipeline& finder, std::span<c
   return 2 * workspace.rejections(finder, few).size() <= few.size();
 }
 
+// Each needs the networks of the one before it, so the first that lacks one ends the list.
 void add_face_pipelines(const Workspace& workspace, std::span<const Index> rows,
                         const Estimators& use, Lineup& lineup) {
-  for (const std::string& text :
-       {"face | mirror | (hog + lbp + gabor) | " + use.ridge, "face | embed | " + use.kernel,
-        std::string("face | embed | knn(metric=cosine)")}) {
-    const Pipeline pipeline = Pipeline::parse(text);
+  const Texts texts{"face | mirror | (hog + lbp + gabor) | " + use.scaled_ridge,
+                    "face | embed | " + use.kernel, "face | embed | knn(metric=cosine)"};
+  for (auto text = texts.begin(); text != texts.end(); ++text) {
+    const Pipeline pipeline = Pipeline::parse(*text);
     if (const std::string cause = workspace.missing_networks(pipeline); !cause.empty()) {
-      lineup.left_out.push_back(
-          fmt::format("Left out '{}' for lack of a network: {}", text, cause));
-    } else if (shows_faces(workspace, pipeline.settings().front(), rows)) {
-      lineup.pipelines.insert(lineup.pipelines.begin(), pipeline);
+      lineup.left_out.push_back(fmt::format(
+          "Left out '{}' for lack of a network ({}). Whole photos need one, or --builtin.",
+          fmt::join(text, texts.end(), "' and '"), cause.substr(0, cause.find('\n'))));
+      return;
     }
+    if (!shows_faces(workspace, pipeline.settings().front(), rows)) return;
+    lineup.pipelines.insert(lineup.pipelines.begin(), pipeline);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "facespan/evaluate/training.h"
 
+#include "facespan/core/progress.h"
+
 namespace facespan {
 namespace {
 
@@ -7,20 +9,6 @@ bool looks_like_people(const Dataset& data, const Rows& rows) {
   const std::vector<Index> counts = data.class_counts(rows);
   const auto is_few = [](Index count) { return count <= TrainingOptions::kMostPhotosOfAPerson; };
   return data.has_images() && 2 * std::ranges::count_if(counts, is_few) >= std::ssize(counts);
-}
-
-std::optional<Encoding> calibrate_encoding(const Workspace& workspace, const TrainedModel& trained,
-                                           const Rows& rows, Seed seed) {
-  const Model& model = trained.model;
-  const Index transforms = std::ssize(model.transforms);
-  const bool measured = trained.strangers && trained.strangers->signer.transforms == transforms;
-  const std::vector<float> mismatched =
-      measured ? trained.strangers->held_out.mismatched
-               : hold_out_similarities(workspace, model, rows, transforms, seed).mismatched;
-  if (mismatched.empty()) return std::nullopt;
-  return Encoding{
-      measured ? trained.strangers->signer : Signer::fit(workspace, model, rows, transforms),
-      Vector::Map(mismatched.data(), std::ssize(mismatched))};
 }
 
 }  // namespace
@@ -36,6 +24,10 @@ TrainingResult train_model(const Workspace& workspace, const PipelineOrAuto& ask
     throw InputError("a false match rate is for a model that names people; leave it out");
   }
   const Rows all = data.rows_in(Part::kTraining);
+  if (const Index others = data.size() - std::ssize(all); others > 0) {
+    note("{} has a split of its own; its {} validation and test samples are not trained on.",
+         data.source, others);
+  }
   const Tuning tuning =
       choose_pipeline(workspace, asked, all, data.rows_in(Part::kValidation), options.tuning);
   TrainedModel trained{fit_model(workspace, tuning.best, all, fit)};
@@ -47,7 +39,7 @@ TrainingResult train_model(const Workspace& workspace, const PipelineOrAuto& ask
     trained.strangers = StrangerCheck::fit(workspace, trained.model, rows, strangers);
   }
   if (open_set && data.has_images()) {
-    trained.encoding = calibrate_encoding(workspace, trained, rows, fit.seed);
+    trained.encoding = Encoding::fit(workspace, trained.model, rows, fit.seed);
   }
   return {std::move(trained), tuning, std::ssize(rows), workspace.rejections(tuning.best, all)};
 }

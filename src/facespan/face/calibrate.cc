@@ -87,6 +87,7 @@ Calibration calibrate_on_demo_faces(const FaceReader& reader, int people, int ph
 }
 
 Calibration calibration_of(const FaceReader& reader) {
+  if (const Calibration* own = reader.encoder().own_calibration()) return *own;
   const Path path = calibration_path(reader.encoder());
   if (std::error_code unreadable; std::filesystem::exists(path, unreadable)) {
     try {

@@ -7,6 +7,8 @@
 
 namespace facespan {
 
+struct Calibration;
+
 struct EncoderIdentity {
   std::string name;         // What load_encoder() takes to load it again.
   std::string fingerprint;  // Equal only for encoders whose embeddings may be compared.
@@ -20,6 +22,9 @@ class Encoder {
 
   virtual EncoderIdentity identity() const = 0;
   virtual Vector embed(const Image& photo, const Face& face) const = 0;
+
+  // Null unless it was calibrated when it was made, as a trained model is.
+  virtual const Calibration* own_calibration() const { return nullptr; }
 };
 
 // The name of the encoder of classical descriptors, which needs no download.

@@ -7,6 +7,7 @@
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/gallery/database.h"
+#include "facespan/pipeline/model_reader.h"
 
 namespace facespan {
 namespace {
@@ -117,9 +118,7 @@ FaceReader Gallery::reader(ReaderOptions options) const {
     options.encoder = own->name;
   }
   // The encoder first, so that a wrong one is refused before any detector is downloaded.
-  const std::shared_ptr<const Encoder> chosen = load_encoder(options.encoder_name());
-  check_encoder(chosen->identity());
-  return {load_detector(options.detector_name()), chosen};
+  return open_reader(options, [&](const Encoder& chosen) { check_encoder(chosen.identity()); });
 }
 
 std::vector<Person> Gallery::people() const {

@@ -65,7 +65,9 @@ double estimate_shrinkage(const Scatter& scatter) {
 double default_shrinkage(const Scatter& scatter) {
   if (!scatter.has_within()) return 1;
   const bool measurable = scatter.freedom >= 2 * static_cast<double>(scatter.total.size());
-  return measurable && !is_singular(solve(scatter, 0), 0) ? 0 : estimate_shrinkage(scatter);
+  if (measurable && !is_singular(solve(scatter, 0), 0)) return 0;
+  const double estimate = estimate_shrinkage(scatter);
+  return is_singular(solve(scatter, estimate), estimate) ? 1 : estimate;
 }
 
 }  // namespace

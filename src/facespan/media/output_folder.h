@@ -21,6 +21,8 @@ class OutputFolder {
   // As a JPEG if the photo was compressed with loss, else as a PNG.
   void write_copy(Index photo, const Image& image) const;
 
+  const Path& copy_path(Index photo) const { return copies_[photo]; }
+
   // "name_1.png" for part 0.
   void write_part(Index photo, Index part, const Image& image) const;
 

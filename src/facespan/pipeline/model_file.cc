@@ -1,5 +1,9 @@
 #include "facespan/pipeline/model_file.h"
 
+#include <unistd.h>
+
+#include <fstream>
+
 #include "facespan/core/hash.h"
 #include "facespan/core/installation.h"
 #include "facespan/core/json.h"
@@ -37,7 +41,8 @@ std::vector<std::pair<std::string, Learner>> learners_of(const Plan& plan) {
   return learners;
 }
 
-Metadata metadata_of(const Model& model) {
+Metadata metadata_of(const TrainedModel& trained) {
+  const Model& model = trained.model;
   Metadata metadata{{"format", kFormat},
                     {"format_version", std::to_string(kModelFormatVersion)},
                     {"written_by", fmt::format("facespan {}", version())},
@@ -45,6 +50,7 @@ Metadata metadata_of(const Model& model) {
                     {"classes", dump(model.classes)}};
   if (!model.columns.empty()) metadata["columns"] = dump(model.columns);
   if (model.hidden) metadata["hidden_half"] = name_of(*model.hidden);
+  if (trained.encoding) metadata["calibration"] = dump(trained.encoding->calibration);
   const Networks& networks = model.describer->networks();
   if (networks.detector) metadata["detector"] = model.describer->names().detector;
   if (networks.encoder) {
@@ -66,10 +72,7 @@ Tensors tensors_of(const TrainedModel& trained) {
                      (learner.score_kind ? model.estimator : model.transforms[position++])->save());
   }
   if (trained.strangers) tensors.put_part("strangers", trained.strangers->save());
-  if (trained.encoding) {
-    tensors.put_part("encoding", trained.encoding->signer.save());
-    tensors.put("encoding.mismatched", trained.encoding->mismatched);
-  }
+  if (trained.encoding) tensors.put_part("encoding", trained.encoding->signer.save());
   return tensors;
 }
 
@@ -85,6 +88,12 @@ std::vector<std::string> names_in(const Metadata& metadata, const std::string& n
     throw InputError("its '{}' is not a list of names", name);
   }
   return list;
+}
+
+Calibration calibration_in(const Metadata& metadata) try {
+  return Json::parse(field(metadata, "calibration"));
+} catch (const Json::exception&) {
+  throw InputError("its calibration is damaged");
 }
 
 void require_known_format(const Metadata& metadata) {
@@ -187,8 +196,7 @@ TrainedModel decode(std::string_view bytes) {
     trained.strangers = StrangerCheck::load(tensors.part("strangers"));
   }
   if (tensors.has("encoding.center")) {
-    trained.encoding = {Signer::load(tensors.part("encoding")),
-                        tensors.vector("encoding.mismatched")};
+    trained.encoding = {Signer::load(tensors.part("encoding")), calibration_in(metadata)};
   }
   rehearse(trained);
   return trained;
@@ -196,8 +204,26 @@ TrainedModel decode(std::string_view bytes) {
 
 }  // namespace
 
+void check_model_path(const Path& path) {
+  namespace fs = std::filesystem;
+  if (fs::exists(path) && (!fs::is_regular_file(path) || fs::file_size(path) > 0)) {
+    std::string start(256, '\0');
+    if (fs::is_regular_file(path))
+      std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    if (start.find("{\"__metadata__\"") != sizeof(std::uint64_t)) {
+      throw InputError("{} exists and is not a model; choose another name, or remove it first",
+                       path);
+    }
+  }
+  Path folder = fs::absolute(path).parent_path();
+  while (!fs::exists(folder)) folder = folder.parent_path();
+  if (!fs::is_directory(folder) || access(folder.c_str(), W_OK | X_OK) != 0) {
+    throw InputError("cannot write {}: {} is not a folder that you may write to", path, folder);
+  }
+}
+
 void save_model(const TrainedModel& trained, const Path& path) {
-  Safetensors contents{metadata_of(trained.model), tensors_of(trained)};
+  Safetensors contents{metadata_of(trained), tensors_of(trained)};
   require_finite(contents.tensors);
   contents.metadata["sha256"] = checksum(contents.metadata, contents.tensors);
   write_file(path, encode_safetensors(contents));

@@ -3,15 +3,9 @@
 #include <optional>
 
 #include "facespan/core/files.h"
-#include "facespan/pipeline/strangers.h"
+#include "facespan/pipeline/encoding.h"
 
 namespace facespan {
-
-// What lets a model's vectors stand for faces in a gallery.
-struct Encoding {
-  Signer signer;
-  Vector mismatched;  // Similarities of held-out rows of different people, in rising order.
-};
 
 // All that `train` makes and a model file holds.
 struct TrainedModel {
@@ -22,6 +16,10 @@ struct TrainedModel {
 
 // The newest format that this version reads, and the one that it writes.
 constexpr int kModelFormatVersion = 1;
+
+// Throws InputError if no model could be written there, or one would replace a file that is no
+// model. It is for before the training, and leaves nothing behind.
+void check_model_path(const Path& path);
 
 // Writes the file whole or not at all. docs/training.md describes it.
 void save_model(const TrainedModel& trained, const Path& path);

@@ -152,6 +152,11 @@ void Plan::require_completion() const {
   if (estimator() == nullptr || !estimator()->load_completer) {
     throw InputError("completion needs a pipeline that ends in 'ridge'");
   }
+  if (std::ranges::any_of(images.filters, &Filter::mixes_halves)) {
+    throw InputError(
+        "'{}' would let the hidden half show in the other; leave the lighting as it is",
+        images.text);
+  }
   if (!images.descriptor.gives_pixels) {
     throw InputError("completion works on pixels; take the descriptor out of '{}'", images.text);
   }

@@ -37,6 +37,8 @@ std::variant<Vector, std::string> described(const Query& query) {
 
 void PredictionOptions::validate(const Model& model) const {
   if (top < 1) throw InputError("cannot rank {} classes; give 1 or more", top);
+  if (model.hidden && !pictures)
+    throw InputError("the model completes pictures; name a folder for them with --out");
   if (pictures && !model.hidden && !model.reconstructs()) {
     throw InputError(
         "'{}' makes no pictures; those come from a model trained with --task complete, or from a "

@@ -40,6 +40,7 @@ struct Networks {
 struct Filter {
   std::function<Specimen(const Specimen&, const Networks&)> apply;
   bool finds_face = false;
+  bool mixes_halves = false;  // Each half of its output depends on the other half of its input.
 };
 
 // Image to vector.

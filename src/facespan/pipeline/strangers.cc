@@ -64,15 +64,32 @@ void measure_fold(const Workspace& workspace, const Model& model, const Split& f
   const Signer signer = Signer::fit(workspace, model, fold.training, std::ssize(model.transforms));
   const Matrix queries = signer.sign(model, workspace.inputs(model.pipeline, fold.test));
   const Vector best = best_similarities(queries, signer.sign(model, kept));
-  const Matrix pairs = row_products(queries, queries);
+
   const std::vector<int> labels = data.labels(fold.test);
   for (Index i = 0; i < best.size(); ++i) {
     const bool known = std::ranges::binary_search(model.learnt_classes, labels[i]);
     (known ? result.known : result.strangers).push_back(best(i));
-    for (Index j = 0; j < i; ++j) {
-      if (labels[i] != labels[j]) result.mismatched.push_back(pairs(i, j));
-    }
   }
+}
+
+HeldOutSimilarities hold_out_similarities(const Workspace& workspace, const Model& model,
+                                          std::span<const Index> rows, Index transforms,
+                                          Seed seed) {
+  const std::vector<Split> folds = folds_with_strangers(workspace.data(), rows, seed);
+  HeldOutSimilarities result;
+  Progress progress("Setting thresholds", std::ssize(folds));
+  for (const Split& fold : folds) {
+    if (model.learnt_classes.size() > 1 && classes_in(workspace.data(), fold.training).size() < 2)
+      continue;
+    measure_fold(
+        workspace,
+        fit_transforms(workspace, model.pipeline, fold.training, transforms, {.seed = seed}), fold,
+        result);
+    progress.advance();
+    if (std::ssize(result.known) + std::ssize(result.strangers) >= 2 * kQueriesPerFold) break;
+  }
+  for (auto* list : {&result.known, &result.strangers}) std::ranges::sort(*list);
+  return result;
 }
 
 // An angle among a few axes says little: along LDA's one axis for two people, everyone is just like
@@ -140,27 +157,6 @@ Tensors Signer::save() const {
 
 Signer Signer::load(const Tensors& tensors) {
   return {tensors.integer("transforms", 0, 10'000), tensors.vector("center")};
-}
-
-HeldOutSimilarities hold_out_similarities(const Workspace& workspace, const Model& model,
-                                          std::span<const Index> rows, Index transforms,
-                                          Seed seed) {
-  const std::vector<Split> folds = folds_with_strangers(workspace.data(), rows, seed);
-  HeldOutSimilarities result;
-  Progress progress("Setting thresholds", std::ssize(folds));
-  for (const Split& fold : folds) {
-    if (model.learnt_classes.size() > 1 && classes_in(workspace.data(), fold.training).size() < 2)
-      continue;
-    measure_fold(
-        workspace,
-        fit_transforms(workspace, model.pipeline, fold.training, transforms, {.seed = seed}), fold,
-        result);
-    progress.advance();
-    if (std::ssize(result.known) + std::ssize(result.strangers) >= 2 * kQueriesPerFold) break;
-  }
-  for (auto* list : {&result.known, &result.strangers, &result.mismatched})
-    std::ranges::sort(*list);
-  return result;
 }
 
 void StrangerOptions::validate() const {

@@ -30,13 +30,7 @@ struct HeldOutSimilarities {
   // To the most similar row that was kept.
   std::vector<float> known;
   std::vector<float> strangers;
-
-  // Between held-out rows of different people.
-  std::vector<float> mismatched;
 };
-
-HeldOutSimilarities hold_out_similarities(const Workspace& workspace, const Model& model,
-                                          std::span<const Index> rows, Index transforms, Seed seed);
 
 struct StrangerOptions {
   // The share of strangers that may pass as known. Unset, the threshold is that at which as many

@@ -1,1 +1,1 @@
-facespan_module(report facespan_gallery)
+facespan_module(report facespan_evaluate facespan_gallery)

@@ -4,10 +4,14 @@
 namespace facespan {
 namespace {
 
-Filter filter_of(std::function<Image(const Image&)> change) {
-  return {[change = std::move(change)](const Specimen& specimen, const Networks& /*networks*/) {
+Filter filter_of(const std::function<Image(const Image&)>& change) {
+  return {[=](const Specimen& specimen, const Networks& /*networks*/) {
     return Specimen{change(specimen.image), specimen.photo, specimen.face};
   }};
+}
+
+Filter lighting_filter_of(const std::function<Image(const Image&)>& change) {
+  return {.apply = filter_of(change).apply, .mixes_halves = true};
 }
 
 Operation make_resize(Arguments& arguments) {
@@ -25,7 +29,8 @@ Operation make_illumination(Arguments& arguments) {
   arguments.number("inner", options.inner, {0.1, 20}, "Blur below which detail is noise");
   arguments.number("outer", options.outer, {0.2, 50}, "Blur above which detail is shading");
   options.validate();
-  return filter_of([=](const Image& image) { return without_illumination(image, options); });
+  return lighting_filter_of(
+      [=](const Image& image) { return without_illumination(image, options); });
 }
 
 }  // namespace
@@ -38,7 +43,7 @@ Stage resize_stage() { return {"resize", "Stretches each image to one size", mak
 
 Stage equalize_stage() {
   return {"equalize", "Turns it grey and spreads its levels evenly",
-          [](Arguments& /*arguments*/) { return filter_of(equalized); }};
+          [](Arguments& /*arguments*/) { return lighting_filter_of(equalized); }};
 }
 
 Stage illumination_stage() {

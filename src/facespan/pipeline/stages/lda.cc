@@ -14,6 +14,10 @@ Operation make(Arguments& arguments) {
   const auto fit = [=](const TrainingSet& set) {
     LdaOptions own = options;
     own.components.at_most = set.trial;
+    // Fewer rows may leave the scatter singular where all of them do not.
+    const Index spare_rows = set.labels.size() - set.labels.classes;
+    if (set.trial && own.shrinkage == 0 && spare_rows <= set.samples.view().cols())
+      own.shrinkage.reset();
     return as_fitted(Lda::fit(set.samples.view(), set.labels, own));
   };
   const auto check = [=](const Extent& extent) {

@@ -1,0 +1,138 @@
+#include "facespan/cli/command.h"
+#include "facespan/cli/data_arguments.h"
+#include "facespan/cli/photo_arguments.h"
+#include "facespan/cli/text_table.h"
+#include "facespan/core/text.h"
+#include "facespan/data/outputs.h"
+#include "facespan/report/model_json.h"
+
+namespace facespan::cli {
+namespace {
+
+struct TrainArgs {
+  Path data;
+  std::string pipeline = "auto";
+  Path output;
+  std::string task = "classify";
+  std::string hide;
+  std::string tune;
+  std::string metric = "accuracy";
+  bool open_set = false;
+  bool closed_set = false;
+  std::optional<double> false_match_rate;
+  DataOptions options;
+  ReaderOptions reader;
+};
+
+void declare(Parser& parser, TrainArgs& args) {
+  parser.positional("DATA", args.data, "A folder of photos, or a .csv, .mat or .npz file");
+  parser.option("-p,--pipeline", "PIPELINE", args.pipeline, "The method; see 'facespan stages'");
+  parser.option("-o,--output", "MODEL", args.output, "The model file to write (required)");
+  parser.option("--task", "TASK", args.task, "classify, or complete half of each image");
+  parser.option("--hide", "HALF", args.hide,
+                "The half to complete: right (the default), left, top or bottom");
+  parser.option("--tune", "RULE", args.tune,
+                "How lists are tuned: kfold:5, loo, per-class:2x4, ...");
+  parser.option("--metric", "NAME", args.metric,
+                "What they are tuned for: accuracy or balanced_accuracy");
+  parser.flag("--open-set", args.open_set,
+              "The classes are individuals: flag strangers as unknown");
+  parser.flag("--closed-set", args.closed_set, "Every sample is of some class: flag none");
+  parser.option(
+      "--false-match-rate", "R", args.false_match_rate,
+      "Share of strangers that may pass as known; by default, as many as known are flagged");
+  declare_data_options(parser, args.options);
+  declare_reader(parser, args.reader);
+  parser.example("facespan train people/ -o people.model");
+  parser.example("facespan train crops/ -p \"pca(components=[20, 40]) | knn\" -o eigenfaces.model");
+}
+
+TrainingOptions training_options(const TrainArgs& args, Seed seed) {
+  if (args.output.empty()) throw InputError("name the model file to write, as in -o faces.model");
+  if (args.task != "classify" && args.task != "complete") {
+    throw InputError("--task is classify or complete, not '{}'", args.task);
+  }
+  if (args.task != "complete" && !args.hide.empty())
+    throw InputError("--hide needs --task complete");
+  if (args.metric != "accuracy" && args.metric != "balanced_accuracy") {
+    throw InputError("--metric is accuracy or balanced_accuracy, not '{}'", args.metric);
+  }
+  if (args.open_set && args.closed_set)
+    throw InputError("give --open-set or --closed-set, not both");
+
+  TrainingOptions options{.false_match_rate = args.false_match_rate};
+  if (!args.tune.empty()) options.tuning.rule = SplitRule::parse(args.tune);
+  options.tuning.balanced = args.metric == "balanced_accuracy";
+  options.tuning.fit.seed = seed;
+  if (args.task == "complete")
+    options.tuning.fit.hidden = parse_half(args.hide.empty() ? "right" : args.hide);
+  if (args.open_set || args.closed_set) options.open_set = args.open_set;
+  return options;
+}
+
+std::string percent(double share) { return fmt::format("{:.1f} %", 100 * share); }
+
+void say_tuning(Context& context, const Tuning& tuning) {
+  const auto shown = [&](double score) {
+    return tuning.measure == "rmse" ? fmt::format("{:.4f}", score) : percent(score);
+  };
+  for (const std::string& sentence : tuning.left_out) note("{}", sentence);
+  if (!tuning.candidates.empty()) {
+    TextTable table{
+        {tuning.measure, fmt::format("pipelines tried on the training rows ({})", tuning.method)}};
+    for (const Trial& trial : tuning.candidates)
+      table.push_back({shown(trial.validation), trial.setting.text()});
+    say_table(context, table);
+    return;
+  }
+  for (const TunedOption& option : tuning.options) {
+    context.say("Chose {}={} for {}, of {} tried: {} {} ({})", option.name,
+                option.values[option.best], option.stage, option.values.size(), tuning.measure,
+                shown(option.validation[option.best]), tuning.method);
+    if (option.at_edge) note("{}", option.edge_note());
+  }
+}
+
+void say_strangers(Context& context, const StrangerCheck& check) {
+  std::vector<std::string> rates;
+  if (const auto share = check.known_flagged())
+    rates.push_back(percent(*share) + " of known people were flagged");
+  if (const auto share = check.strangers_passed())
+    rates.push_back(percent(*share) + " of strangers passed");
+  context.say("Flags a familiarity below {:.3f} as unknown. On held-out rows, {}.", check.threshold,
+              fmt::join(rates, " and "));
+}
+
+ExitCode run(const TrainArgs& args, Context& context) {
+  const TrainingOptions options = training_options(args, context.seed());
+  const PipelineOrAuto asked = parse_pipeline_or_auto(args.pipeline);
+  const Dataset data = read_dataset(args.data, args.options);
+  std::vector<Path> inputs = data.files();
+  inputs.push_back(args.options.votes);
+  check_outputs({&args.output, 1}, inputs);
+  check_model_path(args.output);
+  for (const Skipped& skipped : data.skipped) context.skip(skipped);
+
+  const Workspace workspace(data, {args.reader.detector_name(), args.reader.encoder_name()});
+  const TrainingResult result = train_model(workspace, asked, options);
+  save_model(result.trained, args.output);
+
+  for (const auto& [row, cause] : result.rejected) context.skip({data.samples[row].name, cause});
+  context.emit(training_json(result, args.output));
+  say_tuning(context, result.tuning);
+  const Model& model = result.trained.model;
+  context.say("Pipeline: {}", model.pipeline.text());
+  if (result.trained.strangers) say_strangers(context, *result.trained.strangers);
+  context.say("Trained on {} of {}. Wrote {}", counted(result.samples, "sample"),
+              counted(std::ssize(model.learnt_classes), "class", "classes"), args.output);
+  return context.outcome();
+}
+
+}  // namespace
+
+Command train_command() {
+  return make_command<TrainArgs>("train", "Fit a pipeline on a labelled set, and save the model",
+                                 declare, run);
+}
+
+}  // namespace facespan::cli
