@@ -27,14 +27,13 @@ void check_size(const Path& path, int width, int height) {
 }
 
 // The format comes from the content where it can, so a PNG named ".jpg" opens.
-VImage open(const Path& path) {
+VImage open(const Path& path, VipsFailOn strictness) {
   // A source, unlike a file name, is not searched for "[options]".
   const auto source = vips::VSource::new_from_file(path.c_str());
   if (vips_foreign_find_load_source(source.get_source())) {
-    VImage header = VImage::new_from_source(source, "",
-                                            VImage::option()
-                                                ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                                                ->set("fail_on", VIPS_FAIL_ON_TRUNCATED));
+    VImage header = VImage::new_from_source(
+        source, "",
+        VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", strictness));
     check_size(path, header.width(), header.height());
     return header;
   }
@@ -63,13 +62,24 @@ Image upright(Image image, int orientation) {
   return image;
 }
 
-Image decode(const Path& path) {
-  const VImage source = open(path);
-  Image image = from_vips(to_eight_bits(source));
-  // libvips fills the missing part of a TIFF with black, and only records the error.
-  g_autofree char* errors = vips_error_buffer_copy();
-  if (const char* cause = std::strstr(errors, "Read error")) throw vips::VError(cause);
-  return upright(std::move(image), vips_image_get_orientation(source.get_image()));
+Image decode(const Path& path, VipsFailOn strictness) {
+  const VImage source = open(path, strictness);
+  return upright(from_vips(to_eight_bits(source)), vips_image_get_orientation(source.get_image()));
+}
+
+// Lets harmless flaws pass. libvips has one error text for all threads, so no other may be reading.
+Image decode_flawed(const Path& path) {
+  vips_error_clear();
+  try {
+    Image image = decode(path, VIPS_FAIL_ON_TRUNCATED);
+    // libvips fills the missing part of a TIFF with black, and only records the error.
+    if (std::strstr(vips_error_buffer(), "Read error")) throw vips::VError();
+    return image;
+  } catch (const vips::VError& error) {
+    const std::string_view lines = error.what();
+    throw PhotoError(path, fmt::format("it is damaged or of a kind that cannot be decoded ({})",
+                                       lines.substr(0, lines.find('\n'))));
+  }
 }
 
 }  // namespace
@@ -87,22 +97,13 @@ void check_photo_file(const Path& path) {
 Image read_image(const Path& path) {
   start_vips();
   check_photo_file(path);
-  // libvips has one error text for all threads. So that a cause belongs to its own photo, one that
-  // fails is read again while no other is being read.
   static std::shared_mutex readers;
   try {
     const std::shared_lock together(readers);
-    return decode(path);
+    return decode(path, VIPS_FAIL_ON_WARNING);
   } catch (const vips::VError&) {
     const std::scoped_lock alone(readers);
-    vips_error_clear();
-    try {
-      return decode(path);
-    } catch (const vips::VError& error) {
-      const std::string_view lines = error.what();
-      throw PhotoError(path, fmt::format("it is damaged or of a kind that cannot be decoded ({})",
-                                         lines.substr(0, lines.find('\n'))));
-    }
+    return decode_flawed(path);
   }
 }
 

@@ -47,6 +47,12 @@ std::optional<std::vector<double>> Arguments::read_numbers(const std::string& na
   return numbers;
 }
 
+std::string Arguments::name(const std::string& option, const std::string& help) {
+  declared_.push_back({option, "a name", "", help});
+  const Argument* given = call_.find(option);
+  return given == nullptr ? "" : given->values.front();
+}
+
 std::optional<std::size_t> Arguments::read_word(const std::string& name,
                                                 const std::vector<std::string>& words,
                                                 const std::string& preset,

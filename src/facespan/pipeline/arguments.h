@@ -74,6 +74,9 @@ class Arguments {
     word(name, value, {{"true", true}, {"false", false}}, help);
   }
 
+  // The name of something outside the pipeline; empty if it was not given.
+  std::string name(const std::string& option, const std::string& help);
+
   bool has(const std::string& name) const { return call_.find(name) != nullptr; }
 
   const std::vector<OptionHelp>& declared() const { return declared_; }

@@ -1,5 +1,8 @@
 #include "facespan/pipeline/describer.h"
 
+#include "facespan/nets/catalogue.h"
+#include "facespan/nets/network.h"
+
 namespace facespan {
 namespace {
 
@@ -20,6 +23,12 @@ Describer::Describer(ImagePlan plan, NetworkNames names)
     : plan_(std::move(plan)), names_(std::move(names)) {
   if (plan_.needs_detector) networks_.detector = load_detector(names_.detector);
   if (plan_.needs_encoder) networks_.encoder = load_encoder(names_.encoder);
+  for (const std::string& name : plan_.named_networks) {
+    const Manifest manifest = network_named(name);
+    if (manifest.input.size.empty())
+      throw InputError("{} finds faces, and describes nothing", name);
+    networks_.named[name] = std::make_shared<Network>(manifest);
+  }
 }
 
 Specimen Describer::filtered(Specimen specimen) const {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "facespan/core/files.h"
 #include "facespan/pipeline/model.h"
 
 namespace facespan {

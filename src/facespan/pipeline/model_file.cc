@@ -8,6 +8,7 @@
 #include "facespan/core/installation.h"
 #include "facespan/core/json.h"
 #include "facespan/learn/linear_algebra.h"
+#include "facespan/nets/network.h"
 #include "facespan/pipeline/safetensors.h"
 
 namespace facespan {
@@ -56,6 +57,9 @@ Metadata metadata_of(const TrainedModel& trained) {
   if (networks.encoder) {
     metadata["encoder"] = networks.encoder->identity().name;
     metadata["encoder_fingerprint"] = networks.encoder->identity().fingerprint;
+  }
+  for (const auto& [name, network] : networks.named) {
+    metadata["network_fingerprint." + name] = fingerprint(network->manifest());
   }
   return metadata;
 }
@@ -130,6 +134,13 @@ std::shared_ptr<const Describer> describer_in(const Metadata& metadata, const Pl
         "the encoder '{}' is not the one that it was trained with; restore that one or "
         "train again",
         names.encoder);
+  }
+  for (const auto& [name, network] : describer->networks().named) {
+    if (fingerprint(network->manifest()) == field(metadata, "network_fingerprint." + name))
+      continue;
+    throw InputError(
+        "the network '{}' is not the one that it was trained with; restore that one or train again",
+        name);
   }
   return describer;
 }

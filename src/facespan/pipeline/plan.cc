@@ -56,6 +56,8 @@ class Planner {
       }
       plan_.images.needs_detector |= branch.images.needs_detector;
       plan_.images.needs_encoder |= branch.images.needs_encoder;
+      plan_.images.named_networks.insert(branch.images.named_networks.begin(),
+                                         branch.images.named_networks.end());
       plan_.images.filters_inside_join |=
           !branch.images.filters.empty() || branch.images.filters_inside_join;
     }
@@ -98,6 +100,7 @@ class Planner {
     made_vectors_ = to_text(call);
     if (!descriptor.gives_pixels) lost_pixels_ = made_vectors_;
     plan_.images.needs_encoder |= descriptor.embeds_face;
+    if (!descriptor.network.empty()) plan_.images.named_networks.insert(descriptor.network);
     plan_.images.descriptor = std::move(descriptor);
   }
 

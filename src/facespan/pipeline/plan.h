@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "facespan/pipeline/pipeline.h"
@@ -17,6 +18,7 @@ struct ImagePlan {
 
   bool needs_detector = false;
   bool needs_encoder = false;
+  std::set<std::string> named_networks;
   bool filters_inside_join = false;
 };
 

@@ -3,6 +3,7 @@
 // What a stage is. To add one, write a file in stages/ and list it in registry.cc.
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <variant>
 
@@ -14,6 +15,8 @@
 #include "facespan/pipeline/training_set.h"
 
 namespace facespan {
+
+class Network;
 
 // One sample is of no use, as when it shows no face. The others go on.
 class SampleError : public InputError {
@@ -34,6 +37,7 @@ struct Specimen {
 struct Networks {
   std::shared_ptr<const Detector> detector;
   std::shared_ptr<const Encoder> encoder;
+  std::map<std::string, std::shared_ptr<const Network>> named;
 };
 
 // Image to image. It must treat left and right alike, as `mirror` is applied after all of them.
@@ -48,6 +52,7 @@ struct Descriptor {
   std::function<Vector(const Specimen&, const Networks&)> describe;
   bool embeds_face = false;
   bool gives_pixels = false;
+  std::string network;  // One that it needs in Networks::named.
 };
 
 // Training only: adds each image's mirror image.

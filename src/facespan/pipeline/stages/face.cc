@@ -26,21 +26,10 @@ Operation make_face(Arguments& arguments) {
   return Filter{.apply = apply, .finds_face = true};
 }
 
-Operation make_embed(Arguments& /*arguments*/) {
-  const auto describe = [](const Specimen& specimen, const Networks& networks) {
-    return networks.encoder->embed(specimen.photo, *specimen.face);
-  };
-  return Descriptor{.describe = describe, .embeds_face = true};
-}
-
 }  // namespace
 
 Stage face_stage() {
   return {"face", "Finds the photo's main face, aligns and crops it", make_face};
-}
-
-Stage embed_stage() {
-  return {"embed", "Describes the face that `face` found, exactly as a gallery does", make_embed};
 }
 
 }  // namespace facespan
