@@ -135,6 +135,8 @@ def test_tables_as_people_save_them_read_as_clean_ones(facespan, tmp_path, text)
         (b"a,label\n1,x\nNaN,y\n", "line 3: its 'a' is 'NaN'"),
         (b"a,label\n,x\n2,y\n", "line 2: its 'a' is empty"),
         (b'a,label\n"1,234",x\n', "may mark decimals or thousands"),
+        (b"a,label\n1,x\n2,NaN\n", "line 3: its 'label' is 'NaN'"),
+        (b"a,label,split\n1,x,trian\n", "line 2: its 'split' is 'trian'"),
         (b"a,label\n1,\n", "line 2: its 'label' is empty"),
         (b"a,b\n1,2\n", "--label"),
         (b"a,label\n", "no rows"),
@@ -144,6 +146,12 @@ def test_tables_as_people_save_them_read_as_clean_ones(facespan, tmp_path, text)
 def test_a_wrong_table_is_explained(facespan, tmp_path, text, message):
     (tmp_path / "table.csv").write_bytes(text)
     assert message in facespan.error("inspect", "table.csv")
+
+
+def test_one_label_typed_in_several_ways_is_one_class(facespan, tmp_path):
+    labels = ["Ada L", "ADA\u00a0L", "ada l.", "3", "3.0", "a", "A"]
+    (tmp_path / "t.csv").write_text("\n".join(["x,label", *(f"1 200,{name}" for name in labels)]))
+    assert counts(facespan.document("inspect", "t.csv")) == {"3": 2, "A": 1, "a": 1, "Ada L": 3}
 
 
 def test_every_layout_of_an_array_gives_the_same_images(facespan, tmp_path):

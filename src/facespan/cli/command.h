@@ -39,6 +39,7 @@ Command people_command();
 Command forget_command();
 Command models_command();
 Command inspect_command();
+Command evaluate_command();
 Command train_command();
 Command predict_command();
 Command stages_command();

@@ -1,8 +1,10 @@
 #include <cstdlib>
 
 #include "facespan/cli/command.h"
+#include "facespan/cli/evaluation_table.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
+#include "facespan/data/read_dataset.h"
 #include "facespan/face/calibrate.h"
 #include "facespan/face/demo_faces.h"
 #include "facespan/gallery/enroll.h"
@@ -10,6 +12,8 @@
 #include "facespan/media/drawing.h"
 #include "facespan/media/photo_batch.h"
 #include "facespan/nets/download.h"
+#include "facespan/report/evaluation_json.h"
+#include "facespan/report/html_report.h"
 
 namespace facespan::cli {
 namespace {
@@ -98,6 +102,29 @@ Image picture_of(const std::vector<Attempt>& attempts) {
       "Faces: ORL, AT&T Laboratories Cambridge.");
 }
 
+// Eigenfaces, Fisherfaces and the encoder on the same splits, with a report.
+Json compare_methods(bool builtin, const Path& report, Context& context) {
+  const EvaluationOptions options{.pipelines = {"resize(46, 56) | pca(components=50) | knn",
+                                                "resize(46, 56) | lda | knn(metric=cosine)",
+                                                "face | embed | knn(metric=cosine)"},
+                                  .split = "per-class:5",
+                                  .repeats = 10,
+                                  .illustrated = true,
+                                  .seed = context.seed()};
+  const Dataset data = read_dataset(demo_faces_folder());
+  const Workspace workspace(data, builtin ? NetworkNames::builtin() : NetworkNames{});
+  const Evaluation evaluation = evaluate(workspace, options);
+  write_file(report, html_report(workspace, evaluation,
+                                 {.title = "Eigenfaces, Fisherfaces and an encoder on the ORL "
+                                           "faces (AT&T Laboratories Cambridge)",
+                                  .command = command_line()}));
+  context.say("");
+  context.say("Comparing eigenfaces, Fisherfaces and that encoder on all the people.");
+  say_evaluation(context, data, evaluation);
+  context.say("The report is {}", report);
+  return evaluation_json(data, evaluation);
+}
+
 // How to call this very program, with the networks that it has just used.
 std::string program_call(bool builtin) {
   const char* folder = std::getenv("FACESPAN_MODELS");
@@ -130,6 +157,9 @@ ExitCode run(const DemoArgs& args, Context& context) {
               kDemoPeople - kKnownPeople, strangers - strangers_named, strangers_named);
   context.say("  Every answer is in {}", picture);
 
+  const Path report = args.out / "report.html";
+  const Json comparison = compare_methods(encoder == kBuiltin, report, context);
+
   const std::string call = program_call(encoder == kBuiltin);
   const std::string flag = encoder == kBuiltin ? " --builtin" : "";
   const std::vector<std::string> next{call + " enroll people" + flag,
@@ -142,6 +172,8 @@ ExitCode run(const DemoArgs& args, Context& context) {
                 {"known", {{"photos", known}, {"named_rightly", right}, {"unknown", missed}}},
                 {"strangers", {{"photos", strangers}, {"named", strangers_named}}},
                 {"picture", picture.native()},
+                {"comparison", comparison},
+                {"report", report.native()},
                 {"next", next}});
   return ExitCode::kDone;
 }

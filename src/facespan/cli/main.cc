@@ -19,6 +19,7 @@ std::vector<Command> all_commands() {
       expression_command(),
       // Learning from labelled sets
       inspect_command(),
+      evaluate_command(),
       train_command(),
       predict_command(),
       stages_command(),

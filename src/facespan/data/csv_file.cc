@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t kMaxRowBytes = 16 << 20;  // Four million pixels.
 constexpr int kMaxLinesAboveHeader = 50;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kMinusSign = "\xE2\x88\x92";
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 std::string_view trimmed(std::string_view text) {
@@ -57,6 +58,18 @@ std::optional<std::vector<std::string>> split_row(std::string_view text, char se
     if (end == std::string_view::npos) return cells;
     text.remove_prefix(end + 1);
   }
+}
+
+// Without a plus sign, a typographer's minus, wide digits, or spaces between the thousands.
+std::string plain_number(const std::string& cell) {
+  if (cell.find_first_not_of("0123456789.,-eE") == std::string::npos) return cell;
+  static const GRegex* const kExtras =
+      g_regex_new(R"(^\+|(?<=\d)[ '](?=\d{3}\b))", G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, nullptr);
+  g_autofree gchar* narrow = g_utf8_normalize(cell.c_str(), -1, G_NORMALIZE_NFKC);
+  g_autofree gchar* bare =
+      g_regex_replace_literal(kExtras, narrow, -1, 0, "", G_REGEX_MATCH_DEFAULT, nullptr);
+  const std::string text = bare;
+  return text.starts_with(kMinusSign) ? "-" + text.substr(kMinusSign.size()) : text;
 }
 
 void drop_empty_tail(std::vector<std::string>& cells, std::size_t keep) {
@@ -194,7 +207,7 @@ const std::string& CsvFile::filled_cell(int column) const {
 }
 
 std::optional<double> CsvFile::number(int column) {
-  std::string text = cells_[column].substr(cells_[column].starts_with('+') ? 1 : 0);
+  std::string text = plain_number(cells_[column]);
   const std::size_t mark_at = text.find_first_of(".,");
   const char mark = mark_at == std::string::npos ? '\0' : std::exchange(text[mark_at], '.');
   double value = 0;

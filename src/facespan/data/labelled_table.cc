@@ -1,5 +1,10 @@
 #include "facespan/data/labelled_table.h"
 
+#include <glib.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <vector>
 
 #include "facespan/core/text.h"
@@ -24,6 +29,29 @@ std::optional<int> find_path_column(const CsvFile& csv) {
   return std::nullopt;
 }
 
+// As pandas, R, databases and spreadsheets write an empty cell.
+bool means_no_value(const std::string& name) {
+  static const Names kMarks{"NaN", "nan", "NA", "N/A", "n/a", "#N/A", "NULL"};
+  return std::ranges::count(kMarks, name) > 0 || (name.starts_with('#') && name.ends_with('!'));
+}
+
+// "3" for "3.0" and "3.00E+00", which is how a column of floats is saved.
+std::optional<std::string> as_whole_number(const std::string& name) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), value);
+  const bool is_float = error == std::errc() && *end == '\0' && name.find('.') != std::string::npos;
+  return is_float && value == std::round(value) ? std::optional(fmt::format("{}", value))
+                                                : std::nullopt;
+}
+
+// Equal for the ways in which one name gets typed.
+std::string key_of(const std::string& name) {
+  g_autofree gchar* plain = g_utf8_normalize(name.c_str(), -1, G_NORMALIZE_NFKC);
+  std::string key = plain;
+  if (key.ends_with('.')) key.pop_back();
+  return key.size() == 1 ? key : fold_case(key);  // Among handwritten letters, "a" is not "A".
+}
+
 }  // namespace
 
 LabelledTable::LabelledTable(const Path& path, const LabelSource& source)
@@ -40,7 +68,7 @@ LabelledTable::LabelledTable(const Path& path, const LabelSource& source)
       path_column_ && source.group == "folder" && !csv_.find_column(Names{"folder"});
   if (!source.group.empty() && !by_folder) group_column_ = csv_.column(source.group);
   part_column_ = csv_.find_column(Names{"usage", "split"});
-  if (part_column_ && !part_named(csv_.cell(*part_column_))) part_column_.reset();
+  if (part_column_ && csv_.number(*part_column_)) part_column_.reset();  // A measurement.
 }
 
 bool LabelledTable::describes_samples(int column) const {
@@ -54,15 +82,18 @@ std::string LabelledTable::group() { return group_column_ ? spelling_in(*group_c
 Part LabelledTable::part() const {
   if (!part_column_) return Part::kTraining;
   if (const std::optional<Part> part = part_named(csv_.cell(*part_column_))) return *part;
-  throw csv_.error("its '{}' is '{}'; write train, validation or test",
+  throw csv_.error("its '{}' is '{}'; write train, validation or test, or rename the column",
                    csv_.columns()[*part_column_], csv_.cell(*part_column_));
 }
 
 std::string LabelledTable::spelling_in(int column) {
-  const std::string name = clean_name(csv_.filled_cell(column));
-  // In a set of handwritten letters, "a" and "A" are two classes.
-  const std::string key = name.size() == 1 ? name : fold_case(name);
-  return spellings_.try_emplace({column, key}, name).first->second;
+  std::string name = clean_name(csv_.filled_cell(column));
+  if (means_no_value(name)) {
+    throw csv_.error("its '{}' is '{}', which stands for no value; fill it in or remove the row",
+                     csv_.columns()[column], name);
+  }
+  name = as_whole_number(name).value_or(name);
+  return spellings_.try_emplace({column, key_of(name)}, name).first->second;
 }
 
 }  // namespace facespan

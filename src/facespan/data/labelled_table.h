@@ -28,7 +28,7 @@ class LabelledTable {
   const std::string& label_column_name() const { return csv_.columns()[label_column_]; }
   bool describes_samples(int column) const;  // It is that of the labels, groups or parts.
 
-  // Of the present row. Names that differ only in letter case get the first one's spelling.
+  // Of the present row. Names that differ only in how they were typed get the first one's spelling.
   std::string label();
   std::string group();  // Empty if there is no column of groups.
   Part part() const;

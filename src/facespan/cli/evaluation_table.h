@@ -1,0 +1,11 @@
+#pragma once
+
+#include "facespan/cli/context.h"
+#include "facespan/evaluate/evaluation.h"
+
+namespace facespan::cli {
+
+// The short form of an evaluation: a row for each pipeline, what was chosen, and the answer.
+void say_evaluation(Context& context, const Dataset& data, const Evaluation& evaluation);
+
+}  // namespace facespan::cli

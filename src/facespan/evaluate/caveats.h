@@ -1,0 +1,10 @@
+#pragma once
+
+#include "facespan/evaluate/evaluation.h"
+
+namespace facespan {
+
+// Sentences on what the figures of a finished evaluation do not show by themselves.
+std::vector<std::string> caveats(const Dataset& data, const Evaluation& evaluation);
+
+}  // namespace facespan

@@ -1,0 +1,168 @@
+#include <algorithm>
+
+#include "facespan/data/summary.h"
+#include "facespan/evaluate/protocol.h"
+#include "facespan/pipeline/strangers.h"
+
+namespace facespan {
+namespace {
+
+// Balanced accuracy is as uncertain as a plain share of this many trials.
+double balanced_trials(std::span<const ClassTally> tallies) {
+  double classes = 0;
+  double variance = 0;
+  for (const ClassTally& tally : tallies) {
+    if (tally.tested == 0) continue;
+    ++classes;
+    variance += 1 / static_cast<double>(tally.tested);
+  }
+  return classes * classes / variance;
+}
+
+double genuine_count(const std::vector<ScoredPair>& pairs) {
+  return static_cast<double>(std::ranges::count(pairs, true, &ScoredPair::genuine));
+}
+
+class Classification : public Protocol {
+ public:
+  Classification(const Workspace& workspace, const EvaluationOptions& options)
+      : workspace_(workspace),
+        data_(workspace.data()),
+        options_(options),
+        bundle_of_(bundle_numbers(data_, data_.all_rows())) {}
+
+  std::string description() const override { return "naming the class of each test sample"; }
+  std::string headline() const override { return options_.metric; }
+  std::string baseline_name() const override { return "always the commonest class"; }
+
+  Findings test(const Model& model, const Split& split, Index /*index*/) const override {
+    const TestRows rows = TestRows::of(workspace_, model.pipeline, split.test);
+    const Matrix scores = model.scores(rows.inputs);
+    Findings findings{.rejections = rows.rejections, .guesses = guesses_from(data_, rows, scores)};
+    if (data_.classes.size() == 2) findings.pairs = margins(findings.guesses, scores);
+    if (options_.strangers > 0) tell_strangers(model, split, rows, findings);
+    finish(findings, split);
+
+    const TestRows seen = TestRows::of(workspace_, model.pipeline,
+                                       spread_sample(split.training, kMaxTrainingRowsScored));
+    const std::vector<Guess> recalled = guesses_from(data_, seen, model.scores(seen.inputs));
+    findings.measures.push_back(
+        {"training_accuracy", accuracy(recalled), static_cast<double>(recalled.size())});
+    return findings;
+  }
+
+  Findings test_baseline(const Pipeline& /*pipeline*/, const Split& split,
+                         Index /*index*/) const override {
+    Vector scores(data_.classes.size());
+    std::ranges::copy(data_.class_counts(split.training), scores.begin());
+    Findings findings;
+    for (const Index row : split.test) {
+      findings.guesses.push_back(guess_from(row, data_.samples[row].label, scores));
+    }
+    finish(findings, split);
+    return findings;
+  }
+
+  Round measure(const Findings& findings) const override {
+    Round round;
+    if (!findings.guesses.empty()) measure_guesses(findings, round);
+    const double positives = genuine_count(findings.pairs);
+    round.add_roc(findings.pairs,
+                  std::min(positives, static_cast<double>(findings.pairs.size()) - positives),
+                  options_.false_accept_rate);
+    if (const std::optional<Roc> roc = Roc::of(findings.open_set)) {
+      round.open_set = roc->curve();
+      round.measures.push_back({"open_set_rate", roc->true_accepts_at(options_.false_accept_rate),
+                                genuine_count(findings.open_set)});
+    }
+    return round;
+  }
+
+ private:
+  // With two classes, the second is the one that is accepted or not.
+  static std::vector<ScoredPair> margins(const std::vector<Guess>& guesses, MatrixView scores) {
+    std::vector<ScoredPair> pairs;
+    for (Index i = 0; i < std::ssize(guesses); ++i) {
+      const bool genuine = guesses[i].truth == 1;
+      pairs.push_back(
+          {i < scores.rows() ? scores(i, 1) - scores(i, 0) : failing_score(genuine), genuine});
+    }
+    return pairs;
+  }
+
+  void tell_strangers(const Model& model, const Split& split, const TestRows& rows,
+                      Findings& findings) const {
+    const std::optional<StrangerCheck> check =
+        StrangerCheck::fit(workspace_, model, split.training, {.seed = options_.seed});
+    if (!check)
+      throw InputError(
+          "there are too few training samples to set a threshold for strangers; train on more, or "
+          "drop --strangers");
+    const Vector familiarity = check->familiarity(model, rows.inputs);
+    const std::vector<Index> counts = data_.class_counts(split.training);
+    Decisions decisions;
+    for (Index i = 0; i < std::ssize(findings.guesses); ++i) {
+      const Guess& guess = findings.guesses[i];
+      const bool known = counts[guess.truth] > 0;
+      const bool can_be_named = known ? guess.right() : guess.predicted != kNoClass;
+      findings.open_set.push_back({can_be_named ? familiarity(i) : failing_score(true), known});
+      decisions.judge(findings.open_set.back(), check->threshold);
+    }
+    if (decisions.genuine > 0) {
+      findings.measures.push_back(
+          {"known_named", 1 - decisions.false_rejects / decisions.genuine, decisions.genuine});
+    }
+    if (decisions.impostors > 0) {
+      findings.measures.push_back(
+          {"strangers_named", decisions.false_accepts / decisions.impostors, decisions.impostors});
+    }
+  }
+
+  void finish(Findings& findings, const Split& split) const {
+    if (options_.strangers > 0) {  // They have no right answer among the classes.
+      const std::vector<Index> counts = data_.class_counts(split.training);
+      std::erase_if(findings.guesses, [&](const Guess& guess) { return counts[guess.truth] == 0; });
+    }
+    const Rows copies = copies_among(data_, split.test, split.training);
+    for (const Guess& guess : findings.guesses) {
+      if (!std::ranges::binary_search(copies, guess.row))
+        findings.guesses_without_copies.push_back(guess);
+    }
+  }
+
+  void measure_guesses(const Findings& findings, Round& round) const {
+    const std::vector<Guess>& guesses = findings.guesses;
+    const std::vector<ClassTally> tallies = tally_classes(guesses, std::ssize(data_.classes));
+    const auto count = static_cast<double>(guesses.size());
+    round.measures = {
+        {"accuracy", accuracy(guesses), count},
+        {"balanced_accuracy", mean_over_classes(tallies, &ClassTally::recall),
+         balanced_trials(tallies)},
+        {"macro_f1", mean_over_classes(tallies, &ClassTally::f1), balanced_trials(tallies)}};
+    if (const std::vector<Guess>& fresh = findings.guesses_without_copies; !fresh.empty()) {
+      round.measures.push_back(
+          {"accuracy_without_copies", accuracy(fresh), static_cast<double>(fresh.size())});
+    }
+    if (data_.classes.size() > 5)
+      round.measures.push_back({"rank_5", cumulative_matches(guesses, 5).back(), count});
+    for (const Guess& guess : guesses) {
+      const double peers =
+          options_.metric == "accuracy" ? count : static_cast<double>(tallies[guess.truth].tested);
+      round.credits[bundle_of_[guess.row]] += guess.right() ? 1 / peers : 0;
+    }
+  }
+
+  const Workspace& workspace_;
+  const Dataset& data_;
+  const EvaluationOptions& options_;
+  std::vector<Index> bundle_of_;
+};
+
+}  // namespace
+
+std::unique_ptr<Protocol> classification_protocol(const Workspace& workspace,
+                                                  const EvaluationOptions& options) {
+  return std::make_unique<Classification>(workspace, options);
+}
+
+}  // namespace facespan

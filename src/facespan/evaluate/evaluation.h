@@ -1,0 +1,85 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "facespan/data/pairs.h"
+#include "facespan/evaluate/findings.h"
+#include "facespan/evaluate/statistics.h"
+
+namespace facespan {
+
+// One measure over all the splits. Leave-one-out is pooled, and counts as one.
+struct Figure {
+  std::string name;
+  Estimate estimate;
+  std::vector<double> values;
+};
+
+// How one pipeline, or the baseline, fared.
+struct Result {
+  std::string pipeline;  // As it was asked for.
+  std::string tuning;    // The way of tuning that was asked for, if any.
+  std::vector<Figure> figures;
+
+  std::vector<Tuning> tunings;              // What was chosen on each split.
+  std::vector<Guess> guesses;               // From all splits.
+  std::map<Index, std::string> rejections;  // The test rows that it could not use, and why.
+  std::vector<double> roc;                  // Means over the splits, as Roc::curve().
+  std::vector<double> open_set;
+  std::map<Index, double> credits;  // As in Round, summed.
+
+  std::optional<Model> first_model;  // If the evaluation is illustrated.
+
+  const Figure* find(std::string_view name) const;  // Null if it was not measured.
+  std::string title() const;                        // The pipeline, and the tuning if any.
+
+  // Each setting that was chosen, and on how many splits; the commonest first.
+  std::vector<std::pair<std::string, int>> choices() const;
+};
+
+// Two results, by their positions.
+struct Comparison {
+  Index better = 0;
+  Index worse = 0;
+  double difference = 0;  // In the headline measure; never negative.
+  double p_value = 1;     // Corrected for the number of comparisons.
+
+  bool is_significant() const { return p_value < 0.05; }
+};
+
+struct LearningPoint {
+  Index training_rows = 0;
+  double training = 0;  // In the headline measure, or plain accuracy for a balanced one.
+  double test = 0;
+};
+
+struct Evaluation {
+  EvaluationOptions options;
+  std::string description;  // Protocol::description().
+  std::string headline;     // Protocol::headline().
+  std::string split;        // A split rule's text, or "pairs".
+  std::vector<Split> splits;
+  Index copies_in_test = 0;  // Test rows, over all splits, that are copies of training rows.
+
+  Result baseline;
+  std::vector<Result> results;  // In the order asked for.
+  Index best = 0;
+  std::vector<Comparison> comparisons;        // Of every two results.
+  std::vector<LearningPoint> learning_curve;  // Of the best, on the first split.
+  std::vector<std::string> notes;             // What a reader of the figures should know.
+};
+
+// Runs each pipeline on the same splits of the workspace's data. Tuning and fitting are given a
+// split's training and validation rows, and never its test rows. Throws InputError, where it can
+// before any long work, if an option or a pipeline does not suit the data.
+Evaluation evaluate(const Workspace& workspace, const EvaluationOptions& options);
+
+// LFW's protocol, on a workspace of `paired.data`. For each fold, the pipeline is fitted and the
+// threshold chosen on the others. A pair with a photo that cannot be used is an error.
+Evaluation evaluate_pairs(const Workspace& workspace, const PairedPhotos& paired,
+                          const EvaluationOptions& options);
+
+}  // namespace facespan

@@ -1,0 +1,64 @@
+#include "facespan/evaluate/evaluation_options.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "facespan/core/text.h"
+
+namespace facespan {
+namespace {
+
+int position_among(std::string_view option, const std::string& value,
+                   const std::vector<std::string>& known) {
+  const auto found = std::ranges::find(known, value);
+  if (found == known.end()) {
+    throw InputError("{} is one of {}, not '{}'{}", option, fmt::join(known, ", "), value,
+                     did_you_mean(value, known));
+  }
+  return static_cast<int>(found - known.begin());
+}
+
+bool is_share(double value) { return value > 0 && value < 1; }
+
+}  // namespace
+
+Task EvaluationOptions::parsed_task() const {
+  return static_cast<Task>(position_among("--task", task, {"classify", "verify", "complete"}));
+}
+
+void EvaluationOptions::validate() const {
+  const Task kind = parsed_task();
+  if (!split.empty()) SplitRule::parse(split);
+  for (const std::string& tuning : tunings) parse_tuning(tuning);
+  position_among("--metric", metric, {"accuracy", "balanced_accuracy"});
+  parse_half(hide);
+  if (!claims.empty()) {
+    position_among("--claims", claims, {"all", "next"});
+    if (kind != Task::kVerify) throw InputError("--claims goes with --task verify");
+  }
+  if (strangers != 0) {
+    if (!is_share(strangers))
+      throw InputError("--strangers is a share of the classes, such as 0.25, not {}", strangers);
+    if (kind != Task::kClassify) throw InputError("--strangers goes with --task classify");
+  }
+  if (!is_share(false_accept_rate)) {
+    throw InputError("--false-accept-rate is a share, such as 0.01, not {}", false_accept_rate);
+  }
+}
+
+TuningOptions parse_tuning(std::string_view text) {
+  if (text.empty()) return {};
+  const std::size_t times = text.find('x');
+  TuningOptions options{.rule = SplitRule::parse(text.substr(0, times))};
+  if (times == std::string_view::npos) return options;
+  const auto [end, error] = std::from_chars(text.begin() + times + 1, text.end(), options.repeats);
+  if (error != std::errc() || end != text.end() || options.repeats < 1) {
+    throw InputError("the tuning '{}' needs a number of draws after its x, as in per-class:2x4",
+                     text);
+  }
+  return options;
+}
+
+}  // namespace facespan

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "facespan/evaluate/tuning.h"
+
+namespace facespan {
+
+enum class Task { kClassify, kVerify, kComplete };
+
+// As a user writes them, on the command line or in a recipe.
+struct EvaluationOptions {
+  std::vector<std::string> pipelines;  // None is "auto".
+  std::string task = "classify";       // Or "verify" or "complete".
+
+  std::string split;  // Empty: the set's own split if it has one, else five folds.
+  int repeats = 1;
+
+  // Ways to split the training rows again for tuning, as parse_tuning() reads them. A pipeline with
+  // open options is run once for each. None leaves the choice to tune().
+  std::vector<std::string> tunings;
+
+  // What classifiers are tuned and ranked by: this or "balanced_accuracy".
+  std::string metric = "accuracy";
+
+  // The share of the classes that each split keeps out of training, to be told apart as strangers.
+  double strangers = 0;
+
+  // Verification matches the test samples with one another. This matches each instead with the
+  // training samples of its own class and of "all" others, or of the "next".
+  std::string claims;
+
+  double false_accept_rate = 0.01;  // At which true accepts are reported.
+  std::string hide = "right";       // The half that completion fills in.
+
+  // Keeps what a report draws: each pipeline's model from the first split, and a learning curve if
+  // there are few enough training rows or `learning_curve` asks for one.
+  bool illustrated = false;
+  bool learning_curve = false;
+
+  Seed seed = 0;
+
+  void validate() const;  // Throws InputError naming the option and its value.
+  Task parsed_task() const;
+};
+
+// A split rule, and perhaps how many times to draw it: "loo", "kfold:5", "per-class:2x4". Empty
+// gives the defaults.
+TuningOptions parse_tuning(std::string_view text);
+
+}  // namespace facespan

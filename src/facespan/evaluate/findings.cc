@@ -1,0 +1,38 @@
+#include "facespan/evaluate/findings.h"
+
+namespace facespan {
+
+Rows spread_sample(std::span<const Index> rows, Index count) {
+  count = std::min(count, std::ssize(rows));
+  Rows sample;
+  for (Index i = 0; i < count; ++i) sample.push_back(rows[i * std::ssize(rows) / count]);
+  return sample;
+}
+
+void Findings::append(const Findings& more) {
+  const auto extend = [&](auto list) {
+    (this->*list).insert((this->*list).end(), (more.*list).begin(), (more.*list).end());
+  };
+  extend(&Findings::rejections);
+  extend(&Findings::measures);
+  extend(&Findings::guesses);
+  extend(&Findings::guesses_without_copies);
+  extend(&Findings::pairs);
+  extend(&Findings::threshold_pairs);
+  extend(&Findings::open_set);
+  extend(&Findings::fills);
+  scores_are_distances = more.scores_are_distances;
+}
+
+std::optional<Roc> Round::add_roc(const std::vector<ScoredPair>& pairs, double trials,
+                                  double false_accept_rate) {
+  std::optional<Roc> curve = Roc::of(pairs);
+  if (!curve) return curve;
+  roc = curve->curve();
+  measures.push_back({"auc", curve->area(), trials});
+  measures.push_back({"eer", curve->equal_error_rate(), trials});
+  measures.push_back({"true_accept_rate", curve->true_accepts_at(false_accept_rate), trials});
+  return curve;
+}
+
+}  // namespace facespan

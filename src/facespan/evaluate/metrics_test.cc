@@ -1,0 +1,123 @@
+#include "facespan/core/testing.h"
+#include "facespan/evaluate/guesses.h"
+#include "facespan/evaluate/roc.h"
+#include "facespan/evaluate/statistics.h"
+
+namespace facespan {
+namespace {
+
+using ::testing::DoubleNear;
+using ::testing::ElementsAre;
+using ::testing::Pointwise;
+using Values = std::vector<double>;
+
+std::vector<ScoredPair> pairs_of(const std::vector<float>& genuine,
+                                 const std::vector<float>& impostors) {
+  std::vector<ScoredPair> pairs;
+  pairs.reserve(genuine.size() + impostors.size());
+  for (const float score : genuine) pairs.push_back({score, true});
+  for (const float score : impostors) pairs.push_back({score, false});
+  return pairs;
+}
+
+TEST(Statistics, TheIntervalIsStudentsWhenSplitsShareNothing) {
+  // Printed tables give t = 2.776 for four degrees of freedom, and 3.182 for three.
+  const Estimate five = estimate(Values{1, 2, 3, 4, 5});
+  EXPECT_DOUBLE_EQ(five.mean, 3);
+  EXPECT_NEAR(five.deviation, std::sqrt(2.5), 1e-12);
+  EXPECT_NEAR(five.interval->high, 3 + 2.776 * std::sqrt(2.5 / 5), 1e-3);
+  EXPECT_NEAR(estimate(Values{0, 0, 0, 4}).interval->high, 1 + 3.182, 1e-3);
+}
+
+TEST(Statistics, SharedTrainingRowsWidenTheInterval) {
+  const Estimate folds = estimate(Values{1, 2, 3, 4, 5}, {.test_to_training = 0.25});
+  EXPECT_NEAR(folds.interval->high, 3 + 2.776 * std::sqrt(2.5 * (0.2 + 0.25)), 1e-3);
+}
+
+TEST(Statistics, APerfectScoreOnFewTrialsStaysUncertain) {
+  // Wilson's lower bound for n of n is n / (n + 1.96^2).
+  const Estimate perfect = estimate(Values{1, 1, 1}, {.trials = 20});
+  EXPECT_NEAR(perfect.interval->low, 20 / 23.8415, 1e-4);
+  EXPECT_DOUBLE_EQ(perfect.interval->high, 1);
+}
+
+TEST(Statistics, RightOrWrongCasesFollowMcNemar) {
+  // 15 against 5 gives chi-square (10 - 1)^2 / 20 = 4.05, and so p = 0.0442.
+  Values differences(100, 0);
+  std::fill_n(differences.begin(), 20, 1);
+  std::fill_n(differences.begin(), 5, -1);
+  EXPECT_NEAR(p_value_over_cases(differences), 0.0442, 1e-4);
+  EXPECT_EQ(p_value_over_cases(Values(9, 0)), 1);
+}
+
+TEST(Statistics, SplitsFollowThePairedTTest) {
+  // t = 3 / sqrt(2.5 / 5) = 4.243 on four degrees of freedom.
+  EXPECT_NEAR(p_value_over_splits(Values{1, 2, 3, 4, 5}, 0), 0.01324, 1e-5);
+}
+
+TEST(Statistics, HolmScalesTheSmallestMost) {
+  EXPECT_THAT(corrected_p_values(Values{0.04, 0.01, 0.03}),
+              Pointwise(DoubleNear(1e-12), Values{0.06, 0.03, 0.06}));
+}
+
+TEST(Roc, FiguresOfASmallExample) {
+  const Roc roc = Roc::of(pairs_of({9, 8, 7, 2}, {6, 3, 1, 0})).value();
+
+  EXPECT_DOUBLE_EQ(roc.area(), 14.0 / 16);
+  EXPECT_DOUBLE_EQ(roc.equal_error_rate(), 0.25);
+  EXPECT_DOUBLE_EQ(roc.true_accepts_at(0.49), 0.75);
+  EXPECT_DOUBLE_EQ(roc.true_accepts_at(0.5), 1);
+  EXPECT_DOUBLE_EQ(roc.best_threshold(), 6.5);
+}
+
+TEST(Roc, AFailedPairIsWrongAtEveryThreshold) {
+  const Roc roc = Roc::of(pairs_of({5, failing_score(true)}, {1, failing_score(false)})).value();
+
+  EXPECT_DOUBLE_EQ(roc.area(), 0.25);
+  EXPECT_DOUBLE_EQ(roc.true_accepts_at(1), 0.5);
+  EXPECT_DOUBLE_EQ(roc.best_threshold(), 3);
+}
+
+TEST(Roc, AFoldHasNoSayInItsOwnThreshold) {
+  const std::vector<ScoredPair> pairs{{10, true, 0}, {8, false, 0}, {3, true, 1}, {1, false, 1}};
+
+  EXPECT_EQ(threshold_from_other_folds(pairs, 0), 2);
+  EXPECT_EQ(threshold_from_other_folds(pairs, 1), 9);
+}
+
+RC_GTEST_PROP(Roc, AreaIsTheChanceThatAGenuinePairWins, ()) {
+  const auto scores = rc::gen::nonEmpty(
+      rc::gen::container<std::vector<float>>(rc::gen::cast<float>(rc::gen::inRange(0, 9))));
+  const std::vector<float> genuine = *scores;
+  const std::vector<float> impostors = *scores;
+  double wins = 0;
+  for (const float ours : genuine) {
+    for (const float theirs : impostors) wins += ours > theirs ? 1 : ours == theirs ? 0.5 : 0;
+  }
+  const double area = Roc::of(pairs_of(genuine, impostors))->area();
+  RC_ASSERT(std::abs(area * genuine.size() * impostors.size() - wins) < 1e-6);
+}
+
+TEST(Guesses, RankCountsTheClassesAhead) {
+  const Guess guess = guess_from(0, 2, Vector{{0.1F, 0.5F, 0.3F, 0.3F}});
+  EXPECT_EQ(guess.predicted, 1);
+  EXPECT_EQ(guess.rank, 2);
+}
+
+TEST(Guesses, FiguresByClass) {
+  // Class 0 is named 3 times of 4 and class 1 once of 2; class 2 is never tested.
+  const std::vector<Guess> guesses{{0, 0, 0, 1}, {1, 0, 0, 1}, {2, 0, 0, 1},
+                                   {3, 0, 1, 2}, {4, 1, 1, 1}, {5, 1, kNoClass, 0}};
+
+  const std::vector<ClassTally> tallies = tally_classes(guesses, 3);
+
+  EXPECT_DOUBLE_EQ(accuracy(guesses), 4.0 / 6);
+  EXPECT_DOUBLE_EQ(mean_over_classes(tallies, &ClassTally::recall), (0.75 + 0.5) / 2);
+  EXPECT_DOUBLE_EQ(tallies[1].precision(), 0.5);
+  EXPECT_DOUBLE_EQ(tallies[0].f1(), 2 * 0.75 / 1.75);
+  EXPECT_THAT(hardest_classes(tallies), ElementsAre(1, 0));
+  EXPECT_THAT(cumulative_matches(guesses, 3), ElementsAre(4.0 / 6, 5.0 / 6, 5.0 / 6));
+}
+
+}  // namespace
+}  // namespace facespan

@@ -1,0 +1,29 @@
+#include "facespan/evaluate/protocol.h"
+
+#include <algorithm>
+
+namespace facespan {
+
+TestRows TestRows::of(const Workspace& workspace, const Pipeline& pipeline,
+                      std::span<const Index> rows) {
+  TestRows result{{rows.begin(), rows.end()}, workspace.rejections(pipeline, rows)};
+  std::erase_if(result.usable, [&](Index row) {
+    return std::ranges::binary_search(result.rejections, row, {}, &Rejection::row);
+  });
+  result.inputs = workspace.inputs(pipeline, result.usable);
+  return result;
+}
+
+std::vector<Guess> guesses_from(const Dataset& data, const TestRows& rows, MatrixView scores) {
+  std::vector<Guess> guesses;
+  for (Index i = 0; i < scores.rows(); ++i) {
+    guesses.push_back(
+        guess_from(rows.usable[i], data.samples[rows.usable[i]].label, scores.row(i)));
+  }
+  for (const Rejection& rejection : rows.rejections) {
+    guesses.push_back({rejection.row, data.samples[rejection.row].label});
+  }
+  return guesses;
+}
+
+}  // namespace facespan

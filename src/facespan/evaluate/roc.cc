@@ -1,0 +1,99 @@
+#include "facespan/evaluate/roc.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace facespan {
+
+std::optional<Roc> Roc::of(std::vector<ScoredPair> pairs) {
+  const auto genuine = static_cast<double>(std::ranges::count(pairs, true, &ScoredPair::genuine));
+  const double impostors = static_cast<double>(pairs.size()) - genuine;
+  if (genuine == 0 || impostors == 0) return std::nullopt;
+  std::ranges::sort(pairs, std::greater(), &ScoredPair::score);
+
+  Roc roc;
+  roc.points_.push_back({INFINITY, 0, 0});
+  double true_accepts = 0;
+  double false_accepts = 0;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const ScoredPair& pair = pairs[i];
+    if (pair.genuine && pair.score == failing_score(true)) continue;
+    ++(pair.genuine ? true_accepts : false_accepts);
+    if (roc.points_.size() > 1 && roc.points_.back().threshold == pair.score)
+      roc.points_.pop_back();
+    roc.points_.push_back({pair.score, false_accepts / impostors, true_accepts / genuine});
+  }
+  return roc;
+}
+
+double Roc::area() const {
+  double sum = 0;
+  for (std::size_t i = 1; i < points_.size(); ++i) {
+    sum += (points_[i].false_accepts - points_[i - 1].false_accepts) *
+           (points_[i].true_accepts + points_[i - 1].true_accepts) / 2;
+  }
+  return sum;
+}
+
+std::vector<Roc::Point>::const_iterator Roc::equal_error_point() const {
+  return std::ranges::lower_bound(points_.begin(), points_.end() - 1, 0.0, {}, &Point::excess);
+}
+
+double Roc::equal_error_rate() const {
+  const auto after = equal_error_point();
+  const auto before = after - 1;
+  return std::lerp(before->false_accepts, after->false_accepts,
+                   before->excess() / (before->excess() - after->excess()));
+}
+
+double Roc::equal_error_threshold() const { return equal_error_point()->threshold; }
+
+double Roc::true_accepts_at(double false_accept_rate) const {
+  return (std::ranges::upper_bound(points_, false_accept_rate, {}, &Point::false_accepts) - 1)
+      ->true_accepts;
+}
+
+std::vector<double> Roc::curve() const {
+  std::vector<double> rates;
+  for (const double rate : false_accept_grid()) rates.push_back(true_accepts_at(rate));
+  return rates;
+}
+
+double Roc::best_threshold() const {
+  const auto best =
+      std::ranges::max_element(points_.begin() + 1, points_.end(), {}, [](const Point& point) {
+        return std::isfinite(point.threshold) ? point.true_accepts - point.false_accepts : -2;
+      });
+  const auto next = best + 1;
+  const bool has_gap = next != points_.end() && std::isfinite(next->threshold);
+  return has_gap ? (best->threshold + next->threshold) / 2 : best->threshold;
+}
+
+bool Decisions::judge(const ScoredPair& pair, double threshold) {
+  const bool right = (pair.score >= threshold) == pair.genuine;
+  ++(pair.genuine ? genuine : impostors);
+  if (!right) ++(pair.genuine ? false_rejects : false_accepts);
+  return right;
+}
+
+std::optional<double> threshold_from_other_folds(std::span<const ScoredPair> pairs, int fold) {
+  std::vector<ScoredPair> others;
+  for (const ScoredPair& pair : pairs) {
+    if (pair.fold != fold && pair.fold >= 0) others.push_back(pair);
+  }
+  const std::optional<Roc> roc = Roc::of(std::move(others));
+  return roc ? std::optional(roc->best_threshold()) : std::nullopt;
+}
+
+std::span<const double> false_accept_grid() {
+  static const std::vector<double> kGrid = [] {
+    std::vector<double> rates;
+    for (int step = -40; step < -14; ++step) rates.push_back(std::pow(10, step / 10.0));
+    for (int percent = 4; percent <= 100; percent += percent < 20 ? 1 : 2)
+      rates.push_back(percent / 100.0);
+    return rates;
+  }();
+  return kGrid;
+}
+
+}  // namespace facespan

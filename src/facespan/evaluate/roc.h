@@ -1,0 +1,75 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace facespan {
+
+// A question of whether two faces are one person's. It is accepted if its score reaches a
+// threshold.
+struct ScoredPair {
+  float score = 0;
+  bool genuine = false;
+  int fold = -1;  // Each fold is judged at a threshold chosen on the others. -1 is in none.
+  int item = 0;   // Pairs of one item, such as a person, are not independent evidence.
+};
+
+// The score of a pair that is wrong at every threshold, such as one whose photo has no face.
+constexpr float failing_score(bool genuine) {
+  return genuine ? -std::numeric_limits<float>::infinity() : std::numeric_limits<float>::infinity();
+}
+
+// The rates of true and false accepts at every threshold.
+class Roc {
+ public:
+  // Empty unless there are both genuine and impostor pairs.
+  static std::optional<Roc> of(std::vector<ScoredPair> pairs);
+
+  double area() const;
+  double equal_error_rate() const;  // Where the straight lines between its points meet it.
+
+  double equal_error_threshold() const;
+
+  // The most true accepts with no more than this rate of false ones.
+  double true_accepts_at(double false_accept_rate) const;
+
+  std::vector<double> curve() const;  // That at each rate of false_accept_grid().
+
+  // The threshold with the least mean of the two error rates, midway between two scores.
+  double best_threshold() const;
+
+ private:
+  struct Point {
+    double threshold;
+    double false_accepts;
+    double true_accepts;
+
+    double excess() const { return false_accepts - (1 - true_accepts); }
+  };
+
+  // The first with no fewer false accepts than false rejects.
+  std::vector<Point>::const_iterator equal_error_point() const;
+
+  std::vector<Point> points_;  // From the strictest threshold, which accepts nothing.
+};
+
+// Counts of pairs, by what they were and how they were judged.
+struct Decisions {
+  double genuine = 0;
+  double impostors = 0;
+  double false_rejects = 0;
+  double false_accepts = 0;
+
+  // Returns whether the judgement was right.
+  bool judge(const ScoredPair& pair, double threshold);
+};
+
+// The best threshold for the pairs of all folds but `fold`; empty if they are all of one kind.
+std::optional<double> threshold_from_other_folds(std::span<const ScoredPair> pairs, int fold);
+
+// The rates at which curves are read so that they can be averaged: rising, from 0.0001 to 1.
+std::span<const double> false_accept_grid();
+
+}  // namespace facespan

@@ -1,0 +1,75 @@
+#include "facespan/report/html_report.h"
+
+#include <glib.h>
+
+#include "facespan/core/installation.h"
+#include "facespan/core/text.h"
+#include "facespan/report/evaluation_json.h"
+#include "facespan/report/measures.h"
+#include "facespan/report/model_figures.h"
+#include "facespan/report/pictures.h"
+#include "facespan/report/sample_figures.h"
+
+namespace facespan {
+namespace {
+
+// With no "<" left in it, no name in the document can close its script element.
+std::string script_safe(const Json& document) {
+  std::string safe;
+  for (const char letter : document.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+    safe += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
+  }
+  return safe;
+}
+
+std::string html_text(const std::string& text) {
+  g_autofree gchar* escaped = g_markup_escape_text(printable(text).c_str(), -1);
+  return escaped;
+}
+
+// Lets the page's modules import one another by name from within the one file.
+Json import_map(const Path& folder) {
+  std::map<std::string, std::string> imports;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const Path& file = entry.path();
+    if (file.extension() == ".js")
+      imports[file.stem()] = data_uri("text/javascript;charset=utf-8", read_file(file));
+  }
+  return {{"imports", imports}};
+}
+
+Json measures_json() {
+  Json json;
+  for (const auto& [name, label, meaning, is_percent] : measure_texts()) {
+    json[name] = {{"label", label}, {"meaning", meaning}, {"percent", is_percent}};
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string html_report(const Workspace& workspace, const Evaluation& evaluation,
+                        const ReportOptions& options) {
+  const Dataset& data = workspace.data();
+  Json document = evaluation_json(data, evaluation);
+  Json samples = sample_figures(data, evaluation.splits[0], document["results"]);
+  document["samples"] = std::move(samples);
+  document["models"] = model_figures(workspace, evaluation);
+  document["measures"] = measures_json();
+  document["command"] = options.command;
+  document["recipe"] = options.recipe;
+
+  const Path folder = share_folder() / "report";
+  const std::string title =
+      options.title.empty() ? fmt::format("Evaluation on {}",
+                                          std::filesystem::weakly_canonical(data.source).filename())
+                            : options.title;
+  return fmt::format(
+      fmt::runtime(read_file(folder / "report.html")), fmt::arg("title", html_text(title)),
+      fmt::arg("answer", html_text(answer_of(evaluation))),
+      fmt::arg("style", read_file(folder / "report.css")),
+      fmt::arg("document", script_safe(document)), fmt::arg("imports", import_map(folder).dump()),
+      fmt::arg("plotly", read_file(share_folder() / "plotly.min.js")));
+}
+
+}  // namespace facespan

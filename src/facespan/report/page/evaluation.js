@@ -1,0 +1,24 @@
+// The document that the page is drawn from, and how its values read.
+
+export const evaluation = JSON.parse(document.getElementById("evaluation").textContent);
+
+export const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
+export const percent = (share) => `${(100 * share).toFixed(1)} %`;
+export const labelOf = (measure) => capitalized(evaluation.measures[measure].label);
+
+export function formatted(measure, value) {
+  return evaluation.measures[measure].percent ? percent(value) : value.toPrecision(4);
+}
+
+// Charts have little room, so there a result goes by its number and what sets it apart.
+export function shortName(position) {
+  const stages = evaluation.results.map(({ title }) => title.split(/\s*\|\s*|, (?=tuned by)/));
+  const own = stages[position].filter((stage) => !stages.every((other) => other.includes(stage)));
+  const text = own.join(" | ") || evaluation.results[position].title;
+  return `${position + 1}. ${text.length > 64 ? `${text.slice(0, 30)} … ${text.slice(-31)}` : text}`;
+}
+
+export function fullName(position) {
+  const { title } = evaluation.results[position];
+  return evaluation.results.length > 1 ? `${position + 1}. ${title}` : title;
+}

@@ -1,0 +1,28 @@
+// Lays out the report. A section with nothing to show for this run is left out.
+
+import { drawCharts } from "charts";
+import { element } from "elements";
+import { curveFigures, errorFigures } from "errors";
+import { modelFigures } from "models";
+import { dataFigures, methodFigures, resultFigures } from "overview";
+import { trainingFigures } from "training";
+
+const sections = {
+  Results: resultFigures,
+  Data: dataFigures,
+  "What was learnt": modelFigures,
+  Training: trainingFigures,
+  "Thresholds and ranks": curveFigures,
+  Errors: errorFigures,
+  "Reproducing it": methodFigures,
+};
+
+for (const [title, makeFigures] of Object.entries(sections)) {
+  const figures = element("div", { className: "figures" }, makeFigures());
+  if (!figures.hasChildNodes()) continue;
+  const id = title.toLowerCase().replaceAll(" ", "-");
+  document.querySelector("main").append(element("section", { id }, element("h2", {}, title), figures));
+  document.querySelector("nav").append(element("a", { href: `#${id}` }, title));
+}
+await drawCharts();
+document.querySelector("main").ariaBusy = "false";

@@ -1,0 +1,107 @@
+#include "facespan/report/sample_figures.h"
+
+#include <algorithm>
+
+#include "facespan/report/pictures.h"
+
+namespace facespan {
+namespace {
+
+constexpr Index kExamples = 12;
+constexpr std::size_t kMaxMistakesPictured = 48;
+constexpr std::size_t kHardestPictured = 3;
+constexpr Index kMaxPhotosOfAClass = 24;
+constexpr Index kMaxLookalikes = 10;
+
+// Reads each image once, however many figures show it.
+class Album {
+ public:
+  explicit Album(const Dataset& data) : data_(data), members_(data.classes.size()) {
+    for (const Index row : data.all_rows()) members_[data.samples[row].label].push_back(row);
+  }
+
+  Index show(Index row) {
+    pictures_[std::to_string(row)] = entry(row).picture;
+    return row;
+  }
+
+  Json show(const Rows& rows) {
+    for (const Index row : rows) show(row);
+    return rows;
+  }
+
+  const Rows& members(const Json& name) const { return members_[data_.class_named(name)]; }
+
+  // The other image of that class whose pixels are most like those of `row`; null if there is none.
+  Json lookalike(Index row, const Json& name) {
+    if (name.is_null()) return nullptr;
+    Rows others = members(name);
+    std::erase(others, row);
+    if (others.empty()) return nullptr;
+    return show(std::ranges::min(spread_sample(others, kMaxLookalikes), {}, [&](Index other) {
+      return cv::norm(entry(row).sketch, entry(other).sketch);
+    }));
+  }
+
+  const Json& pictures() const { return pictures_; }
+
+ private:
+  struct Entry {
+    std::string picture;
+    Image sketch;
+  };
+
+  const Entry& entry(Index row) {
+    if (!entries_.contains(row)) {
+      const Image image = data_.image(row);
+      entries_[row] = {picture_of(image), resized(to_gray(image), {16, 16})};
+    }
+    return entries_[row];
+  }
+
+  const Dataset& data_;
+  std::vector<Rows> members_;
+  std::map<Index, Entry> entries_;
+  Json pictures_ = Json::object();
+};
+
+Json error_figures(const Json& result, Album& album) {
+  Json mistakes = Json::array();
+  for (const Json& mistake : result.value("mistakes", Json::array())) {
+    if (mistakes.size() == kMaxMistakesPictured) break;
+    const Index row = album.show(mistake["row"].get<Index>());
+    mistakes.push_back({{"predicted", album.lookalike(row, mistake["predicted"])},
+                        {"true", album.lookalike(row, mistake["true"])}});
+  }
+  Json hardest = Json::array();
+  for (const Json& name : result.value("hardest", Json::array())) {
+    if (hardest.size() == kHardestPictured) break;
+    hardest.push_back(
+        {{"name", name},
+         {"rows", album.show(spread_sample(album.members(name), kMaxPhotosOfAClass))}});
+  }
+  return {{"mistakes", mistakes}, {"hardest", hardest}};
+}
+
+}  // namespace
+
+Json sample_figures(const Dataset& data, const Split& split, const Json& results) {
+  Json figures{{"classes", data.classes},
+               {"counts",
+                {{"training", data.class_counts(split.training)},
+                 {"validation", data.class_counts(split.validation)},
+                 {"test", data.class_counts(split.test)}}},
+               {"examples", Json::array()},
+               {"errors", Json::array()}};
+  if (!data.has_images()) return figures;
+  Album album(data);
+  for (const Index row : spread_sample(data.all_rows(), kExamples)) {
+    figures["examples"].push_back(
+        {{"row", album.show(row)}, {"name", data.classes[data.samples[row].label]}});
+  }
+  for (const Json& result : results) figures["errors"].push_back(error_figures(result, album));
+  figures["pictures"] = album.pictures();
+  return figures;
+}
+
+}  // namespace facespan

@@ -1,0 +1,276 @@
+"""`evaluate`: its figures against known values, and that nothing leaks into them."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+SMALL = "resize(23, 28)"
+
+
+def mean(document, name="accuracy", result=0):
+    return document["results"][result]["metrics"][name]["mean"]
+
+
+def write_table(path, **columns):
+    rows = zip(*columns.values(), strict=True)
+    path.write_text("\n".join(",".join(map(str, row)) for row in [columns, *rows]))
+
+
+def faces(demo_faces):
+    paths = [demo_faces / f"s{p}/{i}.pgm" for p in range(1, 41) for i in range(1, 11)]
+    return np.array([np.asarray(Image.open(path)) for path in paths])
+
+
+def test_known_figures_on_orl(facespan, demo_faces):
+    found = facespan.document(
+        "evaluate", demo_faces, "--split", "first:5", "-p", "pca(components=5) | knn", "-p", "knn"
+    )
+
+    # scikit-learn names 140 and 180 of the 200.
+    assert (found["data"]["samples"], found["data"]["classes"]) == (400, 40)
+    assert [result["pipeline"] for result in found["results"]] == ["pca(components=5) | knn", "knn"]
+    assert (mean(found), mean(found, result=1)) == (0.7, 0.9)
+    assert found["results"][1]["metrics"]["accuracy"]["std"] == 0
+    assert len(found["results"][1]["mistakes"]) == 20
+    assert found["baseline"]["metrics"]["accuracy"]["mean"] == 1 / 40
+    assert (found["best"], found["comparisons"][0]["significant"]) == (1, True)
+
+
+def test_verification_agrees_with_scikit_learn(facespan, data):
+    pca = "pca(components=40)"
+    found = facespan.document(
+        "evaluate",
+        data / "orl",
+        "--task",
+        "verify",
+        "--split",
+        "first:5",
+        "-p",
+        pca,
+        "-p",
+        f"{pca} | knn",
+    )
+
+    for result, expected in enumerate([(0.96329, 0.09492, 0.69), (0.96331, 0.1125, 0.6775)]):
+        measured = [mean(found, name, result) for name in ("auc", "eer", "true_accept_rate")]
+        assert measured == pytest.approx(expected, abs=1e-4)
+
+
+def test_completion_agrees_with_scikit_learn(facespan, data):
+    found = facespan.document(
+        "evaluate",
+        data / "orl",
+        "--task",
+        "complete",
+        "--split",
+        "first:5",
+        "-p",
+        "ridge(lambda=100)",
+    )
+
+    assert (mean(found, "rmse"), mean(found, "mape")) == pytest.approx((0.10758, 0.28910), abs=1e-4)
+    assert found["baseline"]["metrics"]["rmse"]["mean"] == pytest.approx(0.15217, abs=1e-4)
+
+
+def test_one_seed_gives_one_answer_on_any_number_of_threads(facespan, demo_faces):
+    def run(*more):
+        pipeline = f"{SMALL} | pca(components=[5, 20]) | knn"
+        return facespan.document(
+            "evaluate", demo_faces, "--split", "per-class:3", "--repeats", 3, "-p", pipeline, *more
+        )["results"][0]["metrics"]
+
+    assert run("--threads", 1) == run("--threads", 2)
+    assert run("--seed", 1) != run()
+
+
+def test_equal_pipelines_differ_by_noise(facespan, demo_faces):
+    found = facespan.document(
+        "evaluate", demo_faces, "-p", f"{SMALL} | knn", "-p", "resize(24, 29) | knn"
+    )
+
+    assert found["split"] == {
+        "rule": "kfold:5",
+        "count": 5,
+        "training": 320,
+        "validation": 0,
+        "test": 80,
+        "copies_in_test": 0,
+    }
+    assert not found["comparisons"][0]["significant"]
+    assert "could be noise" in found["answer"]
+
+
+def test_shuffled_labels_score_at_chance_however_hard_the_pipeline_tries(
+    facespan, demo_faces, tmp_path
+):
+    labels = np.random.default_rng(0).permutation([0] * 300 + [1] * 100)
+    np.savez(tmp_path / "shuffled.npz", x=faces(demo_faces), y=labels)
+    pipeline = f"{SMALL} | oversample | pca(components=range(11, 110)) | lda | knn"
+
+    found = facespan.document(
+        "evaluate",
+        "shuffled.npz",
+        "-p",
+        pipeline,
+        "--metric",
+        "balanced_accuracy",
+        "--tune",
+        "holdout:0.25",
+    )
+
+    assert len(found["results"][0]["tuning"]["options"][0]["values"]) == 100
+    assert mean(found, "training_accuracy") == 1
+    assert mean(found, "balanced_accuracy") == pytest.approx(0.5, abs=0.07)  # 2.4 standard errors.
+
+
+@pytest.mark.parametrize("split", ["kfold:5", "per-class:50", "holdout:0.5", "loo"])
+def test_noise_present_twice_scores_at_chance(facespan, tmp_path, split):
+    noise = np.random.default_rng(0).integers(0, 256, (300, 8, 8), dtype=np.uint8)
+    np.savez(tmp_path / "twice.npz", x=np.tile(noise, (2, 1, 1)), y=np.arange(600) % 4)
+
+    found = facespan.document("evaluate", "twice.npz", "-p", "knn", "--split", split)
+
+    assert found["split"]["copies_in_test"] == 0
+    assert mean(found) == pytest.approx(0.25, abs=0.09)
+
+
+def test_the_test_rows_have_no_say_in_tuning(facespan, demo_faces, tmp_path):
+    images, people = faces(demo_faces), np.arange(400) // 10
+    np.savez(tmp_path / "train.npz", x=images[::2], y=people[::2])
+    np.savez(tmp_path / "test.npz", x=images[1::2], y=people[1::2])
+    np.savez(tmp_path / "other.npz", x=255 - images[1::2], y=people[::-2])
+    pipeline = f"{SMALL} | standardize | pca(components=[10, 40]) | ridge(lambda=[1, 1000])"
+
+    one, other = (
+        facespan.document("evaluate", "train.npz", "--test", test, "-p", pipeline)["results"][0]
+        for test in ("test.npz", "other.npz")
+    )
+
+    assert one["tuning"] == other["tuning"]
+    assert one["metrics"]["accuracy"]["mean"] > 0.8 > other["metrics"]["accuracy"]["mean"]
+
+
+def test_groups_keep_a_sitting_from_giving_its_label_away(facespan, tmp_path):
+    random = np.random.default_rng(0)
+    sitting = np.arange(600) // 6
+    x = sitting + random.normal(0, 0.01, 600)
+    write_table(
+        tmp_path / "t.csv",
+        x=x,
+        sitting=[f"g{i}" for i in sitting],
+        label=random.integers(0, 2, 100)[sitting],
+    )
+
+    assert mean(facespan.document("evaluate", "t.csv", "-p", "knn")) == 1
+    grouped = facespan.document("evaluate", "t.csv", "-p", "knn", "--group", "sitting")
+    assert mean(grouped) == pytest.approx(0.5, abs=0.15)
+    assert len(grouped["results"][0]["groups"]) == 100
+
+
+def test_copies_in_a_given_split_are_counted_apart(facespan, tmp_path):
+    write_table(
+        tmp_path / "t.csv",
+        x=[0, 10, 0, 10, 1, 2],
+        label="ababab",
+        split=["train"] * 2 + ["test"] * 4,
+    )
+
+    found = facespan.document("evaluate", "t.csv", "-p", "knn")
+
+    assert (mean(found), mean(found, "accuracy_without_copies")) == (0.75, 0.5)
+    assert "2 copies" in facespan("evaluate", "t.csv", "-p", "knn").stdout
+
+
+def test_a_best_value_at_the_edge_is_pointed_out(facespan, demo_faces):
+    done = facespan(
+        "evaluate",
+        demo_faces,
+        "--split",
+        "first:5",
+        "-p",
+        f"{SMALL} | pca(components=[1, 2, 3]) | knn",
+    )
+
+    assert "pca(components=3) | knn" in done.stdout
+    assert "edge" in done.stderr
+
+
+def test_strangers_are_kept_out_of_training(facespan, demo_faces):
+    found = facespan.document(
+        "evaluate", demo_faces, "--split", "first:5", "--strangers", 0.25, "-p", f"{SMALL} | knn"
+    )
+
+    result = found["results"][0]
+    assert (found["split"]["training"], found["split"]["test"], len(result["classes"])) == (
+        150,
+        200,
+        30,
+    )
+    assert result["open_set"]["true_accept_rate"][-1] == pytest.approx(mean(found))
+    assert 0.3 < mean(found, "open_set_rate") < mean(found)
+
+
+def test_a_pair_with_no_face_is_an_error(facespan, demo_faces, tmp_path):
+    for name in "abcd":
+        (tmp_path / "set" / name).mkdir(parents=True)
+        face = Image.open(demo_faces / f"s{ord(name) - 96}/1.pgm")
+        face.save(tmp_path / f"set/{name}/{name}_0001.png")
+        face.point(lambda level: level + 1).save(tmp_path / f"set/{name}/{name}_0002.png")
+    (tmp_path / "pairs.txt").write_text(
+        "2\t2\na 1 2\nb 1 2\na 1 b 1\na 2 b 2\nc 1 2\nd 1 2\nc 1 d 1\nc 1 d 2\n"
+    )
+    call = ["evaluate", "set", "--pairs", "pairs.txt", "--builtin", "-p", "face"]
+    assert mean(facespan.document(*call)) == 1
+
+    Image.new("L", (92, 112), 128).save(tmp_path / "set/d/d_0002.png")
+    assert mean(facespan.document(*call)) == 6 / 8
+
+    (tmp_path / "pairs.txt").write_text("2\t1\na 1 2\na 1 b 7\n")
+    assert "line 3: set has no photo 7 of 'b'" in facespan.error(*call)
+
+
+def test_the_command_line_overrides_a_recipe(facespan, demo_faces, tmp_path):
+    (tmp_path / "r.toml").write_text(
+        f'pipeline = ["{SMALL} | knn", "{SMALL} | ridge"]\nsplit = "per-class:2"\nrepeats = 3\nseed = 5\n'
+    )
+
+    found = facespan.document(
+        "evaluate", demo_faces, "--recipe", "r.toml", "--repeats", 2, "-p", "knn"
+    )
+    assert (found["split"]["rule"], found["split"]["count"], found["seed"]) == ("per-class:2", 2, 5)
+    assert [result["pipeline"] for result in found["results"]] == ["knn"]
+
+    tested = facespan.document("evaluate", demo_faces, "--recipe", "r.toml", "--test", demo_faces)
+    assert (tested["split"]["rule"], tested["split"]["copies_in_test"]) == ("given", 400)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "message"),
+    [
+        ("\nrepeat = 3", "line 2: evaluate has no option '--repeat'; did you mean '--repeats'?"),
+        ("split = kfold", "line 1"),
+        ('repeats = "many"', "many"),
+        ("[evaluate]\nrepeats = 3", "no sections"),
+    ],
+)
+def test_a_wrong_recipe_is_explained(facespan, demo_faces, tmp_path, recipe, message):
+    (tmp_path / "r.toml").write_text(recipe)
+    assert message in facespan.error("evaluate", demo_faces, "--recipe", "r.toml")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-p", "pca"], "add an estimator"),
+        (["-p", "knn", "-p", "pca(components=900) | knn"], "900"),
+        (["--classes", "s1"], "only one class"),
+        (["--split", "per-class:10"], "nothing to test on"),
+        (["--task", "verfy"], "did you mean 'verify'"),
+        (["--tune", "kfold:3xx"], "number of draws"),
+        (["--strangers", "0.99"], "fewer than two"),
+        (["--repeats", "0"], "1 or more"),
+        (["--report", "notes.txt"], ".html"),
+    ],
+)
+def test_a_wrong_call_is_explained(facespan, demo_faces, arguments, message):
+    assert message in facespan.error("evaluate", demo_faces, *arguments)

@@ -1,0 +1,87 @@
+"""The recipes, cut down, against the levels that scikit-learn reaches."""
+
+from pathlib import Path
+
+import pytest
+
+RECIPES = Path(__file__).parent.parent / "recipes"
+
+
+def follow(facespan, recipe, *arguments):
+    return facespan.document("evaluate", *arguments, "--recipe", RECIPES / f"{recipe}.toml")
+
+
+def means(document, name="accuracy"):
+    return [result["metrics"][name]["mean"] for result in document["results"]]
+
+
+@pytest.mark.parametrize(
+    ("recipe", "results"), [("two-people", 3), ("ridge", 3), ("completion", 2), ("eigenfaces", 2)]
+)
+def test_those_on_orl_run_on_the_demo_faces(facespan, demo_faces, recipe, results):
+    found = follow(facespan, recipe, demo_faces, "--repeats", 1)
+
+    assert len(found["results"]) == results
+    if recipe == "completion":
+        assert min(means(found, "rmse")) < 0.8 * found["baseline"]["metrics"]["rmse"]["mean"]
+    else:
+        assert min(means(found)) > 0.8
+
+
+def test_two_people(facespan, data):
+    found = follow(facespan, "two-people", data / "orl-arrays/ORL_32x32.mat")
+    assert means(found) == pytest.approx([0.934, 0.927, 0.927], abs=0.035)
+
+
+def test_ridge(facespan, data):
+    found = follow(facespan, "ridge", data / "orl-arrays/ORL_32x32.mat", "--repeats", 15)
+
+    assert means(found) == pytest.approx([0.939] * 3, abs=0.015)
+    assert {"13", "1", "3"} <= set(found["results"][2]["hardest"])
+
+
+def test_completion(facespan, data):
+    found = follow(facespan, "completion", data / "orl-arrays/ORL_32x32.mat", "--repeats", 5)
+    assert means(found, "mape") == pytest.approx([0.225, 0.176], abs=0.012)
+
+
+def test_eigenfaces(facespan, data):
+    found = follow(facespan, "eigenfaces", data / "orl-arrays/olivettifaces.mat", "--repeats", 4)
+    assert means(found)[0] == pytest.approx(0.933, abs=0.035)
+
+
+def test_kernels(facespan, data):
+    found = follow(
+        facespan, "kernels", data / "uw-tga/neutral", "--test", data / "uw-tga/interesting"
+    )
+
+    identified = means(found, "identification_accuracy")
+    assert len(identified) == 12
+    assert identified[3] > identified[0] > 1 / 24
+    assert min(means(found, "auc")) > 0.7
+
+
+def test_one_person(with_networks, data):
+    found = follow(
+        with_networks,
+        "one-person",
+        data / "sports/athletes",
+        "--positive",
+        "roger_federer",
+        "--repeats",
+        3,
+    )
+
+    assert (found["split"]["training"], found["split"]["test"]) == (48, 6)
+    assert means(found, "balanced_accuracy")[-1] > 0.8
+
+
+def test_lfw(with_networks, data, tmp_path):
+    lines = (data / "lfw/pairs.txt").read_text().splitlines()[1:]
+    some = [line for start in range(0, 1200, 300) for line in lines[start : start + 30]]
+    (tmp_path / "pairs.txt").write_text("\n".join(["2\t30", *some]))
+
+    found = follow(with_networks, "lfw", data / "lfw/images", "--pairs", "pairs.txt")
+
+    network, *classical = means(found)
+    assert network > 0.92 > max(classical) > 0.55
