@@ -58,7 +58,7 @@ def test_a_comparison_shows_what_fits_it(report, demo_faces):
         demo_faces, "--split", "first:5", "-p", tuned, "-p", f"{SMALL} | mlp(hidden=9, epochs=5)"
     )
 
-    assert "does best, with an accuracy of" in page.inner_text("#answer")
+    assert "The better of 2 pipelines has an accuracy of" in page.inner_text("#answer")
     assert titles(page) >= {
         "Error of each pipeline", "Is the difference more than noise?", "Samples per class",
         "Eigenfaces", "Fisherfaces", "Variance summed", "Reconstructions", "Tuning components of pca",

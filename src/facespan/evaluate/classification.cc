@@ -33,7 +33,7 @@ class Classification : public Protocol {
 
   std::string description() const override { return "naming the class of each test sample"; }
   std::string headline() const override { return options_.metric; }
-  std::string baseline_name() const override { return "always the commonest class"; }
+  std::string baseline_name() const override { return "always giving the commonest class"; }
 
   Findings test(const Model& model, const Split& split, Index /*index*/) const override {
     const TestRows rows = TestRows::of(workspace_, model.pipeline, split.test);

@@ -56,7 +56,7 @@ class Verification : public Protocol {
       : workspace(space), data(space.data()), options(chosen) {}
 
   std::string headline() const override { return "eer"; }
-  std::string baseline_name() const override { return "always the same answer"; }
+  std::string baseline_name() const override { return "always giving the same answer"; }
 
   Findings test_baseline(const Pipeline& /*pipeline*/, const Split& /*split*/,
                          Index /*index*/) const override {

@@ -46,12 +46,12 @@ Json tuned_json(const TunedOption& option, const std::vector<Tuning>& tunings) {
       }
     }
   }
-  return {{"stage", option.stage},          {"option", option.name},    {"values", option.values},
+  return {{"stage", option.stage},          {"name", option.name},      {"values", option.values},
           {"training", training},           {"validation", validation}, {"wins", wins},
           {"at_edge", 2 * at_edge >= count}};
 }
 
-Json tuning_json(const Result& result) {
+Json choices_json(const Result& result) {
   const Tuning& first = result.tunings[0];
   Json options = Json::array();
   for (const TunedOption& option : first.options)
@@ -159,7 +159,7 @@ Json result_json(const Dataset& data, const Result& result) {
   for (const auto& [row, cause] : result.rejections) {
     json["unusable"].push_back({{"sample", data.samples[row].name}, {"error", cause}});
   }
-  json.update(tuning_json(result));
+  json.update(choices_json(result));
   if (!result.guesses.empty()) json.update(guesses_json(data, result.guesses));
   if (!result.roc.empty()) json["roc"] = curve_json(result.roc);
   if (!result.open_set.empty()) json["open_set"] = curve_json(result.open_set);

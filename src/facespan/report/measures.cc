@@ -57,11 +57,12 @@ std::string verdict_on_others(const Evaluation& evaluation) {
         return comparison.better == evaluation.best && !comparison.is_significant();
       });
   const Index others = std::ssize(evaluation.results) - 1;
-  const std::string whom = others == 1 ? "the other pipeline"
+  const std::string whom = others == 1 ? "the other"
                            : rivals % others == 0
                                ? "each of the others"
                                : fmt::format("{} of the {} others", rivals, others);
-  return fmt::format(" Its lead over {} {} noise.", whom,
+  return fmt::format(" That pipeline is '{}', and its lead over {} {} noise.",
+                     evaluation.results[evaluation.best].title(), whom,
                      rivals == 0 ? "is more than" : "could be");
 }
 
@@ -107,12 +108,14 @@ std::string answer_of(const Evaluation& evaluation) {
     confidence = fmt::format(" (95 % confidence: {} to {})", format_measure(name, interval->low),
                              format_measure(name, interval->high));
   }
-  return fmt::format("At {}, '{}' {} {} {} of {}{}, against {} for {}.{}{}", evaluation.description,
-                     best.title(), evaluation.results.size() > 1 ? "does best, with" : "reaches",
-                     name == "balanced_accuracy" ? "a" : "an", measure_text(name).label,
-                     mean_text(best, name), confidence, mean_text(evaluation.baseline, name),
-                     evaluation.baseline.pipeline, verdict_on_others(evaluation),
-                     warnings_of(evaluation));
+  const std::size_t count = evaluation.results.size();
+  return fmt::format(
+      "The {} has {} {} of {}{} at {}, against {} for {}.{}{}",
+      count == 1 ? "pipeline"
+                 : fmt::format("{} of {} pipelines", count == 2 ? "better" : "best", count),
+      name == "balanced_accuracy" ? "a" : "an", measure_text(name).label, mean_text(best, name),
+      confidence, evaluation.description, mean_text(evaluation.baseline, name),
+      evaluation.baseline.pipeline, warnings_of(evaluation), verdict_on_others(evaluation));
 }
 
 }  // namespace facespan

@@ -18,6 +18,10 @@ export function shortName(position) {
   return `${position + 1}. ${text.length > 64 ? `${text.slice(0, 30)} … ${text.slice(-31)}` : text}`;
 }
 
+export function mention(position) {
+  return evaluation.results.length > 1 ? `pipeline ${position + 1}` : "the pipeline";
+}
+
 export function fullName(position) {
   const { title } = evaluation.results[position];
   return evaluation.results.length > 1 ? `${position + 1}. ${title}` : title;

@@ -2,10 +2,10 @@
 
 import { chart, COLORS, colorOf, line, plain, SHARE, verticalRule } from "charts";
 import { figure, picture, pictures } from "elements";
-import { capitalized, evaluation, fullName } from "evaluation";
+import { capitalized, evaluation, mention } from "evaluation";
 
 const { models, samples } = evaluation;
-const from = ({ result }, text) => `${text} From ${fullName(result)}.`;
+const from = ({ result }, text) => `${text} From ${mention(result)}.`;
 
 function axes(title, model, text) {
   return model && figure(title, { caption: from(model, text), wide: true },
@@ -31,7 +31,7 @@ function variance(model) {
   return [
     chart("Variance of each component", [line("", counts, model.shares, 0)], {
       caption: from(model, `Over ${model.samples} training samples.`),
-      x: ["Component", { type: "log", dtick: "D2" }], y: ["Share of the variance", SHARE],
+      x: ["Component", { type: "log", tickvals: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000] }], y: ["Share of the variance", SHARE],
     }),
     chart("Variance summed", [line("", counts, sums, 0), marks], {
       caption: `The marks give the components that each share needs. The model keeps ${model.kept} (dashed).`,

@@ -84,7 +84,7 @@ export function dataFigures() {
     chart("Samples per class", bars, {
       caption: `${data.samples} samples in ${data.classes} classes, split by ${split.rule}. ` +
         `${split.count > 1 ? `The first of the ${split.count} splits` : "The split"} has ${counts}.`,
-      x: ["", { type: "category", showticklabels: data.classes <= 70 }], y: ["Samples"],
+      x: ["", { type: "category", showticklabels: data.classes <= 70, tickangle: data.classes > 20 ? -90 : "auto" }], y: ["Samples"],
       layout: { barmode: "stack" }, height: 280, wide: true,
     }),
     data.skipped.length > 0 && table("Files that were skipped", data.skipped,

@@ -2,11 +2,11 @@
 
 import { chart, line, SHARE } from "charts";
 import { table } from "elements";
-import { evaluation, formatted, fullName, labelOf } from "evaluation";
+import { evaluation, formatted, labelOf, mention } from "evaluation";
 
 const axisOf = (measure) => [labelOf(measure), evaluation.measures[measure].percent && SHARE];
 
-function tunedOption({ stage, option, values, training, validation, wins, at_edge }, tuning, position) {
+function tunedOption({ stage, name, values, training, validation, wins, at_edge }, tuning, position) {
   const numbers = values.map(Number);
   const numeric = numbers.every(Number.isFinite);
   const least = Math.min(...numbers);
@@ -14,19 +14,19 @@ function tunedOption({ stage, option, values, training, validation, wins, at_edg
   const x = numeric ? numbers : values;
   const favourite = wins.indexOf(Math.max(...wins));
   const ring = { mode: "markers", marker: { symbol: "circle-open", size: 15, color: "#1c2430" } };
-  return chart(`Tuning ${option} of ${stage}`, [
+  return chart(`Tuning ${name} of ${stage}`, [
     line("Training", x, training, 0),
     line("Validation", x, validation, 1),
     line("Chosen most", [x[favourite]], [validation[favourite]], 1, ring),
   ], {
-    caption: `${fullName(position)}. Judged by ${tuning.method}, without the test samples: ` +
+    caption: `For ${mention(position)}, judged by ${tuning.method}, without the test samples: ` +
       `${values[favourite]} won most often${at_edge ? ", at the edge of the range" : ""}.`,
-    x: [option, { type, ...(type === "log" && { exponentformat: "power" }) }],
+    x: [name, { type, ...(type === "log" && { exponentformat: "power" }) }],
     y: axisOf(tuning.measure),
   });
 }
 
-function choices({ candidates, chosen, tuning }, position) {
+function choices({ candidates, chosen, tuning }) {
   const score = (heading, key) => [heading, (item) => item[key], (value) => formatted(tuning.measure, value)];
   const pipeline = ["Pipeline", (item) => item.pipeline];
   return candidates.length > 0 && [
@@ -35,7 +35,7 @@ function choices({ candidates, chosen, tuning }, position) {
       best: 0, wide: true,
     }),
     chosen.length > 1 && table("Its winners", chosen, [pipeline, ["Splits won", (item) => item.splits, String]],
-      { caption: `${fullName(position)} races again on every split.`, wide: true }),
+      { caption: "The race is run again on every split.", wide: true }),
   ];
 }
 
@@ -44,7 +44,7 @@ function learningCurve() {
   const series = (name, key, i) => line(name, points.map((point) => point.samples), points.map((point) => point[key]), i);
   return points.length > 1 &&
     chart("Learning curve by examples", [series("Training", "training", 0), series("Test", "test", 1)], {
-      caption: `${fullName(evaluation.best)}, fitted on more and more of the first split's training samples.`,
+      caption: `Of ${mention(evaluation.best)}, fitted on more and more of the first split's training samples.`,
       x: ["Training samples"],
       y: axisOf(evaluation.task === "complete" ? "rmse" : "accuracy"),
     });
@@ -55,7 +55,7 @@ function history(net) {
   const curves = (kind, y) => chart(`${y[0]} by iteration`, [
     line("Training", epochs, net[`training_${kind}`], 0),
     ...(net.validation_cost ? [line("Validation", epochs, net[`validation_${kind}`], 1)] : []),
-  ], { caption: `${fullName(net.result)}, on the first split.`, x: ["Iteration"], y, height: 280 });
+  ], { caption: `Of ${mention(net.result)}, on the first split.`, x: ["Iteration"], y, height: 280 });
   return [curves("cost", ["Cost", { rangemode: "tozero" }]), curves("error", ["Error", { rangemode: "tozero", ...SHARE }])];
 }
 
