@@ -118,7 +118,8 @@ def test_the_best_recipe_is_what_was_shipped():
 def test_an_interrupted_training_keeps_the_old_model_and_resumes(demo_faces, tmp_path):
     facespan = Facespan(tmp_path, tmp_path / "cache")
     copy_people(demo_faces, tmp_path / "people", {"a": 1, "b": 2}, range(1, 11))
-    (tmp_path / "net.model").write_text("an earlier model")
+    facespan("train", "people", "-p", "knn", "-o", "net.model")
+    earlier = (tmp_path / "net.model").read_bytes()
     command = [
         "train",
         "people",
@@ -134,7 +135,7 @@ def test_an_interrupted_training_keeps_the_old_model_and_resumes(demo_faces, tmp
         time.sleep(0.1)
     first.send_signal(signal.SIGINT)
     first.communicate()
-    assert (tmp_path / "net.model").read_text() == "an earlier model"
+    assert (tmp_path / "net.model").read_bytes() == earlier
 
     second = facespan.start(*command)
     note = next(line for line in second.stderr if "cnn" in line or "Training" in line)
