@@ -88,7 +88,8 @@ def test_a_wrong_row_of_pixels_is_named(facespan, tmp_path, row, message):
 def test_votes_replace_the_labels(facespan, tmp_path):
     write_fer(tmp_path / "fer.csv", fer_rows(4))
     (tmp_path / "votes.csv").write_text(
-        "Usage,Image name,neutral,happiness,surprise,sadness,anger,disgust,fear,contempt,unknown,NF\n"
+        "Usage,Image name,neutral,happiness,surprise,sadness,anger,"
+        "disgust,fear,contempt,unknown,NF\n"
         "Training,a.png,1,9,0,0,0,0,0,0,0,0\n"
         "Training,b.png,5,5,0,0,0,0,0,0,0,0\n"
         "PublicTest,,0,0,0,0,0,0,0,0,0,10\n"

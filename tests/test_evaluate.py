@@ -231,7 +231,8 @@ def test_a_pair_with_no_face_is_an_error(facespan, demo_faces, tmp_path):
 
 def test_the_command_line_overrides_a_recipe(facespan, demo_faces, tmp_path):
     (tmp_path / "r.toml").write_text(
-        f'pipeline = ["{SMALL} | knn", "{SMALL} | ridge"]\nsplit = "per-class:2"\nrepeats = 3\nseed = 5\n'
+        f'pipeline = ["{SMALL} | knn", "{SMALL} | ridge"]\n'
+        'split = "per-class:2"\nrepeats = 3\nseed = 5\n'
     )
 
     found = facespan.document(

@@ -29,8 +29,8 @@ def test_those_on_orl_run_on_the_demo_faces(facespan, demo_faces, recipe, result
 
 
 def test_two_people(facespan, data):
-    found = follow(facespan, "two-people", data / "orl-arrays/ORL_32x32.mat")
-    assert means(found) == pytest.approx([0.934, 0.927, 0.927], abs=0.035)
+    found = follow(facespan, "two-people", data / "orl-arrays/ORL_32x32.mat", "--repeats", 500)
+    assert means(found) == pytest.approx([0.934, 0.927, 0.927], abs=0.015)
 
 
 def test_ridge(facespan, data):
@@ -85,3 +85,4 @@ def test_lfw(with_networks, data, tmp_path):
 
     network, *classical = means(found)
     assert network > 0.92 > max(classical) > 0.55
+    assert "is more than noise" in found["answer"]

@@ -61,9 +61,10 @@ def test_a_comparison_shows_what_fits_it(report, demo_faces):
     assert "The better of 2 pipelines has an accuracy of" in page.inner_text("#answer")
     assert titles(page) >= {
         "Error of each pipeline", "Is the difference more than noise?", "Samples per class",
-        "Eigenfaces", "Fisherfaces", "Variance summed", "Reconstructions", "Tuning components of pca",
+        "Eigenfaces", "Fisherfaces", "Variance summed", "Reconstructions", "CMC",
+        "Tuning components of pca",
         "Learning curve by examples", "Cost by iteration", "Weights of the hidden units",
-        "The samples in two dimensions", "CMC", "Confusion matrix", "Mistakes", "The hardest classes",
+        "The samples in two dimensions", "Confusion matrix", "Mistakes", "The hardest classes",
     }  # fmt: skip
     assert "--split first:5" in page.inner_text("pre")
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")

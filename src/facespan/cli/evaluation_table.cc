@@ -1,5 +1,7 @@
 #include "facespan/cli/evaluation_table.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -17,7 +19,7 @@ std::vector<std::string> side_measures(const Evaluation& evaluation) {
                                  "auc",          "open_set_rate",     "mape",
                                  "training_rmse"};
   if (evaluation.options.parsed_task() == Task::kVerify)
-    names = {"auc", "eer", "true_accept_rate", "identification_accuracy"};
+    names = {"auc", "eer", "false_accept_rate", "false_reject_rate", "identification_accuracy"};
   if (evaluation.copies_in_test > 0) names.emplace_back("accuracy_without_copies");
   std::erase_if(names, [&](const std::string& name) {
     return name == evaluation.headline || !evaluation.results[0].find(name);

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -89,6 +91,7 @@ void say_examples(Context& context, const Dataset& data, const std::vector<Rows>
 void say_flaws(Context& context, const Dataset& data, const DataSummary& summary) {
   if (data.has_images()) context.say("Blank images: {}", summary.blank.size());
   std::vector<Rows> blanks;
+  blanks.reserve(summary.blank.size());
   for (const Index row : summary.blank) blanks.push_back({row});
   say_examples(context, data, blanks);
   context.say("Copies: {}, which leaves {} distinct", data.size() - summary.distinct,

@@ -68,6 +68,7 @@ std::vector<Path> write_contact_sheets(const Dataset& data, const Path& folder) 
   }
   const std::vector<Sheet> sheets = plan_sheets(data, folder);
   std::vector<Path> paths;
+  paths.reserve(sheets.size());
   for (const Sheet& sheet : sheets) paths.push_back(sheet.path);
   check_outputs(paths, data.files());
 

@@ -135,13 +135,12 @@ CsvFile::CsvFile(const Path& path, std::span<const std::string> keys, std::strin
 }
 
 bool CsvFile::is_header(const std::string& line, std::span<const std::string> keys) {
-  for (const char separator : {',', ';', '\t', '|'}) {
+  return std::ranges::any_of(std::string_view(",;\t|"), [&](char separator) {
     separator_ = separator;
     columns_ = split_row(line, separator).value_or(std::vector<std::string>());
     drop_empty_tail(columns_, 0);
-    if (columns_.size() > 1 && find_column(keys)) return true;
-  }
-  return false;
+    return columns_.size() > 1 && find_column(keys);
+  });
 }
 
 std::optional<int> CsvFile::find_column(std::span<const std::string> names) const {

@@ -16,6 +16,7 @@ class Listing : public ::testing::Test {
 
   static std::vector<std::string> labels(const LabelledPhotos& listing) {
     std::vector<std::string> result;
+    result.reserve(listing.photos.size());
     for (const LabelledPhoto& photo : listing.photos) result.push_back(photo.label);
     return result;
   }

@@ -2,6 +2,7 @@
 #include <matio.h>
 
 #include <memory>
+#include <optional>
 
 #include "facespan/core/error.h"
 #include "facespan/data/array_file.h"
@@ -55,6 +56,31 @@ void log_damage(int level, const char* /*message*/) {
     damaged = true;
 }
 
+std::optional<Array> read_variable(const Path& path, mat_t* file, matvar_t* variable) {
+  Array array{.name = variable->name ? variable->name : "",
+              .shape = {variable->dims, variable->dims + variable->rank},
+              .column_major = true,
+              .decoder = decoder_for(variable->class_type)};
+  if (variable->isComplex || (!array.decoder && variable->class_type != MAT_C_CELL))
+    return std::nullopt;
+  double bytes = array.decoder ? static_cast<double>(Mat_SizeOfClass(variable->class_type)) : 1;
+  for (const Index extent : array.shape) bytes *= static_cast<double>(extent);
+  if (bytes > kMaxArrayBytes) {
+    throw InputError("'{}' in {} is past the limit of {} GB", array.name, path,
+                     kMaxArrayBytes >> 30U);
+  }
+  if (bytes == 0) return std::nullopt;
+  if (Mat_VarReadDataAll(file, variable) != 0 || !variable->data) {
+    damaged = true;
+  } else if (array.decoder) {
+    array.bytes.assign(static_cast<const char*>(variable->data), variable->nbytes);
+  } else {
+    for (int i = 0; i < array.size(); ++i)
+      array.texts.push_back(text_of(Mat_VarGetCell(variable, i)));
+  }
+  return array;
+}
+
 }  // namespace
 
 std::vector<Array> read_mat(const Path& path) {
@@ -69,27 +95,8 @@ std::vector<Array> read_mat(const Path& path) {
     const std::unique_ptr<matvar_t, decltype(&Mat_VarFree)> variable(
         Mat_VarReadNextInfo(file.get()), Mat_VarFree);
     if (!variable) break;
-    Array array{.name = variable->name ? variable->name : "",
-                .shape = {variable->dims, variable->dims + variable->rank},
-                .column_major = true,
-                .decoder = decoder_for(variable->class_type)};
-    if (variable->isComplex || (!array.decoder && variable->class_type != MAT_C_CELL)) continue;
-    double bytes = array.decoder ? static_cast<double>(Mat_SizeOfClass(variable->class_type)) : 1;
-    for (const Index extent : array.shape) bytes *= static_cast<double>(extent);
-    if (bytes > kMaxArrayBytes) {
-      throw InputError("'{}' in {} is past the limit of {} GB", array.name, path,
-                       kMaxArrayBytes >> 30U);
-    }
-    if (bytes == 0) continue;
-    if (Mat_VarReadDataAll(file.get(), variable.get()) != 0 || !variable->data) {
-      damaged = true;
-    } else if (array.decoder) {
-      array.bytes.assign(static_cast<const char*>(variable->data), variable->nbytes);
-    } else {
-      for (int i = 0; i < array.size(); ++i)
-        array.texts.push_back(text_of(Mat_VarGetCell(variable.get(), i)));
-    }
-    arrays.push_back(std::move(array));
+    if (auto array = read_variable(path, file.get(), variable.get()))
+      arrays.push_back(std::move(*array));
   }
   if (damaged) throw InputError("cannot read {}: it is damaged or cut short", path);
   return arrays;

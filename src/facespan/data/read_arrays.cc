@@ -80,6 +80,7 @@ class ArrayReader {
  private:
   std::string contents() const {
     std::vector<std::string> items;
+    items.reserve(arrays_.size());
     for (const Array& array : arrays_) {
       items.push_back(fmt::format("'{}' ({})", array.name, fmt::join(array.shape, " x ")));
     }

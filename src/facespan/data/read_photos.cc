@@ -32,7 +32,7 @@ Dataset read_photos(const LabelledPhotos& listing) {
       std::ssize(listing.photos), [&](Index i) { return read_photo(listing.photos[i].path); },
       [&](Index i, std::variant<Sample, Skipped> result) {
         progress.advance();
-        Sample* const sample = std::get_if<Sample>(&result);
+        auto* const sample = std::get_if<Sample>(&result);
         if (!sample) {
           skipped.push_back(std::get<Skipped>(result));
           return;

@@ -46,6 +46,7 @@ void name_expressions(Dataset& data) {
   };
   if (!std::ranges::all_of(data.classes, is_expression_number)) return;
   std::vector<std::string> labels;
+  labels.reserve(data.samples.size());
   for (const Sample& sample : data.samples) {
     labels.emplace_back(kExpressions[data.classes[sample.label][0] - '0'].name);
   }
@@ -102,6 +103,7 @@ Dataset read_pixel_table(LabelledTable& table, const DataOptions& options) {
 Dataset relabelled_by_votes(const Dataset& data, const Path& votes) {
   CsvFile csv(votes, std::vector<std::string>{"happiness"}, "--votes takes FER+'s fer2013new.csv");
   std::vector<int> columns;
+  columns.reserve(kExpressions.size() + 2);
   for (const Expression& expression : kExpressions)
     columns.push_back(csv.column(expression.votes_column));
   columns.push_back(csv.column("unknown"));

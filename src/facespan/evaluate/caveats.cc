@@ -54,9 +54,10 @@ void check_rejections(const Dataset& data, const Evaluation& evaluation, Notes& 
     if (result.rejections.empty()) continue;
     const auto& [row, cause] = *result.rejections.begin();
     notes.push_back(fmt::format(
-        "{} could not be used, such as {}: {}. They {}.",
+        "{} could not be used, such as {}: {}. Each {}.",
         counted(std::ssize(result.rejections), "test sample"), data.samples[row].name, cause,
-        evaluation.options.parsed_task() == Task::kComplete ? "are left out" : "count as errors"));
+        evaluation.options.parsed_task() == Task::kComplete ? "is left out"
+                                                            : "counts as an error"));
   }
 }
 

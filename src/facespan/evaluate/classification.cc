@@ -82,6 +82,7 @@ class Classification : public Protocol {
   // With two classes, the second is the one that is accepted or not.
   static std::vector<ScoredPair> margins(const std::vector<Guess>& guesses, MatrixView scores) {
     std::vector<ScoredPair> pairs;
+    pairs.reserve(guesses.size());
     for (Index i = 0; i < std::ssize(guesses); ++i) {
       const bool genuine = guesses[i].truth == 1;
       pairs.push_back(

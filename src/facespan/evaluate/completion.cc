@@ -8,6 +8,7 @@ namespace {
 // `filled` and `truth` hold only the hidden pixels.
 std::vector<FillError> fill_errors(const Rows& rows, MatrixView filled, MatrixView truth) {
   std::vector<FillError> errors;
+  errors.reserve(rows.size());
   for (Index i = 0; i < truth.rows(); ++i) {
     const Eigen::ArrayXd real = truth.row(i).cast<double>();
     const Eigen::ArrayXd miss = (filled.row(i) - truth.row(i)).cast<double>().cwiseAbs();

@@ -5,6 +5,7 @@ namespace facespan {
 Rows spread_sample(std::span<const Index> rows, Index count) {
   count = std::min(count, std::ssize(rows));
   Rows sample;
+  sample.reserve(count);
   for (Index i = 0; i < count; ++i) sample.push_back(rows[i * std::ssize(rows) / count]);
   return sample;
 }

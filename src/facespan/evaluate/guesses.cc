@@ -70,6 +70,7 @@ std::map<std::pair<int, int>, Index> confusion(std::span<const Guess> guesses) {
 
 std::vector<double> cumulative_matches(std::span<const Guess> guesses, Index ranks) {
   std::vector<double> curve;
+  curve.reserve(ranks);
   Index found = 0;
   for (int rank = 1; rank <= ranks; ++rank) {
     found += std::ranges::count(guesses, rank, &Guess::rank);

@@ -16,6 +16,7 @@ TestRows TestRows::of(const Workspace& workspace, const Pipeline& pipeline,
 
 std::vector<Guess> guesses_from(const Dataset& data, const TestRows& rows, MatrixView scores) {
   std::vector<Guess> guesses;
+  guesses.reserve(rows.usable.size() + rows.rejections.size());
   for (Index i = 0; i < scores.rows(); ++i) {
     guesses.push_back(
         guess_from(rows.usable[i], data.samples[rows.usable[i]].label, scores.row(i)));

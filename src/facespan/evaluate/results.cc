@@ -61,6 +61,10 @@ std::vector<double> mean_curve(const std::vector<Round>& rounds,
   return mean;
 }
 
+// The folds of a list of pairs are parts of one fixed test, not draws of a split, and may be too
+// few for a t-test. So only the pairs themselves say how sure a figure is.
+bool is_fixed_test(const Evaluation& evaluation) { return evaluation.split == "pairs"; }
+
 // A difference must hold both over the splits and over the test items to count.
 double p_value_between(const Result& first, const Result& second, const Evaluation& evaluation) {
   const std::vector<double>& ours = first.find(evaluation.headline)->values;
@@ -72,6 +76,7 @@ double p_value_between(const Result& first, const Result& second, const Evaluati
   for (const auto& [item, credit] : first.credits) {
     if (second.credits.contains(item)) over_items.push_back(credit - second.credits.at(item));
   }
+  if (is_fixed_test(evaluation)) return p_value_over_cases(over_items);
   return std::max(p_value_over_splits(over_splits, test_to_training(evaluation.splits)),
                   p_value_over_cases(over_items));
 }
@@ -126,6 +131,9 @@ void ResultBuilder::finish(Result& result) {
       evidence.trials += measure.trials * distinct;
     }
     figure.estimate = estimate(figure.values, evidence);
+    if (is_fixed_test(evaluation_)) {
+      figure.estimate.interval = estimate({&figure.estimate.mean, 1}, evidence).interval;
+    }
     result.figures.push_back(std::move(figure));
   }
   result.roc = mean_curve(rounds_, &Round::roc);

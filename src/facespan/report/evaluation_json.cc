@@ -85,6 +85,7 @@ Json mistakes_json(const Dataset& data, const std::vector<Guess>& guesses) {
     if (!guess.right()) alike[{guess.row, guess.predicted}].push_back(guess);
   }
   std::vector<std::vector<Guess>> mistakes;
+  mistakes.reserve(alike.size());
   for (auto& entry : alike) mistakes.push_back(std::move(entry.second));
   std::ranges::stable_sort(mistakes, std::greater(), &std::vector<Guess>::size);
   Json list = Json::array();

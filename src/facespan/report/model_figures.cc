@@ -80,15 +80,15 @@ Json axis_pictures(const Subject& subject) {
   return figure;
 }
 
+// Of a net's first layer, if that is hidden or else if it is the output, as asked.
+template <bool kHidden>
 Json unit_pictures(const Subject& subject) {
   const auto* net = subject.model.estimator_as<NeuralNet>();
-  if (!net) return nullptr;
+  if (!net || (net->layers() > 1) != kHidden) return nullptr;
   const Matrix weights = net->weights(0);
   Json figure = weight_pictures(subject, weights.topRows(std::min(weights.rows(), kUnitsPictured)),
                                 subject.transforms());
-  if (figure.is_null()) return figure;
-  figure["hidden"] = net->layers() > 1;
-  if (net->layers() > 1) return figure;
+  if (figure.is_null() || kHidden) return figure;
   // With two classes there may be one output, which is the second's.
   for (const int label :
        subject.model.learnt_classes | std::views::drop(weights.rows() == 1 ? 1 : 0)) {
@@ -247,7 +247,8 @@ Json model_figures(const Workspace& workspace, const Evaluation& evaluation) {
   const std::vector<std::pair<std::string, Json (*)(const Subject&)>> kinds{
       {"eigenfaces", axis_pictures<Pca>},
       {"fisherfaces", axis_pictures<Lda>},
-      {"units", unit_pictures},
+      {"hidden_units", unit_pictures<true>},
+      {"class_weights", unit_pictures<false>},
       {"spectrum", spectrum},
       {"scatter", scatter},
       {"axis", one_axis},

@@ -43,12 +43,14 @@ export function table(title, items, columns, { best, ...options } = {}) {
   );
   const content = element("table", {}, element("thead", {}, head), element("tbody", {}, body));
   const button = csvButton(title, [headings, ...rows]);
-  return figure(title, { ...options, button }, element("div", { className: "scroll" }, content));
+  const className = rows.length > 20 ? "scroll long" : "scroll";
+  return figure(title, { ...options, button }, element("div", { className }, content));
 }
 
 export function picture(src, caption, wrong) {
   const image = src && element("img", { src, alt: caption || "" });
-  return element("div", { className: wrong ? "picture wrong" : "picture" }, image, caption);
+  return element("div", { className: wrong ? "picture wrong" : "picture" },
+    element("span", {}, image), element("span", {}, caption));
 }
 
 export const pictures = (...items) => element("div", { className: "pictures" }, items);

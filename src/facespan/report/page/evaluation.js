@@ -2,6 +2,8 @@
 
 export const evaluation = JSON.parse(document.getElementById("evaluation").textContent);
 
+const MAX_NAME = 64;
+
 export const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 export const percent = (share) => `${(100 * share).toFixed(1)} %`;
 export const labelOf = (measure) => capitalized(evaluation.measures[measure].label);
@@ -14,8 +16,11 @@ export function formatted(measure, value) {
 export function shortName(position) {
   const stages = evaluation.results.map(({ title }) => title.split(/\s*\|\s*|, (?=tuned by)/));
   const own = stages[position].filter((stage) => !stages.every((other) => other.includes(stage)));
-  const text = own.join(" | ") || evaluation.results[position].title;
-  return `${position + 1}. ${text.length > 64 ? `${text.slice(0, 30)} … ${text.slice(-31)}` : text}`;
+  const nameOf = (stage) => stage.split("(")[0];
+  const varies = (stage) => stages.flat().some((other) => other !== stage && nameOf(other) === nameOf(stage));
+  let text = own.join(" | ") || evaluation.results[position].title;
+  if (text.length > MAX_NAME) text = own.map((stage) => (varies(stage) ? stage : nameOf(stage))).join(" | ") || text;
+  return `${position + 1}. ${text.length > MAX_NAME ? `${text.slice(0, MAX_NAME)}…` : text}`;
 }
 
 export function mention(position) {

@@ -12,9 +12,9 @@ function axes(title, model, text) {
     pictures(picture(model.mean, "mean"), model.pictures.map((src, i) => picture(src, `${i + 1}`))));
 }
 
-function units(model) {
-  const caption = from(model, "Light pixels raise a unit's output, and dark ones lower it.");
-  return figure(model.hidden ? "Weights of the hidden units" : "Weights of each class", { caption, wide: true },
+function units(title, model) {
+  const caption = model && from(model, "Light pixels raise a unit's output, and dark ones lower it.");
+  return model && figure(title, { caption, wide: true },
     pictures(model.pictures.map((src, i) => picture(src, model.names?.[i] ?? `${i + 1}`))));
 }
 
@@ -42,7 +42,7 @@ function variance(model) {
 }
 
 function reconstruction({ counts, values, training, test, faces }) {
-  const ratio = (count) => Number((values / count).toPrecision(3));
+  const ratio = (count) => Math.round((10 * values) / count) / 10;
   const captions = [...counts.map((count) => `${count}\n${ratio(count)} : 1`), "original"];
   const rows = faces.map((face, row) =>
     pictures(face.map((src, i) => picture(src, row === faces.length - 1 && captions[i]))));
@@ -108,7 +108,8 @@ export function modelFigures() {
     models.spectrum?.reconstruction && reconstruction(models.spectrum.reconstruction),
     models.scatter && scatter(models.scatter),
     models.axis && oneAxis(models.axis),
-    models.units && units(models.units),
+    units("Weights of the hidden units", models.hidden_units),
+    units("Weights of each class", models.class_weights),
     models.completions && completions(models.completions),
   ];
 }

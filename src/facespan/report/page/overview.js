@@ -57,7 +57,7 @@ function comparisons() {
     ["Against", ({ worse }) => fullName(worse)],
     ["Lead", (item) => item.difference, (value) => formatted(headline, value)],
     ["p", (item) => item.p_value, (value) => (value < 0.001 ? "< 0.001" : value.toFixed(3))],
-    ["Verdict", (item) => (item.significant ? "More than noise" : "Could be noise")],
+    ["Verdict", (item) => (item.significant ? "More than noise" : "Could be noise"), String],
   ], {
     caption: `The lead of pipeline ${best + 1} in ${measures[headline].label}. p is the chance of so large a ` +
       "gap between equally good pipelines, corrected for comparing several.",

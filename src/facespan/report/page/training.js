@@ -21,7 +21,7 @@ function tunedOption({ stage, name, values, training, validation, wins, at_edge 
   ], {
     caption: `For ${mention(position)}, judged by ${tuning.method}, without the test samples: ` +
       `${values[favourite]} won most often${at_edge ? ", at the edge of the range" : ""}.`,
-    x: [name, { type, ...(type === "log" && { exponentformat: "power" }) }],
+    x: [name, { type, ...(type === "log" && { exponentformat: "power", dtick: values.length > 10 ? undefined : 1 }) }],
     y: axisOf(tuning.measure),
   });
 }
