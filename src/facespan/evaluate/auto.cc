@@ -12,6 +12,7 @@ namespace {
 constexpr Index kHeatRows = 500;
 constexpr Index kFinalRows = 2500;
 constexpr Index kFinalists = 3;
+constexpr double kHopelessGap = 0.05;  // Of accuracy, behind the leader.
 
 // About `budget` of the rows, in the classes' proportions. Where that would leave each class too
 // few to learn from, it takes more of fewer classes.
@@ -106,9 +107,10 @@ Tuning choose_pipeline(const Workspace& workspace, const PipelineOrAuto& asked,
   if (std::ssize(training) > 2 * kHeatRows) {
     std::vector<Pipeline> finalists;
     for (const Entrant& entrant : entrants | std::views::take(kFinalists)) {
-      finalists.push_back(entrant.pipeline);
+      const double behind = entrants.front().best.validation - entrant.best.validation;
+      if (behind <= kHopelessGap) finalists.push_back(entrant.pipeline);
     }
-    if (!judging.rule && validation.empty()) judging.rule = SplitRule{.count = 3};
+    if (!judging.rule && validation.empty()) judging.rule = SplitRule::parse("holdout:0.4");
     std::ranges::move(run(finalists, kFinalRows), entrants.begin());
   }
 
