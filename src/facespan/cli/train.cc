@@ -66,7 +66,9 @@ TrainingOptions training_options(const TrainArgs& args, Seed seed) {
   options.tuning.fit.seed = seed;
   if (args.task == "complete")
     options.tuning.fit.hidden = parse_half(args.hide.empty() ? "right" : args.hide);
-  if (args.open_set || args.closed_set) options.open_set = args.open_set;
+  // With --positive, strangers already have a class.
+  if (args.open_set || args.closed_set || !args.options.positive.empty())
+    options.open_set = args.open_set;
   return options;
 }
 
@@ -95,12 +97,16 @@ void say_tuning(Context& context, const Tuning& tuning) {
 
 void say_strangers(Context& context, const StrangerCheck& check) {
   std::vector<std::string> rates;
-  if (const auto share = check.known_flagged())
-    rates.push_back(percent(*share) + " of known people were flagged");
-  if (const auto share = check.strangers_passed())
-    rates.push_back(percent(*share) + " of strangers passed");
-  context.say("Flags a familiarity below {:.3f} as unknown. On held-out rows, {}.", check.threshold,
-              fmt::join(rates, " and "));
+  if (const auto share = check.known_flagged()) {
+    rates.push_back(
+        fmt::format("flags {} of {} known", percent(*share), check.held_out.known.size()));
+  }
+  if (const auto share = check.strangers_passed()) {
+    rates.push_back(
+        fmt::format("passes {} of {} strangers", percent(*share), check.held_out.strangers.size()));
+  }
+  context.say("Unknown means a familiarity below {:.3f}. Of held-out samples, that {}.",
+              check.threshold, fmt::join(rates, " and "));
 }
 
 ExitCode run(const TrainArgs& args, Context& context) {
