@@ -268,7 +268,9 @@ def test_a_model_serves_as_a_gallerys_encoder(facespan, faces, demo_faces, tmp_p
         lines = facespan.lines("identify", folder)
         return [(line["faces"][0]["name"], Path(line["path"]).parent.name) for line in lines]
 
-    assert np.mean([name == person for name, person in names("new")]) > 0.5
+    known = names("new")
+    assert all(name in (person, None) for name, person in known)
+    assert np.mean([name == person for name, person in known]) > 1 / 3
     assert np.mean([name is not None for name, _ in names("strangers")]) <= 0.1
     facespan("verify", "--encoder", "own.model", "faces/s2/1.pgm", "faces/s2/3.pgm")
     facespan("verify", "--gallery", "facespan.db", "faces/s2/1.pgm", "faces/s8/1.pgm", code=1)
@@ -292,3 +294,20 @@ def test_the_manual_lists_every_stage_and_option(facespan):
         (row,) = (line for line in manual if line.startswith(f"| `{stage['name']}` |"))
         for option in stage["options"]:
             assert f"`{option['name']}" in row, f"{stage['name']} lacks {option['name']}"
+
+
+@pytest.mark.parametrize(("photos", "goal"), [(5, 0.995), (1, 0.86)])
+def test_classical_descriptors_reach_their_level_on_orl(facespan, data, photos, goal):
+    best = "gray | resize(58, 71) | mirror | (hog + lbp + gabor) | standardize | ridge(lambda=100)"
+    options = ["-p", best, "--split", f"per-class:{photos}", "--repeats", 50]
+    (result,) = facespan.document("evaluate", data / "orl", *options)["results"]
+    assert result["metrics"]["accuracy"]["mean"] >= goal
+
+
+def test_a_small_sigmoid_net_reads_digits(facespan, data, tmp_path):
+    sheet = np.asarray(Image.open(data / "digits/digits.png").convert("L"))
+    cells = sheet.reshape(50, 20, 100, 20).swapaxes(1, 2).reshape(5000, 20, 20)
+    np.savez(tmp_path / "digits.npz", images=cells, labels=np.arange(5000) // 500)
+    net = "mlp(hidden=25, activation=sigmoid, output=sigmoid, optimizer=cg, epochs=100, lambda=1)"
+    (result,) = facespan.document("evaluate", "digits.npz", "-p", net)["results"]
+    assert result["metrics"]["accuracy"]["mean"] >= 0.93

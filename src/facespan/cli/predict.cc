@@ -1,3 +1,8 @@
+#include <fmt/ranges.h>
+
+#include <ranges>
+#include <utility>
+
 #include "facespan/cli/command.h"
 #include "facespan/media/output_folder.h"
 #include "facespan/report/model_json.h"

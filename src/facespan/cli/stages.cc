@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "facespan/cli/command.h"
 #include "facespan/report/model_json.h"
 

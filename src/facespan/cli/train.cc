@@ -1,9 +1,12 @@
+#include <fmt/ranges.h>
+
 #include "facespan/cli/command.h"
 #include "facespan/cli/data_arguments.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/cli/text_table.h"
 #include "facespan/core/text.h"
 #include "facespan/data/outputs.h"
+#include "facespan/evaluate/evaluation_options.h"
 #include "facespan/report/model_json.h"
 
 namespace facespan::cli {
@@ -60,8 +63,8 @@ TrainingOptions training_options(const TrainArgs& args, Seed seed) {
   if (args.open_set && args.closed_set)
     throw InputError("give --open-set or --closed-set, not both");
 
-  TrainingOptions options{.false_match_rate = args.false_match_rate};
-  if (!args.tune.empty()) options.tuning.rule = SplitRule::parse(args.tune);
+  TrainingOptions options{.tuning = parse_tuning(args.tune),
+                          .false_match_rate = args.false_match_rate};
   options.tuning.balanced = args.metric == "balanced_accuracy";
   options.tuning.fit.seed = seed;
   if (args.task == "complete")

@@ -1,5 +1,7 @@
 #include "facespan/evaluate/auto.h"
 
+#include <ranges>
+
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/evaluate/auto_candidates.h"

@@ -1,5 +1,7 @@
 #include "facespan/evaluate/auto_candidates.h"
 
+#include <fmt/ranges.h>
+
 namespace facespan {
 namespace {
 
@@ -88,12 +90,12 @@ void add_face_pipelines(const Workspace& workspace, std::span<const Index> rows,
                         const Estimators& use, Lineup& lineup) {
   const Texts texts{"face | mirror | (hog + lbp + gabor) | " + use.scaled_ridge,
                     "face | embed | " + use.kernel, "face | embed | knn(metric=cosine)"};
-  for (auto text = texts.begin(); text != texts.end(); ++text) {
-    const Pipeline pipeline = Pipeline::parse(*text);
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const Pipeline pipeline = Pipeline::parse(texts[i]);
     if (const std::string cause = workspace.missing_networks(pipeline); !cause.empty()) {
       lineup.left_out.push_back(fmt::format(
           "Left out '{}' for lack of a network ({}). Whole photos need one, or --builtin.",
-          fmt::join(text, texts.end(), "' and '"), cause.substr(0, cause.find('\n'))));
+          fmt::join(std::span(texts).subspan(i), "' and '"), cause.substr(0, cause.find('\n'))));
       return;
     }
     if (!shows_faces(workspace, pipeline.settings().front(), rows)) return;

@@ -1,6 +1,7 @@
 #include "facespan/evaluate/tuning.h"
 
 #include <numeric>
+#include <utility>
 
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
@@ -145,22 +146,16 @@ class Judge {
     std::vector<Record> records(settings_.size());
     const TakeOutputs take = [&](std::size_t setting, const Matrix& outputs) {
       Record& record = records[setting];
-      const Matrix truth = hidden_pixels(settings_[setting], answered);
+      const Vector scores = row_scores(settings_[setting], answered, outputs);
       for (Index i = 0; i < outputs.rows(); ++i) {
-        const bool is_probe = i >= first_probe;
-        if (!is_probe && !std::ranges::binary_search(split.test, answered[i])) continue;
-        Mean& mean = is_probe ? record.training : record.validation;
-        if (options_.fit.hidden) {
-          mean.add((outputs.row(i) - truth.row(i)).squaredNorm() /
-                   static_cast<float>(truth.cols()));
-          continue;
-        }
         const int label = workspace_.data().samples[answered[i]].label;
-        const auto count =
-            static_cast<double>((is_probe ? probe_counts : validation_counts_)[label]);
-        const double weight = options_.balanced ? 1 / count : 1;
-        mean.add(best_classes(outputs.row(i)).front() == label ? 1 : 0, weight);
-        if (!is_probe) add_lead(record, outputs.row(i), label, weight);
+        if (i >= first_probe) {
+          record.training.add(scores(i), weight_of(probe_counts[label]));
+        } else if (std::ranges::binary_search(split.test, answered[i])) {
+          const double weight = weight_of(validation_counts_[label]);
+          record.validation.add(scores(i), weight);
+          if (!options_.fit.hidden) add_lead(record, outputs.row(i), label, weight);
+        }
       }
       progress_.advance();
     };
@@ -173,6 +168,10 @@ class Judge {
   }
 
  private:
+  double weight_of(Index class_size) const {
+    return options_.balanced && !options_.fit.hidden ? 1 / static_cast<double>(class_size) : 1;
+  }
+
   static void add_lead(Record& record, Vector scores, int label, double weight) {
     const double own = std::exchange(scores(label), kNoScore);
     if (own == kNoScore) return;
@@ -181,10 +180,15 @@ class Judge {
     record.squared_lead.add(lead * lead, weight);
   }
 
-  Matrix hidden_pixels(const Pipeline& setting, const Rows& rows) const {
-    if (!options_.fit.hidden) return {};
+  // For each row, 1 if it is named rightly and else 0; for completion, its mean squared error.
+  Vector row_scores(const Pipeline& setting, const Rows& rows, const Matrix& outputs) const {
+    if (!options_.fit.hidden) {
+      const Matrix named = as_row(best_classes(outputs));
+      return named.cwiseEqual(as_row(workspace_.data().labels(rows))).cast<float>();
+    }
     const Halves halves = halves_of(workspace_.form(setting, rows).shape, *options_.fit.hidden);
-    return select_columns(workspace_.inputs(setting, rows), halves.hidden);
+    const Matrix errors = outputs - select_columns(workspace_.inputs(setting, rows), halves.hidden);
+    return errors.cwiseAbs2().rowwise().mean();
   }
 
   const Workspace& workspace_;

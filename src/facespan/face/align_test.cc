@@ -15,7 +15,8 @@ RC_GTEST_PROP(Align, ALandmarkArrivesAtItsPlaceFromAnyTurnAndSize, ()) {
   Landmarks landmarks;
   cv::transform(places, landmarks, move);
   Image photo = Image::zeros(500, 600, CV_8UC1);
-  cv::circle(photo, landmarks[1] * 16, static_cast<int>(48 * scale), 255, cv::FILLED, cv::LINE_AA, 4);
+  cv::circle(photo, landmarks[1] * 16, static_cast<int>(48 * scale), 255, cv::FILLED, cv::LINE_AA,
+             4);
 
   const cv::Moments spot = cv::moments(aligned(photo, landmarks, places, {64, 64}));
   RC_ASSERT(std::hypot(spot.m10 / spot.m00 - 44, spot.m01 / spot.m00 - 20) < 0.3);

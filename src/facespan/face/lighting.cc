@@ -14,7 +14,8 @@ Image equalized(const Image& image) {
 }
 
 void IlluminationOptions::validate() const {
-  if (!(gamma > 0 && inner > 0 && outer > inner)) {
+  const bool valid = gamma > 0 && inner > 0 && outer > inner;
+  if (!valid) {
     throw InputError(
         "gamma and inner must be above 0, and outer above inner; they are {}, {} and {}", gamma,
         inner, outer);

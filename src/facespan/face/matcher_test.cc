@@ -33,14 +33,17 @@ const Calibration& calibration() {
 
 double share_named(const Matcher& matcher, const Matrix& faces) {
   const auto is_named = [&](const auto& face) { return matcher.match(face).front().named; };
-  return static_cast<double>(std::count_if(faces.rowwise().begin(), faces.rowwise().end(), is_named)) / faces.rows();
+  return static_cast<double>(
+             std::count_if(faces.rowwise().begin(), faces.rowwise().end(), is_named)) /
+         faces.rows();
 }
 
 TEST(Matcher, StrangersAreNamedAtTheStatedRateInGalleriesOfAnySize) {
   const Matrix strangers = crowd(3000, 1, 2).embeddings;
   for (const int people : {1, 3, 30, 500}) {
     for (const int photos : {1, 8}) {
-      const double rate = share_named(Matcher(crowd(people, photos, 3), calibration(), 0.02), strangers);
+      const double rate =
+          share_named(Matcher(crowd(people, photos, 3), calibration(), 0.02), strangers);
       EXPECT_LT(rate, 0.032) << people << " people x " << photos;
       EXPECT_GT(rate, 0.002) << people << " people x " << photos;
     }

@@ -1,5 +1,7 @@
 #include "facespan/learn/kernel.h"
 
+#include <span>
+
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"

@@ -1,5 +1,7 @@
 #include "facespan/learn/kernel_pca.h"
 
+#include <utility>
+
 #include "facespan/core/error.h"
 #include "facespan/learn/linear_algebra.h"
 

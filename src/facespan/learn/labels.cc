@@ -1,5 +1,7 @@
 #include "facespan/learn/labels.h"
 
+#include <ranges>
+#include <span>
 #include <unordered_map>
 
 #include "facespan/core/error.h"

@@ -24,7 +24,7 @@ Scatter measure_scatter(const Pca& pca, MatrixView samples, const Labels& labels
   Matrix shares = Matrix::Zero(labels.classes, samples.rows());
   for (Index row = 0; row < samples.rows(); ++row) {
     const int label = labels.of_row[row];
-    shares(label, row) = 1 / std::sqrt(static_cast<float>(sizes[label]));
+    shares.row(label)(row) = 1 / std::sqrt(static_cast<float>(sizes[label]));
   }
   const Matrix means = CenteredRows(samples, pca.mean()).combine(shares);
   return {.total = pca.variances().cast<double>() * static_cast<double>(samples.rows() - 1),
@@ -73,7 +73,8 @@ double default_shrinkage(const Scatter& scatter) {
 }  // namespace
 
 void LdaOptions::validate() const {
-  if (shrinkage && !(*shrinkage >= 0 && *shrinkage <= 1)) {
+  const bool is_share = !shrinkage || (*shrinkage >= 0 && *shrinkage <= 1);
+  if (!is_share) {
     throw InputError("shrinkage is a share from 0 to 1, not {}", *shrinkage);
   }
 }

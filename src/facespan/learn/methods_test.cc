@@ -1,5 +1,8 @@
 // What each method does on small cases that can be worked out by hand or by a slower route.
 
+#include <set>
+#include <span>
+
 #include "facespan/core/testing.h"
 #include "facespan/learn/kernel_pca.h"
 #include "facespan/learn/knn.h"

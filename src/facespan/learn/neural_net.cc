@@ -1,5 +1,7 @@
 #include "facespan/learn/neural_net.h"
 
+#include <span>
+
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
@@ -223,7 +225,8 @@ void NeuralNetOptions::validate() const {
   if (epochs < 1 || restarts < 1 || !(learning_rate.value_or(1) > 0)) {
     throw InputError("epochs, restarts and learning_rate must be positive");
   }
-  if (validation && !(*validation >= 0 && *validation < 1)) {
+  const bool is_share = !validation || (*validation >= 0 && *validation < 1);
+  if (!is_share) {
     throw InputError("validation is a share from 0 to below 1, not {}", *validation);
   }
   if (validation == 0 && patience.value_or(0) > 0) {

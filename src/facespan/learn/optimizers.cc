@@ -1,6 +1,8 @@
 #include "facespan/learn/optimizers.h"
 
 #include <deque>
+#include <optional>
+#include <ranges>
 
 namespace facespan {
 namespace {
@@ -28,7 +30,9 @@ class Descent {
     std::optional<Probe> high;
     for (int attempt = 0; attempt < 20; ++attempt) {
       const Probe probe = probe_at(direction, step);
-      if (!(probe.cost <= start.cost + 1e-4 * step * start.slope && probe.cost < low.cost)) {
+      const bool fell =
+          probe.cost <= start.cost + 1e-4 * step * start.slope && probe.cost < low.cost;
+      if (!fell) {
         high = probe;
       } else if (std::abs(probe.slope) <= -flatness * start.slope) {
         return accept(probe);

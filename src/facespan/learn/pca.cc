@@ -15,7 +15,8 @@ Index count_to_reach(const PreciseVector& values, double goal) {
 }  // namespace
 
 void PcaOptions::validate() const {
-  if (!(variance >= 0 && variance <= 1)) {
+  const bool is_share = variance >= 0 && variance <= 1;
+  if (!is_share) {
     throw InputError("variance is a share from 0 to 1, not {}", variance);
   }
   if (components.count != 0 && variance > 0) {

@@ -1,5 +1,7 @@
 // Agreement with what scikit-learn computes on ORL: photos 1 to 5 train, and 6 to 10 test.
 
+#include <fmt/ranges.h>
+
 #include "facespan/core/json.h"
 #include "facespan/core/testing.h"
 #include "facespan/learn/kernel_pca.h"

@@ -1,5 +1,7 @@
 #include "facespan/learn/ridge.h"
 
+#include <optional>
+
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
 

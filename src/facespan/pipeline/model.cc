@@ -1,5 +1,7 @@
 #include "facespan/pipeline/model.h"
 
+#include <ranges>
+
 #include "facespan/learn/linear_algebra.h"
 #include "facespan/learn/pca.h"
 

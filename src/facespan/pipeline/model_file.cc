@@ -120,7 +120,7 @@ InputForm form_in(const Tensors& tensors, const Plan& plan) {
   const bool is_image = (form.shape.channels == 1 || form.shape.channels == 3) &&
                         form.shape.values() > 0 &&
                         (!plan.images.descriptor.gives_pixels || form.shape.values() == form.width);
-  if (form.width < 1 || !(is_table || is_image))
+  if (form.width < 1 || (!is_table && !is_image))
     throw InputError("its input has no possible shape");
   return form;
 }

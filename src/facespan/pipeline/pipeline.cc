@@ -1,5 +1,7 @@
 #include "facespan/pipeline/pipeline.h"
 
+#include <fmt/ranges.h>
+
 #include "facespan/core/text.h"
 #include "facespan/pipeline/plan.h"
 #include "facespan/pipeline/registry.h"

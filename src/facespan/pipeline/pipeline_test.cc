@@ -1,5 +1,7 @@
 #include "facespan/pipeline/pipeline.h"
 
+#include <fmt/ranges.h>
+
 #include "facespan/core/error.h"
 #include "facespan/core/testing.h"
 
@@ -64,8 +66,8 @@ TEST(Pipeline, SaysWhatIsWrongAndWhere) {
       {"pca(range(1, 1e18))", "2 to 2000 values"},
       {"pca(range(1, 100)) | knn(range(1, 100))", "more than 2000 settings"},
       {std::string(5000, '('), "nested too deeply"}};
-  for (const auto& [text, message] : cases) {
-    EXPECT_THAT([&] { Pipeline::parse(text); }, FailsWith(message)) << text;
+  for (const auto& wrong : cases) {
+    EXPECT_THAT([&] { Pipeline::parse(wrong.first); }, FailsWith(wrong.second)) << wrong.first;
   }
 }
 

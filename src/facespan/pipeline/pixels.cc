@@ -1,5 +1,7 @@
 #include "facespan/pipeline/pixels.h"
 
+#include <fmt/ranges.h>
+
 #include "facespan/core/error.h"
 
 namespace facespan {

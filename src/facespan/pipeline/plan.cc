@@ -1,5 +1,7 @@
 #include "facespan/pipeline/plan.h"
 
+#include <utility>
+
 #include "facespan/pipeline/registry.h"
 
 namespace facespan {

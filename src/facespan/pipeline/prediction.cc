@@ -1,5 +1,8 @@
 #include "facespan/pipeline/prediction.h"
 
+#include <ranges>
+#include <variant>
+
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/media/image_file.h"

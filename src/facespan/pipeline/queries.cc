@@ -1,5 +1,7 @@
 #include "facespan/pipeline/queries.h"
 
+#include <fmt/ranges.h>
+
 #include "facespan/data/csv_file.h"
 #include "facespan/media/image_file.h"
 #include "facespan/media/photo_files.h"
@@ -30,6 +32,7 @@ void add_photos(const Model& model, const Path& input, Queries& queries) {
 void add_named_columns(const Model& model, const Path& input, Queries& queries) {
   CsvFile csv(input, model.columns, "the model needs the columns that it was trained on");
   std::vector<int> columns;
+  columns.reserve(model.columns.size());
   for (const std::string& name : model.columns) columns.push_back(csv.column(name));
   while (csv.next()) {
     Vector values(columns.size());

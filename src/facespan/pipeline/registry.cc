@@ -1,43 +1,11 @@
 #include "facespan/pipeline/registry.h"
 
-#include "facespan/core/text.h"
+#include <fmt/ranges.h>
 
-// Each NAME is a function Stage NAME_stage(), defined in stages/.
-// clang-format off
-#define FACESPAN_STAGES(STAGE) \
-  STAGE(face) \
-  STAGE(gray) \
-  STAGE(resize) \
-  STAGE(equalize) \
-  STAGE(illumination) \
-  STAGE(pixels) \
-  STAGE(hog) \
-  STAGE(lbp) \
-  STAGE(gabor) \
-  STAGE(embed) \
-  STAGE(mirror) \
-  STAGE(oversample) \
-  STAGE(undersample) \
-  STAGE(noise) \
-  STAGE(standardize) \
-  STAGE(normalize) \
-  STAGE(pca) \
-  STAGE(kernel_pca) \
-  STAGE(nystroem) \
-  STAGE(lda) \
-  STAGE(knn) \
-  STAGE(ridge) \
-  STAGE(logistic) \
-  STAGE(mlp) \
-  STAGE(svm) \
-  STAGE(cnn)
-// clang-format on
+#include "facespan/core/text.h"
+#include "facespan/pipeline/stages/list.h"
 
 namespace facespan {
-
-#define FACESPAN_DECLARE(name) Stage name##_stage();
-FACESPAN_STAGES(FACESPAN_DECLARE)
-
 namespace {
 
 std::string kind_of(const Operation& operation) {

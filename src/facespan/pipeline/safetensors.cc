@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "facespan/core/error.h"
 #include "facespan/core/json.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a stage is. To add one, write a file in stages/ and list it in registry.cc.
+// What a stage is. To add one, write a file in stages/ and name it in stages/list.h.
 
 #include <functional>
 #include <map>

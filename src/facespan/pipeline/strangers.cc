@@ -160,7 +160,8 @@ Signer Signer::load(const Tensors& tensors) {
 }
 
 void StrangerOptions::validate() const {
-  if (false_match_rate && !(*false_match_rate > 0 && *false_match_rate < 1)) {
+  const bool is_share = !false_match_rate || (*false_match_rate > 0 && *false_match_rate < 1);
+  if (!is_share) {
     throw InputError("the false match rate is a share above 0 and below 1, not {}",
                      *false_match_rate);
   }

@@ -88,8 +88,10 @@ class Reader {
   }
 
   std::vector<std::string> log_range(const std::vector<double>& numbers) const {
-    if (numbers.size() != 3 || !(numbers[0] > 0 && numbers[1] > numbers[0]) ||
-        !(numbers[2] >= 2 && numbers[2] <= kMaxSettings) || numbers[2] != std::floor(numbers[2])) {
+    const bool valid = numbers.size() == 3 && numbers[0] > 0 && numbers[1] > numbers[0] &&
+                       numbers[2] >= 2 && numbers[2] <= kMaxSettings &&
+                       numbers[2] == std::floor(numbers[2]);
+    if (!valid) {
       fail(fmt::format("write log(FROM, TO, COUNT) with 0 < FROM < TO and a COUNT from 2 to {}",
                        kMaxSettings));
     }
@@ -105,7 +107,8 @@ class Reader {
   std::vector<std::string> even_range(const std::vector<double>& numbers) const {
     const double step = numbers.size() == 3 ? numbers[2] : 1;
     const double steps = numbers.size() < 2 ? 0 : (numbers[1] - numbers[0]) / step + 1e-9;
-    if (numbers.size() > 3 || !(step > 0 && steps >= 1 && steps < kMaxSettings)) {
+    const bool valid = numbers.size() <= 3 && step > 0 && steps >= 1 && steps < kMaxSettings;
+    if (!valid) {
       fail(fmt::format("write range(FROM, TO) or range(FROM, TO, STEP), for 2 to {} values",
                        kMaxSettings));
     }
@@ -209,6 +212,7 @@ std::string to_text(const Call& call) {
 
 std::string to_text(const Chain& chain) {
   std::vector<std::string> parts;
+  parts.reserve(chain.size());
   for (const Call& call : chain) parts.push_back(to_text(call));
   return fmt::format("{}", fmt::join(parts, " | "));
 }

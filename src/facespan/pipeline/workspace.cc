@@ -1,6 +1,7 @@
 #include "facespan/pipeline/workspace.h"
 
 #include <set>
+#include <variant>
 
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"

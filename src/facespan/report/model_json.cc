@@ -1,5 +1,7 @@
 #include "facespan/report/model_json.h"
 
+#include <ranges>
+
 namespace facespan {
 namespace {
 

@@ -1,4 +1,6 @@
-#include "facespan/pipeline/stage.h"
+#include <numeric>
+
+#include "facespan/pipeline/stages/list.h"
 
 namespace facespan {
 namespace {

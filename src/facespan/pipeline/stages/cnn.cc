@@ -6,6 +6,7 @@
 #include "facespan/core/work_cache.h"
 #include "facespan/learn/conv_net.h"
 #include "facespan/pipeline/safetensors.h"
+#include "facespan/pipeline/stages/list.h"
 #include "facespan/pipeline/stages/shared_options.h"
 
 namespace facespan {

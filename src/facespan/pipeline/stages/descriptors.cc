@@ -1,6 +1,6 @@
 #include "facespan/face/descriptors.h"
 
-#include "facespan/pipeline/stage.h"
+#include "facespan/pipeline/stages/list.h"
 
 namespace facespan {
 namespace {

@@ -4,7 +4,7 @@
 #include "facespan/core/installation.h"
 #include "facespan/core/work_cache.h"
 #include "facespan/nets/network.h"
-#include "facespan/pipeline/stage.h"
+#include "facespan/pipeline/stages/list.h"
 
 namespace facespan {
 namespace {

@@ -1,5 +1,5 @@
 #include "facespan/face/lighting.h"
-#include "facespan/pipeline/stage.h"
+#include "facespan/pipeline/stages/list.h"
 
 namespace facespan {
 namespace {

@@ -1,11 +1,12 @@
 #include "facespan/learn/kernel_pca.h"
 
+#include "facespan/pipeline/stages/list.h"
 #include "facespan/pipeline/stages/shared_options.h"
 
 namespace facespan {
 namespace {
 
-Operation make(Arguments& arguments) {
+Operation make_kernel_pca(Arguments& arguments) {
   KernelPcaOptions options;
   read_components(arguments, options.components);
   read_kernel(arguments, options.kernel);
@@ -26,6 +27,8 @@ Operation make(Arguments& arguments) {
 
 }  // namespace
 
-Stage kernel_pca_stage() { return {"kernel_pca", "Principal components under a kernel", make}; }
+Stage kernel_pca_stage() {
+  return {"kernel_pca", "Principal components under a kernel", make_kernel_pca};
+}
 
 }  // namespace facespan

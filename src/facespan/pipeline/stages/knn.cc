@@ -1,11 +1,12 @@
 #include "facespan/learn/knn.h"
 
+#include "facespan/pipeline/stages/list.h"
 #include "facespan/pipeline/stages/shared_options.h"
 
 namespace facespan {
 namespace {
 
-Operation make(Arguments& arguments) {
+Operation make_knn(Arguments& arguments) {
   KnnOptions options;
   arguments.number("k", options.k, {1, 1e6}, "Neighbours that vote");
   arguments.word("metric", options.metric,
@@ -33,6 +34,6 @@ Operation make(Arguments& arguments) {
 
 }  // namespace
 
-Stage knn_stage() { return {"knn", "The nearest training samples", make}; }
+Stage knn_stage() { return {"knn", "The nearest training samples", make_knn}; }
 
 }  // namespace facespan

@@ -1,12 +1,13 @@
 #include "facespan/learn/lda.h"
 
 #include "facespan/learn/linear_algebra.h"
+#include "facespan/pipeline/stages/list.h"
 #include "facespan/pipeline/stages/shared_options.h"
 
 namespace facespan {
 namespace {
 
-Operation make(Arguments& arguments) {
+Operation make_lda(Arguments& arguments) {
   LdaOptions options;
   read_components(arguments, options.components);
   arguments.number("shrinkage", options.shrinkage, {0, 1},
@@ -36,6 +37,6 @@ Operation make(Arguments& arguments) {
 
 }  // namespace
 
-Stage lda_stage() { return {"lda", "Linear discriminants (Fisherfaces)", make}; }
+Stage lda_stage() { return {"lda", "Linear discriminants (Fisherfaces)", make_lda}; }
 
 }  // namespace facespan

@@ -1,5 +1,6 @@
 #include "facespan/learn/neural_net.h"
 
+#include "facespan/pipeline/stages/list.h"
 #include "facespan/pipeline/stages/shared_options.h"
 
 namespace facespan {

@@ -1,12 +1,13 @@
 #include "facespan/learn/nystroem.h"
 
 #include "facespan/learn/linear_algebra.h"
+#include "facespan/pipeline/stages/list.h"
 #include "facespan/pipeline/stages/shared_options.h"
 
 namespace facespan {
 namespace {
 
-Operation make(Arguments& arguments) {
+Operation make_nystroem(Arguments& arguments) {
   NystroemOptions options;
   arguments.number("components", options.landmarks, {1, kMaxDecomposition},
                    "Training rows to compare with, at most");
@@ -27,7 +28,8 @@ Operation make(Arguments& arguments) {
 }  // namespace
 
 Stage nystroem_stage() {
-  return {"nystroem", "Features that make a linear estimator a kernel method, for many rows", make};
+  return {"nystroem", "Features that make a linear estimator a kernel method, for many rows",
+          make_nystroem};
 }
 
 }  // namespace facespan

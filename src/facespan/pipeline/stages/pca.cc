@@ -1,6 +1,7 @@
 #include "facespan/learn/pca.h"
 
 #include "facespan/learn/linear_algebra.h"
+#include "facespan/pipeline/stages/list.h"
 #include "facespan/pipeline/stages/shared_options.h"
 
 namespace facespan {
@@ -12,7 +13,7 @@ Shortcut less_variance(double variance) {
           }};
 }
 
-Operation make(Arguments& arguments) {
+Operation make_pca(Arguments& arguments) {
   PcaOptions options;
   read_components(arguments, options.components);
   arguments.number("variance", options.variance, {0.01, 1},
@@ -37,6 +38,6 @@ Operation make(Arguments& arguments) {
 
 }  // namespace
 
-Stage pca_stage() { return {"pca", "Principal components (eigenfaces)", make}; }
+Stage pca_stage() { return {"pca", "Principal components (eigenfaces)", make_pca}; }
 
 }  // namespace facespan

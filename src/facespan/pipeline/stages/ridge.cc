@@ -1,4 +1,5 @@
 #include "facespan/learn/ridge_classifier.h"
+#include "facespan/pipeline/stages/list.h"
 #include "facespan/pipeline/stages/shared_options.h"
 
 namespace facespan {
@@ -37,7 +38,7 @@ Shortcut::Sweep along_path(const RidgeClassifierOptions& options, bool leaves_ou
   };
 }
 
-Operation make(Arguments& arguments) {
+Operation make_ridge(Arguments& arguments) {
   const RidgeClassifierOptions options = read_options(arguments);
   const auto fit = [=](const TrainingSet& set) {
     if (!set.completes()) {
@@ -65,7 +66,7 @@ Operation make(Arguments& arguments) {
 }  // namespace
 
 Stage ridge_stage() {
-  return {"ridge", "Ridge regression on class codes, or on hidden pixels", make};
+  return {"ridge", "Ridge regression on class codes, or on hidden pixels", make_ridge};
 }
 
 }  // namespace facespan

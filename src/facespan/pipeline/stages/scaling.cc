@@ -1,6 +1,6 @@
 #include "facespan/learn/linear_algebra.h"
 #include "facespan/learn/standardizer.h"
-#include "facespan/pipeline/stage.h"
+#include "facespan/pipeline/stages/list.h"
 
 namespace facespan {
 namespace {

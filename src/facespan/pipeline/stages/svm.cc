@@ -1,11 +1,12 @@
 #include "facespan/learn/svm.h"
 
+#include "facespan/pipeline/stages/list.h"
 #include "facespan/pipeline/stages/shared_options.h"
 
 namespace facespan {
 namespace {
 
-Operation make(Arguments& arguments) {
+Operation make_svm(Arguments& arguments) {
   SvmOptions options;
   read_kernel(arguments, options.kernel);
   arguments.number("c", options.c, {1e-12, 1e12}, "Cost of a row inside the margin");
@@ -25,6 +26,8 @@ Operation make(Arguments& arguments) {
 
 }  // namespace
 
-Stage svm_stage() { return {"svm", "Support vector machines, each class against the rest", make}; }
+Stage svm_stage() {
+  return {"svm", "Support vector machines, each class against the rest", make_svm};
+}
 
 }  // namespace facespan
