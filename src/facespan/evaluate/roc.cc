@@ -15,8 +15,7 @@ std::optional<Roc> Roc::of(std::vector<ScoredPair> pairs) {
   roc.points_.push_back({INFINITY, 0, 0});
   double true_accepts = 0;
   double false_accepts = 0;
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    const ScoredPair& pair = pairs[i];
+  for (const ScoredPair& pair : pairs) {
     if (pair.genuine && pair.score == failing_score(true)) continue;
     ++(pair.genuine ? true_accepts : false_accepts);
     if (roc.points_.size() > 1 && roc.points_.back().threshold == pair.score)

@@ -65,7 +65,8 @@ function points(model, placeY) {
     const own = (values) => values.filter((_, j) => model[side].labels[j] === label);
     const name = plain(samples.classes[label]);
     return {
-      name, legendgroup: `${label}`, showlegend: side === "training", mode: "markers",
+      name, legendgroup: `${label}`, showlegend: side === (model.training.labels.includes(label) ? "training" : "test"),
+      mode: "markers",
       x: own(model[side].x), y: own(model[side].y).map((y) => placeY(y, label, side)),
       hovertext: `${name}, ${side}`, hoverinfo: "text",
       marker: { color: colorOf(i), size: 7, opacity: 0.8, symbol: side === "test" ? "x" : "circle" },
