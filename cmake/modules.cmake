@@ -27,11 +27,13 @@ function(facespan_precompile target)
     <Eigen/Core> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> <opencv2/core.hpp> ${ARGN})
 endfunction()
 
-facespan_precompile(facespan_headers)
-
-# The command line only parses and prints. Optimised, it would take four times as long to compile.
-facespan_precompile(facespan_unoptimised_headers)
-target_compile_options(facespan_unoptimised_headers PUBLIC -O0)
+# Full optimisation takes twice as long to compile as light, so it is kept for the modules whose own
+# loops do the work. The command line only parses and prints, and gets none.
+facespan_precompile(facespan_full_headers)
+facespan_precompile(facespan_light_headers)
+facespan_precompile(facespan_none_headers)
+target_compile_options(facespan_light_headers PUBLIC -O1)
+target_compile_options(facespan_none_headers PUBLIC -O0)
 
 add_library(facespan SHARED)
 target_link_libraries(facespan PUBLIC facespan_common)
@@ -51,19 +53,22 @@ if(BUILD_TESTING)
   add_custom_target(unit_tests)
 endif()
 
-# facespan_objects(TARGET HEADERS [library...]) compiles this folder's sources, less the tests.
-function(facespan_objects target headers)
+# facespan_objects(TARGET full|light|none [library...]) compiles this folder's sources, less the
+# tests, with that much optimisation.
+function(facespan_objects target optimisation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
   list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
   add_library(${target} OBJECT ${sources})
+  set(headers facespan_${optimisation}_headers)
   target_link_libraries(${target} PUBLIC facespan_common ${ARGN})
+  target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${headers},INTERFACE_COMPILE_OPTIONS>)
   target_precompile_headers(${target} REUSE_FROM ${headers})
 endfunction()
 
-# facespan_module(NAME [library...]) adds this folder to the library, and its *_test.cc files to the
-# program NAME_test.
-function(facespan_module name)
-  facespan_objects(facespan_${name} facespan_headers ${ARGN})
+# facespan_module(NAME full|light [library...]) adds this folder to the library, and its *_test.cc
+# files to the program NAME_test.
+function(facespan_module name optimisation)
+  facespan_objects(facespan_${name} ${optimisation} ${ARGN})
   target_link_libraries(facespan PRIVATE facespan_${name})
 
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)

@@ -13,6 +13,7 @@ dependencies:
   # Photos. glib, expat and zlib supply headers that libvips asks for.
   - libvips=8.18.2
   - libheif=1.19.7=lgpl*
+  - gdk-pixbuf=2.44.8
   - glib=2.90.0
   - expat=2.8.5
   - zlib=1.3.2
@@ -23,6 +24,7 @@ dependencies:
 
   # Networks and numerics
   - onnxruntime-cpp=1.24.2=*cpu*
+  - libprotobuf=6.33.5
   - eigen=5.0.1
   - openblas=0.3.34=pthreads*
   - libblas=3.11.0=*openblas

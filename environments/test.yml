@@ -11,3 +11,4 @@ dependencies:
   - face_recognition_models=0.3.0
   - safetensors=0.8.0
   - playwright-python=1.58.0
+  - nodejs=24.16.0

@@ -1,8 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-facespan_objects(facespan_cli facespan_unoptimised_headers facespan CLI11::CLI11 tomlplusplus::tomlplusplus)
-target_compile_options(facespan_cli PRIVATE -O0)
+facespan_objects(facespan_cli none facespan CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 add_executable(facespan_program)
 target_link_libraries(facespan_program PRIVATE facespan_cli)

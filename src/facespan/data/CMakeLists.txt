@@ -4,4 +4,4 @@ pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
 find_library(matio_library matio REQUIRED)
 find_library(zip_library zip REQUIRED)
 
-facespan_module(data facespan_media PkgConfig::glib ZLIB::ZLIB ${matio_library} ${zip_library})
+facespan_module(data light facespan_media PkgConfig::glib ZLIB::ZLIB ${matio_library} ${zip_library})

@@ -1,1 +1,1 @@
-facespan_module(evaluate facespan_pipeline)
+facespan_module(evaluate light facespan_pipeline)

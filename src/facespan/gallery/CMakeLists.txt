@@ -1,3 +1,3 @@
 find_package(SQLiteCpp REQUIRED)
 
-facespan_module(gallery facespan_data facespan_face facespan_pipeline SQLiteCpp)
+facespan_module(gallery light facespan_data facespan_face facespan_pipeline SQLiteCpp)

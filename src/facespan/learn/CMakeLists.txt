@@ -1,3 +1,3 @@
 find_package(dnnl REQUIRED)
 
-facespan_module(learn facespan_core DNNL::dnnl)
+facespan_module(learn full facespan_core DNNL::dnnl)

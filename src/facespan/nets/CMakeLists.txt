@@ -6,7 +6,7 @@ pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
 find_path(ONNXRUNTIME_INCLUDE onnxruntime_cxx_api.h REQUIRED PATH_SUFFIXES onnxruntime/core/session)
 find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
 
-facespan_module(nets facespan_media
+facespan_module(nets light facespan_media
   CURL::libcurl PkgConfig::protobuf tomlplusplus::tomlplusplus "${ONNXRUNTIME_LIBRARY}")
 target_include_directories(facespan_nets SYSTEM PRIVATE "${ONNXRUNTIME_INCLUDE}")
 
