@@ -13,7 +13,6 @@ dependencies:
   # Photos. glib, expat and zlib supply headers that libvips asks for.
   - libvips=8.18.2
   - libheif=1.19.7=lgpl*
-  - gdk-pixbuf=2.44.8
   - glib=2.90.0
   - expat=2.8.5
   - zlib=1.3.2

@@ -2,12 +2,12 @@ import gzip
 import hashlib
 import signal
 import time
-import tomllib
 from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
+import tomllib
 from conftest import Facespan
 from pictures import copy_people, pixels
 from PIL import Image
@@ -176,10 +176,18 @@ def test_embed_takes_any_network_and_layer_and_caches(tmp_path):
         for size in (20, 30):
             Image.new("RGB", (size, 25), colour).save(tmp_path / f"set/{name}/{size}.png")
 
-    facespan("train", "set", "-p", "embed(network=colours)", "--closed-set", "-o", "colours.model")
+    facespan(
+        "train",
+        "set",
+        "-p",
+        "resize(8, 8) | embed(network=colours)",
+        "--closed-set",
+        "-o",
+        "colours.model",
+    )
     assert facespan.document("predict", "colours.model", "set/red/20.png")["vector"] == [10, 5, 100]
     entries = list((tmp_path / "cache/facespan/work").iterdir())
-    assert [entry.stat().st_mode & 0o777 for entry in entries] == [0o600] * 4
+    assert [entry.stat().st_mode & 0o777 for entry in entries] == [0o600] * 2
 
     inodes = [entry.stat().st_ino for entry in entries]
     facespan("predict", "colours.model", "set")

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "facespan/media/pixbuf.h"
+#include "facespan/media/tga.h"
 #include "facespan/media/vips.h"
 
 namespace facespan {
@@ -20,30 +20,36 @@ constexpr std::array<std::string_view, 19> kPhotoExtensions{
     ".jpg", ".jpeg", ".jpe",  ".jfif", ".png", ".heic", ".heif", ".hif", ".avif", ".webp",
     ".gif", ".tif",  ".tiff", ".bmp",  ".tga", ".pgm",  ".ppm",  ".pbm", ".pnm"};
 
-void check_size(const Path& path, int width, int height) {
-  if (std::int64_t{width} * height <= kMaxPhotoPixels) return;
-  throw PhotoError(path, fmt::format("{} x {} pixels is past the limit of {} megapixels", width,
-                                     height, kMaxPhotoPixels / 1'000'000));
+void check_size(const Path& path, cv::Size size) {
+  if (std::int64_t{size.width} * size.height <= kMaxPhotoPixels) return;
+  throw PhotoError(path, fmt::format("{} x {} pixels is past the limit of {} megapixels",
+                                     size.width, size.height, kMaxPhotoPixels / 1'000'000));
 }
 
 // The format comes from the content where it can, so a PNG named ".jpg" opens.
 VImage open(const Path& path, VipsFailOn strictness) {
+  const auto options = [&] {
+    return VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", strictness);
+  };
+  const auto checked = [&](const VImage& header) {
+    check_size(path, {header.width(), header.height()});
+    return header;
+  };
   // A source, unlike a file name, is not searched for "[options]".
   const auto source = vips::VSource::new_from_file(path.c_str());
   if (vips_foreign_find_load_source(source.get_source())) {
-    VImage header = VImage::new_from_source(
-        source, "",
-        VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", strictness));
-    check_size(path, header.width(), header.height());
-    return header;
+    return checked(VImage::new_from_source(source, "", options()));
   }
-  const std::string extension = extension_of(path);
-  if (extension != ".bmp" && extension != ".tga") {
-    throw PhotoError(path,
-                     "it is not a JPEG, PNG, HEIC, AVIF, WebP, GIF, TIFF, BMP, TGA or PNM photo");
+  if (extension_of(path) == ".bmp") {
+    // Naming the format keeps ImageMagick from trying PDF, SVG and all else that it knows.
+    return checked(VImage::magickload(("bmp:" + path.native()).c_str(), options()));
   }
-  return read_with_pixbuf(path, extension.substr(1),
-                          [&](int width, int height) { check_size(path, width, height); });
+  if (extension_of(path) == ".tga") {
+    check_size(path, tga_size(path));
+    return read_tga(path);
+  }
+  throw PhotoError(path,
+                   "it is not a JPEG, PNG, HEIC, AVIF, WebP, GIF, TIFF, BMP, TGA or PNM photo");
 }
 
 VImage to_eight_bits(VImage image) {

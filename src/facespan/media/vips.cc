@@ -21,7 +21,7 @@ void start_vips() {
     cv::setNumThreads(0);
 
     vips_operation_block_set("VipsForeignLoad", TRUE);
-    for (const char* loader : {"Jpeg", "Png", "Heif", "Webp", "Nsgif", "Tiff", "Ppm"}) {
+    for (const char* loader : {"Jpeg", "Png", "Heif", "Webp", "Nsgif", "Tiff", "Ppm", "Magick7"}) {
       vips_operation_block_set((std::string("VipsForeignLoad") + loader).c_str(), FALSE);
     }
   });

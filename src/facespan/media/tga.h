@@ -1,0 +1,17 @@
+#pragma once
+
+// For this module's sources. libvips reads TGA only through ImageMagick, which garbles grey files
+// with alpha.
+
+#include "facespan/core/files.h"
+#include "facespan/media/vips.h"
+
+namespace facespan {
+
+// The size that a TGA file declares. Throws PhotoError if it is no TGA file.
+cv::Size tga_size(const Path& path);
+
+// Grey, colour or colour-mapped, raw or run-length coded. Throws PhotoError if it is damaged.
+vips::VImage read_tga(const Path& path);
+
+}  // namespace facespan
