@@ -32,7 +32,7 @@ def test_the_main_job_needs_no_network(facespan, people, demo_faces, tmp_path):
     assert counts(facespan) == dict.fromkeys(PEOPLE, 5)
     assert (tmp_path / "facespan.db").stat().st_mode & 0o777 == 0o600
 
-    photos = [demo_faces / f"{name}.pgm" for name in ("s2/7", "s3/5", "s6/7", "s8/7", "s35/7")]
+    photos = [demo_faces / f"{name}.pgm" for name in ("s2/7", "s3/8", "s6/7", "s8/7", "s35/7")]
     lines = facespan.lines("identify", *photos, "--top", 2)  # The gallery remembers --builtin.
     assert [line["faces"][0]["name"] for line in lines] == [*PEOPLE, None]
     assert [near["name"] for near in lines[0]["faces"][0]["top"]][:1] == ["Ada Lovelace"]
