@@ -27,6 +27,12 @@ function(facespan_precompile target)
     <Eigen/Core> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> <opencv2/core.hpp> ${ARGN})
 endfunction()
 
+function(facespan_reuse_headers target headers)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${headers})
+  endif()
+endfunction()
+
 # Full optimisation takes twice as long to compile as light, so it is kept for the modules whose own
 # loops do the work. The command line only parses and prints, and gets none.
 facespan_precompile(facespan_full_headers)
@@ -62,7 +68,7 @@ function(facespan_objects target optimisation)
   set(headers facespan_${optimisation}_headers)
   target_link_libraries(${target} PUBLIC facespan_common ${ARGN})
   target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${headers},INTERFACE_COMPILE_OPTIONS>)
-  target_precompile_headers(${target} REUSE_FROM ${headers})
+  facespan_reuse_headers(${target} ${headers})
 endfunction()
 
 # facespan_module(NAME full|light [library...]) adds this folder to the library, and its *_test.cc
@@ -75,7 +81,7 @@ function(facespan_module name optimisation)
   if(BUILD_TESTING AND tests)
     add_library(${name}_test_objects OBJECT EXCLUDE_FROM_ALL ${tests})
     target_link_libraries(${name}_test_objects PUBLIC facespan_testing ${ARGN})
-    target_precompile_headers(${name}_test_objects REUSE_FROM facespan_test_headers)
+    facespan_reuse_headers(${name}_test_objects facespan_test_headers)
     add_executable(${name}_test EXCLUDE_FROM_ALL)
     target_link_libraries(${name}_test PRIVATE ${name}_test_objects facespan GTest::gmock_main)
     set_target_properties(${name}_test PROPERTIES
