@@ -20,7 +20,7 @@
 namespace facespan {
 namespace {
 
-constexpr int kDraws = 20;
+constexpr int kDraws = 200;  // A tenth as many where each needs a calibration.
 
 // A photo with no face has an embedding of zeros, so it counts as a miss.
 struct Faces {
@@ -95,7 +95,7 @@ void print_verification(const LabelledEmbeddings& faces, const Calibration& cali
              strangers.percent(), strangers.count, same.percent());
 }
 
-// Enrols `each` random photos of `people` random people, and tries `tried` more of each and one of
+// Enrols `each` random photos of `people` random people, and tries `tried` more of each and of
 // everybody else. With no calibration given, each draw fits one on its enrolled photos alone.
 void print_identification(const LabelledEmbeddings& faces, const Calibration* calibration,
                           int people, int each, int tried) {
@@ -103,7 +103,7 @@ void print_identification(const LabelledEmbeddings& faces, const Calibration* ca
   Share right;
   Share strangers;
   Random random = random_stream(1, people);
-  for (int draw = 0; draw < (people < 30 ? 10 : 1) * kDraws; ++draw) {
+  for (int draw = 0; draw < (calibration ? kDraws : kDraws / 10); ++draw) {
     std::ranges::shuffle(rows, random);
     for (std::vector<Index>& own : rows) std::ranges::shuffle(own, random);
     std::ranges::stable_partition(rows,

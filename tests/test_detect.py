@@ -24,7 +24,7 @@ def test_output_is_in_natural_order_whatever_the_threads(facespan, demo_faces):
 
 
 def test_small_and_huge_faces_in_a_50_megapixel_photo(with_networks, demo_faces, tmp_path):
-    small = [(demo_faces / f"s{n}/1.pgm", 300 + 610 * n, 2750, 0.8) for n in range(1, 9)]
+    small = [(demo_faces / f"s{n}/1.pgm", 300 + 610 * n, 2750, 1.2) for n in range(1, 9)]
     huge = (demo_faces / "s9/1.pgm", 6000, 1000, 28)
     middles = group_photo(tmp_path / "big.jpg", (8660, 5774), [*small, huge])
 

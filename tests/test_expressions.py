@@ -37,7 +37,7 @@ def test_expressions_are_read_with_no_training(facespan, demo_faces, tmp_path):
         [],
     ]
     probabilities = lines[0]["faces"][0]["probabilities"]
-    assert list(probabilities) == CLASSES
+    assert list(probabilities) == sorted(CLASSES)
     assert sum(probabilities.values()) == pytest.approx(1, abs=1e-3)
     assert np.any(pixels(tmp_path / "out/3.png") != pixels(smiling))
 

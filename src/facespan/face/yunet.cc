@@ -1,6 +1,9 @@
 #include "facespan/face/yunet.h"
 
 #include <cmath>
+#include <complex>
+
+#include "facespan/face/align.h"
 
 namespace facespan {
 namespace {
@@ -80,6 +83,18 @@ std::vector<Face> merged(std::vector<Face> guesses) {
   return faces;
 }
 
+// In radians, clockwise, from the lines across the face and the lines down it.
+float tilt_of(const Landmarks& points) {
+  const cv::Point2f across = points[1] - points[0] + points[4] - points[3];
+  const cv::Point2f down = points[3] - points[0] + points[4] - points[1];
+  return std::atan2(across.y - down.x, across.x + down.y);
+}
+
+cv::Point2f turned(cv::Point2f point, std::complex<float> factor) {
+  const std::complex<float> product = std::complex(point.x, point.y) * factor;
+  return {product.real(), product.imag()};
+}
+
 }  // namespace
 
 std::vector<Face> YuNet::guesses(const Image& image, const cv::Rect& tile,
@@ -112,6 +127,36 @@ std::vector<Face> YuNet::guesses(const Image& image, const cv::Rect& tile,
   return faces;
 }
 
+// The network's landmarks show only a third to a half of a head's tilt. So a tilted face is turned
+// back by twice what they show and looked at again, until they lie level.
+Face YuNet::levelled(const Image& photo, Face face) const {
+  constexpr float kLevelEnough = 0.07F;
+  constexpr int kMostLooks = 3;
+  constexpr float kFaceSide = 96;
+  const cv::Rect view(0, 0, 160, 160);
+  const cv::Point2f middle = view.br() / 2;
+  const cv::Point2f centre = (face.box.tl() + face.box.br()) / 2;
+
+  float turn = 0;
+  float tilt = tilt_of(face.landmarks);
+  for (int look = 0; look < kMostLooks && std::abs(tilt) > kLevelEnough; ++look) {
+    turn += 2 * tilt;
+    const auto factor = std::polar(kFaceSide / std::max(face.box.width, face.box.height), -turn);
+    Landmarks places = face.landmarks;
+    for (cv::Point2f& place : places) place = turned(place - centre, factor) + middle;
+    const std::vector<Face> seen =
+        merged(guesses(aligned(photo, face.landmarks, places, view.size()), view, 0.6F));
+    const auto same =
+        std::ranges::find_if(seen, [&](const Face& one) { return one.box.contains(middle); });
+    if (same == seen.end()) break;
+    tilt = tilt_of(same->landmarks);
+    face.landmarks = same->landmarks;
+    for (cv::Point2f& point : face.landmarks)
+      point = turned(point - middle, 1.0F / factor) + centre;
+  }
+  return face;
+}
+
 std::vector<Face> YuNet::search(const Image& photo, Search search) const {
   const int boost = search == Search::kGenerous ? 2 : 1;
   const float least_confidence = search == Search::kGenerous ? 0.4F : 0.65F;
@@ -134,8 +179,11 @@ std::vector<Face> YuNet::search(const Image& photo, Search search) const {
         }
       }
     }
-    if (side <= kLargestLastLevel) return merged(std::move(all));
+    if (side <= kLargestLastLevel) break;
   }
+  std::vector<Face> faces = merged(std::move(all));
+  for (Face& face : faces) face = levelled(photo, face);
+  return faces;
 }
 
 }  // namespace facespan

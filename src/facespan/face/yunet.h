@@ -17,6 +17,9 @@ class YuNet : public Detector {
   // Every guess above `least_confidence` in one part of `image`, several for each face.
   std::vector<Face> guesses(const Image& image, const cv::Rect& tile, float least_confidence) const;
 
+  // The face with landmarks that follow its tilt.
+  Face levelled(const Image& photo, Face face) const;
+
   Network network_;
 };
 
