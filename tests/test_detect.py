@@ -90,6 +90,13 @@ def test_only_photo_formats_are_decoded(facespan, tmp_path, name):
     assert "error" in facespan.document("detect", "--builtin", name, code=3)
 
 
+@pytest.mark.parametrize("kind", ["PDF", "PCX", "SGI"])
+def test_other_formats_are_refused_under_a_photos_name(facespan, tmp_path, kind):
+    for name in ("a.jpg", "a.bmp"):
+        Image.new("RGB", (40, 40)).save(tmp_path / name, kind)
+        assert "error" in facespan.document("detect", "--builtin", name, code=3)
+
+
 def test_missing_or_empty_inputs_are_errors(facespan):
     assert "nowhere" in facespan.error("detect", "--builtin", "nowhere")
     assert "no photos" in facespan.error("detect", "--builtin", ".")

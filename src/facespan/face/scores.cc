@@ -24,8 +24,9 @@ float similarity_at(float closeness) { return 1 + closeness * std::abs(closeness
 
 float crowding(std::span<const float> similarities) {
   std::array<float, 6> nearest{};
-  const auto end = std::ranges::partial_sort_copy(similarities, nearest, std::greater()).out;
-  const std::span runners_up(nearest.begin() + 1, end);
+  std::ranges::partial_sort_copy(similarities, nearest, std::greater());
+  const auto runners_up =
+      std::span(nearest).first(std::min(similarities.size(), nearest.size())).subspan(1);
   float sum = 0;
   for (const float similarity : runners_up) sum += closeness(similarity);
   return runners_up.empty() ? 0 : sum / static_cast<float>(2 * runners_up.size());

@@ -38,7 +38,7 @@ TEST(ConvNet, TheGradientMatchesFiniteDifferences) {
   const Vector parameters = 0.5F * noise(1, count_parameters(layout, 3), random);
   const Matrix samples = noise(4, 6 * 5 * 2, random);
   const Matrix targets = noise(4, 3, random).cwiseAbs();
-  const Matrix kept = noise(4, 4, random).cwiseMax(0);
+  const Matrix kept = 3 * noise(4, 4, random).cwiseAbs();
   const auto cost_at = [&](const Vector& point) {
     return conv_cost(layout, stack, point, samples, targets, kept);
   };

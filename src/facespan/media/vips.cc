@@ -20,8 +20,10 @@ void start_vips() {
     vips_cache_set_max(0);
     cv::setNumThreads(0);
 
+    // ImageMagick may read only a file that we name to it, never one that it recognises itself.
     vips_operation_block_set("VipsForeignLoad", TRUE);
-    for (const char* loader : {"Jpeg", "Png", "Heif", "Webp", "Nsgif", "Tiff", "Ppm", "Magick7"}) {
+    for (const char* loader :
+         {"Jpeg", "Png", "Heif", "Webp", "Nsgif", "Tiff", "Ppm", "Magick7File"}) {
       vips_operation_block_set((std::string("VipsForeignLoad") + loader).c_str(), FALSE);
     }
   });
