@@ -135,6 +135,7 @@ Face YuNet::levelled(const Image& photo, Face face) const {
   constexpr float kFaceSide = 96;
   const cv::Rect view(0, 0, 160, 160);
   const cv::Point2f middle = view.br() / 2;
+  const Box expected(middle.x - kFaceSide / 2, middle.y - kFaceSide / 2, kFaceSide, kFaceSide);
   const cv::Point2f centre = (face.box.tl() + face.box.br()) / 2;
 
   float turn = 0;
@@ -146,8 +147,9 @@ Face YuNet::levelled(const Image& photo, Face face) const {
     for (cv::Point2f& place : places) place = turned(place - centre, factor) + middle;
     const std::vector<Face> seen =
         merged(guesses(aligned(photo, face.landmarks, places, view.size()), view, 0.6F));
-    const auto same =
-        std::ranges::find_if(seen, [&](const Face& one) { return one.box.contains(middle); });
+    const auto same = std::ranges::find_if(seen, [&](const Face& one) {
+      return overlap(one.box, expected) > 0.4F;  // Not a neighbour.
+    });
     if (same == seen.end()) break;
     tilt = tilt_of(same->landmarks);
     face.landmarks = same->landmarks;

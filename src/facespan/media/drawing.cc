@@ -56,14 +56,19 @@ Image annotated(const Image& photo, std::span<const Mark> marks) {
   for (const Mark& mark : marks) {
     cv::rectangle(canvas, mark.box, mark.color, std::max(longest / 500, 2));
   }
+  std::vector<cv::Rect> labels;
   for (const Mark& mark : marks) {  // After every box, so that no line crosses a name.
     if (mark.text.empty()) continue;
     const cv::Rect box = mark.box;
     const int font_pixels = std::max(std::clamp(box.width / 5, longest / 90, longest / 30), 11);
     const Image strip = shrunk_to_fit(label(mark.text, font_pixels, mark.color), canvas.size());
-    paste(strip, canvas,
-          {std::max(std::min(box.x, canvas.cols - strip.cols), 0),
-           std::min(box.br().y, canvas.rows - strip.rows)});
+    cv::Rect place({std::max(std::min(box.x, canvas.cols - strip.cols), 0), box.br().y},
+                   strip.size());
+    const auto is_in_the_way = [&](const cv::Rect& other) { return !(place & other).empty(); };
+    while (std::ranges::any_of(labels, is_in_the_way)) place.y += strip.rows / 4 + 1;
+    place.y = std::min(place.y, canvas.rows - strip.rows);
+    paste(strip, canvas, place.tl());
+    labels.push_back(place);
   }
   return canvas;
 }
