@@ -199,6 +199,7 @@ Chain parse_chain(std::string_view text) {
 
 std::string to_text(const Call& call) {
   std::vector<std::string> parts;
+  parts.reserve(call.branches.size() + call.arguments.size());
   for (const Chain& branch : call.branches) {
     parts.push_back(branch.size() == 1 ? to_text(branch) : fmt::format("({})", to_text(branch)));
   }
