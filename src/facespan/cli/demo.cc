@@ -128,7 +128,7 @@ Json compare_methods(bool builtin, const Path& report, Context& context) {
 // How to call this very program, with the networks that it has just used.
 std::string program_call(bool builtin) {
   const char* folder = std::getenv("FACESPAN_MODELS");
-  const std::string program = shell_word(fs::canonical("/proc/self/exe"));
+  std::string program = shell_word(fs::canonical("/proc/self/exe"));
   if (builtin || !folder || *folder == '\0') return program;
   return fmt::format("FACESPAN_MODELS={} {}", shell_word(fs::absolute(folder)), program);
 }

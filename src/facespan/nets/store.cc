@@ -22,8 +22,7 @@ std::string fetch(const Manifest& manifest) {
   const char* mirror = std::getenv("HF_ENDPOINT");
   const Path endpoint = mirror && *mirror != '\0' ? mirror : "https://huggingface.co";
   const std::string url = endpoint / manifest.hub / "resolve/main" / manifest.file;
-  note("Downloading {} ({:.1f} MB, {}) from {}", manifest.name, manifest.bytes / 1e6,
-       manifest.licence, endpoint);
+  note("Downloading {} ({:.1f} MB) from {}", manifest.name, manifest.bytes / 1e6, endpoint);
   try {
     std::string bytes = download(url, manifest.bytes, "Downloading " + manifest.name);
     if (sha256(bytes) != manifest.sha256) {
