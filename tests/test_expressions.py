@@ -130,7 +130,9 @@ def test_an_interrupted_training_keeps_the_old_model_and_resumes(demo_faces, tmp
         "net.model",
     ]
 
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would pass on SIG_IGN.
+    signal.signal(
+        signal.SIGINT, signal.default_int_handler
+    )  # A background job would pass on SIG_IGN.
     first = facespan.start(*command)
     while first.poll() is None and not list(tmp_path.glob("cache/facespan/work/" + "?" * 64)):
         time.sleep(0.1)

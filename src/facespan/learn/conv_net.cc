@@ -230,7 +230,7 @@ Matrix ConvNet::scores(MatrixView samples) const {
     Matrix inputs = standardized_rows(samples.middleRows(shard * kShard, count));
     Matrix mean = logits(inputs);
     if (mirror_) {
-      Random unused;
+      Random unused = random_stream(0);  // No distortion is drawn.
       for (auto row : inputs.rowwise()) row = distorted(row, grid_, true, 0, unused);
       mean = (mean + logits(inputs)) / 2;
     }
