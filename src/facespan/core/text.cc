@@ -67,7 +67,14 @@ bool natural_less(std::string_view left, std::string_view right) {
 }
 
 std::string clean_name(std::string_view name) {
-  return take(g_strstrip(g_utf8_normalize(valid_utf8(name).c_str(), -1, G_NORMALIZE_NFC)));
+  std::string text = valid_utf8(name);
+  // Web pages and spreadsheets leave no-break spaces, which look like any other.
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    for (auto at = text.find(space); at != std::string::npos; at = text.find(space, at)) {
+      text.replace(at, space.size(), " ");
+    }
+  }
+  return take(g_strstrip(g_utf8_normalize(text.c_str(), -1, G_NORMALIZE_NFC)));
 }
 
 std::string fold_case(std::string_view text) {

@@ -22,6 +22,7 @@ RC_GTEST_PROP(Text, ExactlyOneOfTwoDifferentNamesComesFirst,
 
 TEST(Text, NamesFromMacOsEqualTypedOnes) {
   EXPECT_EQ(clean_name(" Zoe\u0308 "), "Zo\u00eb");
+  EXPECT_EQ(clean_name("Ada\u00a0King\u00a0"), "Ada King");
   EXPECT_EQ(fold_case("ZOE\u0308"), "zo\u00eb");
 }
 
