@@ -28,17 +28,20 @@ dependencies:
   - openblas=0.3.34=pthreads*
   - libblas=3.11.0=*openblas
   - liblapacke=3.11.0
+  - libfaiss=1.10.0=cpu_openblas*
   - onednn=3.13.4=threadpool*
   - tbb-devel=2023.1.0
 
   # Files and front ends
   - cli11=2.7.2
+  - cpp-httplib=0.43.2
   - fmt=12.2.0
   - libcurl=8.23.0
   - libmatio=1.5.30
   - libzip=1.12.1
   - nlohmann_json=3.12.0
   - openssl=3.6.5
+  - pugixml=1.15
   - sqlitecpp=3.3.3
   - tomlplusplus=3.3.0
 
@@ -47,6 +50,9 @@ dependencies:
 
   # Carries plotly.js, which draws the charts of a report.
   - plotly=7.1.0
+
+  # Builds the web app.
+  - nodejs=24.16.0
 
   # Unit tests
   - gtest=1.17.0

@@ -4,11 +4,13 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.11
   - pytest=9.1.1
+  - pytest-xdist=3.8.0
   - hypothesis=6.170.1
   - numpy=2.4.6
   - pillow=12.3.0
   - onnx=1.22.0
   - face_recognition_models=0.3.0
+  - jsonschema=4.26.0
   - safetensors=0.8.0
   - playwright-python=1.58.0
   - nodejs=24.16.0

@@ -21,8 +21,8 @@ constexpr int kLeastOwnPeople = 20;
 // separates many by their hair and lighting, so the bar for a network is high.
 constexpr float kLeastSeparation = 0.85F;
 
-Path calibration_path(const Encoder& encoder) {
-  return cache_folder() / "calibrations-1" / (encoder.identity().fingerprint + ".json");
+Path calibration_path(const EncoderIdentity& encoder) {
+  return cache_folder() / "calibrations-1" / (encoder.fingerprint + ".json");
 }
 
 Calibration calibrate(const FaceReader& reader, const PhotosByPerson& photos,
@@ -86,16 +86,19 @@ Calibration calibrate_on_demo_faces(const FaceReader& reader, int people, int ph
   return calibration;
 }
 
+std::optional<Calibration> kept_calibration(const EncoderIdentity& encoder) {
+  const Path path = calibration_path(encoder);
+  if (std::error_code unreadable; !std::filesystem::exists(path, unreadable)) return std::nullopt;
+  try {
+    return Json::parse(read_file(path)).get<Calibration>();
+  } catch (const Json::exception&) {
+    throw InputError("{} is damaged; run 'facespan models calibrate' to make it again", path);
+  }
+}
+
 Calibration calibration_of(const FaceReader& reader) {
   if (const Calibration* own = reader.encoder().own_calibration()) return *own;
-  const Path path = calibration_path(reader.encoder());
-  if (std::error_code unreadable; std::filesystem::exists(path, unreadable)) {
-    try {
-      return Json::parse(read_file(path)).get<Calibration>();
-    } catch (const Json::exception&) {
-      throw InputError("{} is damaged; run 'facespan models calibrate' to make it again", path);
-    }
-  }
+  if (const auto kept = kept_calibration(reader.encoder().identity())) return *kept;
   note("Calibrating {} on the demo faces (once)", reader.encoder().identity().name);
   Calibration calibration = calibrate_on_demo_faces(reader, kDemoPeople, kDemoPhotosEach);
   try {
@@ -107,7 +110,7 @@ Calibration calibration_of(const FaceReader& reader) {
 }
 
 void keep_calibration(const Encoder& encoder, const Calibration& calibration) {
-  write_file(calibration_path(encoder),
+  write_file(calibration_path(encoder.identity()),
              Json(calibration).dump(1, ' ', false, Json::error_handler_t::replace));
 }
 

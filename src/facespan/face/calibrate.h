@@ -23,6 +23,9 @@ Calibration calibrate_on_demo_faces(const FaceReader& reader, int people, int ph
 // The calibration kept for this encoder. On first use it is fitted on all the demo faces.
 Calibration calibration_of(const FaceReader& reader);
 
+// The same without loading the encoder; nothing if none is kept.
+std::optional<Calibration> kept_calibration(const EncoderIdentity& encoder);
+
 // Makes `calibration` the one that calibration_of() gives from now on.
 void keep_calibration(const Encoder& encoder, const Calibration& calibration);
 

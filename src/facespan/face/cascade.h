@@ -7,6 +7,9 @@ namespace facespan {
 // OpenCV's cascade of Haar features (Viola and Jones, 2001). It finds upright faces seen from the
 // front, and no landmarks: each face gets the places that they usually have in its box.
 class Cascade : public Detector {
+ public:
+  using Detector::Detector;
+
  protected:
   std::vector<Face> search(const Image& photo, Search search) const override;
 };

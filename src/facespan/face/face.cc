@@ -3,7 +3,36 @@
 #include <algorithm>
 #include <cmath>
 
+#include <opencv2/imgproc.hpp>
+
+#include "facespan/face/align.h"
+
 namespace facespan {
+
+float clarity(const Image& photo, const Face& face) {
+  const auto ramp = [](double value, double none, double full) {
+    return static_cast<float>(std::clamp((value - none) / (full - none), 0.0, 1.0));
+  };
+  const Landmarks& points = face.landmarks;
+  const cv::Point2f across = (points[1] - points[0] + points[4] - points[3]) / 2;
+  if (across == cv::Point2f()) return 1;  // A whole photo that is taken as one face.
+
+  // From 0 with the nose midway between the eyes to 0.5 with it under one of them.
+  const cv::Point2f middle = (points[0] + points[1] + points[3] + points[4]) / 4;
+  const double turn = std::abs((points[2] - middle).dot(across)) / across.dot(across);
+
+  // Fine detail as a share of coarse, which does not depend on the contrast.
+  Image fine;
+  to_gray(aligned_face(photo, face, 64))(cv::Rect(12, 18, 40, 40)).convertTo(fine, CV_32F);
+  Image smooth;
+  Image coarse;
+  cv::GaussianBlur(fine, smooth, {}, 1);
+  cv::GaussianBlur(fine, coarse, {}, 3);
+  const double sharpness = cv::norm(fine, smooth) / (cv::norm(smooth, coarse) + 1);
+
+  return std::min({ramp(std::max(face.box.width, face.box.height), 16, 56), ramp(turn, 0.9, 0.2),
+                   ramp(sharpness, 0.2, 0.44)});
+}
 
 Index main_face(std::span<const Face> faces, cv::Size photo) {
   // A face a quarter of the photo off centre must be 1.6 times as wide to draw level.

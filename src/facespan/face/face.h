@@ -18,6 +18,12 @@ struct Face {
   Landmarks landmarks;
 };
 
+// How well a face can be recognised, from 0 to 1: low if it is tiny, blurred, side-on or doubtful.
+float clarity(const Image& photo, const Face& face);
+
+// The embeddings of faces that are less clear resemble one another, whoever they show.
+constexpr float kClearEnough = 0.5F;
+
 // Which of `faces`, which must not be empty, the photo is of: the one that is large and central.
 Index main_face(std::span<const Face> faces, cv::Size photo);
 

@@ -14,7 +14,7 @@ std::string ReaderOptions::encoder_name() const {
 }
 
 FaceReader::FaceReader(const ReaderOptions& options)
-    : detector_(load_detector(options.detector_name())),
+    : detector_(load_detector(options.detector_name(), options.search)),
       encoder_(load_encoder(options.encoder_name())) {}
 
 PhotoFaces FaceReader::read(const Image& photo) const {
@@ -27,7 +27,7 @@ PhotoFaces FaceReader::read(const Image& photo) const {
 }
 
 std::optional<Vector> FaceReader::read_main_face(const Image& photo) const {
-  const std::vector<Face> faces = detector_->find(photo);
+  const std::vector<Face> faces = detector_->find_all(photo);
   if (faces.empty()) return std::nullopt;
   return encoder_->embed(photo, faces[main_face(faces, photo.size())]);
 }

@@ -15,6 +15,7 @@ struct ReaderOptions {
   bool builtin = false;  // Makes the defaults those that need no download.
   std::string detector;
   std::string encoder;
+  SearchOptions search;
 
   std::string detector_name() const;  // For load_detector().
   std::string encoder_name() const;   // For load_encoder().

@@ -8,7 +8,7 @@ namespace facespan {
 // The YuNet detector (Wu, Peng and Yu, 2023), run on a pyramid of the photo.
 class YuNet : public Detector {
  public:
-  explicit YuNet(const Manifest& manifest) : network_(manifest) {}
+  YuNet(const Manifest& manifest, const SearchOptions& options) : Detector(options), network_(manifest) {}
 
  protected:
   std::vector<Face> search(const Image& photo, Search search) const override;

@@ -113,11 +113,11 @@ Image read_image(const Path& path) {
   }
 }
 
-std::string encode_image(const Image& image, std::string_view extension) {
+std::string encode_image(const Image& image, std::string_view extension, int jpeg_quality) {
   start_vips();
   const Image pixels = image.isContinuous() ? image : image.clone();
   vips::VOption* options = VImage::option()->set("keep", VIPS_FOREIGN_KEEP_NONE);
-  if (extension != ".png") options->set("Q", 92);
+  if (extension != ".png") options->set("Q", jpeg_quality);
   g_autofree void* bytes = nullptr;
   std::size_t size = 0;
   to_vips(pixels).write_to_buffer(std::string(extension).c_str(), &bytes, &size, options);

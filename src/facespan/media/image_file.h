@@ -37,7 +37,7 @@ void check_photo_file(const Path& path);
 Image read_image(const Path& path);
 
 // The bytes of a ".png" or ".jpg" file, which hold the pixels and no metadata.
-std::string encode_image(const Image& image, std::string_view extension);
+std::string encode_image(const Image& image, std::string_view extension, int jpeg_quality = 92);
 
 // In the format of the path's extension, as encode_image.
 void write_image(const Path& path, const Image& image);

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "facespan/core/text.h"
-#include "facespan/media/image_file.h"
+#include "facespan/media/video.h"
 
 namespace facespan {
 namespace {
@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 std::string copy_extension(const Path& photo) {
   static const std::set<std::string> lossy{".jpg",  ".jpeg", ".jpe",  ".jfif", ".heic",
                                            ".heif", ".hif",  ".avif", ".webp"};
+  if (is_video(photo)) return ".mp4";
   return lossy.contains(extension_of(photo)) ? ".jpg" : ".png";
 }
 

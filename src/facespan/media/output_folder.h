@@ -18,7 +18,7 @@ class OutputFolder {
   // Throws InputError if the folder cannot be made, or a picture would take a photo's place.
   OutputFolder(const Path& folder, std::span<const PhotoFile> photos, Holds holds);
 
-  // As a JPEG if the photo was compressed with loss, else as a PNG.
+  // As a JPEG if the photo was compressed with loss, else as a PNG. A video's copy is an MP4.
   void write_copy(Index photo, const Image& image) const;
 
   const Path& copy_path(Index photo) const { return copies_[photo]; }

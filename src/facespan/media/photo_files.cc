@@ -5,7 +5,7 @@
 
 #include "facespan/core/error.h"
 #include "facespan/core/text.h"
-#include "facespan/media/image_file.h"
+#include "facespan/media/video.h"
 
 namespace facespan {
 namespace {
@@ -14,8 +14,8 @@ namespace fs = std::filesystem;
 
 class Walk {
  public:
-  Walk(const Path& root, PhotoListing& listing)
-      : root_(root), real_root_(fs::canonical(root)), listing_(listing) {}
+  Walk(const Path& root, Media kinds, PhotoListing& listing)
+      : root_(root), real_root_(fs::canonical(root)), kinds_(kinds), listing_(listing) {}
 
   void enter(const Path& relative) {
     const Path folder = relative.empty() ? root_ : root_ / relative;
@@ -32,7 +32,7 @@ class Walk {
       if (is_system_clutter(path)) continue;
       if (entry.is_directory(error)) {
         if (!entry.is_symlink() || leads_elsewhere(path)) enter(relative / path.filename());
-      } else if (has_photo_extension(path)) {
+      } else if (has_photo_extension(path) || (kinds_ == Media::kPhotosAndVideos && is_video(path))) {
         listing_.photos.push_back({path, relative / path.filename()});
       }
     }
@@ -49,9 +49,20 @@ class Walk {
 
   Path root_;
   Path real_root_;
+  Media kinds_;
   PhotoListing& listing_;
   std::set<Path> entered_;
 };
+
+bool is_number(const std::string& text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+}
+
+Path camera_numbered(const std::string& number) {
+  Path camera = "/dev/video" + number;
+  if (fs::exists(camera)) return camera;
+  throw InputError("there is no file named {}, and no camera of that number ({})", number, camera);
+}
 
 }  // namespace
 
@@ -60,14 +71,18 @@ bool is_system_clutter(const Path& path) {
   return name.starts_with('.') || name == "__MACOSX" || name == "@eaDir" || name == "$RECYCLE.BIN";
 }
 
-PhotoListing list_photos(std::span<const Path> inputs) {
+PhotoListing list_photos(std::span<const Path> inputs, Media kinds) {
   PhotoListing listing;
   for (const Path& input : inputs) {
     std::error_code error;
     const fs::file_status status = fs::status(input, error);
+    if (error && kinds == Media::kPhotosAndVideos && is_number(input)) {
+      listing.photos.push_back({camera_numbered(input), "camera-" + input.native()});
+      continue;
+    }
     if (error) throw InputError("cannot read {}: {}", input, error.message());
     if (fs::is_directory(status)) {
-      Walk(input, listing).enter({});
+      Walk(input, kinds, listing).enter({});
     } else {
       listing.photos.push_back({input, input.filename()});
     }

@@ -26,7 +26,10 @@ ExpressionReader::ExpressionReader(Model model, std::shared_ptr<const Detector> 
 }
 
 std::vector<FaceExpression> ExpressionReader::read(const Image& photo) const {
-  const std::vector<Face> faces = detector_->find(photo);
+  return read(photo, detector_->find(photo));
+}
+
+std::vector<FaceExpression> ExpressionReader::read(const Image& photo, std::span<const Face> faces) const {
   if (faces.empty()) return {};
   const cv::Size size(model_.form.shape.width, model_.form.shape.height);
   Matrix inputs(faces.size(), model_.form.width);

@@ -1,0 +1,41 @@
+#include "facespan/media/cuts.h"
+
+#include <algorithm>
+
+namespace facespan {
+namespace {
+
+// Coarse, so that movement and grain count for little, and less its mean, so that a flash does too.
+Image outline_of(const Image& frame) {
+  Image outline;
+  resized(frame, {32, 24}).convertTo(outline, CV_32F);
+  return outline - cv::mean(outline);
+}
+
+}  // namespace
+
+bool CutFinder::cuts_to(const Image& frame) {
+  // A cut changes the picture by more than the movement just before it did. In grey levels.
+  constexpr double kLeastChange = 5;
+  constexpr double kTimesRecent = 3;
+  constexpr double kSureChange = 30;
+  constexpr std::size_t kRecentFrames = 6;
+
+  const Image outline = outline_of(frame);
+  const Image previous = std::exchange(previous_, outline);
+  if (previous.empty()) return false;
+  const double change =
+      cv::norm(outline, previous, cv::NORM_L1) / (outline.total() * outline.channels());
+  const double least = recent_changes_.empty()
+                           ? kSureChange
+                           : kTimesRecent * std::ranges::max(recent_changes_);
+  if (change > std::max(least, kLeastChange)) {
+    recent_changes_.clear();
+    return true;
+  }
+  recent_changes_.push_back(change);
+  if (recent_changes_.size() > kRecentFrames) recent_changes_.pop_front();
+  return false;
+}
+
+}  // namespace facespan

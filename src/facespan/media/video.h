@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "facespan/core/matrix.h"
+#include "facespan/media/image_file.h"
+
+namespace facespan {
+
+// Above 8K video's 35 megapixels.
+constexpr std::int64_t kMaxFramePixels = 70'000'000;
+
+// In seconds from the start of a video, as a player shows them.
+struct TimeSpan {
+  double start = 0;
+  double end = 0;
+};
+
+struct Frame {
+  Image image;  // RGB, upright, with square pixels, and of one size throughout the video.
+  Index number = 0;
+  TimeSpan shown;  // From the file's own time stamps, so also right if the frame rate varies.
+};
+
+// Whether the name ends as a video's does, in any letter case, or is a camera's.
+bool is_video(const Path& path);
+bool is_camera(const Path& path);  // "/dev/video0"
+
+// Decodes an MP4, MOV, MKV, WebM or AVI file, or reads a camera, a frame at a time.
+class VideoReader {
+ public:
+  // Throws PhotoError if the file is anything else or has frames past kMaxFramePixels.
+  explicit VideoReader(const Path& path);
+  ~VideoReader();
+  VideoReader(const VideoReader&) = delete;
+  VideoReader& operator=(const VideoReader&) = delete;
+
+  // Nothing at the end. Throws PhotoError if not even the first frame can be decoded.
+  std::optional<Frame> next();
+
+  // Once next() has given nothing: how the file is cut short or damaged. Empty if it is whole.
+  std::string flaw() const;
+
+  const Path& path() const;
+  double seconds() const;     // As the file declares; zero if it does not.
+  double frame_rate() const;  // The usual one, in frames a second.
+
+  // The frame that is shown at that time, or the last. Throws PhotoError.
+  static Image frame_at(const Path& path, double seconds);
+
+ private:
+  class Decoder;
+  std::unique_ptr<Decoder> decoder_;
+};
+
+// Makes every camera end at its next frame. A signal handler may call it.
+void stop_cameras();
+
+// "1:02.3", or with hours, "1:00:02.3".
+std::string time_text(double seconds);
+
+}  // namespace facespan
