@@ -1,23 +1,26 @@
-#include <set>
+
 
 #include "facespan/cli/command.h"
+#include "facespan/cli/footage.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
 #include "facespan/face/align.h"
-#include "facespan/media/drawing.h"
-#include "facespan/media/photo_batch.h"
+#include "facespan/face/face_picture.h"
+#include "facespan/face/hiding.h"
+#include "facespan/face/skin.h"
+#include "facespan/pipeline/model_reader.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
 namespace {
-
-constexpr int kCropSide = 160;
 
 struct DetectArgs {
   std::vector<Path> inputs;
   Path crop;
   Path annotate;
   Path blur;
+  Path masks;
+  bool frames = false;
   ReaderOptions reader;
 };
 
@@ -26,20 +29,18 @@ void declare(Parser& parser, DetectArgs& args) {
   parser.option("--crop", "DIR", args.crop, "Save each face, aligned");
   parser.option("--annotate", "DIR", args.annotate, "Save copies with the faces boxed");
   parser.option("--blur", "DIR", args.blur, "Save copies with the faces hidden and no metadata");
+  declare_frames(parser, args.frames);
   declare_detector(parser, args.reader);
+  declare_search(parser, args.reader.search);
+  parser.option("--skin-masks", "DIR", args.masks,
+                "Save each photo's raw and filtered masks of --skin");
   parser.example("facespan detect holiday/ --blur to-share/");
 }
 
-// Above all, no bare face may end up among the copies that are meant for sharing.
-void check_folders_differ(const DetectArgs& args) {
-  std::set<Path> folders;
-  for (const Path& folder : {args.crop, args.annotate, args.blur}) {
-    if (folder.empty()) continue;
-    if (!folders.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(folder)) / "")
-             .second) {
-      throw InputError("--crop, --annotate and --blur each need a folder of their own");
-    }
-  }
+void save_skin_masks(const OutputFolder& folder, Index i, const Image& photo) {
+  const Image raw = skin_mask(photo);
+  folder.write_part(i, 0, raw);
+  folder.write_part(i, 1, filtered_skin_mask(raw));
 }
 
 std::vector<Mark> marks_of(const std::vector<Face>& faces) {
@@ -49,15 +50,27 @@ std::vector<Mark> marks_of(const std::vector<Face>& faces) {
 }
 
 ExitCode run(const DetectArgs& args, Context& context) {
-  check_folders_differ(args);
-  const PhotoInputs inputs(args.inputs, context);
-  const auto detector = load_detector(args.reader.detector_name());
+  check_folders_differ({args.crop, args.annotate, args.blur, args.masks});
+  const PhotoInputs inputs(args.inputs, context, Media::kPhotosAndVideos);
+  const auto detector = open_detector(args.reader);
   const auto crops = inputs.output(args.crop, OutputFolder::Holds::kParts);
   const auto boxed = inputs.output(args.annotate);
   const auto hidden = inputs.output(args.blur);
 
-  for_each_photo(
-      inputs.paths(), "Finding faces",
+  const auto masks = inputs.output(args.masks, OutputFolder::Holds::kParts);
+
+  const auto watch_video = [&](Index i) {
+    VideoJob job{.annotated = copy_path(boxed, i),
+                 .blurred = copy_path(hidden, i),
+                 .every_frame = args.frames};
+    job.of_track = [&](const Track& track) {
+      if (crops) crops->write_part(i, track.number - 1, track.looks.front().aligned);
+      return Caption();
+    };
+    watch(inputs.paths()[i], *detector, job, context);
+  };
+  inputs.each(
+      "Finding faces", context,
       [&](Index i, const Image& photo) {
         std::vector<Face> faces = detector->find(photo);
         for (Index face = 0; crops && face < std::ssize(faces); ++face) {
@@ -65,6 +78,7 @@ ExitCode run(const DetectArgs& args, Context& context) {
         }
         if (boxed) boxed->write_copy(i, annotated(photo, marks_of(faces)));
         if (hidden) hidden->write_copy(i, blurred(photo, detector->find_generously(photo)));
+        if (masks) save_skin_masks(*masks, i, photo);
         return faces;
       },
       [&](Index i, const std::vector<Face>& faces) {
@@ -74,14 +88,15 @@ ExitCode run(const DetectArgs& args, Context& context) {
           context.say("  {}, confidence {:.2f}", box_text(face.box), face.confidence);
         }
       },
-      [&](const Skipped& skipped) { report_skipped(context, skipped); });
+      watch_video);
   return context.outcome();
 }
 
 }  // namespace
 
 Command detect_command() {
-  return make_command<DetectArgs>("detect", "Find, crop or hide the faces in photos", declare, run);
+  return make_command<DetectArgs>("detect", "Find, crop or hide the faces in photos and videos",
+                                  declare, run);
 }
 
 }  // namespace facespan::cli

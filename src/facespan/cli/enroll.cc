@@ -7,7 +7,6 @@
 #include "facespan/core/text.h"
 #include "facespan/face/calibrate.h"
 #include "facespan/media/image_file.h"
-#include "facespan/pipeline/model_reader.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
@@ -78,9 +77,7 @@ void print(const Enrollment& enrollment, Context& context) {
 ExitCode run(const EnrollArgs& args, Context& context) {
   const LabelledPhotos listed = photos_to_enroll(args, context);
   // No gallery is made until the networks are known to work.
-  const FaceReader reader = std::filesystem::exists(args.gallery)
-                                ? Gallery(args.gallery).reader(args.reader)
-                                : open_reader(args.reader);
+  const FaceReader reader = reader_for(args.gallery, args.reader);
   const Calibration calibration = calibration_of(reader);
   Gallery gallery = Gallery::open_or_create(args.gallery);
 

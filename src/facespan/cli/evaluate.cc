@@ -1,5 +1,6 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/data_arguments.h"
+#include "facespan/cli/evaluate_search.h"
 #include "facespan/cli/evaluation_table.h"
 #include "facespan/data/outputs.h"
 #include "facespan/report/evaluation_json.h"
@@ -18,6 +19,7 @@ struct EvaluateArgs {
   bool builtin = false;
   DataOptions reading;
   EvaluationOptions options;
+  SearchTaskArgs search;
 };
 
 void declare(Parser& parser, EvaluateArgs& args) {
@@ -25,7 +27,7 @@ void declare(Parser& parser, EvaluateArgs& args) {
   parser.positional("DATA", args.data, "A folder of photos, or a .csv, .mat or .npz file");
   parser.option("-p,--pipeline", "PIPELINE", options.pipelines,
                 "A pipeline to evaluate; give several to compare them. By default, auto");
-  parser.option("--task", "TASK", options.task, "classify, verify or complete");
+  parser.option("--task", "TASK", options.task, "classify, verify, complete, detect or presence");
   parser.option("--split", "RULE", options.split,
                 "first:N, per-class:N, holdout:F, holdout:V,T, kfold:K, loo or given. By default, "
                 "the set's own split or else kfold:5");
@@ -52,6 +54,7 @@ void declare(Parser& parser, EvaluateArgs& args) {
   parser.option("--title", "TEXT", args.title, "The report's title");
   parser.flag("--learning-curve", options.learning_curve,
               "Trace a learning curve even on a large set");
+  declare_search_tasks(parser, args.search);
   parser.example(
       "facespan evaluate photos -p 'gray | resize(64, 64) | pca(50) | knn' -p 'face | embed | knn' "
       "--report report.html");
@@ -79,7 +82,9 @@ ExitCode run_on(const Dataset& data, const EvaluateArgs& args, Context& context,
   options.illustrated = !args.report.empty();
   if (!args.test.empty()) options.split = "given";
 
-  const Workspace workspace(data, args.builtin ? NetworkNames::builtin() : NetworkNames{});
+  NetworkNames names = args.builtin ? NetworkNames::builtin() : NetworkNames{};
+  if (!args.search.reader.detector.empty()) names.detector = args.search.reader.detector;
+  const Workspace workspace(data, names);
   const Evaluation evaluation = run_evaluation(workspace, options);
   context.emit(evaluation_json(data, evaluation));
   say_evaluation(context, data, evaluation);
@@ -93,6 +98,16 @@ ExitCode run_on(const Dataset& data, const EvaluateArgs& args, Context& context,
 }
 
 ExitCode run(const EvaluateArgs& args, Context& context) {
+  if (const std::string& task = args.options.task; task == "detect" || task == "presence") {
+    if (!args.options.pipelines.empty() || !args.report.empty() || !args.test.empty()) {
+      throw InputError("--task {} scores a ready {}; it takes no -p, --test or --report", task,
+                       task == "detect" ? "--detector" : "--model");
+    }
+    SearchTaskArgs search = args.search;
+    search.reader.builtin = args.builtin;
+    return (task == "detect" ? evaluate_detect_task : evaluate_presence_task)(args.data, search,
+                                                                              context);
+  }
   args.options.validate();
   if (args.pairs.empty()) {
     const Dataset data = args.test.empty() ? read_dataset(args.data, args.reading)

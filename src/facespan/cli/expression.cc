@@ -1,11 +1,11 @@
 #include <fmt/ranges.h>
 
 #include "facespan/cli/command.h"
+#include "facespan/cli/footage.h"
 #include "facespan/cli/photo_arguments.h"
-#include "facespan/media/drawing.h"
-#include "facespan/media/photo_batch.h"
 #include "facespan/pipeline/expressions.h"
 #include "facespan/pipeline/model_file.h"
+#include "facespan/pipeline/model_reader.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
@@ -15,6 +15,7 @@ struct ExpressionArgs {
   std::vector<Path> inputs;
   Path model;
   Path annotate;
+  bool frames = false;
   ReaderOptions reader;
 };
 
@@ -22,7 +23,9 @@ void declare(Parser& parser, ExpressionArgs& args) {
   declare_inputs(parser, args.inputs);
   parser.option("--model", "FILE", args.model, "A model from 'facespan train', in place of ours");
   parser.option("--annotate", "DIR", args.annotate, "Save copies with boxes and labels");
+  declare_frames(parser, args.frames);
   declare_detector(parser, args.reader);
+  declare_search(parser, args.reader.search);
   parser.example("facespan expression party.jpg --annotate labelled/");
 }
 
@@ -44,14 +47,34 @@ void print(const Path& path, const std::vector<FaceExpression>& faces,
   }
 }
 
+// An appearance gets the mean of its frames, and a frame that of the second around it.
+VideoJob video_job(const ExpressionReader& reader) {
+  const auto caption = [&reader](const Track& track, TimeSpan span) {
+    FaceExpression mean{.probabilities = track.mean_measures(span)};
+    mean.probabilities.maxCoeff(&mean.best);
+    return Caption{label_of(mean, mean.best, reader), kBlue,
+                   expression_json(mean.probabilities, reader.classes())};
+  };
+  const auto measure = [&reader](const Image& image, const Face& face) {
+    return reader.read(image, {&face, 1}).front().probabilities;
+  };
+  return {.follow = {.measure = measure},
+          .of_track = [=](const Track& track) { return caption(track, track.span()); },
+          .in_frame =
+              [=](const Track& track, const Frame& frame) {
+                return caption(track, {frame.shown.start - 0.5, frame.shown.start + 0.5});
+              }};
+}
+
 ExitCode run(const ExpressionArgs& args, Context& context) {
-  const PhotoInputs inputs(args.inputs, context);
+  const PhotoInputs inputs(args.inputs, context, Media::kPhotosAndVideos);
   Model model = load_model(args.model.empty() ? shipped_expression_model() : args.model).model;
-  const ExpressionReader reader(std::move(model), load_detector(args.reader.detector_name()));
+  const auto detector = open_detector(args.reader);
+  const ExpressionReader reader(std::move(model), detector);
   const auto labelled = inputs.output(args.annotate);
 
-  for_each_photo(
-      inputs.paths(), "Reading expressions",
+  inputs.each(
+      "Reading expressions", context,
       [&](Index i, const Image& photo) {
         std::vector<FaceExpression> faces = reader.read(photo);
         std::vector<Mark> marks(faces.size());
@@ -64,7 +87,12 @@ ExitCode run(const ExpressionArgs& args, Context& context) {
       [&](Index i, const std::vector<FaceExpression>& faces) {
         print(inputs.paths()[i], faces, reader, context);
       },
-      [&](const Skipped& skipped) { report_skipped(context, skipped); });
+      [&](Index i) {
+        VideoJob job = video_job(reader);
+        job.annotated = copy_path(labelled, i);
+        job.every_frame = args.frames;
+        watch(inputs.paths()[i], *detector, job, context);
+      });
   return context.outcome();
 }
 

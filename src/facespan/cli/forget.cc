@@ -6,8 +6,7 @@
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/error.h"
 #include "facespan/core/text.h"
-#include "facespan/core/work_cache.h"
-#include "facespan/gallery/gallery.h"
+#include "facespan/report/gallery_json.h"
 
 namespace facespan::cli {
 namespace {
@@ -25,9 +24,15 @@ void declare(Parser& parser, ForgetArgs& args) {
   parser.example("facespan forget \"Ada Lovelace\"");
 }
 
-void confirm(const Person& person) {
-  const std::string what =
-      fmt::format("{} and their {}", person.name, counted(person.faces, "face"));
+std::string text_of(const Erasure& erasure) {
+  const std::string named =
+      fmt::format("{} and their {}", erasure.person.name, counted(erasure.person.faces, "face"));
+  if (erasure.unnamed.empty()) return named;
+  return fmt::format("{}, with {} like them,", named,
+                     counted(std::ssize(erasure.unnamed), "unnamed face"));
+}
+
+void confirm(const std::string& what) {
   if (isatty(STDIN_FILENO) == 0) throw InputError("add --yes to erase {} for good", what);
   fmt::print(stderr, "Erase {} for good? [y/N] ", printable(what));
   std::string answer;
@@ -38,20 +43,17 @@ void confirm(const Person& person) {
 
 ExitCode run(const ForgetArgs& args, Context& context) {
   Gallery gallery(args.gallery);
-  const Person named = gallery.person(args.name);
-  if (!args.yes) confirm(named);
-  // Features of the person's photos may be in the cache, which cannot tell whose they are.
-  WorkCache::shared().clear();
-  const auto [person, paths_cleared] = gallery.forget(args.name);
+  const Erasure erasure = plan_erasure(gallery, args.name);
+  if (!args.yes) confirm(text_of(erasure));
+  const std::int64_t paths_cleared = forget(gallery, erasure);
   if (paths_cleared > 0) {
     note(
-        "The name also stood in the paths of {} of other people; their faces stay, without the "
+        "The name also stood in the paths of {} of other people; named faces stay, without the "
         "paths",
         counted(paths_cleared, "photo"));
   }
-  context.emit({{"forgotten", person.name}, {"faces", person.faces}});
-  context.say("Erased {} and their {} from {}. Their photos are untouched.", person.name,
-              counted(person.faces, "face"), args.gallery);
+  context.emit(erasure_json(erasure));
+  context.say("Erased {} from {}. Their photos are untouched.", text_of(erasure), args.gallery);
   return ExitCode::kDone;
 }
 

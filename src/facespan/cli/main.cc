@@ -13,10 +13,16 @@ std::vector<Command> all_commands() {
       verify_command(),
       enroll_command(),
       identify_command(),
-      people_command(),
-      forget_command(),
       models_command(),
       expression_command(),
+
+      // Collections
+      scan_command(),
+      find_command(),
+      cluster_command(),
+      people_command(),
+      forget_command(),
+      reembed_command(),
       // Learning from labelled sets
       inspect_command(),
       evaluate_command(),

@@ -124,6 +124,7 @@ int parse_and_run(std::span<char*> arguments, const std::function<void(Parser&)>
 using Text = const std::string&;
 template void Parser::positional(Text, std::string&, Text, bool);
 template void Parser::positional(Text, std::vector<std::string>&, Text, bool);
+template void Parser::positional(Text, std::int64_t&, Text, bool);
 template void Parser::positional(Text, Path&, Text, bool);
 template void Parser::positional(Text, std::vector<Path>&, Text, bool);
 template void Parser::option(Text, Text, std::string&, Text);

@@ -2,32 +2,156 @@
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
 #include "facespan/report/face_json.h"
+#include "facespan/report/gallery_json.h"
 
 namespace facespan::cli {
 namespace {
 
+// One for all the subcommands, as --gallery may stand before theirs or after it.
+Path gallery_path = kDefaultGallery;
+
 struct PeopleArgs {
-  Path gallery = kDefaultGallery;
+  std::string first;
+  std::string second;
+  ClusterId cluster = 0;
+  Path output;
+  bool xmp = false;
+  std::vector<Path> inputs;
+  ImportOptions import;
+  ReaderOptions reader;
 };
 
-void declare(Parser& parser, PeopleArgs& args) {
-  declare_gallery(parser, args.gallery);
+void declare_list(Parser& parser, PeopleArgs& /*args*/) {
+  declare_gallery(parser, gallery_path);
   parser.example("facespan people --gallery family.db");
 }
 
-ExitCode run(const PeopleArgs& args, Context& context) {
-  const std::vector<Person> people = Gallery(args.gallery).people();
+ExitCode list(const PeopleArgs& /*args*/, Context& context) {
+  const std::vector<Person> people = Gallery(gallery_path).people();
   context.emit(people_json(people));
   for (const Person& person : people)
     context.say("{}: {}", person.name, counted(person.faces, "face"));
-  if (people.empty()) note("{} has nobody in it", args.gallery);
+  if (people.empty()) note("{} has nobody in it", gallery_path);
   return ExitCode::kDone;
+}
+
+ExitCode report(const Gallery& gallery, const Edit& edit, Context& context) {
+  context.emit(edit_json(edit));
+  const Person person = gallery.person(*edit.name);
+  context.say("{} has {}.", person.name, counted(person.faces, "face"));
+  return ExitCode::kDone;
+}
+
+void declare_name(Parser& parser, PeopleArgs& args) {
+  parser.positional("CLUSTER", args.cluster, "Its number, from 'facespan cluster'");
+  parser.positional("NAME", args.first, "A new person, or one in the gallery");
+  declare_gallery(parser, gallery_path);
+  parser.example("facespan people name 12 \"Ada Lovelace\"");
+}
+
+ExitCode name(const PeopleArgs& args, Context& context) {
+  Gallery gallery(gallery_path);
+  return report(gallery, name_cluster(gallery, args.cluster, args.first), context);
+}
+
+void declare_rename(Parser& parser, PeopleArgs& args) {
+  parser.positional("NAME", args.first, "Who to rename");
+  parser.positional("NEW", args.second, "A name that nobody has");
+  declare_gallery(parser, gallery_path);
+  parser.example("facespan people rename Ada \"Ada Lovelace\"");
+}
+
+ExitCode rename(const PeopleArgs& args, Context& context) {
+  Gallery gallery(gallery_path);
+  return report(gallery, rename_person(gallery, args.first, args.second), context);
+}
+
+void declare_merge(Parser& parser, PeopleArgs& args) {
+  parser.positional("NAME", args.first, "The name that goes");
+  parser.positional("INTO", args.second, "The name that stays");
+  declare_gallery(parser, gallery_path);
+  parser.example("facespan people merge \"A. Lovelace\" \"Ada Lovelace\"");
+}
+
+ExitCode merge(const PeopleArgs& args, Context& context) {
+  Gallery gallery(gallery_path);
+  return report(gallery, merge_people(gallery, args.first, args.second), context);
+}
+
+void declare_undo(Parser& parser, PeopleArgs& /*args*/) {
+  declare_gallery(parser, gallery_path);
+  parser.example("facespan people undo");
+}
+
+ExitCode undo_last(const PeopleArgs& /*args*/, Context& context) {
+  Gallery gallery(gallery_path);
+  const std::optional<Edit> edit = undo(gallery);
+  if (!edit) throw InputError("{} has no edit to undo", gallery_path);
+  context.emit(edit_json(*edit));
+  context.say("Undid '{}' of {}.", edit->kind, counted(edit->faces, "face"));
+  return ExitCode::kDone;
+}
+
+void declare_export(Parser& parser, PeopleArgs& args) {
+  parser.positional("DIR|FILE.csv", args.output,
+                    "A new folder for each person's numbered crops, or a table of the labels",
+                    false);
+  parser.flag("--xmp", args.xmp,
+              "Instead, write a sidecar beside each photo, for digiKam and Lightroom");
+  declare_gallery(parser, gallery_path);
+  parser.example("facespan people export faces/ && facespan train faces/ -o people.model");
+}
+
+ExitCode export_labels(const PeopleArgs& args, Context& context) {
+  if (args.xmp != args.output.empty())
+    throw InputError("give one of a folder, a .csv file and --xmp");
+  const Gallery gallery(gallery_path);
+  if (gallery.people().empty()) throw InputError("{} has nobody in it", gallery_path);
+  const Exported exported = args.xmp ? export_xmp(gallery)
+                            : extension_of(args.output) == ".csv"
+                                ? export_csv(gallery, args.output)
+                                : export_crops(gallery, args.output);
+  for (const Skipped& skipped : exported.skipped) context.skip(skipped);
+  context.emit(exported_json(exported));
+  context.say("Wrote {} to {}.", counted(exported.faces, "face"),
+              args.xmp ? counted(exported.files, "sidecar") : args.output.native());
+  return context.outcome();
+}
+
+void declare_import(Parser& parser, PeopleArgs& args) {
+  parser.positional("INPUT", args.inputs,
+                    "A CSV of labels, or scanned photos or folders with XMP sidecars");
+  parser.flag("--overwrite", args.import.overwrite, "Also rename faces that have another name");
+  declare_gallery(parser, gallery_path);
+  declare_reader(parser, args.reader);
+  parser.example("facespan people import ~/Pictures");
+}
+
+ExitCode import_from(const PeopleArgs& args, Context& context) {
+  Gallery gallery(gallery_path);
+  const Imported imported =
+      import_labels(gallery, args.inputs, [&] { return gallery.reader(args.reader); }, args.import);
+  for (const Skipped& skipped : imported.skipped) context.skip(skipped);
+  context.emit(imported_json(imported));
+  context.say("Named {}, {} of them new to the gallery; {} had their names already.",
+              counted(imported.named, "face"), imported.drawn, imported.already_named);
+  return context.outcome();
 }
 
 }  // namespace
 
 Command people_command() {
-  return make_command<PeopleArgs>("people", "List the people in the gallery", declare, run);
+  Command command =
+      make_command("people", "List the gallery's people, or edit their labels", declare_list, list);
+  command.subcommands = {
+      make_command("name", "Give a cluster a name", declare_name, name),
+      make_command("rename", "Change a person's name", declare_rename, rename),
+      make_command("merge", "Make two names one person", declare_merge, merge),
+      make_command("undo", "Take back the last edit of labels", declare_undo, undo_last),
+      make_command("export", "Write the labels as crops, CSV or XMP", declare_export,
+                   export_labels),
+      make_command("import", "Read labels from CSV or XMP", declare_import, import_from)};
+  return command;
 }
 
 }  // namespace facespan::cli

@@ -4,7 +4,8 @@
 #include <utility>
 
 #include "facespan/cli/command.h"
-#include "facespan/media/output_folder.h"
+#include "facespan/cli/photo_arguments.h"
+#include "facespan/cli/predict_presence.h"
 #include "facespan/report/model_json.h"
 
 namespace facespan::cli {
@@ -16,17 +17,21 @@ struct PredictArgs {
   PredictionOptions options;
   Path out;
   DataOptions data;
+  ReaderOptions reader;
 };
 
 void declare(Parser& parser, PredictArgs& args) {
   parser.positional("MODEL", args.model, "A file that 'facespan train' wrote");
-  parser.positional("INPUT", args.inputs, "Photos, folders of them, or .csv, .mat or .npz files");
+  parser.positional("INPUT", args.inputs,
+                    "Photos, videos, folders of them, or .csv, .mat or .npz files");
   parser.option("--top", "K", args.options.top, "Classes to list, the best included");
   parser.option("--out", "DIR", args.out,
                 "Write the completed pictures, or a PCA's reconstructions, here");
   parser.option("--label", "COLUMN", args.data.label, "As for train, for a file of images");
   parser.option("--per-class", "N", args.data.per_class, "As for train, for a .mat or .npz");
   parser.option("--shape", "WxH", args.data.shape, "Size of images that are stored as rows");
+  declare_detector(parser, args.reader);
+  declare_search(parser, args.reader.search);
   parser.example("facespan predict people.model new/");
 }
 
@@ -65,6 +70,8 @@ OutputFolder picture_folder(const Path& folder, const std::vector<Query>& querie
 
 ExitCode run(const PredictArgs& args, Context& context) {
   const TrainedModel trained = load_model(args.model);
+  if (asks_for_presence(trained, args.inputs))
+    return predict_presence(trained, args.inputs, args.reader, context);
   PredictionOptions options = args.options;
   options.pictures = !args.out.empty();
   options.validate(trained.model);

@@ -1,7 +1,9 @@
+find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
 # Their pkg-config files name packages that the environment has no such file for.
 find_library(matio_library matio REQUIRED)
 find_library(zip_library zip REQUIRED)
 
-facespan_module(data light facespan_media PkgConfig::glib ZLIB::ZLIB ${matio_library} ${zip_library})
+facespan_module(data light
+  facespan_media PkgConfig::glib pugixml::pugixml ZLIB::ZLIB ${matio_library} ${zip_library})

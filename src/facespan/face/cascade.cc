@@ -10,7 +10,8 @@ Landmarks cascade_landmarks(const Box& box) {
   // As fractions of the box: the means of YuNet's landmarks on the ORL faces.
   Landmarks landmarks{
       {{0.29F, 0.42F}, {0.71F, 0.42F}, {0.5F, 0.65F}, {0.33F, 0.81F}, {0.67F, 0.81F}}};
-  for (cv::Point2f& point : landmarks) point = box.tl() + cv::Point2f(point.x * box.width, point.y * box.height);
+  for (cv::Point2f& point : landmarks)
+    point = box.tl() + cv::Point2f(point.x * box.width, point.y * box.height);
   return landmarks;
 }
 

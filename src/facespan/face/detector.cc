@@ -79,7 +79,8 @@ std::vector<Box> Detector::find_generously(const Image& photo) const {
   return boxes;
 }
 
-std::shared_ptr<const Detector> load_detector(const std::string& name, const SearchOptions& options) {
+std::shared_ptr<const Detector> load_detector(const std::string& name,
+                                              const SearchOptions& options) {
   if (name == "haar") return std::make_shared<Cascade>(options);
   return std::make_shared<YuNet>(network_for(Job::kFindFaces, name), options);
 }

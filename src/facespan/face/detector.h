@@ -51,6 +51,7 @@ class Detector {
 
 // "haar" is OpenCV's cascade, which needs no download. Any other name is a network's, and an empty
 // one is the default network.
-std::shared_ptr<const Detector> load_detector(const std::string& name = "", const SearchOptions& options = {});
+std::shared_ptr<const Detector> load_detector(const std::string& name = "",
+                                              const SearchOptions& options = {});
 
 }  // namespace facespan

@@ -8,7 +8,8 @@ namespace facespan {
 // The YuNet detector (Wu, Peng and Yu, 2023), run on a pyramid of the photo.
 class YuNet : public Detector {
  public:
-  YuNet(const Manifest& manifest, const SearchOptions& options) : Detector(options), network_(manifest) {}
+  YuNet(const Manifest& manifest, const SearchOptions& options)
+      : Detector(options), network_(manifest) {}
 
  protected:
   std::vector<Face> search(const Image& photo, Search search) const override;

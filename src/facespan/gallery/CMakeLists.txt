@@ -1,3 +1,7 @@
 find_package(SQLiteCpp REQUIRED)
+find_package(pugixml REQUIRED)
+find_library(FAISS_LIBRARY faiss REQUIRED)
+find_library(OPENMP_LIBRARY gomp REQUIRED)
 
-facespan_module(gallery light facespan_data facespan_face facespan_pipeline SQLiteCpp)
+facespan_module(gallery light facespan_data facespan_face facespan_pipeline
+  SQLiteCpp pugixml::pugixml ${FAISS_LIBRARY} ${OPENMP_LIBRARY})

@@ -1,18 +1,17 @@
 #include "facespan/gallery/database.h"
 
 #include <fcntl.h>
+#include <sqlite3.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
-#include "facespan/core/error.h"
-
 namespace facespan {
 namespace {
 
 constexpr int kApplicationId = 0x4653504E;  // "FSPN"
-constexpr int kSchemaVersion = 1;
+constexpr int kSchemaVersion = 2;
 constexpr int kLockWaitMilliseconds = 60'000;
 
 // What is deleted is overwritten, and no face is ever written to a temporary file.
@@ -21,29 +20,68 @@ constexpr const char* kSettings =
 
 // docs/gallery.md describes the columns.
 constexpr const char* kSchema = R"(
-  CREATE TABLE encoder (name TEXT NOT NULL, fingerprint TEXT NOT NULL);
-  CREATE TABLE people (
+  CREATE TABLE encoders (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
-    folded_name TEXT NOT NULL UNIQUE);
-  CREATE TABLE photos (
+    fingerprint TEXT NOT NULL UNIQUE,
+    in_use INTEGER NOT NULL);
+  CREATE TABLE media (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
-    sha256 TEXT NOT NULL,
-    path TEXT NOT NULL,
-    bytes INTEGER NOT NULL,
-    modified INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL UNIQUE,
+    width INTEGER NOT NULL, height INTEGER NOT NULL,
+    seconds REAL,
     face_count INTEGER NOT NULL,
-    UNIQUE (sha256, person));
-  CREATE INDEX photos_by_person ON photos (person, path);
+    scanned INTEGER NOT NULL DEFAULT 0);
+  CREATE TABLE files (
+    path TEXT PRIMARY KEY,
+    media INTEGER NOT NULL REFERENCES media ON DELETE CASCADE,
+    sha256 TEXT NOT NULL,
+    bytes INTEGER NOT NULL,
+    modified INTEGER NOT NULL);
+  CREATE INDEX files_by_media ON files (media);
+  CREATE INDEX files_by_content ON files (bytes, sha256);
   CREATE TABLE faces (
-    id INTEGER PRIMARY KEY,
-    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    media INTEGER NOT NULL REFERENCES media ON DELETE CASCADE,
     x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,
     confidence REAL NOT NULL,
     landmarks BLOB NOT NULL,
-    embedding BLOB NOT NULL);
-  CREATE INDEX faces_by_photo ON faces (photo);
+    clarity REAL NOT NULL,
+    time REAL, start REAL, end REAL,
+    name TEXT,
+    name_key TEXT,
+    refused TEXT,
+    state INTEGER NOT NULL DEFAULT 0,
+    cluster INTEGER NOT NULL DEFAULT 0,
+    pinned INTEGER NOT NULL DEFAULT 0);
+  CREATE INDEX faces_by_media ON faces (media);
+  CREATE INDEX faces_by_name ON faces (name_key, state, clarity) WHERE name_key IS NOT NULL;
+  CREATE INDEX faces_by_cluster ON faces (cluster, state, clarity) WHERE name_key IS NULL;
+  CREATE INDEX faces_with_refusals ON faces (id) WHERE refused IS NOT NULL;
+  CREATE TABLE embeddings (
+    face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
+    encoder INTEGER NOT NULL REFERENCES encoders ON DELETE CASCADE,
+    vector BLOB NOT NULL,
+    UNIQUE (face, encoder));
+  CREATE TABLE pictures (
+    face INTEGER PRIMARY KEY REFERENCES faces ON DELETE CASCADE,
+    jpeg BLOB NOT NULL);
+  CREATE TABLE erased (
+    media INTEGER NOT NULL REFERENCES media ON DELETE CASCADE,
+    x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,
+    start REAL, end REAL);
+  CREATE INDEX erased_by_media ON erased (media);
+  CREATE TABLE edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    name TEXT);
+  CREATE TABLE former_labels (
+    edit INTEGER NOT NULL REFERENCES edits ON DELETE CASCADE,
+    face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
+    name TEXT, refused TEXT, state INTEGER NOT NULL, cluster INTEGER NOT NULL,
+    pinned INTEGER NOT NULL,
+    PRIMARY KEY (edit, face)) WITHOUT ROWID;
+  CREATE INDEX former_labels_by_face ON former_labels (face);
 )";
 
 int pragma(SQLite::Database& database, const std::string& name) {
@@ -51,6 +89,7 @@ int pragma(SQLite::Database& database, const std::string& name) {
 }
 
 void create_tables(SQLite::Database& database) {
+  database.exec("PRAGMA page_size = 16384");  // Embeddings and pictures fill smaller pages badly.
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   if (pragma(database, "schema_version") != 0) return;  // Another process was first.
   database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
@@ -71,9 +110,10 @@ std::unique_ptr<SQLite::Database> open_database(const Path& path) {
     if (pragma(*database, "application_id") != kApplicationId) {
       throw InputError("{} is a database, but not a facespan gallery", path);
     }
-    if (const int version = pragma(*database, "user_version"); version > kSchemaVersion) {
-      throw InputError("{} has gallery format {}, and this facespan reads up to {}; upgrade it",
-                       path, version, kSchemaVersion);
+    if (const int version = pragma(*database, "user_version"); version != kSchemaVersion) {
+      throw InputError("{} has gallery format {}, and this facespan reads format {}; {}", path,
+                       version, kSchemaVersion,
+                       version > kSchemaVersion ? "upgrade it" : "enrol into a new gallery");
     }
     return database;
   } catch (const SQLite::Exception& error) {
@@ -97,6 +137,43 @@ void create_private_file(const Path& path) {
   // An empty file that was made beforehand becomes the gallery too.
   if (fs::is_regular_file(path) && fs::is_empty(path)) {
     fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
+  }
+}
+
+Eigen::Map<const Vector, Eigen::Unaligned> Sql::floats(int column) const {
+  const SQLite::Column blob = getColumn(column);
+  return {static_cast<const float*>(blob.getBlob()), blob.getBytes() / Index{sizeof(float)}};
+}
+
+std::optional<std::int64_t> Sql::first() {
+  const auto value = executeStep() && !isColumnNull(0) ? std::optional(integer(0)) : std::nullopt;
+  reset();
+  return value;
+}
+
+std::vector<std::int64_t> Sql::all() {
+  std::vector<std::int64_t> values;
+  while (executeStep()) values.push_back(integer(0));
+  return values;
+}
+
+Snapshot::Snapshot(const Gallery& gallery) : database_(gallery.database()) {
+  database_.exec("SAVEPOINT snapshot");
+}
+
+Snapshot::~Snapshot() { database_.tryExec("RELEASE snapshot"); }
+
+void transact(Gallery& gallery, const std::function<void()>& change) {
+  if (sqlite3_get_autocommit(gallery.database().getHandle()) == 0) {
+    change();  // As part of a larger one.
+    return;
+  }
+  try {
+    SQLite::Transaction transaction(gallery.database(), SQLite::TransactionBehavior::IMMEDIATE);
+    change();
+    transaction.commit();
+  } catch (const SQLite::Exception& error) {
+    throw InputError("cannot write the gallery {}: {}", gallery.path(), error.what());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "facespan/core/text.h"
+#include "facespan/gallery/edits.h"
 #include "facespan/gallery/face_choice.h"
 #include "facespan/gallery/filing_plan.h"
 #include "facespan/gallery/misfiled.h"
@@ -18,7 +19,8 @@ constexpr std::size_t kPhotosPerCommit = 32;
 constexpr double kAgreementRate = 0.01;
 
 struct Sighting {
-  PhotoFaces found;
+  Content content;
+  std::vector<NewFace> faces;
   Index main_face = 0;
 };
 
@@ -41,10 +43,10 @@ class Clerk {
     if (!crowded_.empty() && crowded_.front().first.photo.person != filing.photo.person) {
       settle_crowded();
     }
-    if (sighting.found.faces.size() > 1) {
+    if (sighting.faces.size() > 1) {
       crowded_.emplace_back(filing, std::move(sighting));  // Until the person's others are in.
     } else {
-      queue_with_face(filing, sighting.found, 0);
+      queue_with_face(filing, sighting, 0);
       if (added_.size() >= kPhotosPerCommit) commit();
     }
   }
@@ -56,16 +58,15 @@ class Clerk {
 
  private:
   void commit() {
-    gallery_.change(identity_, added_, removed_);
+    file_photos(gallery_, identity_, added_, removed_);
     added_.clear();
     removed_.clear();
   }
 
-  void queue_with_face(Filing filing, const PhotoFaces& found, Index face) {
-    filing.photo.face_count = static_cast<int>(found.faces.size());
-    if (!found.faces.empty()) {
-      filing.photo.face = found.faces[face];
-      filing.photo.embedding = found.embeddings.row(face);
+  void queue_with_face(Filing filing, const Sighting& sighting, Index face) {
+    filing.photo.content = sighting.content;
+    if (!sighting.faces.empty()) {
+      filing.photo.face = sighting.faces[face];
       ++report_.added;
     }
     queue(filing);
@@ -77,16 +78,18 @@ class Clerk {
     std::vector<CrowdedPhoto> photos;
     photos.reserve(crowded_.size());
     for (const auto& [filing, sighting] : crowded_) {
-      photos.push_back({sighting.found.embeddings, sighting.main_face});
+      std::vector<Vector> embeddings(sighting.faces.size());
+      std::ranges::transform(sighting.faces, embeddings.begin(), &NewFace::embedding);
+      photos.push_back({stacked(embeddings), sighting.main_face});
     }
-    const Matrix sole_faces = stacked(gallery_.sole_faces_of(crowded_.front().first.photo.person));
+    const Matrix sole_faces = sole_faces_of(gallery_, crowded_.front().first.photo.person);
     const std::vector<FaceChoice> choices = choose_faces(photos, sole_faces, agreement_);
     for (std::size_t i = 0; i < choices.size(); ++i) {
       const auto& [filing, sighting] = crowded_[i];
-      const std::vector<Face>& faces = sighting.found.faces;
-      queue_with_face(filing, sighting.found, choices[i].face);
+      const std::vector<NewFace>& faces = sighting.faces;
+      queue_with_face(filing, sighting, choices[i].face);
       report_.choices.push_back({filing.given, static_cast<int>(faces.size()),
-                                 faces[choices[i].face].box, choices[i].by_agreement});
+                                 faces[choices[i].face].face.box, choices[i].by_agreement});
     }
     crowded_.clear();
   }
@@ -96,7 +99,7 @@ class Clerk {
   float agreement_;
   Enrollment& report_;
   std::vector<FiledPhoto> added_;
-  std::vector<PhotoId> removed_;
+  std::vector<FaceId> removed_;
   std::vector<std::pair<Filing, Sighting>> crowded_;
 };
 
@@ -104,22 +107,23 @@ class Clerk {
 void review(const Gallery& gallery, std::span<const Filing> filings, const Calibration& calibration,
             Enrollment& report) {
   const KnownFaces known = gallery.known_faces();
-  std::map<PhotoId, Index> row_of_photo;
-  for (Index row = 0; row < std::ssize(known.photos); ++row) row_of_photo[known.photos[row]] = row;
-  std::map<std::pair<std::string, std::string>, PhotoId> ids;
-  for (const FiledPhoto& photo : gallery.photos())
-    ids[{fold_case(photo.person), photo.sha256}] = photo.id;
+  std::map<FaceId, Index> row_of_face;
+  for (Index row = 0; row < std::ssize(known.ids); ++row) row_of_face[known.ids[row]] = row;
+  std::map<std::pair<std::string, std::string>, FaceId> ids;
+  for (const FiledPhoto& photo : filed_photos(gallery)) {
+    ids[{fold_case(photo.person), photo.sha256}] = photo.stored_face;
+  }
 
   std::vector<Index> rows;
   std::map<Index, const Filing*> filing_of_row;
   for (const Filing& filing : filings) {
     const auto id = ids.find({fold_case(filing.photo.person), filing.photo.sha256});
-    if (id == ids.end()) continue;  // It could not be decoded.
-    const auto row = row_of_photo.find(id->second);
-    if (row == row_of_photo.end()) {
-      report.without_face.push_back(filing.given);
+    if (id == ids.end()) {  // It has no face, or could not be decoded.
+      if (ids.contains({"", filing.photo.sha256})) report.without_face.push_back(filing.given);
       continue;
     }
+    const auto row = row_of_face.find(id->second);
+    if (row == row_of_face.end()) continue;
     if (filing.state != Filing::State::kNew) ++report.already_enrolled;
     if (filing_of_row.emplace(row->second, &filing).second) rows.push_back(row->second);
   }
@@ -134,6 +138,7 @@ void review(const Gallery& gallery, std::span<const Filing> filings, const Calib
 Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const FaceReader& reader,
                   const Calibration& calibration, const EnrollOptions& options) {
   gallery.check_encoder(reader.encoder().identity());
+  for (const LabelledPhoto& photo : photos) check_name(photo.label);
   Enrollment report;
   const std::vector<Filing> filings =
       plan_filings(gallery, photos, options.replace_changed, report.skipped);
@@ -152,10 +157,11 @@ Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const
   for_each_photo(
       paths, "Enrolling",
       [&](Index, const Image& photo) {
-        Sighting sighting{reader.read(photo)};
-        if (sighting.found.faces.size() > 1) {
-          sighting.main_face = main_face(sighting.found.faces, photo.size());
-        }
+        Sighting sighting{.faces = read_faces(photo, reader)};
+        sighting.content = Content::of(photo, std::ssize(sighting.faces));
+        std::vector<Face> faces(sighting.faces.size());
+        std::ranges::transform(sighting.faces, faces.begin(), &NewFace::face);
+        if (!faces.empty()) sighting.main_face = main_face(faces, photo.size());
         return sighting;
       },
       [&](Index i, Sighting sighting) { clerk.take(*fresh[i], std::move(sighting)); },

@@ -1,9 +1,6 @@
 #include "facespan/gallery/filing_plan.h"
 
-#include <sys/stat.h>
-
 #include <cerrno>
-#include <cstring>
 #include <map>
 #include <ranges>
 #include <set>
@@ -28,17 +25,9 @@ bool same_person(const FiledPhoto& a, const FiledPhoto& b) {
   return fold_case(a.person) == fold_case(b.person);
 }
 
-FileStamp stamp_of(const Path& path) {
-  check_photo_file(path);
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) throw PhotoError(path, std::strerror(errno));
-  return {std::filesystem::absolute(path).lexically_normal(), status.st_size,
-          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
-}
-
 class Planner {
  public:
-  explicit Planner(const Gallery& gallery) : stored_(gallery.photos()) {
+  explicit Planner(const Gallery& gallery) : stored_(filed_photos(gallery)) {
     for (const FiledPhoto& photo : stored_) {
       by_path_.emplace(photo.file.path, &photo);
       by_hash_.emplace(photo.sha256, &photo);
@@ -46,7 +35,8 @@ class Planner {
   }
 
   FiledPhoto identify(const LabelledPhoto& given) const {
-    FiledPhoto photo{.person = clean_name(given.label), .file = stamp_of(given.path)};
+    check_photo_file(given.path);
+    FiledPhoto photo{.person = clean_name(given.label), .file = FileStamp::of(given.path)};
     for (const FiledPhoto* stored : under(by_path_, photo.file.path)) {
       if (stored->file == photo.file) photo.sha256 = stored->sha256;
     }
@@ -61,19 +51,25 @@ class Planner {
     const auto unwanted = [&](const FiledPhoto& stored) {
       return !wanted.contains({fold_case(stored.person), stored.sha256});
     };
-    for (const FiledPhoto* stored : under(by_hash_, photo.sha256)) {
+    const auto copies = under(by_hash_, photo.sha256);
+    const bool is_elsewhere_too = std::ranges::any_of(copies, [&](const FiledPhoto* stored) {
       std::error_code unreachable;
-      const bool left_its_place = !std::filesystem::exists(stored->file.path, unreachable);
-      if (same_person(*stored, photo)) {
+      return stored->file.path != photo.file.path &&
+             std::filesystem::exists(stored->file.path, unreachable);
+    });
+    for (const FiledPhoto* stored : copies) {
+      if (stored->person.empty() || same_person(*stored, photo)) {
+        filing.photo.media = stored->media;
+        if (filing.state == Filing::State::kKnown) continue;
         filing.state = stored->file == photo.file ? Filing::State::kKnown : Filing::State::kMoved;
-      } else if (stored->face_count <= 1 && unwanted(*stored) &&
-                 (left_its_place || stored->file.path == photo.file.path)) {
-        filing.outdates.push_back(stored->id);  // Its one face has been given another name.
+      } else if (stored->content.face_count <= 1 && unwanted(*stored) && !is_elsewhere_too) {
+        filing.outdates.push_back(
+            stored->stored_face);  // Its one face has been given another name.
       }
     }
     for (const FiledPhoto* stored : under(by_path_, photo.file.path)) {
       if (replace_changed && same_person(*stored, photo) && unwanted(*stored)) {
-        filing.outdates.push_back(stored->id);
+        filing.outdates.push_back(stored->stored_face);
       }
     }
   }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "facespan/data/labelled_photos.h"
-#include "facespan/gallery/gallery.h"
+#include "facespan/gallery/filing.h"
 
 namespace facespan {
 
@@ -20,7 +20,7 @@ struct Filing {
   LabelledPhoto given;
   FiledPhoto photo;
   State state = State::kNew;
-  std::vector<PhotoId> outdates;  // What goes when this one is filed.
+  std::vector<FaceId> outdates;  // What goes when this one is filed.
 };
 
 // The photos in their order, but each person's together. Only files that the gallery does not know

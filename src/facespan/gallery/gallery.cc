@@ -1,82 +1,45 @@
 #include "facespan/gallery/gallery.h"
 
-#include <cctype>
 #include <map>
 
-#include "facespan/core/error.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
-#include "facespan/gallery/database.h"
+#include "facespan/face/calibrate.h"
+#include "facespan/gallery/records.h"
 #include "facespan/pipeline/model_reader.h"
 
 namespace facespan {
 namespace {
 
-using SQLite::Statement;
+// With max(), SQLite takes the plain columns from the row that has the maximum.
+const std::string kPeople =
+    "SELECT name, count(*), sum(state = 0) = 0, id, max(clarity) FROM faces WHERE name_key ";
 
-std::string folded(const std::string& name) { return fold_case(clean_name(name)); }
-
-template <class... Values>
-Statement statement(const SQLite::Database& database, const char* sql, const Values&... values) {
-  Statement result(database, sql);
-  int index = 0;
-  (result.bind(++index, values), ...);
-  return result;
+Person person_in(const Sql& row) {
+  return {row.text(0), row.integer(1), row.integer(2) != 0, row.integer(3)};
 }
 
-Eigen::Map<const Vector, Eigen::Unaligned> floats(const SQLite::Column& blob) {
-  return {static_cast<const float*>(blob.getBlob()), blob.getBytes() / Index{sizeof(float)}};
+constexpr const char* kPaths = "SELECT path FROM files WHERE media = ? ORDER BY path";
+
+std::vector<Path> paths_in(Sql& query) {
+  std::vector<Path> paths;
+  while (query.executeStep()) paths.emplace_back(query.text(0));
+  return paths;
 }
-
-void add_photo(const SQLite::Database& database, const FiledPhoto& photo) {
-  const std::string key = folded(photo.person);
-  const FileStamp& file = photo.file;
-  statement(database, "INSERT OR IGNORE INTO people (name, folded_name) VALUES (?, ?)",
-            clean_name(photo.person), key)
-      .exec();
-  Statement insert =
-      statement(database,
-                "INSERT INTO photos (person, sha256, path, bytes, modified, face_count) "
-                "SELECT id, ?2, ?3, ?4, ?5, ?6 FROM people WHERE folded_name = ?1 "
-                "ON CONFLICT DO UPDATE SET path = ?3, bytes = ?4, modified = ?5 RETURNING id",
-                key, photo.sha256, file.path.native(), file.bytes, file.modified, photo.face_count);
-  insert.executeStep();
-  if (photo.embedding.size() == 0) return;
-
-  const Box& box = photo.face.box;
-  Statement face = statement(
-      database,
-      "INSERT INTO faces (photo, x, y, width, height, confidence, landmarks, embedding) "
-      "SELECT ?1, ?, ?, ?, ?, ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM faces WHERE photo = ?1)",
-      insert.getColumn(0).getInt64(), box.x, box.y, box.width, box.height, photo.face.confidence);
-  face.bind(7, photo.face.landmarks.data(), sizeof photo.face.landmarks);
-  face.bind(8, photo.embedding.data(), static_cast<int>(photo.embedding.size() * sizeof(float)));
-  face.exec();
-}
-
-// Whether `name` stands in `path` as whole words, with any mark between them.
-bool spells_out(const std::string& path, const std::string& name) {
-  const auto words = [](const std::string& text) {
-    std::string spaced = " " + fold_case(text) + " ";
-    std::ranges::replace_if(
-        spaced, [](unsigned char letter) { return letter < 128 && !std::isalnum(letter); }, ' ');
-    return spaced;
-  };
-  return words(path).find(words(name)) != std::string::npos;
-}
-
-// A gallery that has lost its last person may be filled by any encoder.
-constexpr const char* kTidy =
-    "DELETE FROM people WHERE id NOT IN (SELECT person FROM photos);"
-    "DELETE FROM encoder WHERE NOT EXISTS (SELECT 1 FROM people)";
 
 }  // namespace
+
+std::string name_key(const std::string& name) { return fold_case(clean_name(name)); }
+
+bool Label::refuses(const std::string& person) const {
+  return !refused.empty() && std::ranges::count(refused, name_key(person)) > 0;
+}
 
 Gallery::Gallery(const Path& path) : path_(path) {
   if (!std::filesystem::exists(path)) {
     throw InputError(
-        "there is no gallery at {}; make one with 'facespan enroll', or name another "
-        "with --gallery",
+        "there is no gallery at {}; make one with 'facespan enroll' or 'facespan scan', or name "
+        "another with --gallery",
         path);
   }
   database_ = open_database(path);
@@ -98,9 +61,10 @@ Gallery::Gallery() = default;
 Gallery::~Gallery() = default;
 
 std::optional<EncoderIdentity> Gallery::encoder() const {
-  Statement query(*database_, "SELECT name, fingerprint FROM encoder");
+  Sql query(*this,
+            "SELECT name, fingerprint FROM encoders WHERE in_use AND EXISTS (SELECT 1 FROM faces)");
   if (!query.executeStep()) return std::nullopt;
-  return EncoderIdentity{query.getColumn(0).getString(), query.getColumn(1).getString()};
+  return EncoderIdentity{query.text(0), query.text(1)};
 }
 
 void Gallery::check_encoder(const EncoderIdentity& identity) const {
@@ -108,8 +72,9 @@ void Gallery::check_encoder(const EncoderIdentity& identity) const {
   if (!own || own->fingerprint == identity.fingerprint) return;
   throw InputError(
       "{} was filled by the encoder {}, whose embeddings cannot be compared with those of {}; use "
-      "that encoder, or enrol into another --gallery",
-      path_, own->name, own->name == identity.name ? "this changed one" : identity.name);
+      "that encoder, or change the gallery over with 'facespan reembed --encoder {}'",
+      path_, own->name, own->name == identity.name ? "this changed one" : identity.name,
+      shell_word(identity.name));
 }
 
 FaceReader Gallery::reader(ReaderOptions options) const {
@@ -121,118 +86,123 @@ FaceReader Gallery::reader(ReaderOptions options) const {
   return open_reader(options, [&](const Encoder& chosen) { check_encoder(chosen.identity()); });
 }
 
+Calibration Gallery::calibration(const ReaderOptions& options) const {
+  const std::optional<EncoderIdentity> own = encoder();
+  if (!own) throw InputError("{} has no faces in it; add some with 'facespan scan'", path_);
+  const std::optional<Calibration> kept = kept_calibration(*own);
+  return kept ? *kept : calibration_of(reader(options));
+}
+
 std::vector<Person> Gallery::people() const {
-  Statement query(*database_,
-                  "SELECT name, count(*) FROM people JOIN photos ON person = people.id "
-                  "JOIN faces ON photo = photos.id GROUP BY people.id");
   std::vector<Person> found;
-  while (query.executeStep()) {
-    found.push_back({query.getColumn(0).getString(), query.getColumn(1).getInt64()});
+  for (Sql query(*this, kPeople + "IS NOT NULL GROUP BY name_key"); query.executeStep();) {
+    found.push_back(person_in(query));
   }
   std::ranges::sort(found, natural_less, &Person::name);
   return found;
 }
 
 KnownFaces Gallery::known_faces() const {
-  const SQLite::Transaction one_view(*database_);
+  const Snapshot snapshot(*this);
+  // In an order that does not depend on how the gallery came to be.
+  Sql named(*this,
+            "SELECT faces.id, name FROM faces JOIN media ON media = media.id WHERE name_key IS NOT "
+            "NULL AND EXISTS (SELECT 1 FROM " +
+                kEmbeddings + " WHERE face = faces.id) ORDER BY fingerprint, name_key, x");
   KnownFaces known;
-  std::map<std::string, int> numbers;
-  Index count = 0;
-  for (const Person& person : people()) {
-    numbers[person.name] = static_cast<int>(known.names.size());
-    known.names.push_back(person.name);
-    count += person.faces;
+  std::vector<std::string> owners;
+  std::map<std::string, int, decltype(&natural_less)> numbers(natural_less);
+  while (named.executeStep()) {
+    known.ids.push_back(named.integer(0));
+    numbers[owners.emplace_back(named.text(1))] = 0;
   }
-  Statement query(*database_,
-                  "SELECT name, photo, embedding FROM photos JOIN people ON person = people.id "
-                  "JOIN faces ON photo = photos.id ORDER BY sha256, person");
-  Matrix& embeddings = known.faces.embeddings;
-  for (Index row = 0; query.executeStep(); ++row) {
-    const auto embedding = floats(query.getColumn(2));
-    if (row == 0) embeddings.resize(count, embedding.size());
-    if (embedding.size() != embeddings.cols()) {
-      throw InputError("the gallery {} is damaged: its embeddings differ in length", path_);
-    }
-    embeddings.row(row) = embedding;
-    known.faces.people.push_back(numbers.at(query.getColumn(0).getString()));
-    known.photos.push_back(query.getColumn(1).getInt64());
+  for (auto& [name, number] : numbers) {
+    number = static_cast<int>(known.names.size());
+    known.names.push_back(name);
   }
+  for (const std::string& owner : owners) known.faces.people.push_back(numbers[owner]);
+  known.faces.embeddings = embeddings_of(*this, known.ids);
   return known;
 }
 
-std::vector<FiledPhoto> Gallery::photos() const {
-  Statement query(*database_,
-                  "SELECT photos.id, name, sha256, path, bytes, modified, face_count "
-                  "FROM photos JOIN people ON person = people.id");
-  std::vector<FiledPhoto> found;
-  while (query.executeStep()) {
-    found.push_back({.id = query.getColumn(0).getInt64(),
-                     .person = query.getColumn(1).getString(),
-                     .sha256 = query.getColumn(2).getString(),
-                     .file = {query.getColumn(3).getString(), query.getColumn(4).getInt64(),
-                              query.getColumn(5).getInt64()},
-                     .face_count = query.getColumn(6).getInt()});
-  }
-  return found;
-}
-
-std::vector<Vector> Gallery::sole_faces_of(const std::string& name) const {
-  Statement query = statement(*database_,
-                              "SELECT embedding FROM people JOIN photos ON person = people.id "
-                              "JOIN faces ON photo = photos.id "
-                              "WHERE folded_name = ? AND face_count = 1",
-                              folded(name));
-  std::vector<Vector> embeddings;
-  while (query.executeStep()) embeddings.emplace_back(floats(query.getColumn(0)));
-  return embeddings;
-}
-
-void Gallery::change(const EncoderIdentity& identity, std::span<const FiledPhoto> added,
-                     std::span<const PhotoId> removed) {
-  if (added.empty() && removed.empty()) return;
-  try {
-    SQLite::Transaction transaction(*database_, SQLite::TransactionBehavior::IMMEDIATE);
-    check_encoder(identity);
-    database_->exec("DELETE FROM encoder");
-    statement(*database_, "INSERT INTO encoder VALUES (?, ?)", identity.name, identity.fingerprint)
-        .exec();
-    for (const FiledPhoto& photo : added) add_photo(*database_, photo);
-    for (const PhotoId id : removed) {
-      statement(*database_, "DELETE FROM photos WHERE id = ?", id).exec();
-    }
-    if (!removed.empty()) database_->exec(kTidy);
-    transaction.commit();
-  } catch (const SQLite::Exception& error) {
-    throw InputError("cannot write the gallery {}: {}", path_, error.what());
-  }
+std::optional<std::string> Gallery::spelling_of(const std::string& name) const {
+  Sql query(*this, "SELECT name FROM faces WHERE name_key = ? LIMIT 1", name_key(name));
+  return query.executeStep() ? std::optional(query.text(0)) : std::nullopt;
 }
 
 Person Gallery::person(const std::string& name) const {
-  Statement query =
-      statement(*database_,
-                "SELECT name, (SELECT count(*) FROM photos JOIN faces ON photo = "
-                "photos.id WHERE person = people.id) FROM people WHERE folded_name = ?",
-                folded(name));
-  if (query.executeStep()) return {query.getColumn(0).getString(), query.getColumn(1).getInt64()};
+  if (Sql query(*this, kPeople + "= ? GROUP BY name_key", name_key(name)); query.executeStep()) {
+    return person_in(query);
+  }
   std::vector<std::string> names;
   for (const Person& other : people()) names.push_back(other.name);
   throw InputError("{} has nobody named '{}'{}", path_, name, did_you_mean(name, names));
 }
 
-Forgotten Gallery::forget(const std::string& name) {
-  SQLite::Transaction transaction(*database_, SQLite::TransactionBehavior::IMMEDIATE);
-  Forgotten forgotten{person(name)};
-  statement(*database_, "DELETE FROM people WHERE folded_name = ?", folded(name)).exec();
-  for (const FiledPhoto& photo : photos()) {
-    if (!spells_out(photo.file.path, forgotten.person.name)) continue;
-    forgotten.paths_cleared +=
-        statement(*database_, "UPDATE photos SET path = '' WHERE id = ?", photo.id).exec();
+std::vector<FaceId> Gallery::faces_of(const std::string& name) const {
+  return Sql(*this, "SELECT id FROM faces WHERE name_key = ? ORDER BY id", name_key(name)).all();
+}
+
+std::vector<FaceId> Gallery::faces_in(MediaId media) const {
+  return Sql(*this, "SELECT id FROM faces WHERE media = ? AND state != ? ORDER BY start, x", media,
+             FaceState::kNotAFace)
+      .all();
+}
+
+std::vector<FaceId> Gallery::named_faces() const {
+  return Sql(*this, "SELECT id FROM faces WHERE name_key IS NOT NULL ORDER BY media, start, x")
+      .all();
+}
+
+std::vector<StoredFace> Gallery::faces(std::span<const FaceId> ids) const {
+  const Snapshot snapshot(*this);
+  Sql query(
+      *this,
+      "SELECT media, x, y, width, height, confidence, landmarks, clarity, time, start, end, " +
+          kLabelColumns + " FROM faces WHERE id = ?");
+  Sql paths(*this, kPaths);
+  std::vector<StoredFace> found;
+  for (const FaceId id : ids) {
+    if (!query.with(id).executeStep()) throw InputError("the gallery has no face {}", id);
+    StoredFace face{.id = id,
+                    .media = query.integer(0),
+                    .paths = paths_in(paths.with(query.integer(0))),
+                    .face = {query.box(1), query.real(5)},
+                    .clarity = query.real(7),
+                    .time = query.getColumn(8).getDouble(),
+                    .label = label_in(query, 11)};
+    const auto points = query.floats(6);
+    for (Index i = 0; i < std::min<Index>(points.size() / 2, 5); ++i) {
+      face.face.landmarks[i] = {points(2 * i), points(2 * i + 1)};
+    }
+    if (!query.isColumnNull(9)) {
+      face.span = {query.getColumn(9).getDouble(), query.getColumn(10).getDouble()};
+    }
+    found.push_back(std::move(face));
   }
-  database_->exec(kTidy);
-  transaction.commit();
-  // When pages split, SQLite can leave old copies of rows in their unused parts.
-  database_->exec("VACUUM");
-  return forgotten;
+  return found;
+}
+
+StoredMedia Gallery::media(MediaId id) const {
+  Sql query(*this, "SELECT width, height, seconds FROM media WHERE id = ?", id);
+  if (!query.executeStep()) throw InputError("the gallery has no photo or video {}", id);
+  Sql paths(*this, kPaths, id);
+  return {id, paths_in(paths), cv::Size(query.integer(0), query.integer(1)),
+          query.isColumnNull(2) ? std::nullopt : std::optional(query.getColumn(2).getDouble())};
+}
+
+std::string Gallery::picture_of(FaceId id) const {
+  Sql query(*this, "SELECT jpeg FROM pictures WHERE face = ?", id);
+  if (!query.executeStep()) throw InputError("the gallery has no face {}", id);
+  return query.text(0);
+}
+
+std::optional<MediaId> Gallery::media_at(const Path& path) const {
+  return Sql(*this, "SELECT media FROM files WHERE path = ?", stored_path(path).native()).first();
+}
+
+FaceReader reader_for(const Path& path, const ReaderOptions& options) {
+  return std::filesystem::exists(path) ? Gallery(path).reader(options) : open_reader(options);
 }
 
 }  // namespace facespan

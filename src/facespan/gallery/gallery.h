@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -8,8 +9,9 @@
 #include <vector>
 
 #include "facespan/core/files.h"
+#include "facespan/face/calibration.h"
 #include "facespan/face/face_reader.h"
-#include "facespan/face/scores.h"
+#include "facespan/media/video.h"
 
 namespace SQLite {
 class Database;
@@ -17,48 +19,63 @@ class Database;
 
 namespace facespan {
 
-using PhotoId = std::int64_t;
+using FaceId = std::int64_t;
+using MediaId = std::int64_t;    // Of a photo or video, however many files hold it.
+using ClusterId = std::int64_t;  // Zero is none.
 
-// Enough to tell, without reading a file, that it has not changed.
-struct FileStamp {
-  Path path;  // Absolute.
-  std::int64_t bytes = 0;
-  std::int64_t modified = 0;
+enum class FaceState { kShown, kHidden, kNotAFace };
 
-  bool operator==(const FileStamp&) const = default;
+// All that users can change about a face.
+struct Label {
+  std::optional<std::string> name;
+  std::vector<std::string> refused;  // The name_key() of each person who it is not.
+  FaceState state = FaceState::kShown;
+  ClusterId cluster = 0;  // Only while it has no name.
+  bool pinned = false;    // A user made its cluster, so clustering leaves it be.
+
+  bool refuses(const std::string& person) const;
+  bool operator==(const Label&) const = default;
 };
 
-// A photo that was filed under a person. Only that person's face is kept, never a bystander's.
-struct FiledPhoto {
-  PhotoId id = 0;
-  std::string person;
-  std::string sha256;
-  FileStamp file;
-  int face_count = 0;  // With none, the photo is kept only so that it is not searched again.
+// Equal for the spellings of one name, which differ in letter case or in how accents are encoded.
+std::string name_key(const std::string& name);
+
+// A face in a photo, or one appearance in a video.
+struct StoredFace {
+  FaceId id = 0;
+  MediaId media = 0;
+  std::vector<Path> paths;  // Absolute. Several for copies, and none if its file was deleted.
   Face face;
-  Vector embedding;
+  float clarity = 0;
+  std::optional<TimeSpan> span;  // In a video.
+  double time = 0;               // Of the frame in which `face` lies.
+  Label label;
+};
+
+struct StoredMedia {
+  MediaId id = 0;
+  std::vector<Path> paths;
+  cv::Size size;
+  std::optional<double> seconds;  // Of a video.
 };
 
 struct Person {
   std::string name;
   std::int64_t faces = 0;
+  bool hidden = false;  // All their faces are.
+  FaceId clearest = 0;
 };
 
-// Every face of a gallery.
+// The faces that have names.
 struct KnownFaces {
   std::vector<std::string> names;  // Of the people whom `faces` numbers, in natural order.
   LabelledEmbeddings faces;
-  std::vector<PhotoId> photos;  // One for each face.
+  std::vector<FaceId> ids;
 };
 
-struct Forgotten {
-  Person person;
-  std::int64_t paths_cleared = 0;  // Of other people's photos, which spelt out the name.
-};
-
-// People and their faces, in one SQLite file. Each change is made whole or not at all, and several
-// processes may use one file. Names that differ only in letter case are one name. For one thread
-// at a time.
+// Photos, videos, their faces and the faces' names, in one SQLite file. This class reads it; the
+// module's other headers change it, each change whole or not at all. Several processes may use one
+// file. For one thread at a time.
 class Gallery {
  public:
   // Throws InputError if there is no gallery at `path`.
@@ -73,7 +90,9 @@ class Gallery {
   Gallery(Gallery&&) noexcept;
   ~Gallery();
 
-  // What filled it; nothing while it is empty.
+  const Path& path() const { return path_; }
+
+  // What filled it; nothing while it has no face.
   std::optional<EncoderIdentity> encoder() const;
 
   // Throws InputError if another encoder filled it.
@@ -82,25 +101,31 @@ class Gallery {
   // A reader with the encoder that filled it. Throws InputError if `options` name another.
   FaceReader reader(ReaderOptions options = {}) const;
 
-  std::vector<Person> people() const;  // Those with a face, in natural order.
+  // That of its encoder, which is loaded only if it has yet to be calibrated.
+  Calibration calibration(const ReaderOptions& options = {}) const;
+
+  std::vector<Person> people() const;  // In natural order.
   KnownFaces known_faces() const;
 
-  // Without their faces and embeddings.
-  std::vector<FiledPhoto> photos() const;
-
-  // The embeddings of those photos of the person that show nobody else.
-  std::vector<Vector> sole_faces_of(const std::string& name) const;
-
-  // Adds `added`, whose embeddings come from `identity`, and removes `removed`. A photo that its
-  // person has already is not added again, but takes the new file's place and time.
-  void change(const EncoderIdentity& identity, std::span<const FiledPhoto> added,
-              std::span<const PhotoId> removed);
+  // The name as the gallery spells it, if it has that person.
+  std::optional<std::string> spelling_of(const std::string& name) const;
 
   // Throws InputError, with the nearest name, if there is no such person.
   Person person(const std::string& name) const;
 
-  // Leaves the person's name, photos and embeddings in no byte of the file.
-  Forgotten forget(const std::string& name);
+  std::vector<FaceId> faces_of(const std::string& name) const;
+  std::vector<FaceId> faces_in(MediaId media) const;  // Less those that were called no face.
+  std::vector<FaceId> named_faces() const;            // Each photo's together.
+
+  // These throw InputError if there is none of that id.
+  std::vector<StoredFace> faces(std::span<const FaceId> ids) const;
+  StoredFace face(FaceId id) const { return faces({&id, 1}).front(); }
+  StoredMedia media(MediaId id) const;
+  std::string picture_of(FaceId id) const;  // A JPEG file of face_picture().
+
+  std::optional<MediaId> media_at(const Path& path) const;
+
+  SQLite::Database& database() const { return *database_; }  // For this module's sources.
 
  private:
   Gallery();
@@ -108,5 +133,8 @@ class Gallery {
   Path path_;
   std::unique_ptr<SQLite::Database> database_;
 };
+
+// The reader for adding to the gallery at `path`, which need not exist yet.
+FaceReader reader_for(const Path& path, const ReaderOptions& options);
 
 }  // namespace facespan

@@ -37,7 +37,14 @@ Identifier::Identifier(KnownFaces known, FaceReader reader, const Calibration& c
       top_(options.top) {}
 
 std::vector<NamedFace> Identifier::identify(const Image& photo) const {
-  const PhotoFaces found = reader_.read(photo);
+  return identify(reader_.read(photo));
+}
+
+NamedFace Identifier::identify(const Track& track) const {
+  return identify(PhotoFaces{{track.looks.front().face}, track.embedding()}).front();
+}
+
+std::vector<NamedFace> Identifier::identify(const PhotoFaces& found) const {
   std::vector<NamedFace> faces;
   for (const Match& match : matcher_.match(found.embeddings, top_)) {
     const Resemblance& best = match.nearest.front();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "facespan/face/matcher.h"
+#include "facespan/face/track.h"
 #include "facespan/gallery/gallery.h"
 
 namespace facespan {
@@ -41,6 +42,12 @@ class Identifier {
              const IdentifierOptions& options = {});
 
   [[nodiscard]] std::vector<NamedFace> identify(const Image& photo) const;
+
+  // With faces that were read already.
+  [[nodiscard]] std::vector<NamedFace> identify(const PhotoFaces& found) const;
+
+  // By all its clear looks. The face is that of its clearest.
+  [[nodiscard]] NamedFace identify(const Track& track) const;
 
  private:
   Identifier(KnownFaces known, FaceReader reader, const Calibration& calibration,

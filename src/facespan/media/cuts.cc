@@ -26,9 +26,8 @@ bool CutFinder::cuts_to(const Image& frame) {
   if (previous.empty()) return false;
   const double change =
       cv::norm(outline, previous, cv::NORM_L1) / (outline.total() * outline.channels());
-  const double least = recent_changes_.empty()
-                           ? kSureChange
-                           : kTimesRecent * std::ranges::max(recent_changes_);
+  const double least =
+      recent_changes_.empty() ? kSureChange : kTimesRecent * std::ranges::max(recent_changes_);
   if (change > std::max(least, kLeastChange)) {
     recent_changes_.clear();
     return true;

@@ -1,5 +1,6 @@
 #include "facespan/media/image_file.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
@@ -8,6 +9,8 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "facespan/media/image_bytes.h"
+#include "facespan/media/orientation.h"
 #include "facespan/media/tga.h"
 #include "facespan/media/vips.h"
 
@@ -126,6 +129,31 @@ std::string encode_image(const Image& image, std::string_view extension, int jpe
 
 void write_image(const Path& path, const Image& image) {
   write_file(path, encode_image(image, extension_of(path)));
+}
+
+Image decode_image(std::string_view bytes) {
+  // As a file in memory, so that it meets every check that a file does.
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(fdopen(memfd_create("photo", MFD_CLOEXEC), "w"),
+                                                   fclose);
+  if (!file || fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+      fflush(file.get()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot hold a photo in memory");
+  }
+  try {
+    return read_image(fmt::format("/proc/self/fd/{}", fileno(file.get())));
+  } catch (const PhotoError& error) {
+    throw PhotoError("the photo", error.cause());
+  }
+}
+
+int orientation_of(const Path& path) {
+  start_vips();
+  check_photo_file(path);
+  try {
+    return vips_image_get_orientation(open(path, VIPS_FAIL_ON_NONE).get_image());
+  } catch (const vips::VError&) {
+    throw PhotoError(path, "its header is damaged");
+  }
 }
 
 }  // namespace facespan

@@ -32,7 +32,8 @@ class Walk {
       if (is_system_clutter(path)) continue;
       if (entry.is_directory(error)) {
         if (!entry.is_symlink() || leads_elsewhere(path)) enter(relative / path.filename());
-      } else if (has_photo_extension(path) || (kinds_ == Media::kPhotosAndVideos && is_video(path))) {
+      } else if (has_photo_extension(path) ||
+                 (kinds_ == Media::kPhotosAndVideos && is_video(path))) {
         listing_.photos.push_back({path, relative / path.filename()});
       }
     }

@@ -133,8 +133,9 @@ class VideoReader::Decoder {
     const double width = coded.width * (stretch > 0 ? stretch : 1);
     if (width < 1 || coded.height < 1) throw PhotoError(path, "not one frame of it can be decoded");
     if (width * coded.height > kMaxFramePixels) {
-      throw PhotoError(path, fmt::format("frames of {:.0f} x {} are past the limit of {} megapixels",
-                                         width, coded.height, kMaxFramePixels / 1'000'000));
+      throw PhotoError(
+          path, fmt::format("frames of {:.0f} x {} are past the limit of {} megapixels", width,
+                            coded.height, kMaxFramePixels / 1'000'000));
     }
     return {cvRound(width), coded.height};
   }

@@ -90,7 +90,8 @@ class VideoWriter::Encoder {
     if (index < 0) return;
     const AVCodecParameters* coded = source_->streams[index]->codecpar;
     if (avformat_query_codec(output_->oformat, coded->codec_id, FF_COMPLIANCE_NORMAL) != 1) {
-      note("{} is silent, as an MP4 cannot hold {} sound", path_, avcodec_get_name(coded->codec_id));
+      note("{} is silent, as an MP4 cannot hold {} sound", path_,
+           avcodec_get_name(coded->codec_id));
       return;
     }
     source_sound_ = source_->streams[index];
@@ -113,7 +114,8 @@ class VideoWriter::Encoder {
     codec_->color_range = AVCOL_RANGE_MPEG;
     codec_->time_base = kTick;
     codec_->framerate = av_d2q(frame_rate_, kTick.den);
-    codec_->bit_rate = std::llround(kBitsPerPixel * size.area() * std::clamp(frame_rate_, 10., 60.));
+    codec_->bit_rate =
+        std::llround(kBitsPerPixel * size.area() * std::clamp(frame_rate_, 10., 60.));
     codec_->gop_size = 60;
     codec_->thread_count = 1;
     codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_FRAME_DURATION;

@@ -29,7 +29,8 @@ std::vector<FaceExpression> ExpressionReader::read(const Image& photo) const {
   return read(photo, detector_->find(photo));
 }
 
-std::vector<FaceExpression> ExpressionReader::read(const Image& photo, std::span<const Face> faces) const {
+std::vector<FaceExpression> ExpressionReader::read(const Image& photo,
+                                                   std::span<const Face> faces) const {
   if (faces.empty()) return {};
   const cv::Size size(model_.form.shape.width, model_.form.shape.height);
   Matrix inputs(faces.size(), model_.form.width);

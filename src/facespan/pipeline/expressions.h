@@ -30,7 +30,8 @@ class ExpressionReader {
   const std::vector<std::string>& classes() const { return model_.classes; }
 
   [[nodiscard]] std::vector<FaceExpression> read(const Image& photo) const;
-  [[nodiscard]] std::vector<FaceExpression> read(const Image& photo, std::span<const Face> faces) const;
+  [[nodiscard]] std::vector<FaceExpression> read(const Image& photo,
+                                                 std::span<const Face> faces) const;
 
  private:
   Model model_;

@@ -50,6 +50,7 @@ Metadata metadata_of(const TrainedModel& trained) {
                     {"pipeline", model.pipeline.text()},
                     {"classes", dump(model.classes)}};
   if (!model.columns.empty()) metadata["columns"] = dump(model.columns);
+  if (trained.has_positive) metadata["positive"] = model.classes.back();
   if (model.hidden) metadata["hidden_half"] = name_of(*model.hidden);
   if (trained.encoding) metadata["calibration"] = dump(trained.encoding->calibration);
   const Networks& networks = model.describer->networks();
@@ -209,6 +210,7 @@ TrainedModel decode(std::string_view bytes) {
   if (tensors.has("encoding.center")) {
     trained.encoding = {Signer::load(tensors.part("encoding")), calibration_in(metadata)};
   }
+  trained.has_positive = metadata.contains("positive") && trained.model.classes.size() == 2;
   rehearse(trained);
   return trained;
 }

@@ -12,6 +12,7 @@ struct TrainedModel {
   Model model;
   std::optional<StrangerCheck> strangers;
   std::optional<Encoding> encoding;
+  bool has_positive = false;  // Its second class was trained against all others, by --positive.
 };
 
 // The newest format that this version reads, and the one that it writes.

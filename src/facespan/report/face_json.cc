@@ -2,25 +2,21 @@
 
 #include <cmath>
 
+#include "facespan/face/face_picture.h"
 #include "facespan/nets/store.h"
 #include "facespan/pipeline/expressions.h"
 
 namespace facespan {
-namespace {
 
-// Further digits would be noise, and would differ between processors.
-double rounded(float value, double steps = 1e5) { return std::round(value * steps) / steps; }
+double rounded(double value, double steps) { return std::round(value * steps) / steps; }
 
 Json box_json(const Box& box) {
-  const cv::Rect pixels(cv::Point(box.tl()), cv::Point(box.br()));
+  const cv::Rect pixels = whole_pixels(box);
   return {pixels.x, pixels.y, pixels.width, pixels.height};
 }
 
-template <class Items, class Convert>
-Json array_of(const Items& items, Convert convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
+Json span_json(TimeSpan span) {
+  return {{"start", rounded(span.start, 1e3)}, {"end", rounded(span.end, 1e3)}};
 }
 
 Json face_json(const Face& face) {
@@ -32,14 +28,32 @@ Json face_json(const Face& face) {
           {"landmarks", array_of(face.landmarks, point_json)}};
 }
 
-Json named_face_json(const NamedFace& face) {
-  Json document = face_json(face.face);
+Json naming_json(const NamedFace& face) {
+  Json document;
   document["name"] = face.name;
   document["similarity"] = rounded(face.similarity);
   document["threshold"] = rounded(face.threshold);
   for (const NamedFace::Nearby& nearby : face.top) {
     document["top"].push_back({{"name", nearby.name}, {"similarity", rounded(nearby.similarity)}});
   }
+  return document;
+}
+
+Json expression_json(VectorView probabilities, std::span<const std::string> classes) {
+  Index best = 0;
+  probabilities.maxCoeff(&best);
+  Json document{{"expression", classes[best]}};
+  for (Index i = 0; i < std::ssize(classes); ++i) {
+    document["probabilities"][classes[i]] = rounded(probabilities(i));
+  }
+  return document;
+}
+
+namespace {
+
+Json face_with(const Face& face, const Json& fields) {
+  Json document = face_json(face);
+  document.update(fields);
   return document;
 }
 
@@ -54,20 +68,17 @@ Json photo_json(const Path& path, std::span<const Face> faces) {
 }
 
 Json photo_json(const Path& path, std::span<const NamedFace> faces) {
-  return {{"path", path.native()}, {"faces", array_of(faces, named_face_json)}};
+  return {{"path", path.native()}, {"faces", array_of(faces, [](const NamedFace& face) {
+                                      return face_with(face.face, naming_json(face));
+                                    })}};
 }
 
 Json photo_json(const Path& path, std::span<const FaceExpression> faces,
                 std::span<const std::string> classes) {
-  const auto expression_json = [&](const FaceExpression& face) {
-    Json document = face_json(face.face);
-    document["expression"] = classes[face.best];
-    for (Index i = 0; i < std::ssize(classes); ++i) {
-      document["probabilities"][classes[i]] = rounded(face.probabilities(i));
-    }
-    return document;
+  const auto one = [&](const FaceExpression& face) {
+    return face_with(face.face, expression_json(face.probabilities, classes));
   };
-  return {{"path", path.native()}, {"faces", array_of(faces, expression_json)}};
+  return {{"path", path.native()}, {"faces", array_of(faces, one)}};
 }
 
 Json photo_json(const Skipped& skipped) {

@@ -15,6 +15,24 @@ namespace facespan {
 
 struct FaceExpression;
 
+// Further digits would be noise, and would differ between processors.
+double rounded(double value, double steps = 1e5);
+
+template <class Items, class Convert>
+Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json box_json(const Box& box);
+Json span_json(TimeSpan span);
+Json face_json(const Face& face);
+
+// The fields that a face gains from being identified, and from having its expression read.
+Json naming_json(const NamedFace& face);
+Json expression_json(VectorView probabilities, std::span<const std::string> classes);
+
 Json photo_json(const Path& path, std::span<const Face> faces);
 Json photo_json(const Path& path, std::span<const NamedFace> faces);
 Json photo_json(const Path& path, std::span<const FaceExpression> faces,

@@ -39,7 +39,7 @@ Json tuning_json(const Tuning& tuning) {
 }
 
 Json training_json(const TrainingResult& result, const Path& model_path) {
-  const auto& [model, strangers, encoding] = result.trained;
+  const auto& [model, strangers, encoding, has_positive] = result.trained;
   Json document{{"model", model_path.native()},
                 {"pipeline", model.pipeline.text()},
                 {"data", {{"samples", result.samples}, {"classes", model.learnt_classes.size()}}},

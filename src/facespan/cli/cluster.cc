@@ -1,0 +1,53 @@
+#include "facespan/cli/command.h"
+#include "facespan/cli/photo_arguments.h"
+#include "facespan/core/text.h"
+#include "facespan/report/face_sheets.h"
+#include "facespan/report/gallery_json.h"
+
+namespace facespan::cli {
+namespace {
+
+struct ClusterArgs {
+  ClusterOptions options;
+  Path sheet;
+  Path gallery = kDefaultGallery;
+};
+
+void declare(Parser& parser, ClusterArgs& args) {
+  parser.option("--false-match-rate", "R", args.options.false_match_rate,
+                "Higher makes fewer, larger clusters, which mix people more often");
+  parser.option("--sheet", "FILE.png", args.sheet, "Draw the largest clusters, a row each");
+  declare_gallery(parser, args.gallery);
+  parser.example("facespan cluster --sheet who.png");
+}
+
+ExitCode run(const ClusterArgs& args, Context& context) {
+  Gallery gallery(args.gallery);
+  check_sheet_path(args.sheet, gallery);
+  cluster(gallery, gallery.calibration(), args.options);
+  std::vector<Cluster> found = clusters(gallery);
+  if (context.json()) context.emit(clusters_json(gallery, found));
+
+  const auto alone = std::erase_if(found, [](const Cluster& one) { return one.faces == 1; });
+  for (const Cluster& one : found) {
+    const std::vector<Path> paths = gallery.face(one.clearest).paths;
+    context.say("cluster {}: {}{}", one.id, counted(one.faces, "face"),
+                paths.empty() ? "" : ", as in " + paths.front().native());
+  }
+  context.say(
+      "{}, and {} like no other.{}", counted(std::ssize(found), "cluster"), counted(alone, "face"),
+      found.empty()
+          ? ""
+          : fmt::format(" Name one with 'facespan people name {} NAME'.", found.front().id));
+  if (!args.sheet.empty()) write_image(args.sheet, clusters_sheet(gallery, found));
+  return ExitCode::kDone;
+}
+
+}  // namespace
+
+Command cluster_command() {
+  return make_command<ClusterArgs>("cluster", "Group the gallery's unnamed faces by person",
+                                   declare, run);
+}
+
+}  // namespace facespan::cli

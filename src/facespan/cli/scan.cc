@@ -1,0 +1,61 @@
+#include "facespan/gallery/scan.h"
+
+#include "facespan/cli/command.h"
+#include "facespan/cli/photo_arguments.h"
+#include "facespan/core/text.h"
+#include "facespan/report/gallery_json.h"
+
+namespace facespan::cli {
+namespace {
+
+struct ScanArgs {
+  std::vector<Path> inputs;
+  ScanOptions options;
+  Path gallery = kDefaultGallery;
+  ReaderOptions reader;
+};
+
+void declare(Parser& parser, ScanArgs& args) {
+  declare_inputs(parser, args.inputs);
+  parser.flag("--prune", args.options.prune,
+              "Also drop the photos of missing or empty folders; named faces stay");
+  declare_gallery(parser, args.gallery);
+  declare_reader(parser, args.reader);
+  declare_search(parser, args.reader.search);
+  parser.example("facespan scan ~/Pictures");
+}
+
+void print(const ScanReport& report, Context& context) {
+  for (const Skipped& skipped : report.skipped) context.skip(skipped);
+  for (const Skipped& video : report.incomplete) context.skip(part_of(video));
+  context.emit(scan_json(report));
+  context.say("Scanned {}: {} read, {} unchanged, {} moved or copied, {} deleted. Added {}.",
+              counted(report.files, "file"), report.read, report.unchanged, report.moved,
+              report.removed, counted(report.faces, "face"));
+  if (report.out_of_reach > 0) {
+    context.say("Kept {} of folders that are missing or empty; --prune would drop them.",
+                counted(report.out_of_reach, "file"));
+  }
+}
+
+ExitCode run(const ScanArgs& args, Context& context) {
+  // No gallery is made until there is something to scan and the networks are known to work.
+  if (!std::filesystem::exists(args.gallery)) {
+    if (list_photos(args.inputs, Media::kPhotosAndVideos).photos.empty()) {
+      throw InputError("there are no photos or videos in {}", fmt::join(args.inputs, ", "));
+    }
+  }
+  const FaceReader reader = reader_for(args.gallery, args.reader);
+  Gallery gallery = Gallery::open_or_create(args.gallery);
+  print(scan(gallery, args.inputs, reader, args.options), context);
+  return context.outcome();
+}
+
+}  // namespace
+
+Command scan_command() {
+  return make_command<ScanArgs>("scan", "Store every face of a folder of photos and videos",
+                                declare, run);
+}
+
+}  // namespace facespan::cli

@@ -1,0 +1,114 @@
+#include "facespan/data/box_file.h"
+
+#include <charconv>
+#include <pugixml.hpp>
+#include <set>
+
+#include "facespan/core/text.h"
+#include "facespan/data/csv_file.h"
+#include "facespan/media/photo_files.h"
+
+namespace facespan {
+namespace {
+
+namespace fs = std::filesystem;
+
+// By the name that the file gives.
+using Boxes = std::map<std::string, BoxedPhoto, decltype(&natural_less)>;
+
+BoxedPhoto& photo_named(Boxes& photos, std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  return photos[name];
+}
+
+void read_xml(const Path& file, Boxes& photos) {
+  pugi::xml_document document;
+  if (const auto result = document.load_file(file.c_str()); !result) {
+    throw InputError("cannot read {}: {}", file, result.description());
+  }
+  for (const pugi::xml_node image : document.child("dataset").child("images").children("image")) {
+    BoxedPhoto& photo = photo_named(photos, image.attribute("file").value());
+    for (const pugi::xml_node node : image.children("box")) {
+      const auto number = [&](const char* name) { return node.attribute(name).as_float(NAN); };
+      const Box box(number("left"), number("top"), number("width"), number("height"));
+      const bool sound = std::isfinite(box.x + box.y) && box.width > 0 && box.height > 0;
+      if (!sound) {
+        throw InputError("{}: a box of {} lacks a left, top, width or height", file,
+                         image.attribute("file").value());
+      }
+      (node.attribute("ignore").as_bool() ? photo.ignored : photo.boxes).push_back(box);
+    }
+  }
+}
+
+std::string_view trimmed(std::string_view text, std::string_view marks) {
+  text.remove_prefix(std::min(text.find_first_not_of(marks), text.size()));
+  return text.substr(0, text.find_last_not_of(marks) + 1);
+}
+
+// The name and the corners, which are read from the right, since a name may hold anything.
+std::optional<std::pair<std::string, Box>> parse_line(std::string_view line) {
+  const bool comma_is_decimal = line.find_first_of(";\t") != std::string_view::npos;
+  const std::string_view marks = comma_is_decimal ? " \t;|\"" : " ,|\"";
+  std::array<float, 4> corners{};
+  for (float& corner : corners | std::views::reverse) {
+    line = trimmed(line, marks);
+    const std::size_t start = line.find_last_of(marks) + 1;
+    std::string word(line.substr(start));
+    std::ranges::replace(word, ',', '.');
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), corner);
+    if (start == 0 || error != std::errc() || *end != '\0' || !std::isfinite(corner))
+      return std::nullopt;
+    line = line.substr(0, start);
+  }
+  return std::pair(std::string(trimmed(line, marks)),
+                   Box(corners[0], corners[1], corners[2] - corners[0], corners[3] - corners[1]));
+}
+
+void read_lines(const Path& file, Boxes& photos) {
+  LineReader lines(file);
+  for (std::string line; lines.next(line);) {
+    if (trimmed(line, " \t,;|\"").empty() || line.starts_with('#')) continue;
+    const auto parsed = parse_line(line);
+    const bool is_heading = photos.empty() && !parsed && line.find('.') == std::string::npos &&
+                            fold_case(line).find("width") == std::string::npos;
+    if (is_heading) continue;
+    if (!parsed || parsed->second.empty()) {
+      throw InputError(
+          "{}, line {}: '{:.60}' is not 'file x0 y0 x1 y1', with a box's top left and bottom right "
+          "corners",
+          file, lines.line_number(), line);
+    }
+    photo_named(photos, parsed->first).boxes.push_back(parsed->second);
+  }
+}
+
+}  // namespace
+
+std::vector<BoxedPhoto> read_box_file(const Path& file, Path folder) {
+  Boxes named(natural_less);
+  const bool is_xml = extension_of(file) == ".xml";
+  is_xml ? read_xml(file, named) : read_lines(file, named);
+  if (named.empty()) throw InputError("{} lists no photo with boxes", file);
+
+  const Path beside = file.parent_path();
+  if (folder.empty() && fs::exists(beside / "images" / named.begin()->first))
+    folder = beside / "images";
+  std::vector<BoxedPhoto> photos;
+  std::set<Path> listed;
+  for (auto& [name, photo] : named) {
+    photo.path = (folder.empty() ? beside : folder) / name;
+    if (!fs::exists(photo.path)) {
+      throw InputError("{} names {}, but there is no {}", file, name, photo.path);
+    }
+    listed.insert(fs::canonical(photo.path));
+    photos.push_back(std::move(photo));
+  }
+  if (is_xml || folder.empty()) return photos;
+  for (const PhotoFile& other : list_photos({&folder, 1}).photos) {
+    if (!listed.contains(fs::weakly_canonical(other.path))) photos.push_back({other.path});
+  }
+  return photos;
+}
+
+}  // namespace facespan

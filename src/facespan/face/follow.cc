@@ -1,0 +1,141 @@
+#include "facespan/face/follow.h"
+
+#include <deque>
+
+#include "facespan/core/parallel.h"
+#include "facespan/core/progress.h"
+#include "facespan/media/cuts.h"
+
+namespace facespan {
+namespace {
+
+constexpr double kSearchInterval = 0.115;  // Three frames of 25 a second, and four of 30.
+constexpr double kCameraPiece = 2;
+
+bool is_glimpse(const Track& track) {
+  const TimeSpan span = track.span();
+  return (track.sightings.size() < 3 || span.end - span.start < 0.2) &&
+         track.looks.front().face.confidence < 0.85F;
+}
+
+// Holds back each frame until its tracks have ended.
+class Replay {
+ public:
+  Replay(const VideoReader& video, bool wants_images,
+         const std::function<void(const FollowedFrame&)>& on_frame)
+      : on_frame_(on_frame), keeps_images_(wants_images && is_camera(video.path())) {
+    if (wants_images && !keeps_images_) second_reading_.emplace(video.path());
+  }
+
+  void hold(Frame frame, int shot) {
+    if (!keeps_images_) frame.image.release();
+    if (on_frame_) frames_.push_back({std::move(frame), shot});
+  }
+
+  void hold(Track track) {
+    if (on_frame_) tracks_.push_back(std::move(track));
+  }
+
+  void release_before(Index number) {
+    for (; !frames_.empty() && frames_.front().first.number < number; frames_.pop_front()) {
+      FollowedFrame followed{frames_.front().first, frames_.front().second};
+      const Index now = followed.frame.number;
+      if (second_reading_) {
+        const std::optional<Frame> again = second_reading_->next();
+        if (!again) throw PhotoError(second_reading_->path(), "it changed while it was read");
+        followed.frame.image = again->image;
+      }
+      tracks_.remove_if([&](const Track& track) { return track.sightings.back().frame < now; });
+      for (const Track& track : tracks_) {
+        if (!track.covers(now)) continue;
+        if (track.number > 0) {
+          followed.tracks.push_back(&track);
+        } else {
+          followed.glimpses.push_back(track.face_in(now).box);
+        }
+      }
+      on_frame_(followed);
+    }
+  }
+
+ private:
+  const std::function<void(const FollowedFrame&)>& on_frame_;
+  bool keeps_images_;
+  std::optional<VideoReader> second_reading_;
+  std::deque<std::pair<Frame, int>> frames_;
+  std::list<Track> tracks_;
+};
+
+// A frame that is searched for faces.
+struct Sample {
+  Frame frame;
+  bool ends_tracks = false;
+  std::vector<Track::Sighting> sightings;
+};
+
+void search(Sample& sample, const Detector& detector, const FollowOptions& options) {
+  const Frame& frame = sample.frame;
+  for (const Face& face : detector.find(frame.image)) {
+    sample.sightings.push_back({frame.number, frame.shown, face,
+                                options.measure ? options.measure(frame.image, face) : Vector()});
+  }
+}
+
+}  // namespace
+
+Followed follow_faces(VideoReader& video, const Detector& detector, const FollowOptions& options,
+                      const std::function<void(const Track&)>& on_track,
+                      const std::function<void(const FollowedFrame&)>& on_frame) {
+  Replay replay(video, options.wants_images, on_frame);
+  int tracks = 0;
+  Tracker tracker(options.recognition, options.recognition ? 2 : 1, [&](Track track) {
+    if (!is_glimpse(track)) {
+      track.number = ++tracks;
+      on_track(track);
+    }
+    replay.hold(std::move(track));
+  });
+
+  std::vector<Sample> batch;
+  const auto follow_batch = [&] {
+    parallel_for(std::ssize(batch), [&](Index i) { search(batch[i], detector, options); });
+    for (Sample& sample : batch) {
+      tracker.advance(sample.frame.image, sample.frame.shown, std::move(sample.sightings));
+      if (sample.ends_tracks) tracker.end_all();
+    }
+    replay.release_before(tracker.first_open_frame().value_or(batch.back().frame.number + 1));
+    batch.clear();
+  };
+
+  Progress progress("Watching " + video.path().filename().native(),
+                    std::llround(video.seconds() * video.frame_rate()));
+  const bool live = is_camera(video.path());
+  CutFinder cuts;
+  Followed followed;
+  int shot = 0;
+  double next_search = 0;
+  double piece_start = 0;
+  std::optional<Frame> frame = video.next();
+  if (frame) cuts.cuts_to(frame->image);
+  while (frame) {
+    std::optional<Frame> next = options.stop.stop_requested() ? std::nullopt : video.next();
+    const double now = frame->shown.start;
+    const bool ends_shot = !next || cuts.cuts_to(next->image);
+    const bool ends_tracks = ends_shot || (live && now >= piece_start + kCameraPiece);
+    replay.hold(*frame, shot);
+    if (ends_tracks || now >= next_search || options.search_every_frame) {
+      batch.push_back({*frame, ends_tracks});
+      next_search = ends_tracks ? 0 : now + kSearchInterval;
+      if (!next || std::ssize(batch) >= (live ? 1 : 4) * Index{thread_count()}) follow_batch();
+    }
+    if (ends_shot) ++shot;
+    if (ends_tracks) piece_start = now;
+    followed = {frame->number + 1, frame->shown.end, frame->image.size()};
+    frame = std::move(next);
+    progress.advance();
+  }
+  if (!options.stop.stop_requested()) followed.flaw = video.flaw();
+  return followed;
+}
+
+}  // namespace facespan

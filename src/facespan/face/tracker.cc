@@ -1,0 +1,188 @@
+#include "facespan/face/tracker.h"
+
+#include "facespan/core/parallel.h"
+#include "facespan/face/align.h"
+#include "facespan/face/face_picture.h"
+
+namespace facespan {
+namespace {
+
+constexpr std::size_t kMostLooks = 8;
+constexpr float kAbruptChange = 0.5F;
+
+// A face's coarse pattern of light and dark, at unit length.
+Image pattern_of(const Image& crop) {
+  Image pattern;
+  resized(to_gray(crop), {12, 12}).convertTo(pattern, CV_32F);
+  pattern -= cv::mean(pattern);
+  return pattern / (cv::norm(pattern) + 1e-6);
+}
+
+// In widths of a face, how far one box is from being the other.
+float distance(const Box& a, const Box& b) {
+  const float size = std::sqrt(a.area());
+  const float other_size = std::sqrt(b.area());
+  const double shift = cv::norm(a.tl() + a.br() - b.tl() - b.br()) / (size + other_size);
+  return static_cast<float>(shift) + std::abs(std::log(size / other_size));
+}
+
+}  // namespace
+
+struct Tracker::Open {
+  Track track;
+  Image pattern;
+  int looks_taken = 0;
+  double last_look = 0;
+  // Since the last look: the sighting that differed most from the one before it, and how much.
+  Index sharpest_at = 0;
+  float sharpest_change = -1;
+
+  const Track::Sighting& last() const { return track.sightings.back(); }
+};
+
+// A face of the present frame.
+struct Tracker::Arrival {
+  std::vector<Track::Sighting> sightings;  // This frame's last, after any that it takes along.
+  Track::Look look;
+  Image pattern;
+  Open* paired = nullptr;
+  bool contested = false;  // Another track or face is near enough to be mistaken for it.
+  bool looked = false;
+};
+
+Tracker::Tracker(std::optional<Recognition> recognition, double patience, Finished finished)
+    : recognition_(recognition), patience_(patience), finished_(std::move(finished)) {}
+Tracker::~Tracker() = default;
+
+void Tracker::pair_by_place(std::vector<Arrival>& arrivals) {
+  struct Pair {
+    float distance;
+    Open* open;
+    Arrival* arrival;
+  };
+  std::vector<Pair> pairs;
+  for (Open& open : open_) {
+    for (Arrival& arrival : arrivals) {
+      const float apart = distance(open.last().face.box, arrival.look.face.box);
+      if (apart < 1) pairs.push_back({apart, &open, &arrival});
+    }
+  }
+  std::ranges::stable_sort(pairs, {}, &Pair::distance);
+  std::map<Open*, Arrival*> taken;
+  for (const auto& [apart, open, arrival] : pairs) {
+    if (arrival->paired != nullptr || taken.contains(open)) {
+      (arrival->paired != nullptr ? arrival : taken[open])->contested |= apart < 0.5F;
+      continue;
+    }
+    taken[open] = arrival;
+    arrival->paired = open;
+    const bool was_lost = open->last().shown.start < previous_time_;
+    const float change = was_lost ? 2 : 1 - static_cast<float>(open->pattern.dot(arrival->pattern));
+    if (change > open->sharpest_change) {
+      open->sharpest_change = change;
+      open->sharpest_at = std::ssize(open->track.sightings);
+    }
+  }
+}
+
+bool Tracker::needs_look(const Arrival& arrival) const {
+  const Open* open = arrival.paired;
+  if (open == nullptr) return true;
+  const double pause = std::min(0.3 * open->looks_taken * open->looks_taken, 5.0);
+  const double waited = arrival.look.time - open->last_look;
+  return waited >= pause || open->sharpest_change > kAbruptChange ||
+         (arrival.contested && waited >= 0.3) ||
+         arrival.look.clarity > open->track.looks.front().clarity + 0.2F;
+}
+
+// Parts a face from its track if it is someone else's, with the sightings since it likely became
+// so.
+void Tracker::check_pairing(Arrival& arrival) const {
+  Open* open = arrival.paired;
+  if (open == nullptr || !arrival.looked || !recognition_) return;
+  const bool both_clear =
+      std::min(arrival.look.clarity, open->track.looks.front().clarity) >= kClearEnough;
+  if (!both_clear || arrival.look.embedding.dot(open->track.embedding()) >= recognition_->stays) {
+    return;
+  }
+  std::vector<Track::Sighting>& own = open->track.sightings;
+  arrival.sightings.insert(arrival.sightings.begin(), own.begin() + open->sharpest_at, own.end());
+  own.resize(open->sharpest_at);
+  open->sharpest_change = -1;
+  arrival.paired = nullptr;
+}
+
+// The lost track that an unpaired face continues, or else a new one.
+Tracker::Open& Tracker::track_for(const Arrival& arrival, std::span<const Arrival> all) {
+  if (!recognition_ || arrival.look.clarity < kClearEnough) return open_.emplace_back();
+  Open* best = nullptr;
+  float best_similarity = recognition_->returns;
+  for (Open& open : open_) {
+    if (std::ranges::count(all, &open, &Arrival::paired) > 0 ||
+        open.last().frame >= arrival.sightings.front().frame) {
+      continue;
+    }
+    const float similarity = arrival.look.embedding.dot(open.track.embedding());
+    if (similarity < best_similarity) continue;
+    best = &open;
+    best_similarity = similarity;
+  }
+  return best != nullptr ? *best : open_.emplace_back();
+}
+
+void Tracker::advance(const Image& image, TimeSpan shown, std::vector<Track::Sighting> sightings) {
+  open_.remove_if([&](Open& open) {
+    const bool lost = open.last().shown.start < previous_time_;
+    if (!lost || shown.start - open.last().shown.end <= patience_) return false;
+    finished_(std::move(open.track));
+    return true;
+  });
+
+  std::vector<Arrival> arrivals;
+  for (Track::Sighting& sighting : sightings) {
+    const Face face = sighting.face;
+    const Image crop = face_picture(image, face.box);
+    arrivals.push_back({.sightings = {std::move(sighting)},
+                        .look = {shown.start, face, clarity(image, face), crop},
+                        .pattern = pattern_of(crop)});
+  }
+  pair_by_place(arrivals);
+  parallel_for(std::ssize(arrivals), [&](Index i) {
+    Arrival& arrival = arrivals[i];
+    arrival.looked = needs_look(arrival);
+    if (!arrival.looked) return;
+    Track::Look& look = arrival.look;
+    look.aligned = aligned_face(image, look.face, kCropSide);
+    if (recognition_) look.embedding = recognition_->encoder->embed(image, look.face);
+  });
+  for (Arrival& arrival : arrivals) check_pairing(arrival);
+
+  for (Arrival& arrival : arrivals) {
+    if (arrival.paired == nullptr) arrival.paired = &track_for(arrival, arrivals);
+    Open& open = *arrival.paired;
+    std::ranges::move(arrival.sightings, std::back_inserter(open.track.sightings));
+    open.pattern = arrival.pattern;
+    if (!arrival.looked) continue;
+    ++open.looks_taken;
+    open.last_look = shown.start;
+    open.sharpest_change = -1;
+    std::vector<Track::Look>& looks = open.track.looks;
+    looks.insert(std::ranges::upper_bound(looks, arrival.look.clarity, std::greater(),
+                                          &Track::Look::clarity),
+                 std::move(arrival.look));
+    if (looks.size() > kMostLooks) looks.pop_back();
+  }
+  previous_time_ = shown.start;
+}
+
+void Tracker::end_all() {
+  for (Open& open : std::exchange(open_, {})) finished_(std::move(open.track));
+}
+
+std::optional<Index> Tracker::first_open_frame() const {
+  if (open_.empty()) return std::nullopt;
+  const auto first_frame = [](const Open& open) { return open.track.sightings.front().frame; };
+  return std::ranges::min(open_ | std::views::transform(first_frame));
+}
+
+}  // namespace facespan

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <list>
+
+#include "facespan/face/calibration.h"
+#include "facespan/face/encoder.h"
+#include "facespan/face/track.h"
+
+namespace facespan {
+
+// What lets a tracker tell one person from another.
+struct Recognition {
+  Recognition(const Encoder& used, const Calibration& calibration)
+      : encoder(&used),
+        stays(calibration.pair_threshold(0.01)),
+        returns(calibration.pair_threshold(0.001)) {}
+
+  const Encoder* encoder;  // Must outlive the tracker.
+  float stays;             // The similarity below which a track has passed to someone else.
+  float returns;           // The similarity at which a face elsewhere continues a lost track.
+};
+
+// Joins the faces of successive frames into tracks. It goes by their places, and with an encoder
+// checks that by a few looks: at first, ever more seldom, and whenever a face changes abruptly.
+class Tracker {
+ public:
+  using Finished = std::function<void(Track)>;
+
+  // A track ends when its face has been out of sight for `patience` seconds.
+  Tracker(std::optional<Recognition> recognition, double patience, Finished finished);
+  ~Tracker();
+
+  // The faces that were found in one frame.
+  void advance(const Image& image, TimeSpan shown, std::vector<Track::Sighting> sightings);
+
+  void end_all();  // As at a cut.
+
+  // The frame in which the oldest open track began.
+  std::optional<Index> first_open_frame() const;
+
+ private:
+  struct Open;
+  struct Arrival;
+
+  void pair_by_place(std::vector<Arrival>& arrivals);
+  bool needs_look(const Arrival& arrival) const;
+  void check_pairing(Arrival& arrival) const;
+  Open& track_for(const Arrival& arrival, std::span<const Arrival> all);
+
+  std::optional<Recognition> recognition_;
+  double patience_;
+  Finished finished_;
+  std::list<Open> open_;
+  double previous_time_ = 0;
+};
+
+}  // namespace facespan

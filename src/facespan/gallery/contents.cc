@@ -1,0 +1,85 @@
+#include "facespan/gallery/contents.h"
+
+#include <sys/stat.h>
+
+#include <cstring>
+
+#include "facespan/core/hash.h"
+#include "facespan/face/face_picture.h"
+#include "facespan/gallery/database.h"
+
+namespace facespan {
+namespace {
+
+std::string jpeg_of(const Image& picture) { return encode_image(picture, ".jpg", 80); }
+
+}  // namespace
+
+FileStamp FileStamp::of(const Path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) throw PhotoError(path, std::strerror(errno));
+  if (!S_ISREG(status.st_mode)) throw PhotoError(path, "it is not a file");
+  return {stored_path(path), status.st_size,
+          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
+Path stored_path(const Path& path) {
+  const Path folder = std::filesystem::absolute(path).parent_path();
+  std::error_code unreachable;
+  const Path resolved = std::filesystem::weakly_canonical(folder, unreachable);
+  return (unreachable ? folder.lexically_normal() : resolved) / path.filename();
+}
+
+Content Content::of(const Image& photo, Index face_count) {
+  const Image pixels = photo.isContinuous() ? photo : photo.clone();
+  const std::string hash = sha256({pixels.ptr<char>(), pixels.total() * pixels.elemSize()});
+  return {.fingerprint = fmt::format("{}-{}", photo.cols, hash),
+          .size = photo.size(),
+          .face_count = static_cast<int>(face_count)};
+}
+
+NewFace NewFace::of(const Image& photo, const Face& face, VectorView embedding) {
+  return {face, facespan::clarity(photo, face), embedding, jpeg_of(face_picture(photo, face.box))};
+}
+
+NewFace NewFace::of(const Track& track) {
+  const Track::Look& best = track.looks.front();
+  return {best.face,    best.clarity, track.embedding(), jpeg_of(best.picture),
+          track.span(), best.time};
+}
+
+std::vector<NewFace> read_faces(const Image& photo, const FaceReader& reader) {
+  const PhotoFaces found = reader.read(photo);
+  std::vector<NewFace> faces;
+  faces.reserve(found.faces.size());
+  for (const Face& face : found.faces) {
+    faces.push_back(NewFace::of(photo, face, found.embeddings.row(std::ssize(faces))));
+  }
+  return faces;
+}
+
+Path current_file(const Gallery& gallery, std::span<const Path> paths) {
+  PhotoError failure("a photo", "its file was deleted or replaced");
+  for (const Path& path : paths) {
+    try {
+      const FileStamp now = FileStamp::of(path);
+      Sql stored(gallery, "SELECT modified, sha256 FROM files WHERE path = ? AND bytes = ?",
+                 path.native(), now.bytes);
+      const bool same_size = stored.executeStep();
+      if (same_size && stored.integer(0) == now.modified) return path;
+      const std::string hash = same_size ? stored.text(1) : "";
+      stored.reset();  // So that no writer waits while the file is read.
+      if (same_size && hash == sha256_of_file(path)) return path;
+      failure = PhotoError(path, "it has changed; scan it again");
+    } catch (const PhotoError& error) {
+      failure = error;
+    }
+  }
+  throw PhotoError(failure);
+}
+
+Image image_with(const StoredFace& face, const Path& file) {
+  return face.span ? VideoReader::frame_at(file, face.time) : read_image(file);
+}
+
+}  // namespace facespan

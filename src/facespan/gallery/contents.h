@@ -1,0 +1,57 @@
+#pragma once
+
+#include "facespan/face/track.h"
+#include "facespan/gallery/gallery.h"
+
+namespace facespan {
+
+// What is read from a file for a gallery to keep.
+
+// Enough to tell, without reading a file, that it has not changed.
+struct FileStamp {
+  Path path;  // As stored_path() gives it.
+  std::int64_t bytes = 0;
+  std::int64_t modified = 0;  // In nanoseconds since 1970.
+
+  // Throws PhotoError unless it is an ordinary file.
+  static FileStamp of(const Path& path);
+  bool operator==(const FileStamp&) const = default;
+};
+
+// Absolute, with the links among its folders resolved, so that a file has one path however it is
+// reached.
+Path stored_path(const Path& path);
+
+// A photo or video, whatever file holds it.
+struct Content {
+  // A photo's is a hash of its pixels, so that editing its tags does not make it another photo.
+  std::string fingerprint;
+  cv::Size size;
+  std::optional<double> seconds;  // Of a video.
+  int face_count = 0;
+
+  static Content of(const Image& photo, Index face_count);
+};
+
+struct NewFace {
+  Face face;
+  float clarity = 0;
+  Vector embedding;
+  std::string picture;           // A JPEG file of face_picture().
+  std::optional<TimeSpan> span;  // In a video.
+  double time = 0;               // Of the frame in which `face` lies.
+
+  static NewFace of(const Image& photo, const Face& face, VectorView embedding);
+  static NewFace of(const Track& track);
+};
+
+// Every face of the photo.
+std::vector<NewFace> read_faces(const Image& photo, const FaceReader& reader);
+
+// The first of `paths` that holds what the gallery stored from it. Throws PhotoError if none does.
+Path current_file(const Gallery& gallery, std::span<const Path> paths);
+
+// The photo, or the video's frame, in which the face lies. Throws PhotoError.
+Image image_with(const StoredFace& face, const Path& file);
+
+}  // namespace facespan

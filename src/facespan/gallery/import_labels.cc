@@ -1,0 +1,180 @@
+#include "facespan/core/csv.h"
+#include "facespan/core/hash.h"
+#include "facespan/core/text.h"
+#include "facespan/data/csv_file.h"
+#include "facespan/gallery/edits.h"
+#include "facespan/gallery/label_files.h"
+#include "facespan/gallery/records.h"
+#include "facespan/gallery/xmp.h"
+#include "facespan/media/orientation.h"
+#include "facespan/media/photo_files.h"
+
+namespace facespan {
+namespace {
+
+// One label that a file gives.
+struct Claim {
+  Path path;
+  std::string name;
+  std::optional<Box> box;  // With none, it is for the photo's one face.
+  bool in_fractions = false;
+  std::optional<double> time;
+  std::string sha256;
+};
+
+void read_table(const Path& file, std::vector<Claim>& claims) {
+  const std::vector<std::string> paths{"path", "file", "filename", "image", "photo"};
+  const std::vector<std::string> names{"name", "person", "label", "class"};
+  CsvFile csv(file, paths, "labels need the columns path and name, as 'people export' writes them");
+  const auto column = [&](const std::string& name) { return csv.find_column({&name, 1}); };
+  const int path = *csv.find_column(paths);
+  const std::optional<int> named = csv.find_column(names);
+  const int name = named ? *named : csv.column("name");
+  const auto number = [&](const std::string& header) {
+    const std::optional<double> value = csv.number(csv.column(header));
+    if (value && std::isfinite(*value)) return *value;
+    throw csv.error("its {} is '{:.40}', not a number", header, csv.cell(csv.column(header)));
+  };
+  const auto has = [&](const std::string& header) {
+    return column(header) && !csv.cell(*column(header)).empty();
+  };
+  while (csv.next()) {
+    if (csv.cell(name).empty()) continue;
+    Claim claim{file.parent_path() / unguarded(csv.filled_cell(path)), unguarded(csv.cell(name))};
+    if (has("x") || has("y") || has("width") || has("height")) {
+      claim.box = Box(number("x"), number("y"), number("width"), number("height"));
+    }
+    if (has("time")) claim.time = number("time");
+    if (has("sha256")) claim.sha256 = fold_case(csv.cell(*column("sha256")));
+    claims.push_back(std::move(claim));
+  }
+}
+
+void read_sidecars(const Path& input, std::vector<Claim>& claims, std::vector<Skipped>& skipped) {
+  if (extension_of(input) == ".xmp") {
+    throw InputError("give the photo or its folder; {} is then found beside it", input);
+  }
+  const PhotoListing listing = list_photos({&input, 1});
+  std::ranges::copy(listing.skipped, std::back_inserter(skipped));
+  for (const PhotoFile& photo : listing.photos) {
+    const std::optional<Path> sidecar = sidecar_of(photo.path);
+    if (!sidecar) continue;
+    try {
+      const int orientation = orientation_of(photo.path);
+      for (const Region& region : read_regions(*sidecar)) {
+        claims.push_back({photo.path, region.name, upright_box(region.box, orientation), true});
+      }
+    } catch (const InputError& error) {
+      skipped.push_back({*sidecar, error.what()});
+    }
+  }
+}
+
+// Finds the face that each claim means.
+class Matchmaker {
+ public:
+  Matchmaker(Gallery& gallery, const std::function<FaceReader()>& load_reader)
+      : gallery_(gallery), load_reader_(load_reader) {}
+
+  // Throws InputError with the reason if there is none.
+  StoredFace face_for(const Claim& claim) {
+    const StoredMedia media = gallery_.media(media_of(claim));
+    std::vector<StoredFace> faces = gallery_.faces(gallery_.faces_in(media.id));
+    if (claim.time) {
+      std::erase_if(faces, [&](const StoredFace& face) {
+        return face.span &&
+               (*claim.time < face.span->start - 0.01 || *claim.time >= face.span->end);
+      });
+    }
+    if (!claim.box) {
+      if (faces.size() == 1) return faces.front();
+      throw InputError("it has {}, so its label needs a box", counted(std::ssize(faces), "face"));
+    }
+    Box box = *claim.box;
+    if (const cv::Size size = media.size; claim.in_fractions) {
+      box = {box.x * size.width, box.y * size.height, box.width * size.width,
+             box.height * size.height};
+    }
+    const auto shared = [&](const StoredFace& face) { return overlap(face.face.box, box); };
+    const auto best = std::ranges::max_element(faces, {}, shared);
+    if (best != faces.end() && shared(*best) >= kSameFace) return *best;
+    if (media.seconds) throw InputError("no face was found in it at that time and place");
+
+    if (!reader_) reader_ = load_reader_();
+    const Image photo = read_image(current_file(gallery_, media.paths));
+    const FaceId id = draw_face(gallery_, media.id, photo, box, *reader_);
+    ++drawn;
+    return gallery_.face(id);
+  }
+
+  Index drawn = 0;
+
+ private:
+  // By its content if the table has that, as the file may have moved or been replaced since.
+  MediaId media_of(const Claim& claim) {
+    if (!claim.sha256.empty() && by_hash_.empty()) {
+      for (Sql files(gallery_, "SELECT sha256, media FROM files"); files.executeStep();) {
+        by_hash_[files.text(0)] = files.integer(1);
+      }
+    }
+    if (const auto known = by_hash_.find(claim.sha256); known != by_hash_.end())
+      return known->second;
+    if (const std::optional<MediaId> media = gallery_.media_at(claim.path)) return *media;
+    throw InputError("it is not in the gallery; scan it first");
+  }
+
+  Gallery& gallery_;
+  const std::function<FaceReader()>& load_reader_;
+  std::optional<FaceReader> reader_;
+  std::unordered_map<std::string, MediaId> by_hash_;
+};
+
+}  // namespace
+
+Imported import_labels(Gallery& gallery, std::span<const Path> inputs,
+                       const std::function<FaceReader()>& reader, const ImportOptions& options) {
+  Imported imported;
+  std::vector<Claim> claims;
+  for (const Path& input : inputs) {
+    if (has_table_extension(input)) {
+      read_table(input, claims);
+    } else {
+      read_sidecars(input, claims, imported.skipped);
+    }
+  }
+  if (claims.empty() && imported.skipped.empty()) {
+    throw InputError("there are no labels in {}", fmt::join(inputs, ", "));
+  }
+
+  Matchmaker matchmaker(gallery, reader);
+  std::map<FaceId, std::string> names;
+  for (const Claim& claim : claims) {
+    try {
+      check_name(claim.name);
+      const StoredFace face = matchmaker.face_for(claim);
+      const auto differs = [&](const std::string& other) {
+        return name_key(other) != name_key(claim.name);
+      };
+      if (face.label.name && !differs(*face.label.name)) {
+        ++imported.already_named;
+      } else if (face.label.name && !options.overwrite) {
+        throw InputError("the gallery calls this face {}, not {}; --overwrite would change that",
+                         *face.label.name, claim.name);
+      } else if (const std::string& first = names.try_emplace(face.id, claim.name).first->second;
+                 differs(first)) {
+        throw InputError("one face is labelled both {} and {}; the first stands", first,
+                         claim.name);
+      }
+    } catch (const InputError& error) {
+      imported.skipped.push_back({claim.path, error.what()});
+    }
+  }
+  const auto ids = names | std::views::keys;
+  imported.named = edit_labels(gallery, {"import"}, std::vector(ids.begin(), ids.end()),
+                               [&](FaceId face, Label& label) { give_name(label, names[face]); })
+                       .faces;
+  imported.drawn = matchmaker.drawn;
+  return imported;
+}
+
+}  // namespace facespan

@@ -1,0 +1,83 @@
+#include "facespan/gallery/rescan.h"
+
+#include "facespan/gallery/records.h"
+
+namespace facespan {
+namespace {
+
+struct Place {
+  Box box;
+  std::optional<TimeSpan> span;
+
+  bool holds(const NewFace& face) const {
+    const bool at_once = !span || !face.span || (span->start <= face.time && face.time < span->end);
+    return at_once && overlap(box, face.face.box) >= kSameFace;
+  }
+};
+
+bool is_untouched(const Label& label) {
+  return !label.name && label.refused.empty() && label.state == FaceState::kShown;
+}
+
+std::vector<FaceId> every_face_in(const Gallery& gallery, MediaId media) {
+  return Sql(gallery, "SELECT id FROM faces WHERE media = ?", media).all();
+}
+
+}  // namespace
+
+Index add_unseen_faces(Gallery& gallery, MediaId media, std::span<const NewFace> faces) {
+  std::vector<Place> taken;
+  for (Sql query(gallery,
+                 "SELECT x, y, width, height, start, end FROM faces WHERE media = ?1 UNION ALL "
+                 "SELECT x, y, width, height, start, end FROM erased WHERE media = ?1",
+                 media);
+       query.executeStep();) {
+    taken.push_back({query.box(0)});
+    if (!query.isColumnNull(4)) {
+      taken.back().span = {query.getColumn(4).getDouble(), query.getColumn(5).getDouble()};
+    }
+  }
+  Index added = 0;
+  for (const NewFace& face : faces) {
+    if (std::ranges::any_of(taken, [&](const Place& place) { return place.holds(face); })) continue;
+    add_face(gallery, media, face);
+    ++added;
+  }
+  return added;
+}
+
+void carry_erasures(Gallery& gallery, MediaId from, MediaId to) {
+  const cv::Size before = gallery.media(from).size;
+  const cv::Size after = gallery.media(to).size;
+  if (std::abs(before.aspectRatio() / after.aspectRatio() - 1) > 0.01) return;
+  Sql(gallery,
+      "INSERT INTO erased SELECT ?1, x * ?2, y * ?2, width * ?2, height * ?2, start, end "
+      "FROM erased WHERE media = ?3",
+      to, 1.0 * after.width / before.width, from)
+      .exec();
+}
+
+void carry_labels(Gallery& gallery, MediaId from, MediaId to, float threshold) {
+  const std::vector<FaceId> old_ids = every_face_in(gallery, from);
+  const std::vector<FaceId> new_ids = every_face_in(gallery, to);
+  const Matrix old_embeddings = embeddings_of(gallery, old_ids);
+  const Matrix new_embeddings = embeddings_of(gallery, new_ids);
+  if (old_embeddings.size() == 0 || new_embeddings.size() == 0) return;
+  const Matrix similarities = old_embeddings * new_embeddings.transpose();
+  const bool has_other_file = !gallery.media(from).paths.empty();
+
+  LabelWriter labels(gallery);
+  for (Index row = 0; row < similarities.rows(); ++row) {
+    Index best = 0;
+    if (similarities.row(row).maxCoeff(&best) < threshold) continue;
+    const Label label = gallery.face(old_ids[row]).label;
+    if (is_untouched(label) || !is_untouched(gallery.face(new_ids[best]).label)) continue;
+    labels.write(new_ids[best], label);
+    if (has_other_file) continue;
+    Sql(gallery, "UPDATE former_labels SET face = ? WHERE face = ?", new_ids[best], old_ids[row])
+        .exec();
+    Sql(gallery, "DELETE FROM faces WHERE id = ?", old_ids[row]).exec();
+  }
+}
+
+}  // namespace facespan

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "facespan/gallery/gallery.h"
+
+namespace facespan {
+
+// Reads again the photo or frame of each face, a photo once, on all threads and with progress
+// under the name `task`. `work(face, image)` runs on any thread, and returns what is then run one
+// at a time and in order, and may use the gallery. Each photo's faces must stand together in
+// `faces`. Returns the files that could not be read or have changed.
+using FaceWork = std::function<std::function<void()>(const StoredFace&, const Image&)>;
+std::vector<Skipped> revisit(const Gallery& gallery, std::span<const FaceId> faces,
+                             const std::string& task, const FaceWork& work);
+
+}  // namespace facespan

@@ -1,0 +1,214 @@
+#include "facespan/gallery/search.h"
+
+#include <set>
+
+#include "facespan/gallery/records.h"
+
+namespace facespan {
+namespace {
+
+constexpr double kUsualRate = 0.001;
+constexpr double kMostFalseHits = 10;
+
+// The mean embedding of each person, without holding all their faces.
+class Likenesses {
+ public:
+  Likenesses(const Gallery& gallery, const Stretch& stretch) : stretch_(stretch) {
+    std::vector<Vector> sums;
+    std::vector<float> counts;
+    for (Sql query(gallery, "SELECT name, vector FROM faces JOIN " + kEmbeddings +
+                                " ON face = id WHERE name_key IS NOT NULL ORDER BY name_key");
+         query.executeStep();) {
+      if (names.empty() || names.back() != query.text(0)) {
+        names.push_back(query.text(0));
+        sums.emplace_back(Vector::Zero(query.floats(1).size()));
+        counts.push_back(0);
+      }
+      sums.back() += query.floats(1);
+      ++counts.back();
+    }
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] /= counts[i];
+    means = stacked(sums);
+    squared_lengths_ = means.rowwise().squaredNorm();
+  }
+
+  // The person most like the face, of those whom its label does not refuse.
+  std::pair<Index, float> nearest(VectorView embedding, const Label& label) const {
+    const Vector products = embedding * means.transpose();
+    std::pair<Index, float> best{-1, -INFINITY};
+    for (Index person = 0; person < means.rows(); ++person) {
+      const float similarity = stretch_.apply(products(person), squared_lengths_(person));
+      if (similarity > best.second && !label.refuses(names[person])) best = {person, similarity};
+    }
+    return best;
+  }
+
+  std::vector<std::string> names;
+  Matrix means;
+
+ private:
+  Stretch stretch_;
+  Vector squared_lengths_;
+};
+
+Found limits_of(const Gallery& gallery, const Calibration& calibration,
+                const FindOptions& options) {
+  Found found{.searched = *Sql(gallery, "SELECT count(*) FROM faces").first()};
+  found.false_match_rate = options.false_match_rate.value_or(
+      std::min(kUsualRate, kMostFalseHits / std::max<double>(found.searched, 1)));
+  validate_false_match_rate(found.false_match_rate);
+  found.threshold = calibration.pair_threshold(found.false_match_rate);
+  return found;
+}
+
+// The faces whose similarity to `mean` reaches the threshold, and those of `always` (which is
+// sorted), best first, unless their files are gone or they were called no face.
+std::vector<Hit> resembling(const Gallery& gallery, VectorView mean, const Stretch& stretch,
+                            float threshold, std::span<const FaceId> always = {}) {
+  const float squared_length = mean.squaredNorm();
+  std::vector<FaceId> ids;
+  std::vector<float> similarities;
+  for (Sql query(gallery, "SELECT * FROM " + kEmbeddings); query.executeStep();) {
+    const auto embedding = query.floats(1);
+    if (embedding.size() != mean.size()) {
+      throw InputError("the gallery {} is damaged: its embeddings differ in length",
+                       gallery.path());
+    }
+    const float similarity = stretch.apply(embedding.dot(mean), squared_length);
+    if (similarity < threshold && !std::ranges::binary_search(always, query.integer(0))) continue;
+    ids.push_back(query.integer(0));
+    similarities.push_back(similarity);
+  }
+  std::vector<Hit> hits;
+  for (StoredFace& face : gallery.faces(ids))
+    hits.push_back({std::move(face), similarities[hits.size()]});
+  std::erase_if(hits, [](const Hit& hit) {
+    return hit.face.paths.empty() || hit.face.label.state == FaceState::kNotAFace;
+  });
+  std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
+  return hits;
+}
+
+// A person is in a photo once: as the face with their name if there is one, or else as the best.
+void keep_one_per_photo(std::vector<Hit>& hits, std::span<const FaceId> named = {}) {
+  const auto is_named = [&](const Hit& hit) {
+    return std::ranges::binary_search(named, hit.face.id);
+  };
+  std::set<MediaId> seen;
+  for (const Hit& hit : hits) {
+    if (is_named(hit)) seen.insert(hit.face.media);
+  }
+  std::erase_if(hits, [&](const Hit& hit) {
+    return !hit.face.span && !is_named(hit) && !seen.insert(hit.face.media).second;
+  });
+}
+
+std::vector<FaceId> ids_of(std::span<const Hit> hits) {
+  std::vector<FaceId> ids(hits.size());
+  std::ranges::transform(hits, ids.begin(), [](const Hit& hit) { return hit.face.id; });
+  return ids;
+}
+
+// Drops the hits for which `unwanted(hit, its embedding)` holds.
+void sift(const Gallery& gallery, std::vector<Hit>& hits,
+          const std::function<bool(const Hit&, VectorView)>& unwanted) {
+  const Matrix embeddings = embeddings_of(gallery, ids_of(hits));
+  std::vector<Hit> kept;
+  for (Index row = 0; row < embeddings.rows(); ++row) {
+    if (!unwanted(hits[row], embeddings.row(row))) kept.push_back(std::move(hits[row]));
+  }
+  hits = std::move(kept);
+}
+
+}  // namespace
+
+Found find_person(const Gallery& gallery, const std::string& name, const Calibration& calibration,
+                  const FindOptions& options) {
+  const Snapshot snapshot(gallery);
+  const std::string spelling = gallery.person(name).name;
+  Found found = limits_of(gallery, calibration, options);
+  const Likenesses people(gallery, calibration.stretch);
+  const Index person = std::ranges::find(people.names, spelling) - people.names.begin();
+  if (person == people.means.rows()) {
+    throw InputError(
+        "no face of {} has an embedding; run 'facespan reembed' with their photos in "
+        "reach",
+        spelling);
+  }
+  const std::vector<FaceId> named = gallery.faces_of(name);
+  found.hits =
+      resembling(gallery, people.means.row(person), calibration.stretch, found.threshold, named);
+  sift(gallery, found.hits, [&](const Hit& hit, VectorView embedding) {
+    const Label& label = hit.face.label;
+    return label.name ? label.name != spelling : people.nearest(embedding, label).first != person;
+  });
+  keep_one_per_photo(found.hits, named);
+  return found;
+}
+
+Found find_face(const Gallery& gallery, VectorView embedding, const Calibration& calibration,
+                const FindOptions& options) {
+  const Snapshot snapshot(gallery);
+  Found found = limits_of(gallery, calibration, options);
+  found.hits = resembling(gallery, embedding, calibration.stretch, found.threshold);
+  keep_one_per_photo(found.hits);
+  return found;
+}
+
+Found suggest(const Gallery& gallery, const std::string& name, const Calibration& calibration) {
+  constexpr double kAskingRate = 0.003;  // A wrong question costs a key, and a missed face more.
+  const Snapshot snapshot(gallery);
+  Found found = find_person(gallery, name, calibration, {kAskingRate});
+  std::erase_if(found.hits, [](const Hit& hit) {
+    return hit.face.label.name || hit.face.label.state != FaceState::kShown;
+  });
+  const Matrix refused = embeddings_of(
+      gallery, Sql(gallery,
+                   "SELECT faces.id FROM faces, json_each(refused) WHERE refused IS NOT NULL AND "
+                   "value = ? AND clarity >= ?",
+                   name_key(name), kClearEnough)
+                   .all());
+  if (refused.size() == 0) return found;
+  sift(gallery, found.hits, [&](const Hit& hit, VectorView embedding) {
+    return (refused * embedding.transpose()).maxCoeff() > hit.similarity;
+  });
+  return found;
+}
+
+std::vector<Hit> least_likely_faces(const Gallery& gallery, const std::string& name) {
+  const Snapshot snapshot(gallery);
+  const std::vector<FaceId> ids = gallery.faces_of(gallery.person(name).name);
+  const Matrix embeddings = embeddings_of(gallery, ids);
+  const Vector sum = embeddings.colwise().sum();
+  std::vector<Hit> hits;
+  for (StoredFace& face : gallery.faces(ids)) {
+    const auto own = embeddings.row(std::ssize(hits));
+    hits.push_back({std::move(face), ids.size() == 1 ? 1 : own.dot((sum - own).normalized())});
+  }
+  std::ranges::stable_sort(hits, {}, &Hit::similarity);
+  return hits;
+}
+
+std::vector<std::optional<std::string>> likely_names(const Gallery& gallery,
+                                                     std::span<const std::vector<FaceId>> groups,
+                                                     const Calibration& calibration) {
+  const Snapshot snapshot(gallery);
+  const Likenesses people(gallery, calibration.stretch);
+  std::vector<std::optional<std::string>> names(groups.size());
+  if (people.names.empty()) return names;
+  const float threshold = calibration.pair_threshold(kUsualRate / std::ssize(people.names));
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const Matrix embeddings = embeddings_of(gallery, groups[i]);
+    if (embeddings.size() == 0) continue;
+    const auto [person, similarity] =
+        people.nearest(embeddings.colwise().mean(), gallery.face(groups[i].front()).label);
+    if (similarity >= threshold) names[i] = people.names[person];
+  }
+  return names;
+}
+
+Vector mean_embedding(const Gallery& gallery, std::span<const FaceId> faces) {
+  return embeddings_of(gallery, faces).colwise().sum().normalized();
+}
+
+}  // namespace facespan

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "facespan/gallery/gallery.h"
+
+namespace facespan {
+
+// Exact searches of every face in a gallery. They read the embeddings as a stream, and so take
+// little memory however many there are.
+
+struct FindOptions {
+  // The share of other people's faces that may be listed. By default it is 0.001, or less in a
+  // gallery so large that this would list more than ten of them.
+  std::optional<double> false_match_rate;
+};
+
+struct Hit {
+  StoredFace face;
+  float similarity = 0;
+};
+
+struct Found {
+  std::vector<Hit> hits;  // Best first. Of the faces in one photo, only the best.
+  double false_match_rate = 0;
+  float threshold = 0;
+  std::int64_t searched = 0;
+};
+
+// The faces that have the name, and the unnamed ones that are like them, unless they are more like
+// someone else's or were said not to be this person. Throws InputError for an unknown name.
+Found find_person(const Gallery& gallery, const std::string& name, const Calibration& calibration,
+                  const FindOptions& options = {});
+
+// The faces that are like this one, named or not.
+Found find_face(const Gallery& gallery, VectorView embedding, const Calibration& calibration,
+                const FindOptions& options = {});
+
+// The unnamed faces worth asking "is this NAME?" about, the likeliest first. Each yes sharpens the
+// likeness, and each no also rules out the faces that are more like it than like the person.
+Found suggest(const Gallery& gallery, const std::string& name, const Calibration& calibration);
+
+// The person's faces, those least like their others first.
+std::vector<Hit> least_likely_faces(const Gallery& gallery, const std::string& name);
+
+// The person whom these faces resemble most, if they do so clearly.
+std::vector<std::optional<std::string>> likely_names(const Gallery& gallery,
+                                                     std::span<const std::vector<FaceId>> groups,
+                                                     const Calibration& calibration);
+
+// The mean embedding of the faces, at unit length.
+Vector mean_embedding(const Gallery& gallery, std::span<const FaceId> faces);
+
+}  // namespace facespan

@@ -1,0 +1,43 @@
+#include "facespan/report/face_sheets.h"
+
+#include "facespan/media/drawing.h"
+#include "facespan/media/image_bytes.h"
+
+namespace facespan {
+namespace {
+
+constexpr int kColumns = 10;
+constexpr int kSide = 112;
+
+}  // namespace
+
+Image hits_sheet(const Gallery& gallery, const Found& found, const std::string& title) {
+  std::vector<Tile> tiles;
+  for (const auto& [face, similarity] : found.hits | std::views::take(kMostSheetFaces)) {
+    const std::string place =
+        face.span ? time_text(face.span->start) : face.paths.front().stem().native();
+    tiles.push_back({decode_image(gallery.picture_of(face.id)),
+                     fmt::format("{:.3f} {:.12}", similarity, place),
+                     face.label.name ? kBlue : kGray});
+  }
+  return contact_sheet(tiles, kColumns, kSide, title);
+}
+
+Image clusters_sheet(const Gallery& gallery, std::span<const Cluster> clusters) {
+  const Tile blank{Image(1, 1, CV_8UC3, cv::Scalar::all(32)), "", cv::Scalar::all(32)};
+  std::vector<Tile> tiles;
+  for (const Cluster& cluster : clusters | std::views::take(kMostSheetFaces / kColumns)) {
+    const std::vector<FaceId> faces = faces_of_cluster(gallery, cluster.id);
+    const Index shown = std::min<Index>(std::ssize(faces), kColumns);
+    for (Index i = 0; i < shown; ++i) {
+      const FaceId face = faces[i * (std::ssize(faces) - 1) / std::max<Index>(shown - 1, 1)];
+      tiles.push_back({decode_image(gallery.picture_of(face)),
+                       i == 0 ? fmt::format("cluster {}", cluster.id) : "",
+                       i == 0 ? kBlue : blank.color});
+    }
+    tiles.resize(tiles.size() + kColumns - shown, blank);
+  }
+  return contact_sheet(tiles, kColumns, kSide, "Unnamed people");
+}
+
+}  // namespace facespan

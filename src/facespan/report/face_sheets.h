@@ -1,0 +1,18 @@
+#pragma once
+
+#include "facespan/gallery/clusters.h"
+#include "facespan/gallery/search.h"
+
+namespace facespan {
+
+// Contact sheets from the pictures that a gallery keeps.
+
+constexpr int kMostSheetFaces = 400;
+
+// The first kMostSheetFaces hits, each over its similarity and file.
+Image hits_sheet(const Gallery& gallery, const Found& found, const std::string& title);
+
+// A row for each of the first clusters, with faces from its clearest to its least clear.
+Image clusters_sheet(const Gallery& gallery, std::span<const Cluster> clusters);
+
+}  // namespace facespan

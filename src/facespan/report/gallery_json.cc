@@ -1,0 +1,117 @@
+#include "facespan/report/gallery_json.h"
+
+#include "facespan/report/face_json.h"
+
+namespace facespan {
+namespace {
+
+Json skipped_json(std::span<const Skipped> skipped) {
+  return array_of(skipped, [](const Skipped& one) { return photo_json(one); });
+}
+
+}  // namespace
+
+Json stored_face_json(const StoredFace& face) {
+  Json document{{"id", face.id},
+                {"media", face.media},
+                {"path", face.paths.empty() ? Json() : Json(face.paths.front().native())},
+                {"box", box_json(face.face.box)},
+                {"confidence", rounded(face.face.confidence)},
+                {"name", face.label.name}};
+  if (face.span) {
+    document.update(span_json(*face.span));
+    document["time"] = rounded(face.time, 1e3);
+  }
+  return document;
+}
+
+Json hit_json(const Hit& hit) {
+  Json document = stored_face_json(hit.face);
+  document["similarity"] = rounded(hit.similarity);
+  return document;
+}
+
+std::vector<FileHits> hits_by_file(const Found& found) {
+  std::vector<FileHits> files;
+  std::map<Path, std::size_t> places;
+  for (const Hit& hit : found.hits) {
+    for (const Path& path : hit.face.paths) {
+      const auto [place, is_new] = places.try_emplace(path, files.size());
+      if (is_new) files.push_back({path});
+      files[place->second].hits.push_back(&hit);
+    }
+  }
+  return files;
+}
+
+Json file_hits_json(const FileHits& file, const Found& found) {
+  const auto face = [&](const Hit* hit) {
+    Json document = hit_json(*hit);
+    document.erase("path");
+    return document;
+  };
+  Json document{{"path", file.path.native()},
+                {"similarity", rounded(file.hits.front()->similarity)},
+                {"threshold", rounded(found.threshold)},
+                {"false_match_rate", found.false_match_rate},
+                {"faces", array_of(file.hits, face)}};
+  return document;
+}
+
+Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters) {
+  const auto cluster_json = [&](const Cluster& cluster) {
+    Json faces = Json::array();
+    for (const StoredFace& face : gallery.faces(faces_of_cluster(gallery, cluster.id))) {
+      for (const Path& path : face.paths) {
+        faces.push_back(stored_face_json(face));
+        faces.back()["path"] = path.native();
+      }
+    }
+    return Json{{"id", cluster.id}, {"faces", faces}};
+  };
+  return {{"clusters", array_of(clusters, cluster_json)}};
+}
+
+Json scan_json(const ScanReport& report) {
+  return {{"files", report.files},
+          {"read", report.read},
+          {"unchanged", report.unchanged},
+          {"moved", report.moved},
+          {"removed", report.removed},
+          {"out_of_reach", report.out_of_reach},
+          {"faces", report.faces},
+          {"incomplete", skipped_json(report.incomplete)},
+          {"skipped", skipped_json(report.skipped)}};
+}
+
+Json edit_json(const Edit& edit) {
+  return {{"edit", edit.kind}, {"name", edit.name}, {"faces", edit.faces}};
+}
+
+Json erasure_json(const Erasure& erasure) {
+  return {{"forgotten", erasure.person.name},
+          {"faces", erasure.person.faces},
+          {"unnamed_faces", erasure.unnamed.size()}};
+}
+
+Json exported_json(const Exported& exported) {
+  return {{"faces", exported.faces},
+          {"files", exported.files},
+          {"skipped", skipped_json(exported.skipped)}};
+}
+
+Json imported_json(const Imported& imported) {
+  return {{"named", imported.named},
+          {"already_named", imported.already_named},
+          {"drawn", imported.drawn},
+          {"skipped", skipped_json(imported.skipped)}};
+}
+
+Json reembedding_json(const Reembedding& reembedding) {
+  return {{"embedded", reembedding.embedded},
+          {"missing", reembedding.missing},
+          {"in_use", reembedding.in_use},
+          {"skipped", skipped_json(reembedding.skipped)}};
+}
+
+}  // namespace facespan

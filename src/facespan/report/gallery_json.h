@@ -1,0 +1,39 @@
+#pragma once
+
+#include "facespan/core/json.h"
+#include "facespan/gallery/clusters.h"
+#include "facespan/gallery/edits.h"
+#include "facespan/gallery/forget.h"
+#include "facespan/gallery/label_files.h"
+#include "facespan/gallery/reembed.h"
+#include "facespan/gallery/scan.h"
+#include "facespan/gallery/search.h"
+
+namespace facespan {
+
+// The documents that front ends give for collections. Scripts rely on their fields.
+
+Json stored_face_json(const StoredFace& face);
+Json hit_json(const Hit& hit);
+
+// The hits of one file.
+struct FileHits {
+  Path path;
+  std::vector<const Hit*> hits;  // Best first.
+};
+
+// One for each file with a hit, copies too, best first. They point into `found`.
+std::vector<FileHits> hits_by_file(const Found& found);
+Json file_hits_json(const FileHits& file, const Found& found);
+
+// With every face of each, and a copy of a photo as a face of its own.
+Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters);
+
+Json scan_json(const ScanReport& report);
+Json edit_json(const Edit& edit);
+Json erasure_json(const Erasure& erasure);
+Json exported_json(const Exported& exported);
+Json imported_json(const Imported& imported);
+Json reembedding_json(const Reembedding& reembedding);
+
+}  // namespace facespan
