@@ -148,8 +148,7 @@ def test_forget_leaves_no_byte(facespan, people, tmp_path):
     facespan("enroll", "--builtin", "people")
     embeddings = query(
         tmp_path / "facespan.db",
-        "SELECT embedding FROM faces JOIN photos ON photo = photos.id "
-        "JOIN people ON person = people.id WHERE name = 'Ada Lovelace'",
+        "SELECT vector FROM faces JOIN embeddings ON face = id WHERE name = 'Ada Lovelace'",
     )
     assert len(embeddings) == 5
     assert "--yes" in facespan.error("forget", "Ada Lovelace")
@@ -183,8 +182,8 @@ def test_enroll_survives_being_killed(with_networks, demo_faces, tmp_path):
     copy_people(demo_faces, tmp_path / "people", {f"p{n}": n for n in range(1, 15)}, range(1, 6))
     gallery = tmp_path / "facespan.db"
     content = (
-        "SELECT name, sha256, embedding FROM people JOIN photos ON person = people.id "
-        "LEFT JOIN faces ON photo = photos.id ORDER BY name, sha256"
+        "SELECT name, sha256, vector FROM files LEFT JOIN faces USING (media) "
+        "LEFT JOIN embeddings ON face = faces.id ORDER BY name, sha256"
     )
     with_networks("verify", demo_faces / "s1/1.pgm", demo_faces / "s1/1.pgm")  # Calibrates.
     start = time.monotonic()
