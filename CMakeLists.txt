@@ -15,6 +15,9 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(CTest)
+list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+set(FACESPAN_SITE_PACKAGES "lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages")
 find_package(PkgConfig REQUIRED)
 include(cmake/modules.cmake)
 
@@ -31,7 +34,7 @@ add_subdirectory(src/facespan/gallery)
 add_subdirectory(src/facespan/report)
 add_subdirectory(src/facespan/cli)
 
+add_subdirectory(python)
 add_subdirectory(bench)
 
-install(TARGETS facespan LIBRARY DESTINATION lib)
-install(DIRECTORY "${FACESPAN_SHARE}" DESTINATION share)
+include(cmake/install.cmake)

@@ -42,7 +42,7 @@ target_compile_options(facespan_light_headers PUBLIC -O1)
 target_compile_options(facespan_none_headers PUBLIC -O0)
 
 add_library(facespan SHARED)
-target_link_libraries(facespan PUBLIC facespan_common)
+target_link_libraries(facespan PUBLIC $<BUILD_LOCAL_INTERFACE:facespan_common>)
 # -Bsymbolic-functions keeps a program's unoptimised copies of templates from replacing the library's.
 target_link_options(facespan PRIVATE LINKER:--no-undefined,--as-needed,-Bsymbolic-functions)
 

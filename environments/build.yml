@@ -13,6 +13,7 @@ dependencies:
   # Photos. glib, expat and zlib supply headers that libvips asks for.
   - libvips=8.18.2
   - libheif=1.19.7=lgpl*
+  - libarchive=3.8.7=lgpl*
   - glib=2.90.0
   - expat=2.8.5
   - zlib=1.3.2
@@ -53,6 +54,21 @@ dependencies:
 
   # Builds the web app.
   - nodejs=24.16.0
+
+  # The Python package, and Dask for --scheduler
+  - nanobind=2.12.0
+  - numpy=2.5.5
+  - pillow=12.3.0
+  - pandas=3.0.6
+  - scikit-learn=1.9.0
+  - dask-core=2026.8.0
+  - distributed=2026.8.0
+
+  # Its tests, which need an interpreter that has these libraries
+  - pytest=9.1.1
+  - pytest-xdist=3.8.0
+  - hypothesis=6.170.1
+  - pandas-stubs=3.0.0.260204
 
   # Unit tests
   - gtest=1.17.0

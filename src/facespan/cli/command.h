@@ -28,7 +28,7 @@ Command make_command(const char* name, const char* summary, void (*declare)(Pars
           .run = [=](Context& context) { return run(*args, context); }};
 }
 
-// Each is defined in the file of its name, and listed in main.cc.
+// Each is defined in the file of its name, and listed in program.cc.
 Command demo_command();
 Command detect_command();
 Command verify_command();

@@ -2,10 +2,15 @@
 
 #include <ranges>
 
+#include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/text.h"
 
 namespace facespan::cli {
+
+void declare_scheduler(Parser& parser, std::string& address) {
+  parser.option("--scheduler", "ADDRESS", address, "Spread the work over a Dask cluster");
+}
 
 void Context::declare(Parser& parser) {
   parser.flag("--json", json_, "Print the results as JSON");
@@ -17,6 +22,13 @@ void Context::declare(Parser& parser) {
 void Context::apply() {
   terminal_.set_quiet(quiet_);
   set_thread_count(threads_);
+}
+
+std::unique_ptr<Workers> Context::connect(const std::string& address) const {
+  if (address.empty()) return nullptr;
+  // A scheduler can run code here, so a recipe from someone else must not choose one.
+  if (!connect_) throw InputError("give --scheduler on the command line, not in a recipe");
+  return connect_(address);
 }
 
 void Context::say_line(std::string_view line) {

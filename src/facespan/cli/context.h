@@ -7,15 +7,21 @@
 #include "facespan/core/files.h"
 #include "facespan/core/json.h"
 #include "facespan/core/random.h"
+#include "facespan/core/workers.h"
 
 namespace facespan::cli {
 
 enum class ExitCode { kDone = 0, kDifferentPeople = 1, kWrongInput = 2, kSkippedInputs = 3 };
 
+// Reaches the workers of the scheduler at an address.
+using Connect = std::function<std::unique_ptr<Workers>(const std::string& address)>;
+
+void declare_scheduler(Parser& parser, std::string& address);
+
 // The options that every command takes, and the way out for its results.
 class Context {
  public:
-  Context() { set_listener(&terminal_); }
+  explicit Context(Connect connect) : connect_(std::move(connect)) { set_listener(&terminal_); }
   ~Context() { set_listener(nullptr); }
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -25,6 +31,9 @@ class Context {
 
   bool json() const { return json_; }
   Seed seed() const { return seed_; }
+
+  // Null if `address` is empty, as when --scheduler was not given.
+  std::unique_ptr<Workers> connect(const std::string& address) const;
 
   // One line of a result for people to read; nothing under --json. Control characters in it are
   // spelt out, so users' names and paths are safe to pass.
@@ -47,6 +56,7 @@ class Context {
  private:
   void say_line(std::string_view line);
 
+  Connect connect_;
   Terminal terminal_;
   bool json_ = false;
   bool quiet_ = false;

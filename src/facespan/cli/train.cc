@@ -6,7 +6,6 @@
 #include "facespan/cli/text_table.h"
 #include "facespan/core/text.h"
 #include "facespan/data/outputs.h"
-#include "facespan/evaluate/evaluation_options.h"
 #include "facespan/report/model_json.h"
 
 namespace facespan::cli {
@@ -14,35 +13,31 @@ namespace {
 
 struct TrainArgs {
   Path data;
-  std::string pipeline = "auto";
   Path output;
-  std::string task = "classify";
-  std::string hide;
-  std::string tune;
-  std::string metric = "accuracy";
+  TrainingRequest request;
   bool open_set = false;
   bool closed_set = false;
-  std::optional<double> false_match_rate;
   DataOptions options;
   ReaderOptions reader;
 };
 
 void declare(Parser& parser, TrainArgs& args) {
   parser.positional("DATA", args.data, "A folder of photos, or a .csv, .mat or .npz file");
-  parser.option("-p,--pipeline", "PIPELINE", args.pipeline, "The method; see 'facespan stages'");
+  parser.option("-p,--pipeline", "PIPELINE", args.request.pipeline,
+                "The method; see 'facespan stages'");
   parser.option("-o,--output", "MODEL", args.output, "The model file to write (required)");
-  parser.option("--task", "TASK", args.task, "classify, or complete half of each image");
-  parser.option("--hide", "HALF", args.hide,
+  parser.option("--task", "TASK", args.request.task, "classify, or complete half of each image");
+  parser.option("--hide", "HALF", args.request.hide,
                 "The half to complete: right (the default), left, top or bottom");
-  parser.option("--tune", "RULE", args.tune,
+  parser.option("--tune", "RULE", args.request.tune,
                 "How lists are tuned: kfold:5, loo, per-class:2x4, ...");
-  parser.option("--metric", "NAME", args.metric,
+  parser.option("--metric", "NAME", args.request.metric,
                 "What they are tuned for: accuracy or balanced_accuracy");
   parser.flag("--open-set", args.open_set,
               "The classes are individuals: flag strangers as unknown");
   parser.flag("--closed-set", args.closed_set, "Every sample is of some class: flag none");
   parser.option(
-      "--false-match-rate", "R", args.false_match_rate,
+      "--false-match-rate", "R", args.request.false_match_rate,
       "Share of strangers that may pass as known; by default, as many as known are flagged");
   declare_data_options(parser, args.options);
   declare_reader(parser, args.reader);
@@ -52,27 +47,13 @@ void declare(Parser& parser, TrainArgs& args) {
 
 TrainingOptions training_options(const TrainArgs& args, Seed seed) {
   if (args.output.empty()) throw InputError("name the model file to write, as in -o faces.model");
-  if (args.task != "classify" && args.task != "complete") {
-    throw InputError("--task is classify or complete, not '{}'", args.task);
-  }
-  if (args.task != "complete" && !args.hide.empty())
-    throw InputError("--hide needs --task complete");
-  if (args.metric != "accuracy" && args.metric != "balanced_accuracy") {
-    throw InputError("--metric is accuracy or balanced_accuracy, not '{}'", args.metric);
-  }
   if (args.open_set && args.closed_set)
     throw InputError("give --open-set or --closed-set, not both");
 
-  TrainingOptions options{.tuning = parse_tuning(args.tune),
-                          .false_match_rate = args.false_match_rate};
-  options.tuning.balanced = args.metric == "balanced_accuracy";
-  options.tuning.fit.seed = seed;
-  if (args.task == "complete")
-    options.tuning.fit.hidden = parse_half(args.hide.empty() ? "right" : args.hide);
-  // With --positive, strangers already have a class.
-  if (args.open_set || args.closed_set || !args.options.positive.empty())
-    options.open_set = args.open_set;
-  return options;
+  TrainingRequest request = args.request;
+  request.seed = seed;
+  if (args.open_set || args.closed_set) request.open_set = args.open_set;
+  return request.options(args.options);
 }
 
 std::string percent(double share) { return fmt::format("{:.1f} %", 100 * share); }
@@ -114,7 +95,7 @@ void say_strangers(Context& context, const StrangerCheck& check) {
 
 ExitCode run(const TrainArgs& args, Context& context) {
   const TrainingOptions options = training_options(args, context.seed());
-  const PipelineOrAuto asked = parse_pipeline_or_auto(args.pipeline);
+  const PipelineOrAuto asked = parse_pipeline_or_auto(args.request.pipeline);
   const Dataset data = read_dataset(args.data, args.options);
   std::vector<Path> inputs = data.files();
   inputs.push_back(args.options.votes);

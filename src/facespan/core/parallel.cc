@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "facespan/core/error.h"
+#include "facespan/core/stop.h"
 
 extern "C" void openblas_set_num_threads(int count);
 
@@ -33,6 +34,15 @@ class SerialBlas {
   static inline int holders = 0;
 };
 
+// `work` for any thread, to be stopped as the calling thread would be.
+auto stoppable(const std::function<void(Index)>& work) {
+  return [&work, token = StopScope::current()](Index i) {
+    const StopScope scope(token);
+    throw_if_stopped();
+    work(i);
+  };
+}
+
 }  // namespace
 
 void set_thread_count(int count) {
@@ -57,7 +67,7 @@ void parallel_for(Index count, const std::function<void(Index)>& work) {
   const SerialBlas serial;
   // Isolation keeps a thread that waits here from starting another item of an outer loop, which
   // would hold that item's memory too, or ask for a lock that this thread already has.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(Index{0}, count, work); });
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(Index{0}, count, stoppable(work)); });
 }
 
 void parallel_for_in_order(Index count, Index window, const std::function<void(Index)>& work,
@@ -68,15 +78,16 @@ void parallel_for_in_order(Index count, Index window, const std::function<void(I
     if (next == count) flow.stop();
     return next++;
   };
-  const auto run = [&](Index i) {
-    work(i);
+  const auto run = [item = stoppable(work)](Index i) {
+    item(i);
     return i;
   };
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_pipeline(
-        window, tbb::make_filter<void, Index>(tbb::filter_mode::serial_in_order, start) &
-                    tbb::make_filter<Index, Index>(tbb::filter_mode::parallel, run) &
-                    tbb::make_filter<Index, void>(tbb::filter_mode::serial_in_order, finish));
+        window,
+        tbb::make_filter<void, Index>(tbb::filter_mode::serial_in_order, start) &
+            tbb::make_filter<Index, Index>(tbb::filter_mode::parallel, run) &
+            tbb::make_filter<Index, void>(tbb::filter_mode::serial_in_order, stoppable(finish)));
   });
 }
 

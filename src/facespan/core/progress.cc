@@ -3,6 +3,8 @@
 #include <atomic>
 #include <mutex>
 
+#include "facespan/core/stop.h"
+
 namespace facespan {
 namespace {
 
@@ -33,6 +35,7 @@ Progress::~Progress() {
 }
 
 void Progress::advance(std::int64_t steps) {
+  throw_if_stopped();
   if (!outermost_) return;
   const std::scoped_lock lock(listener_mutex);
   state_.done += steps;

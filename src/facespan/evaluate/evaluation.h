@@ -75,11 +75,11 @@ struct Evaluation {
 // Runs each pipeline on the same splits of the workspace's data. Tuning and fitting are given a
 // split's training and validation rows, and never its test rows. Throws InputError, where it can
 // before any long work, if an option or a pipeline does not suit the data.
-Evaluation evaluate(const Workspace& workspace, const EvaluationOptions& options);
-
-// LFW's protocol, on a workspace of `paired.data`. For each fold, the pipeline is fitted and the
-// threshold chosen on the others. A pair with a photo that cannot be used is an error.
-Evaluation evaluate_pairs(const Workspace& workspace, const PairedPhotos& paired,
-                          const EvaluationOptions& options);
+//
+// With `paired`, whose data the workspace must hold, it follows LFW's protocol: for each fold, the
+// pipeline is fitted and the threshold chosen on the others. A pair with a photo that cannot be
+// used is an error.
+Evaluation evaluate(const Workspace& workspace, const EvaluationOptions& options,
+                    const PairedPhotos* paired = nullptr);
 
 }  // namespace facespan

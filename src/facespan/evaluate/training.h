@@ -2,6 +2,7 @@
 
 // From a data set to a model that is ready to save.
 
+#include "facespan/data/read_dataset.h"
 #include "facespan/evaluate/auto.h"
 #include "facespan/pipeline/model_file.h"
 
@@ -16,6 +17,21 @@ struct TrainingOptions {
   static constexpr Index kMostPhotosOfAPerson = 200;
 
   std::optional<double> false_match_rate;  // See StrangerOptions. It implies an open set.
+};
+
+// The same as a user words them, on the command line or in Python.
+struct TrainingRequest {
+  std::string pipeline = "auto";
+  std::string task = "classify";  // Or "complete".
+  std::string hide;               // The half to complete; empty is the right one.
+  std::string tune;               // As parse_tuning() reads it.
+  std::string metric = "accuracy";
+  std::optional<bool> open_set;
+  std::optional<double> false_match_rate;
+  Seed seed = 0;
+
+  // `reading` is how the data is read. Throws InputError naming the option and its value.
+  TrainingOptions options(const DataOptions& reading) const;
 };
 
 struct TrainingResult {

@@ -208,6 +208,35 @@ Trial to_trial(const Pipeline& setting, const Record& record, bool completes) {
           variance > 0 ? record.lead.value() / std::sqrt(variance) : 0};
 }
 
+Trials trials_on(const Folds& folds, const Workspace& workspace, std::span<const Pipeline> settings,
+                 std::span<const Index> training, const TuningOptions& options) {
+  const Index count = std::ssize(folds.splits);
+  Progress progress("Tuning", count * std::ssize(settings));
+  const Judge judge(workspace, settings, folds, options, progress);
+
+  std::vector<Record> totals(settings.size());
+  const auto make = [&](Index fold) { return judge(folds.splits[fold]); };
+  const auto take = [&](Index /*fold*/, const std::vector<Record>& records) {
+    for (std::size_t i = 0; i < totals.size(); ++i) totals[i] += records[i];
+  };
+  const Index values = std::ssize(training) * workspace.form(settings.front(), training).width;
+  if (count > 1 && values <= kMaxValuesInParallel) {
+    parallel_stream(count, make, take);
+  } else {
+    for (Index fold = 0; fold < count; ++fold) take(fold, make(fold));
+  }
+
+  const bool completes = options.fit.hidden.has_value();
+  Trials trials{.measure = completes          ? "rmse"
+                           : options.balanced ? "balanced_accuracy"
+                                              : "accuracy",
+                .method = folds.method};
+  for (std::size_t i = 0; i < totals.size(); ++i) {
+    trials.all.push_back(to_trial(settings[i], totals[i], completes));
+  }
+  return trials;
+}
+
 bool is_at_edge(const TunedOption& option) {
   std::vector<double> numbers(option.values.size());
   std::ranges::transform(option.values, numbers.begin(), to_number);
@@ -273,31 +302,33 @@ Trials run_trials(const Workspace& workspace, std::span<const Pipeline> settings
                   const TuningOptions& options) {
   const Folds folds =
       make_folds(workspace.data(), settings, sorted(training), sorted(validation), options);
-  const Index count = std::ssize(folds.splits);
-  Progress progress("Tuning", count * std::ssize(settings));
-  const Judge judge(workspace, settings, folds, options, progress);
+  return trials_on(folds, workspace, settings, training, options);
+}
 
-  std::vector<Record> totals(settings.size());
-  const auto make = [&](Index fold) { return judge(folds.splits[fold]); };
-  const auto take = [&](Index /*fold*/, const std::vector<Record>& records) {
-    for (std::size_t i = 0; i < totals.size(); ++i) totals[i] += records[i];
-  };
-  const Index values = std::ssize(training) * workspace.form(settings.front(), training).width;
-  if (count > 1 && values <= kMaxValuesInParallel) {
-    parallel_stream(count, make, take);
-  } else {
-    for (Index fold = 0; fold < count; ++fold) take(fold, make(fold));
-  }
+std::vector<Lot> lots_of(const Pipeline& pipeline, Index most) {
+  const std::vector<Pipeline> settings = pipeline.settings();
+  std::map<std::string, Lot> kindred;
+  for (std::size_t i = 0; i < settings.size(); ++i) kindred[shortcut_key(settings[i])].push_back(i);
 
-  const bool completes = options.fit.hidden.has_value();
-  Trials trials{.measure = completes          ? "rmse"
-                           : options.balanced ? "balanced_accuracy"
-                                              : "accuracy",
-                .method = folds.method};
-  for (std::size_t i = 0; i < totals.size(); ++i) {
-    trials.all.push_back(to_trial(settings[i], totals[i], completes));
+  // Neighbours in the map start with the same stages, which a lot then fits once.
+  std::vector<Lot> lots(std::min(most, std::ssize(kindred)));
+  std::size_t place = 0;
+  for (const auto& [key, members] : kindred) {
+    std::ranges::copy(members, std::back_inserter(lots[place++ * lots.size() / kindred.size()]));
   }
-  return trials;
+  return lots;
+}
+
+Trials try_lot(const Workspace& workspace, const Pipeline& pipeline, const Lot& lot,
+               std::span<const Index> training, std::span<const Index> validation,
+               const TuningOptions& options) {
+  const std::vector<Pipeline> all = pipeline.settings();
+  const Rows usable = workspace.usable(pipeline, training);
+  const Folds folds = make_folds(workspace.data(), all, sorted(usable),
+                                 sorted(workspace.usable(pipeline, validation)), options);
+  std::vector<Pipeline> settings;
+  for (const std::size_t position : lot) settings.push_back(all.at(position));
+  return trials_on(folds, workspace, settings, usable, options);
 }
 
 Tuning tune(const Workspace& workspace, const Pipeline& pipeline, std::span<const Index> training,

@@ -83,6 +83,16 @@ Trials run_trials(const Workspace& workspace, std::span<const Pipeline> settings
                   std::span<const Index> training, std::span<const Index> validation,
                   const TuningOptions& options);
 
+// The positions of the pipeline's settings, in at most so many lots that can be tried apart with
+// little work done twice.
+using Lot = std::vector<std::size_t>;
+std::vector<Lot> lots_of(const Pipeline& pipeline, Index most);
+
+// The trials that tune() would make of one lot. The pipeline must end in an estimator.
+Trials try_lot(const Workspace& workspace, const Pipeline& pipeline, const Lot& lot,
+               std::span<const Index> training, std::span<const Index> validation,
+               const TuningOptions& options);
+
 // What trials of each of the pipeline's settings come to.
 Tuning tuning_of(const Pipeline& pipeline, const Trials& trials);
 

@@ -11,13 +11,18 @@ Verifier::Verifier(FaceReader reader, const VerifierOptions& options) : reader_(
 }
 
 Verdict Verifier::compare(const Path& first, const Path& second) const {
-  const auto embedding_of = [&](const Path& path) {
-    const std::optional<Vector> embedding = reader_.read_main_face(read_image(path));
-    if (!embedding) throw PhotoError(path, "no face was found");
-    return *embedding;
-  };
-  const Vector embedding = embedding_of(first);
-  const float similarity = std::min(embedding.dot(embedding_of(second)), 1.0F);
+  const Vector embedding = embed_main_face(read_image(first), first);
+  return judge(embedding, embed_main_face(read_image(second), second));
+}
+
+Vector Verifier::embed_main_face(const Image& photo, const Path& name) const {
+  const std::optional<Vector> embedding = reader_.read_main_face(photo);
+  if (!embedding) throw PhotoError(name, "no face was found");
+  return *embedding;
+}
+
+Verdict Verifier::judge(VectorView first, VectorView second) const {
+  const float similarity = std::min(first.dot(second), 1.0F);
   return {.same = similarity >= threshold_, .similarity = similarity, .threshold = threshold_};
 }
 

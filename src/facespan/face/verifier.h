@@ -24,6 +24,10 @@ class Verifier {
   // By the main face of each. Throws PhotoError if one cannot be read or has no face.
   [[nodiscard]] Verdict compare(const Path& first, const Path& second) const;
 
+  // The two steps of that, for pictures in memory. `name` is what an error calls the photo.
+  [[nodiscard]] Vector embed_main_face(const Image& photo, const Path& name) const;
+  [[nodiscard]] Verdict judge(VectorView first, VectorView second) const;
+
  private:
   FaceReader reader_;
   float threshold_;

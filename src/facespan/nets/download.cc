@@ -8,6 +8,7 @@
 
 #include "facespan/core/installation.h"
 #include "facespan/core/progress.h"
+#include "facespan/core/stop.h"
 
 namespace facespan {
 namespace {
@@ -24,7 +25,11 @@ std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* s
   Transfer& transfer = *static_cast<Transfer*>(state);
   if (std::cmp_greater(transfer.body.size() + count, transfer.size)) return CURL_WRITEFUNC_ERROR;
   transfer.body.append(bytes, count);
-  transfer.progress.advance(static_cast<std::int64_t>(count));
+  try {
+    transfer.progress.advance(static_cast<std::int64_t>(count));
+  } catch (const Stopped&) {
+    return CURL_WRITEFUNC_ERROR;  // No exception may pass through libcurl.
+  }
   return count;
 }
 
@@ -54,6 +59,7 @@ std::string download(const std::string& url, std::int64_t size, const std::strin
   }
 
   const CURLcode result = curl_easy_perform(curl);
+  throw_if_stopped();
   if (result != CURLE_OK && result != CURLE_WRITE_ERROR) throw DownloadError("{}", cause.data());
   if (result == CURLE_WRITE_ERROR || std::ssize(transfer.body) != size) {
     throw DownloadError("what the server sent is not the {} bytes that the file has", size);

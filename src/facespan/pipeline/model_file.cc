@@ -195,26 +195,6 @@ void require_finite(const Tensors& tensors) {
   }
 }
 
-TrainedModel decode(std::string_view bytes) {
-  const Metadata metadata = decode_metadata(bytes);
-  require_known_format(metadata);
-  const Tensors tensors = decode_tensors(bytes);
-  if (checksum(metadata, tensors) != field(metadata, "sha256")) {
-    throw InputError("it is damaged: its content does not match its checksum");
-  }
-  require_finite(tensors);
-  TrainedModel trained{model_in(metadata, tensors)};
-  if (tensors.has("strangers.threshold")) {
-    trained.strangers = StrangerCheck::load(tensors.part("strangers"));
-  }
-  if (tensors.has("encoding.center")) {
-    trained.encoding = {Signer::load(tensors.part("encoding")), calibration_in(metadata)};
-  }
-  trained.has_positive = metadata.contains("positive") && trained.model.classes.size() == 2;
-  rehearse(trained);
-  return trained;
-}
-
 }  // namespace
 
 void check_model_path(const Path& path) {
@@ -235,17 +215,41 @@ void check_model_path(const Path& path) {
   }
 }
 
-void save_model(const TrainedModel& trained, const Path& path) {
+TrainedModel decode_model(std::string_view bytes) {
+  const Metadata metadata = decode_metadata(bytes);
+  require_known_format(metadata);
+  const Tensors tensors = decode_tensors(bytes);
+  if (checksum(metadata, tensors) != field(metadata, "sha256")) {
+    throw InputError("it is damaged: its content does not match its checksum");
+  }
+  require_finite(tensors);
+  TrainedModel trained{model_in(metadata, tensors)};
+  if (tensors.has("strangers.threshold")) {
+    trained.strangers = StrangerCheck::load(tensors.part("strangers"));
+  }
+  if (tensors.has("encoding.center")) {
+    trained.encoding = {Signer::load(tensors.part("encoding")), calibration_in(metadata)};
+  }
+  trained.has_positive = metadata.contains("positive") && trained.model.classes.size() == 2;
+  rehearse(trained);
+  return trained;
+}
+
+std::string encode_model(const TrainedModel& trained) {
   Safetensors contents{metadata_of(trained), tensors_of(trained)};
   require_finite(contents.tensors);
   contents.metadata["sha256"] = checksum(contents.metadata, contents.tensors);
-  write_file(path, encode_safetensors(contents));
+  return encode_safetensors(contents);
+}
+
+void save_model(const TrainedModel& trained, const Path& path) {
+  write_file(path, encode_model(trained));
 }
 
 TrainedModel load_model(const Path& path) {
   const std::string bytes = read_file(path);
   try {
-    return decode(bytes);
+    return decode_model(bytes);
   } catch (const InputError& error) {
     throw InputError("cannot use the model {}: {}", path, error.what());
   }

@@ -29,4 +29,8 @@ void save_model(const TrainedModel& trained, const Path& path);
 // was trained with another face encoder than the one that is now installed under its name.
 TrainedModel load_model(const Path& path);
 
+// The same, to and from the bytes of the file.
+std::string encode_model(const TrainedModel& trained);
+TrainedModel decode_model(std::string_view bytes);
+
 }  // namespace facespan

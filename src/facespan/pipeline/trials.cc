@@ -151,6 +151,13 @@ void try_settings(const Workspace& workspace, std::span<const Pipeline> settings
   Walk(workspace, settings, training, options, take).run(queries, false);
 }
 
+std::string shortcut_key(const Pipeline& setting) {
+  const Plan plan = Plan::of(setting);
+  std::string key = plan.images.text;
+  for (const Step& step : plan.steps) key += " | " + sharing_key(step);
+  return key;
+}
+
 bool leaves_out_exactly(const Pipeline& setting) {
   const Plan plan = Plan::of(setting);
   const auto is_inert = [](const Step& step) {

@@ -15,6 +15,10 @@ void try_settings(const Workspace& workspace, std::span<const Pipeline> settings
                   std::span<const Index> training, std::span<const Index> queries,
                   const FitOptions& options, const TakeOutputs& take);
 
+// Equal for settings that differ only where a stage has a shortcut, so that trying them together
+// costs little more than trying one.
+std::string shortcut_key(const Pipeline& setting);
+
 // Whether try_leaving_out() takes the setting: its estimator can, and nothing else is fitted.
 bool leaves_out_exactly(const Pipeline& setting);
 

@@ -9,5 +9,5 @@ foreach(file IN LISTS page)
   configure_file("${file}" "${FACESPAN_SHARE}/report/${name}" COPYONLY)
 endforeach()
 find_file(PLOTLY_JS plotly.min.js REQUIRED
-  PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES lib/python3.14/site-packages/plotly/package_data)
+  PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES ${FACESPAN_SITE_PACKAGES}/plotly/package_data)
 configure_file("${PLOTLY_JS}" "${FACESPAN_SHARE}/plotly.min.js" COPYONLY)

@@ -1,3 +1,5 @@
+#include "facespan/cli/program.h"
+
 #include <exception>
 
 #include "facespan/cli/command.h"
@@ -58,15 +60,14 @@ ExitCode run_chosen(const Declared& declared, Context& context) {
 }
 
 }  // namespace
-}  // namespace facespan::cli
 
-int main(int count, char** arguments) {
-  using namespace facespan::cli;
+int run_program(std::span<char*> arguments, const Connect& connect) {
   const std::vector<Command> commands = all_commands();
-  Context context;
+  Context context(connect);
   Declared declared;
   return parse_and_run(
-      std::span(arguments, count),
-      [&](Parser& parser) { declare(commands, parser, context, declared); },
+      arguments, [&](Parser& parser) { declare(commands, parser, context, declared); },
       [&] { return static_cast<int>(run_chosen(declared, context)); });
 }
+
+}  // namespace facespan::cli

@@ -1,0 +1,35 @@
+"""Finds and names faces, and measures how often that is wrong.
+
+The functions have the words and defaults of the command line, and give the fields of its --json.
+The estimators for scikit-learn are in `facespan.sklearn`.
+"""
+
+from facespan import _core
+from facespan._core import InputError, set_threads
+from facespan._evaluation import Evaluation, evaluate
+from facespan._faces import Face, Verdict, detect, embed, expression, verify
+from facespan._inputs import Photo, Photos, Samples
+from facespan._models import Model, train
+from facespan._records import Record, Records
+
+__version__ = _core.version
+
+__all__ = [
+    "Evaluation",
+    "Face",
+    "InputError",
+    "Model",
+    "Photo",
+    "Photos",
+    "Record",
+    "Records",
+    "Samples",
+    "Verdict",
+    "detect",
+    "embed",
+    "evaluate",
+    "expression",
+    "set_threads",
+    "train",
+    "verify",
+]

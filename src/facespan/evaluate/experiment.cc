@@ -1,0 +1,193 @@
+#include "facespan/evaluate/experiment.h"
+
+#include <set>
+
+#include "facespan/core/parallel.h"
+#include "facespan/core/progress.h"
+#include "facespan/data/summary.h"
+
+namespace facespan {
+namespace {
+
+// From this size on, one split at a time has all the threads and all the memory.
+constexpr Index kLargeSet = 10'000;
+
+PipelineOrAuto parse_for_task(const std::string& text, Task task) {
+  PipelineOrAuto pipeline = parse_pipeline_or_auto(text);
+  if (!pipeline || pipeline->has_estimator()) return pipeline;
+  if (task == Task::kVerify) return Pipeline::parse(pipeline->text() + " | knn(metric=cosine)");
+  throw InputError("'{}' ends in a vector; add an estimator, as in '{} | {}'", text, text,
+                   task == Task::kComplete ? "ridge" : "knn");
+}
+
+std::vector<Entry> entries_of(const EvaluationOptions& options) {
+  std::vector<Entry> entries;
+  for (const std::string& text : options.pipelines) {
+    const PipelineOrAuto pipeline = parse_for_task(text, options.parsed_task());
+    const std::string line =
+        text.find('\n') == std::string::npos || !pipeline ? text : Pipeline::parse(text).text();
+    const bool is_tuned = !pipeline || !pipeline->open_options().empty();
+    if (!is_tuned || options.tunings.empty()) {
+      entries.push_back({line, pipeline});
+      continue;
+    }
+    for (const std::string& tuning : options.tunings) entries.push_back({line, pipeline, tuning});
+  }
+  return entries;
+}
+
+void hold_out_strangers(const Dataset& data, Evaluation& evaluation) {
+  const EvaluationOptions& options = evaluation.options;
+  const Index classes = std::ssize(data.classes);
+  const Index count =
+      std::max<Index>(std::lround(options.strangers * static_cast<double>(classes)), 1);
+  if (classes - count < 2) {
+    throw InputError(
+        "--strangers {} leaves fewer than two of the {} classes to learn; lower it or add classes",
+        options.strangers, classes);
+  }
+  Random random = random_stream(options.seed, kMaxSplits);  // The splits took the lower streams.
+  for (Split& split : evaluation.splits) {
+    const std::vector<Index> place = permutation(classes, random);
+    const auto is_stranger = [&](Index row) { return place[data.samples[row].label] < count; };
+    std::erase_if(split.training, is_stranger);
+    std::erase_if(split.validation, is_stranger);
+  }
+}
+
+SplitRule rule_for(const Dataset& data, const EvaluationOptions& options) {
+  if (!options.split.empty()) return SplitRule::parse(options.split);
+  const Index training = std::ssize(data.rows_in(Part::kTraining));
+  return SplitRule::parse(training > 0 && training < data.size() ? "given" : "kfold");
+}
+
+// No photo of a fold's pairs is trained on, nor any copy of one, whatever other folds list it.
+std::vector<Split> splits_of(const PairedPhotos& paired) {
+  std::vector<std::set<Index>> tested(paired.folds);
+  for (const PhotoPair& pair : paired.pairs) {
+    for (const std::optional<Index> row : {pair.first, pair.second}) {
+      if (row) tested[pair.fold].insert(*row);
+    }
+  }
+  std::vector<Split> splits;
+  for (const std::set<Index>& rows : tested) {
+    Split split{.training = paired.data.all_rows(), .test = {rows.begin(), rows.end()}};
+    const Rows barred = copies_among(paired.data, split.training, split.test);
+    std::erase_if(split.training,
+                  [&](Index row) { return std::ranges::binary_search(barred, row); });
+    splits.push_back(std::move(split));
+  }
+  return splits;
+}
+
+}  // namespace
+
+Experiment::Experiment(const Workspace& workspace, const EvaluationOptions& options,
+                       const PairedPhotos* paired)
+    : workspace_(workspace), outline_{.options = options} {
+  if (paired != nullptr) {
+    plan_pairs(*paired);
+  } else {
+    plan_splits();
+  }
+  entries_ = entries_of(outline_.options);
+  const Split& smallest = *std::ranges::min_element(
+      splits(), {}, [](const Split& split) { return split.training.size(); });
+  for (const Entry& entry : entries_) {
+    if (entry.pipeline)
+      check_pipeline(workspace, *entry.pipeline, smallest.training, fit_options(0));
+  }
+  outline_.description = protocol_->description();
+  outline_.headline = protocol_->headline();
+  for (const Split& split : splits()) {
+    outline_.copies_in_test +=
+        std::ssize(copies_among(workspace.data(), split.test, split.training));
+  }
+}
+
+void Experiment::plan_splits() {
+  EvaluationOptions& options = outline_.options;
+  options.validate();
+  const Dataset& data = workspace_.data();
+  const Task task = options.parsed_task();
+  if (task != Task::kComplete && data.classes.size() < 2) {
+    throw InputError("{} has only one class, '{}'; add samples of another", data.source,
+                     data.classes[0]);
+  }
+  const SplitRule rule = rule_for(data, options);
+  outline_.split = rule.text();
+  outline_.splits = make_splits(data, data.all_rows(), rule, options.repeats, options.seed);
+  if (options.pipelines.empty()) options.pipelines = {"auto"};
+  if (options.strangers > 0) hold_out_strangers(data, outline_);
+  protocol_ = task == Task::kClassify ? classification_protocol(workspace_, options)
+              : task == Task::kVerify ? verification_protocol(workspace_, options, splits()[0])
+                                      : completion_protocol(workspace_, options);
+}
+
+void Experiment::plan_pairs(const PairedPhotos& paired) {
+  EvaluationOptions& options = outline_.options;
+  options.task = "verify";
+  options.validate();
+  outline_.split = "pairs";
+  outline_.splits = splits_of(paired);
+  // `auto` picks a method for the people that it trains on, and these pairs are of other people.
+  if (options.pipelines.empty()) options.pipelines = {"face | embed"};
+  protocol_ = listed_pairs_protocol(workspace_, options, paired.pairs);
+}
+
+FitOptions Experiment::fit_options(Index split) const {
+  const EvaluationOptions& options = outline_.options;
+  FitOptions fit{.seed = options.seed + split};
+  if (options.parsed_task() == Task::kComplete) fit.hidden = parse_half(options.hide);
+  return fit;
+}
+
+TuningOptions Experiment::tuning_options(const Entry& entry, Index split) const {
+  TuningOptions tuning = parse_tuning(entry.tuning);
+  tuning.balanced = outline_.options.metric == "balanced_accuracy";
+  tuning.fit = fit_options(split);
+  return tuning;
+}
+
+Tuning Experiment::choose(const Entry& entry, Index split) const {
+  return choose_pipeline(workspace_, entry.pipeline, splits()[split].training,
+                         splits()[split].validation, tuning_options(entry, split));
+}
+
+Model Experiment::fit(const Pipeline& setting, Index split) const {
+  return fit_model(workspace_, setting, splits()[split].training, fit_options(split));
+}
+
+Attempt Experiment::attempt(Tuning chosen, Index split) const {
+  Model model = fit(chosen.best, split);
+  Attempt result{std::move(chosen), protocol_->test(model, splits()[split], split)};
+  if (split == 0 && outline_.options.illustrated) result.model = std::move(model);
+  return result;
+}
+
+void attempt_here(const Experiment& experiment, const TakeAttempt& take) {
+  const Dataset& data = experiment.workspace().data();
+  const Index splits = std::ssize(experiment.splits());
+  const bool is_large = data.size() >= kLargeSet;
+  for (Index position = 0; position < std::ssize(experiment.entries()); ++position) {
+    const Entry& entry = experiment.entries()[position];
+    const auto make = [&](Index i) { return experiment.attempt(experiment.choose(entry, i), i); };
+    // Describes the samples now, on all threads.
+    if (entry.pipeline) experiment.workspace().rejections(*entry.pipeline, data.all_rows());
+
+    if (splits > 1 && !is_large) {
+      Progress progress(fmt::format("Evaluating {:.40}", entry.text), splits);
+      parallel_stream(splits, make, [&](Index i, Attempt done) {
+        take(position, i, std::move(done));
+        progress.advance();
+      });
+      continue;
+    }
+    for (Index i = 0; i < splits; ++i) {  // The pipeline's own steps report the progress.
+      if (is_large) note("Evaluating {}, split {} of {}", entry.text, i + 1, splits);
+      take(position, i, make(i));
+    }
+  }
+}
+
+}  // namespace facespan

@@ -1,0 +1,78 @@
+#include "facespan/evaluate/remote_messages.h"
+
+#include "facespan/core/messages.h"
+
+namespace facespan {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TunedOption, stage, name, values, training, validation, best,
+                                   at_edge)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rejection, row, cause)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measure, name, value, trials)
+
+namespace {
+
+Pipeline pipeline_from(const Json& text) { return Pipeline::parse(text.get<std::string>()); }
+
+Json message_of_each(const std::vector<Trial>& trials) {
+  Json message = Json::array();
+  for (const auto& [setting, training, validation, clearance] : trials) {
+    message.push_back({setting.text(), training, validation, clearance});
+  }
+  return message;
+}
+
+std::vector<Trial> each_trial_from(const Json& message) {
+  std::vector<Trial> trials;
+  for (const Json& one : message) {
+    trials.push_back({pipeline_from(one.at(0)), one.at(1), one.at(2), one.at(3)});
+  }
+  return trials;
+}
+
+}  // namespace
+
+// Each takes its struct apart, so that a field that is added cannot be forgotten here.
+
+Json message_of(const Trials& trials) {
+  const auto& [all, measure, method] = trials;
+  return Json::array({message_of_each(all), measure, method});
+}
+
+Trials trials_from(const Json& message) {
+  return {each_trial_from(message.at(0)), message.at(1), message.at(2)};
+}
+
+Json message_of(const Tuning& tuning) {
+  const auto& [best, measure, method, options, candidates, left_out] = tuning;
+  return Json::array(
+      {best.text(), measure, method, options, message_of_each(candidates), left_out});
+}
+
+Tuning tuning_from(const Json& message) {
+  return {pipeline_from(message.at(0)),   message.at(1), message.at(2), message.at(3),
+          each_trial_from(message.at(4)), message.at(5)};
+}
+
+Json message_of(const Attempt& attempt) {
+  const auto& [rejections, measures, guesses, guesses_without_copies, pairs, threshold_pairs,
+               scores_are_distances, open_set, fills] = attempt.findings;
+  return Json::array({message_of(attempt.tuning), rejections, measures, packed<Guess>(guesses),
+                      packed<Guess>(guesses_without_copies), packed<ScoredPair>(pairs),
+                      packed<ScoredPair>(threshold_pairs), scores_are_distances,
+                      packed<ScoredPair>(open_set), packed<FillError>(fills)});
+}
+
+Attempt attempt_from(const Json& message) {
+  return {tuning_from(message.at(0)),
+          {.rejections = message.at(1),
+           .measures = message.at(2),
+           .guesses = unpacked<Guess>(message.at(3)),
+           .guesses_without_copies = unpacked<Guess>(message.at(4)),
+           .pairs = unpacked<ScoredPair>(message.at(5)),
+           .threshold_pairs = unpacked<ScoredPair>(message.at(6)),
+           .scores_are_distances = message.at(7),
+           .open_set = unpacked<ScoredPair>(message.at(8)),
+           .fills = unpacked<FillError>(message.at(9))}};
+}
+
+}  // namespace facespan

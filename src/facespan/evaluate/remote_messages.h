@@ -1,0 +1,27 @@
+#pragma once
+
+// An evaluation's options and findings as messages, with nothing rounded or left out.
+
+#include "facespan/core/json.h"
+#include "facespan/evaluate/experiment.h"
+#include "facespan/evaluate/study.h"
+
+namespace facespan {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataOptions, label, group, per_class, shape, votes, classes,
+                                   positive)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataSource, data, test, pairs, reading)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NetworkNames, detector, encoder)
+// Less those for the report, which the client draws.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EvaluationOptions, pipelines, task, split, repeats, tunings,
+                                   metric, strangers, claims, false_accept_rate, hide, seed)
+
+Json message_of(const Trials& trials);
+Json message_of(const Tuning& tuning);
+Json message_of(const Attempt& attempt);  // Without its model.
+
+Trials trials_from(const Json& message);
+Tuning tuning_from(const Json& message);
+Attempt attempt_from(const Json& message);
+
+}  // namespace facespan

@@ -1,0 +1,60 @@
+#include "facespan/evaluate/study.h"
+
+#include "facespan/data/outputs.h"
+#include "facespan/evaluate/remote_attempts.h"
+
+namespace facespan {
+namespace {
+
+PairedPhotos read_samples(const DataSource& source) {
+  if (!source.pairs.empty()) return read_pairs(source.data, source.pairs);
+  return {source.test.empty() ? read_dataset(source.data, source.reading)
+                              : read_datasets(source.data, source.test, source.reading)};
+}
+
+}  // namespace
+
+void DataSource::validate(const EvaluationOptions& options) const {
+  options.validate();
+  if (!pairs.empty() && (!test.empty() || !options.split.empty() || options.task == "complete" ||
+                         reading != DataOptions())) {
+    throw InputError(
+        "--pairs says by itself which photos are tested and how; leave out --test, --split, --task "
+        "and the options that choose samples");
+  }
+}
+
+Study::Study(DataSource source, NetworkNames names)
+    : source_(std::move(source)),
+      samples_(read_samples(source_)),
+      workspace_(samples_.data, std::move(names)) {}
+
+Study::Study(Dataset data, NetworkNames names)
+    : samples_{std::move(data)}, workspace_(samples_.data, std::move(names)) {}
+
+Evaluation Study::evaluate(EvaluationOptions options, Workers* workers) const {
+  source_.validate(options);
+  if (!source_.test.empty()) options.split = "given";
+  if (workers == nullptr) return facespan::evaluate(workspace_, options, paired());
+
+  if (source_.data.empty()) {
+    throw InputError(
+        "workers read the samples themselves; save them, as to a .npz, and give its path");
+  }
+  const Experiment experiment(workspace_, options, paired());
+  return conclude(experiment, [&](const TakeAttempt& take) {
+    attempt_on(*workers, source_, experiment, take);
+  });
+}
+
+void Study::check_report_path(const Path& report, const Path& recipe) const {
+  if (extension_of(report) != ".html" && extension_of(report) != ".htm") {
+    throw InputError("the report is a web page, so its name must end in .html, which {} does not",
+                     report);
+  }
+  std::vector<Path> inputs = data().files();
+  inputs.insert(inputs.end(), {source_.test, source_.pairs, source_.reading.votes, recipe});
+  check_outputs({&report, 1}, inputs);
+}
+
+}  // namespace facespan
