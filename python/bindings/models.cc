@@ -34,6 +34,10 @@ Matrix inputs_of(const Model& model, const Samples& samples) {
   if (const auto* numbers = std::get_if<Numbers>(&samples.values)) {
     if (model.takes_images())
       throw InputError("the model was trained on images; give a list or a stack of them");
+    if (std::cmp_not_equal(numbers->shape(1), model.form.width)) {
+      throw InputError("the model was trained on rows of {} numbers, not {}", model.form.width,
+                       numbers->shape(1));
+    }
     return matrix_of(*numbers);
   }
   const auto& photos = std::get<std::vector<Photo>>(samples.values);

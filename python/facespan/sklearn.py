@@ -4,7 +4,7 @@
 `stage__option`, as in `GridSearchCV(Classifier("pca | knn"), {"pca__components": [20, 40]})`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -106,11 +106,17 @@ class _PipelineEstimator(BaseEstimator):
             **self.get_params(),
         )
 
-    def _checked(self, X: Any) -> Any:
+    def _apply(
+        self, method: Callable[[Model, Any], NDArray[np.float32]], X: Any
+    ) -> NDArray[np.float32]:
         check_is_fitted(self)
         if self.model_.width is None:
-            return X
-        return validate_data(self, X, dtype=np.float32, reset=False)
+            return method(self.model_, X)
+        rows = validate_data(self, X, dtype=np.float32, order="C", reset=False)
+        # A matrix product rounds a row by its place among the others, and scikit-learn expects
+        # the same answers in any order. So the rows go in sorted by their bytes.
+        order = rows.view(f"V{rows[0].nbytes}").ravel().argsort()
+        return method(self.model_, rows[order])[order.argsort()]
 
 
 class Classifier(ClassifierMixin, _PipelineEstimator):
@@ -136,24 +142,20 @@ class Classifier(ClassifierMixin, _PipelineEstimator):
         columns = {name: column for column, name in enumerate(model.classes)}
         self._columns = [columns[str(label)] for label in self.classes_]
 
-    def _scores(self, X: Samples) -> NDArray[np.float32]:
-        samples = self._checked(X)
-        return self.model_.scores(samples)
-
     def predict(self, X: Samples) -> NDArray[Any]:
         """The best class of each sample, even a stranger's; `model_.predict` flags those."""
-        best = self._scores(X).argmax(axis=1)  # Ties go as on the command line.
+        best = self._apply(Model.scores, X).argmax(axis=1)  # Ties go as on the command line.
         return self.classes_[np.argsort(self._columns)[best]]
 
     def decision_function(self, X: Samples) -> NDArray[np.float32]:
         """A score for each class; for two classes, the lead of the second."""
-        scores = self._scores(X)[:, self._columns]
+        scores = self._apply(Model.scores, X)[:, self._columns]
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     @available_if(lambda self: _core.gives_probabilities(self.pipeline))
     def predict_proba(self, X: Samples) -> NDArray[np.float32]:
         """Only for pipelines that end in `logistic`, `mlp` or `cnn`."""
-        return self._scores(X)[:, self._columns]
+        return self._apply(Model.scores, X)[:, self._columns]
 
 
 class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _PipelineEstimator):
@@ -170,8 +172,7 @@ class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _PipelineEs
         return self
 
     def transform(self, X: Samples) -> NDArray[np.float32]:
-        samples = self._checked(X)
-        return self.model_.transform(samples)
+        return self._apply(Model.transform, X)
 
     @property
     def _n_features_out(self) -> int:
