@@ -87,14 +87,16 @@ ExitCode evaluate_pipelines(const EvaluateArgs& args, Context& context) {
 
 ExitCode run(const EvaluateArgs& args, Context& context) {
   if (const std::string& task = args.options.task; task == "detect" || task == "presence") {
-    if (!args.options.pipelines.empty() || !args.report.empty() || !args.source.test.empty() || !args.scheduler.empty()) {
-      throw InputError("--task {} scores a ready {}; it takes no -p, --test, --report or --scheduler", task,
-                       task == "detect" ? "--detector" : "--model");
+    if (!args.options.pipelines.empty() || !args.report.empty() || !args.source.test.empty() ||
+        !args.scheduler.empty()) {
+      throw InputError(
+          "--task {} scores a ready {}; it takes no -p, --test, --report or --scheduler", task,
+          task == "detect" ? "--detector" : "--model");
     }
     SearchTaskArgs search = args.search;
     search.reader.builtin = args.builtin;
-    return (task == "detect" ? evaluate_detect_task : evaluate_presence_task)(args.source.data, search,
-                                                                              context);
+    return (task == "detect" ? evaluate_detect_task : evaluate_presence_task)(args.source.data,
+                                                                              search, context);
   }
   return evaluate_pipelines(args, context);
 }
