@@ -2,12 +2,12 @@ import gzip
 import hashlib
 import signal
 import time
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
-import tomllib
 from conftest import Facespan
 from pictures import copy_people, pixels
 from PIL import Image

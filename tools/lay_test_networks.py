@@ -6,11 +6,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from importlib.metadata import distribution
 from pathlib import Path
 
 import dlib_resnet
-import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -23,6 +23,7 @@ namespace facespan::python {
 // Each is defined in the file of its name.
 void bind_calls(nb::module_& module);
 void bind_faces(nb::module_& module);
+void bind_gallery(nb::module_& module);
 void bind_models(nb::module_& module);
 void bind_evaluation(nb::module_& module);
 void bind_workers(nb::module_& module);

@@ -14,9 +14,15 @@ struct Finder {
 
 Json detect(const Finder& finder, const std::vector<Photo>& photos) {
   return released([&] {
-    return describe_photos(photos, "Finding faces", [&](const Path& path, const Image& photo) {
-      return photo_json(path, finder.detector->find(photo));
-    });
+    return describe_photos(
+        photos, "Finding faces",
+        [&](const Path& path, const Image& photo) {
+          return photo_json(path, finder.detector->find(photo));
+        },
+        [&](const Path& path) {
+          return describe_video(path, *finder.detector, {},
+                                [](const Track&) { return Json::object(); });
+        });
   });
 }
 
@@ -65,7 +71,9 @@ void bind_faces(nb::module_& module) {
   nb::class_<SearchOptions>(module, "SearchOptions")
       .def_rw("min_size", &SearchOptions::min_size)
       .def_rw("max_size", &SearchOptions::max_size)
-      .def_rw("count", &SearchOptions::count);
+      .def_rw("count", &SearchOptions::count)
+      .def_rw("step", &SearchOptions::step)
+      .def_rw("skin", &SearchOptions::skin);
   nb::class_<ReaderOptions>(module, "ReaderOptions")
       .def(nb::init<>())
       .def_rw("builtin", &ReaderOptions::builtin)
@@ -76,7 +84,7 @@ void bind_faces(nb::module_& module) {
 
   nb::class_<Finder>(module, "Detector").def("detect", detect);
   module.def("open_detector", [](const ReaderOptions& options) {
-    return released([&] { return Finder{load_detector(options.detector_name(), options.search)}; });
+    return released([&] { return Finder{open_detector(options)}; });
   });
 
   nb::class_<FaceReader>(module, "Reader").def("embed", embed).def("verify", verify);

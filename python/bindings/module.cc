@@ -40,6 +40,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
 
   python::bind_calls(module);
   python::bind_faces(module);
+  python::bind_gallery(module);
   python::bind_models(module);
   python::bind_evaluation(module);
   python::bind_workers(module);

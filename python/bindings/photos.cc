@@ -5,6 +5,7 @@
 #include "facespan/media/image_file.h"
 #include "facespan/media/photo_files.h"
 #include "facespan/report/face_json.h"
+#include "facespan/report/video_json.h"
 
 namespace facespan::python {
 
@@ -26,7 +27,7 @@ Path name_of(const Photo& photo, Index position) {
 }
 
 Json describe_photos(std::span<const Photo> inputs, const std::string& task,
-                     const Describe& describe) {
+                     const Describe& describe, const std::function<Json(const Path&)>& watch) {
   Json documents = Json::array();
   const auto add = [&](Json document, Index input) {
     document["input"] = input;
@@ -41,7 +42,8 @@ Json describe_photos(std::span<const Photo> inputs, const std::string& task,
       photos.emplace_back(inputs[input], input);
       continue;
     }
-    const PhotoListing listing = list_photos({path, 1});
+    const PhotoListing listing =
+        list_photos({path, 1}, watch ? Media::kPhotosAndVideos : Media::kPhotos);
     for (const PhotoFile& file : listing.photos) photos.emplace_back(file.path, input);
     for (const Skipped& folder : listing.skipped) add(photo_json(folder), input);
   }
@@ -54,6 +56,7 @@ Json describe_photos(std::span<const Photo> inputs, const std::string& task,
       [&](Index i) {
         const Path name = name_of(photos[i].first, photos[i].second);
         try {
+          if (watch && is_video(name)) return watch(name);
           return describe(name, image_of(photos[i].first));
         } catch (const PhotoError& error) {
           return photo_json(Skipped{name, error.cause()});
@@ -64,6 +67,16 @@ Json describe_photos(std::span<const Photo> inputs, const std::string& task,
         progress.advance();
       });
   return documents;
+}
+
+Json describe_video(const Path& path, const Detector& detector, const FollowOptions& options,
+                    const std::function<Json(const Track&)>& fields_of) {
+  VideoReader video(path);
+  Json appearances = Json::array();
+  const Followed followed = follow_faces(video, detector, options, [&](const Track& track) {
+    appearances.push_back(appearance_json(track, fields_of(track)));
+  });
+  return video_json(path, followed, appearances);
 }
 
 }  // namespace facespan::python

@@ -4,6 +4,7 @@
 
 #include "bindings.h"
 #include "facespan/core/files.h"
+#include "facespan/face/follow.h"
 #include "facespan/media/image.h"
 
 namespace facespan::python {
@@ -21,9 +22,13 @@ Path name_of(const Photo& photo, Index position);
 
 // What `describe` gives for each photo, with folders replaced by the photos below them, made on all
 // threads. As from --json, a photo that cannot be used gets an "error". Each also gets the position
-// of its "input", and an array gets no "path".
+// of its "input", and an array gets no "path". Videos are taken if `watch` is set.
 using Describe = std::function<Json(const Path&, const Image&)>;
 Json describe_photos(std::span<const Photo> inputs, const std::string& task,
-                     const Describe& describe);
+                     const Describe& describe, const std::function<Json(const Path&)>& watch = {});
+
+// A video's document, in which each appearance has the fields that `fields_of` gives it.
+Json describe_video(const Path& path, const Detector& detector, const FollowOptions& options,
+                    const std::function<Json(const Track&)>& fields_of);
 
 }  // namespace facespan::python

@@ -4,6 +4,7 @@
 
 #include "facespan/cli/program.h"
 #include "facespan/evaluate/remote_attempts.h"
+#include "facespan/gallery/scan_job.h"
 
 namespace facespan::python {
 namespace {
@@ -54,7 +55,7 @@ struct OpenJob {
 
 OpenJob open_job(const std::string& kind, const nb::bytes& setup) {
   const std::map<std::string, TaskRunner (*)(std::string_view)> openers{
-      {kEvaluationJob, open_evaluation_job}};
+      {kEvaluationJob, open_evaluation_job}, {kScanJob, open_scan_job}};
   return released([&, view = view_of(setup)] { return OpenJob{openers.at(kind)(view)}; });
 }
 

@@ -8,6 +8,7 @@ from facespan import _core
 from facespan._core import InputError, set_threads
 from facespan._evaluation import Evaluation, evaluate
 from facespan._faces import Face, Verdict, detect, embed, expression, verify
+from facespan._gallery import Gallery, NamedFace
 from facespan._inputs import Photo, Photos, Samples
 from facespan._models import Model, train
 from facespan._records import Record, Records
@@ -17,8 +18,10 @@ __version__ = _core.version
 __all__ = [
     "Evaluation",
     "Face",
+    "Gallery",
     "InputError",
     "Model",
+    "NamedFace",
     "Photo",
     "Photos",
     "Record",

@@ -26,6 +26,7 @@ class EvaluationOptions(DataOptions, total=False):
     false_accept_rate: float
     hide: str
     builtin: bool
+    detector: str
     title: str
     learning_curve: bool
     seed: int

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
 from threading import RLock
 from typing import Any, TypeVar, Unpack, cast
@@ -12,7 +13,7 @@ import numpy as np
 from facespan import _core
 from facespan._inputs import FileName, Photo, Photos, as_photo, as_photos, existing
 from facespan._options import DetectorOptions, ReaderOptions, reader_options
-from facespan._records import Record, Records, sifted
+from facespan._records import Record, Records, Row, sifted, warn_of
 
 Networks = TypeVar("Networks")
 
@@ -38,10 +39,18 @@ class Verdict(Record):
         return self.same
 
 
-def faces_of(documents: list[dict[str, Any]]) -> Records[Face]:
-    photos, skipped = sifted(documents)
-    places = [({"input": photo["input"], "path": photo["path"]}, photo) for photo in photos]
-    return Records((Face(at | face) for at, photo in places for face in photo["faces"]), skipped)
+def faces_of(documents: list[dict[str, Any]], kind: type[Row]) -> Records[Row]:
+    """The faces of a batch's photos and the appearances of its videos, as one list."""
+    files, skipped = sifted(documents)
+    faces = []
+    for file in files:
+        place = {"input": file["input"], "path": file["path"]}
+        found = file.get("faces") or sorted(file.get("appearances", []), key=itemgetter("start"))
+        faces += [kind(place | face) for face in found]
+        if "incomplete" in file:
+            skipped.append(Record(place | {"error": file["incomplete"]}))
+            warn_of(skipped[-1:])
+    return Records(faces, skipped)
 
 
 _loading = RLock()
@@ -66,15 +75,18 @@ def loaded(
 
 
 def detect(photos: Photos, **options: Unpack[DetectorOptions]) -> Records[Face]:
-    """The faces in a photo, a folder or a list of those: photo by photo, from left to right."""
+    """The faces in a photo, a folder or a list of those: photo by photo, from left to right.
+
+    A video gives one for each appearance, with its `track`, `start`, `end` and `time`.
+    """
     inputs = as_photos(photos)
-    return faces_of(loaded(_core.open_detector, options).detect(inputs))
+    return faces_of(loaded(_core.open_detector, options).detect(inputs), Face)
 
 
 def embed(photos: Photos, **options: Unpack[ReaderOptions]) -> Records[Face]:
     """As `detect`, each with its `embedding`. The dot product of two is their similarity."""
     inputs = as_photos(photos)
-    faces = faces_of(loaded(_core.open_reader, options).embed(inputs))
+    faces = faces_of(loaded(_core.open_reader, options).embed(inputs), Face)
     for face in faces:
         face["embedding"] = np.array(face["embedding"], np.float32)
     return faces
@@ -87,7 +99,7 @@ def expression(
     inputs = as_photos(photos)
     detector = loaded(_core.open_detector, options)
     reader = _core.open_expressions(None if model is None else existing(model), detector)
-    return faces_of(reader.read(inputs))
+    return faces_of(reader.read(inputs), Face)
 
 
 def verify(

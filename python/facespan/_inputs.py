@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from facespan import _core
 from facespan._core import InputError
@@ -31,7 +31,7 @@ def existing(name: FileName) -> Path:
 
 
 def _from_pil(image: Image.Image) -> NDArray[Any]:
-    if image.getexif().get(Image.ExifTags.Base.Orientation, 1) != 1:
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I"):  # Pillow's own conversion would clip 16 bits to white.
         return np.asarray(image).astype(np.uint16)
@@ -72,12 +72,13 @@ def as_photo(photo: Photo) -> Path | NDArray[np.uint8]:
     if not isinstance(photo, Image.Image) and not hasattr(photo, "__array__"):
         raise TypeError(f"a photo is a path, an array or a PIL image, not {type(photo).__name__}")
     array = _from_pil(photo) if isinstance(photo, Image.Image) else np.asarray(photo)
+    shape = array.shape
     if array.ndim == 2:
         array = array[..., np.newaxis]
     if array.ndim != 3 or array.shape[2] > 4 or array.size == 0:
         raise InputError(
             "an image has the shape (height, width) or (height, width, up to 4 channels), "
-            f"not {np.shape(photo)}"
+            f"not {shape}"
         )
     pixels = _eight_bits(array)
     return np.ascontiguousarray(_on_white(pixels) if pixels.shape[2] in (2, 4) else pixels)
@@ -87,7 +88,7 @@ def is_one_photo(photos: object) -> bool:
     """Whether it is one path or image. A last axis of up to four is taken for channels."""
     if isinstance(photos, str | os.PathLike | Image.Image):
         return True
-    shape = getattr(photos, "shape", ())
+    shape: tuple[int, ...] = getattr(photos, "shape", ())
     return len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4)
 
 
@@ -119,7 +120,7 @@ def as_samples(samples: Any) -> _core.Samples:
 def as_names(labels: Iterable[object], what: str) -> list[str]:
     if isinstance(labels, str) or getattr(labels, "ndim", 1) != 1:
         raise TypeError(f"{what} must be a flat list or array, with one for each sample")
-    names = []
+    names: list[str] = []
     for label in labels:
         # NaN is the one value that differs from itself; pandas' NA will not even say.
         if label is None or str(label) in ("", "<NA>") or label != label:

@@ -28,7 +28,7 @@ class TrainingOptions(DataOptions, total=False):
 
 
 class Model:
-    """A fitted pipeline, from `train` or `Model.load`. It never changes, so threads may share it."""
+    """A fitted pipeline, from `train` or `Model.load`. It is immutable: threads may share it."""
 
     def __init__(self, fitted: _core.Model, training: Record | None = None) -> None:
         self._fitted = fitted

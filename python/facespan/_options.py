@@ -15,6 +15,8 @@ class DetectorOptions(TypedDict, total=False):
     min_size: int
     max_size: int
     count: int
+    step: float
+    skin: bool
 
 
 class ReaderOptions(DetectorOptions, total=False):

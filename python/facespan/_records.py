@@ -31,7 +31,7 @@ Row = TypeVar("Row", bound=Record)
 
 
 class Records(list[Row]):
-    """A list of results. `skipped` has the `path` and `error` of each input that was passed over."""
+    """A list of results. `skipped` has the `path` and `error` of each input passed over."""
 
     def __init__(self, rows: Iterable[Row] = (), skipped: Iterable[Record] = ()) -> None:
         super().__init__(rows)

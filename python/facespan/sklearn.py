@@ -4,7 +4,7 @@
 `stage__option`, as in `GridSearchCV(Classifier("pca | knn"), {"pca__components": [20, 40]})`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -43,6 +43,8 @@ def _written(value: object) -> str:
 
 class _PipelineEstimator(BaseEstimator):
     model_: Model
+    n_features_in_: int
+    feature_names_in_: NDArray[Any]
 
     def __init__(
         self,
@@ -106,17 +108,12 @@ class _PipelineEstimator(BaseEstimator):
             **self.get_params(),
         )
 
-    def _apply(
-        self, method: Callable[[Model, Any], NDArray[np.float32]], X: Any
-    ) -> NDArray[np.float32]:
+    def _rows(self, X: Any) -> NDArray[np.float32] | None:
+        """`X` as checked rows of numbers; None if the model takes images."""
         check_is_fitted(self)
         if self.model_.width is None:
-            return method(self.model_, X)
-        rows = validate_data(self, X, dtype=np.float32, order="C", reset=False)
-        # A matrix product rounds a row by its place among the others, and scikit-learn expects
-        # the same answers in any order. So the rows go in sorted by their bytes.
-        order = rows.view(f"V{rows[0].nbytes}").ravel().argsort()
-        return method(self.model_, rows[order])[order.argsort()]
+            return None
+        return np.asarray(validate_data(self, X, dtype=np.float32, order="C", reset=False))
 
 
 class Classifier(ClassifierMixin, _PipelineEstimator):
@@ -142,20 +139,29 @@ class Classifier(ClassifierMixin, _PipelineEstimator):
         columns = {name: column for column, name in enumerate(model.classes)}
         self._columns = [columns[str(label)] for label in self.classes_]
 
+    def _scores(self, X: Samples) -> NDArray[np.float32]:
+        rows = self._rows(X)
+        if rows is None:
+            return self.model_.scores(X)
+        # A matrix product rounds a row by its place among the others, but scikit-learn expects
+        # the same answers in any order. So the rows go in sorted by their bytes.
+        order = rows.view(f"V{rows[0].nbytes}").ravel().argsort()
+        return self.model_.scores(rows[order])[order.argsort()]
+
     def predict(self, X: Samples) -> NDArray[Any]:
         """The best class of each sample, even a stranger's; `model_.predict` flags those."""
-        best = self._apply(Model.scores, X).argmax(axis=1)  # Ties go as on the command line.
+        best = self._scores(X).argmax(axis=1)  # Ties go as on the command line.
         return self.classes_[np.argsort(self._columns)[best]]
 
     def decision_function(self, X: Samples) -> NDArray[np.float32]:
         """A score for each class; for two classes, the lead of the second."""
-        scores = self._apply(Model.scores, X)[:, self._columns]
+        scores = self._scores(X)[:, self._columns]
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
-    @available_if(lambda self: _core.gives_probabilities(self.pipeline))
+    @available_if(lambda self: _core.gives_probabilities(self.pipeline))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Samples) -> NDArray[np.float32]:
         """Only for pipelines that end in `logistic`, `mlp` or `cnn`."""
-        return self._apply(Model.scores, X)[:, self._columns]
+        return self._scores(X)[:, self._columns]
 
 
 class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _PipelineEstimator):
@@ -172,7 +178,12 @@ class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _PipelineEs
         return self
 
     def transform(self, X: Samples) -> NDArray[np.float32]:
-        return self._apply(Model.transform, X)
+        """A row's vector does not depend on the other rows. `model_.transform` is quicker."""
+        rows = self._rows(X)
+        if rows is None:
+            return self.model_.transform(X)
+        # A batch is rounded otherwise than one row, which a kernel's weakest axes magnify.
+        return np.concatenate([self.model_.transform(row[np.newaxis]) for row in rows])
 
     @property
     def _n_features_out(self) -> int:

@@ -1,13 +1,20 @@
 """--scheduler, on a real Dask scheduler and workers, against the same command on one machine."""
 
+import json
 import os
+import shutil
+import signal
+import time
 from contextlib import closing
 
-import facespan as fs
 import numpy as np
 import pytest
-from dask_cluster import DaskCluster
+from dask_cluster import DaskCluster, wait_until
 from distributed import Client
+from gallery_rows import files_in, rows_of
+from pictures import copy_people
+
+import facespan as fs
 
 GRID = "resize(16) | pca(components=[5, 20]) | svm(c=[0.1, 1, 10])"
 
@@ -26,6 +33,94 @@ def cluster(shared_cluster):
     living = [worker for worker in shared_cluster.workers if worker.poll() is None]
     shared_cluster.workers = living + [shared_cluster.add_worker() for _ in range(2 - len(living))]
     return shared_cluster
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory, demo_faces, test_networks):
+    """Photos, with a corrupt one, a copy and an odd name, and the rows of their local scan."""
+    folder = tmp_path_factory.mktemp("archive")
+    photos = copy_people(
+        demo_faces, folder / "photos", {f"s{n}": n for n in range(1, 11)}, range(1, 10)
+    )
+    (photos / "s4/torn.jpg").write_bytes(b"\xff\xd8\xff\xe0 and no more")
+    shutil.copy(photos / "s1/1.pgm", photos / "s9/copy.pgm")
+    shutil.copy(demo_faces / "s11/1.pgm", photos / os.fsdecode(b"caf\xe9.pgm"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FACESPAN_MODELS", str(test_networks))
+        report = fs.Gallery(folder / "local.db").scan(photos)
+    assert (report.faces, len(report.skipped)) == (91, 1)
+    return photos, rows_of(folder / "local.db")
+
+
+def pause_workers_at_work(cluster):
+    """Returns how many tasks are under way."""
+    with Client(cluster.address) as client:
+        wait_until(lambda: all(client.processing().values()))
+        for worker in cluster.workers:
+            worker.send_signal(signal.SIGSTOP)
+        return sum(map(len, client.processing().values()))
+
+
+def test_a_scan_gives_the_local_gallery_though_a_worker_is_killed(
+    with_networks, cluster, archive, tmp_path
+):
+    photos, expected = archive
+    scan = with_networks.start("scan", photos, "--json", "--scheduler", cluster.address)
+    assert pause_workers_at_work(cluster) > 1
+    cluster.workers[0].kill()
+    cluster.workers[1].send_signal(signal.SIGCONT)
+    out, _ = scan.communicate()
+
+    assert scan.returncode == 3
+    assert [one["path"] for one in json.loads(out)["skipped"]] == [str(photos / "s4/torn.jpg")]
+    assert rows_of(tmp_path / "facespan.db") == expected
+
+
+@pytest.mark.usefixtures("networks")
+def test_a_scan_whose_client_is_killed_resumes(with_networks, cluster, archive, tmp_path):
+    photos, expected = archive
+    gallery = tmp_path / "facespan.db"
+    scan = with_networks.start("scan", photos, "--scheduler", cluster.address)
+    pause_workers_at_work(cluster)
+    time.sleep(1.1)  # The writer commits once a second, so now the first reply is committed.
+    for worker in cluster.workers:
+        worker.send_signal(signal.SIGCONT)
+    wait_until(lambda: files_in(gallery))
+    scan.kill()
+    scan.communicate()
+    committed = files_in(gallery)
+
+    report = fs.Gallery(gallery).scan(photos, scheduler=cluster.address)
+
+    assert report.unchanged == committed > 0
+    assert report.read > 0
+    assert rows_of(gallery) == expected
+
+
+@pytest.mark.usefixtures("networks")
+def test_a_video_scans_on_a_cluster_as_it_does_alone(cluster, data, tmp_path):
+    video = data / "video/carphone_pristine.mp4"
+    assert fs.Gallery(tmp_path / "alone.db").scan(video).faces > 0
+    fs.Gallery(tmp_path / "spread.db").scan(video, scheduler=cluster.address)
+    assert rows_of(tmp_path / "spread.db") == rows_of(tmp_path / "alone.db")
+
+
+def test_a_worker_with_another_encoder_of_the_same_name_is_refused(
+    facespan, cluster, archive, test_networks, tmp_path
+):
+    own = shutil.copytree(test_networks, tmp_path / "networks", copy_function=os.symlink)
+    manifest = (own / "dlib-resnet.toml").read_text()
+    (own / "dlib-resnet.toml").unlink()
+    (own / "dlib-resnet.toml").write_text(manifest.replace('"rgb"', '"bgr"'))
+    facespan.environment["FACESPAN_MODELS"] = str(test_networks)
+    odd = cluster.add_worker(FACESPAN_MODELS=str(own))
+
+    said = facespan.error("scan", archive[0], "--scheduler", cluster.address)
+    odd.terminate()
+    odd.wait()
+
+    assert "is refused: its encoder 'dlib-resnet' is not the client's" in said
+    assert not (tmp_path / "facespan.db").exists()
 
 
 def test_the_command_evaluates_on_a_cluster_as_it_does_alone(facespan, cluster, people):

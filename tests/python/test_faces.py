@@ -3,15 +3,16 @@
 import logging
 import os
 
-import facespan as fs
 import numpy as np
 import pytest
-from facespan._inputs import as_photo
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from PIL import Image
 from pictures import group_photo
+from PIL import Image
+
+import facespan as fs
+from facespan._inputs import as_photo
 
 pytestmark = pytest.mark.usefixtures("networks")
 

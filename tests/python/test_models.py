@@ -4,17 +4,18 @@ import html
 import pickle
 import re
 
-import facespan as fs
 import numpy as np
 import pandas as pd
 import pytest
-from facespan.sklearn import Classifier, Transformer
 from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
+
+import facespan as fs
+from facespan.sklearn import Classifier, Transformer
 
 EIGENFACES = "resize(23, 28) | pca(components=[5, 20]) | knn"
 

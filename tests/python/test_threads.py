@@ -4,8 +4,9 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import facespan as fs
 import pytest
+
+import facespan as fs
 from facespan.sklearn import Classifier
 
 # It would train for hours.

@@ -1,11 +1,8 @@
 #include "facespan/gallery/enroll.h"
 
-#include <set>
-
 #include "facespan/cli/command.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
-#include "facespan/face/calibrate.h"
 #include "facespan/media/image_file.h"
 #include "facespan/report/face_json.h"
 
@@ -30,7 +27,7 @@ void declare(Parser& parser, EnrollArgs& args) {
   parser.example("facespan enroll --name \"Ada Lovelace\" ada1.jpg ada2.jpg");
 }
 
-LabelledPhotos photos_to_enroll(const EnrollArgs& args, Context& context) {
+LabelledPhotos photos_to_enroll(const EnrollArgs& args) {
   const std::string name = clean_name(args.name);
   if (name.empty()) {
     if (args.inputs.size() > 1 || has_photo_extension(args.inputs.front())) {
@@ -39,21 +36,7 @@ LabelledPhotos photos_to_enroll(const EnrollArgs& args, Context& context) {
     }
     return list_labelled_photos(args.inputs.front());
   }
-  const PhotoInputs inputs(args.inputs, context);
-  LabelledPhotos listed;
-  for (const Path& path : inputs.paths()) listed.photos.push_back({path, name});
-  return listed;
-}
-
-// A photo with no face is only listed, unless it leaves its person out of the gallery.
-void skip_people_without_a_face(Enrollment& enrollment, const std::vector<Person>& people) {
-  std::set<std::string> enrolled;
-  for (const Person& person : people) enrolled.insert(fold_case(person.name));
-  for (const LabelledPhoto& photo : enrollment.without_face) {
-    if (enrolled.contains(fold_case(photo.label))) continue;
-    enrollment.skipped.push_back(
-        {photo.path, fmt::format("no face was found in any photo of {}", photo.label)});
-  }
+  return photos_of(name, args.inputs);
 }
 
 void print(const Enrollment& enrollment, Context& context) {
@@ -75,18 +58,11 @@ void print(const Enrollment& enrollment, Context& context) {
 }
 
 ExitCode run(const EnrollArgs& args, Context& context) {
-  const LabelledPhotos listed = photos_to_enroll(args, context);
-  // No gallery is made until the networks are known to work.
-  const FaceReader reader = reader_for(args.gallery, args.reader);
-  const Calibration calibration = calibration_of(reader);
-  Gallery gallery = Gallery::open_or_create(args.gallery);
-
-  Enrollment enrollment =
-      enroll(gallery, listed.photos, reader, calibration, {.replace_changed = args.name.empty()});
-  const std::vector<Person> people = gallery.people();
-  enrollment.skipped.insert(enrollment.skipped.begin(), listed.skipped.begin(),
-                            listed.skipped.end());
-  skip_people_without_a_face(enrollment, people);
+  const LabelledPhotos listed = photos_to_enroll(args);
+  const Enrollment enrollment =
+      enroll_into(args.gallery, listed, reader_for(args.gallery, args.reader),
+                  {.replace_changed = args.name.empty()});
+  const std::vector<Person> people = Gallery(args.gallery).people();
   print(enrollment, context);
   context.say("Enrolled {}{}. {} holds {}.", counted(enrollment.added, "new face"),
               enrollment.already_enrolled > 0

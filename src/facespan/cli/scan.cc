@@ -1,8 +1,7 @@
-#include "facespan/gallery/scan.h"
-
 #include "facespan/cli/command.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
+#include "facespan/gallery/scan_job.h"
 #include "facespan/report/gallery_json.h"
 
 namespace facespan::cli {
@@ -13,6 +12,7 @@ struct ScanArgs {
   ScanOptions options;
   Path gallery = kDefaultGallery;
   ReaderOptions reader;
+  std::string scheduler;
 };
 
 void declare(Parser& parser, ScanArgs& args) {
@@ -22,6 +22,7 @@ void declare(Parser& parser, ScanArgs& args) {
   declare_gallery(parser, args.gallery);
   declare_reader(parser, args.reader);
   declare_search(parser, args.reader.search);
+  declare_scheduler(parser, args.scheduler);
   parser.example("facespan scan ~/Pictures");
 }
 
@@ -39,15 +40,8 @@ void print(const ScanReport& report, Context& context) {
 }
 
 ExitCode run(const ScanArgs& args, Context& context) {
-  // No gallery is made until there is something to scan and the networks are known to work.
-  if (!std::filesystem::exists(args.gallery)) {
-    if (list_photos(args.inputs, Media::kPhotosAndVideos).photos.empty()) {
-      throw InputError("there are no photos or videos in {}", fmt::join(args.inputs, ", "));
-    }
-  }
-  const FaceReader reader = reader_for(args.gallery, args.reader);
-  Gallery gallery = Gallery::open_or_create(args.gallery);
-  print(scan(gallery, args.inputs, reader, args.options), context);
+  const std::unique_ptr<Workers> workers = context.connect(args.scheduler);
+  print(scan_into(args.gallery, args.inputs, args.reader, args.options, workers.get()), context);
   return context.outcome();
 }
 

@@ -104,8 +104,7 @@ ExitCode run(const TrainArgs& args, Context& context) {
   for (const Skipped& skipped : data.skipped) context.skip(skipped);
 
   const Workspace workspace(data, {args.reader.detector_name(), args.reader.encoder_name()});
-  TrainingResult result = train_model(workspace, asked, options);
-  result.trained.has_positive = !args.options.positive.empty();
+  const TrainingResult result = train_model(workspace, asked, options);
   save_model(result.trained, args.output);
 
   for (const auto& [row, cause] : result.rejected) context.skip({data.samples[row].name, cause});

@@ -1,6 +1,9 @@
 #include "facespan/core/parallel.h"
 
+#include <atomic>
+
 #include "facespan/core/error.h"
+#include "facespan/core/stop.h"
 #include "facespan/core/testing.h"
 
 namespace facespan {
@@ -19,6 +22,20 @@ TEST(Parallel, AnErrorInALoopReachesTheCaller) {
     if (i == 37) throw InputError("item {}", i);
   };
   EXPECT_THAT([&] { parallel_for(100, fail_once); }, FailsWith("item 37"));
+}
+
+TEST(Parallel, AStopReachesNestedLoopsAndEndsWithItsScope) {
+  std::stop_source source;
+  std::atomic<int> done = 0;
+  const auto work = [&](Index /*i*/) {
+    if (++done == 10) source.request_stop();
+  };
+  {
+    const StopScope scope(source.get_token());
+    EXPECT_THROW(parallel_for(4, [&](Index) { parallel_for(100'000, work); }), Stopped);
+  }
+  EXPECT_LT(done, 100'000);
+  EXPECT_NO_THROW(parallel_for(100, work));
 }
 
 }  // namespace

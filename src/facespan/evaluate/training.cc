@@ -22,12 +22,12 @@ TrainingOptions TrainingRequest::options(const DataOptions& reading) const {
   if (metric != "accuracy" && metric != "balanced_accuracy") {
     throw InputError("--metric is accuracy or balanced_accuracy, not '{}'", metric);
   }
-  TrainingOptions result{parse_tuning(tune), open_set, false_match_rate};
+  TrainingOptions result{parse_tuning(tune), open_set, false_match_rate, !reading.positive.empty()};
   result.tuning.balanced = metric == "balanced_accuracy";
   result.tuning.fit.seed = seed;
   if (task == "complete") result.tuning.fit.hidden = parse_half(hide.empty() ? "right" : hide);
   // With --positive, strangers already have a class.
-  if (!open_set && !reading.positive.empty()) result.open_set = false;
+  if (!open_set && result.has_positive) result.open_set = false;
   return result;
 }
 
@@ -48,7 +48,8 @@ TrainingResult train_model(const Workspace& workspace, const PipelineOrAuto& ask
   }
   const Tuning tuning =
       choose_pipeline(workspace, asked, all, data.rows_in(Part::kValidation), options.tuning);
-  TrainedModel trained{fit_model(workspace, tuning.best, all, fit)};
+  TrainedModel trained{.model = fit_model(workspace, tuning.best, all, fit),
+                       .has_positive = options.has_positive};
 
   const Rows rows = workspace.usable(tuning.best, all);
   const bool open_set = !fit.hidden && options.open_set.value_or(options.false_match_rate ||

@@ -17,6 +17,8 @@ struct TrainingOptions {
   static constexpr Index kMostPhotosOfAPerson = 200;
 
   std::optional<double> false_match_rate;  // See StrangerOptions. It implies an open set.
+
+  bool has_positive = false;  // See TrainedModel.
 };
 
 // The same as a user words them, on the command line or in Python.

@@ -1,13 +1,16 @@
 #include "facespan/gallery/enroll.h"
 
 #include <map>
+#include <set>
 
 #include "facespan/core/text.h"
+#include "facespan/face/calibrate.h"
 #include "facespan/gallery/edits.h"
 #include "facespan/gallery/face_choice.h"
 #include "facespan/gallery/filing_plan.h"
 #include "facespan/gallery/misfiled.h"
 #include "facespan/media/photo_batch.h"
+#include "facespan/media/photo_files.h"
 
 namespace facespan {
 namespace {
@@ -23,6 +26,15 @@ struct Sighting {
   std::vector<NewFace> faces;
   Index main_face = 0;
 };
+
+Sighting sight(const Image& photo, const FaceReader& reader) {
+  Sighting sighting{.faces = read_faces(photo, reader)};
+  sighting.content = Content::of(photo, std::ssize(sighting.faces));
+  std::vector<Face> faces(sighting.faces.size());
+  std::ranges::transform(sighting.faces, faces.begin(), &NewFace::face);
+  if (!faces.empty()) sighting.main_face = main_face(faces, photo.size());
+  return sighting;
+}
 
 // Takes the photos of one person after another, and writes them to the gallery.
 class Clerk {
@@ -133,6 +145,17 @@ void review(const Gallery& gallery, std::span<const Filing> filings, const Calib
   }
 }
 
+// A photo with no face is only listed, unless it leaves its person out of the gallery.
+void skip_people_without_a_face(Enrollment& enrollment, const std::vector<Person>& people) {
+  std::set<std::string> enrolled;
+  for (const Person& person : people) enrolled.insert(fold_case(person.name));
+  for (const LabelledPhoto& photo : enrollment.without_face) {
+    if (enrolled.contains(fold_case(photo.label))) continue;
+    enrollment.skipped.push_back(
+        {photo.path, fmt::format("no face was found in any photo of {}", photo.label)});
+  }
+}
+
 }  // namespace
 
 Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const FaceReader& reader,
@@ -155,20 +178,66 @@ Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const
     }
   }
   for_each_photo(
-      paths, "Enrolling",
-      [&](Index, const Image& photo) {
-        Sighting sighting{.faces = read_faces(photo, reader)};
-        sighting.content = Content::of(photo, std::ssize(sighting.faces));
-        std::vector<Face> faces(sighting.faces.size());
-        std::ranges::transform(sighting.faces, faces.begin(), &NewFace::face);
-        if (!faces.empty()) sighting.main_face = main_face(faces, photo.size());
-        return sighting;
-      },
+      paths, "Enrolling", [&](Index, const Image& photo) { return sight(photo, reader); },
       [&](Index i, Sighting sighting) { clerk.take(*fresh[i], std::move(sighting)); },
       [&](const Skipped& skipped) { report.skipped.push_back(skipped); });
   clerk.finish();
 
   review(gallery, filings, calibration, report);
+  return report;
+}
+
+Enrollment enroll_into(const Path& path, const LabelledPhotos& listed, const FaceReader& reader,
+                       const EnrollOptions& options) {
+  // No gallery is made until the networks are known to work.
+  const Calibration calibration = calibration_of(reader);
+  Gallery gallery = Gallery::open_or_create(path);
+  Enrollment report = enroll(gallery, listed.photos, reader, calibration, options);
+  report.skipped.insert(report.skipped.begin(), listed.skipped.begin(), listed.skipped.end());
+  skip_people_without_a_face(report, gallery.people());
+  return report;
+}
+
+LabelledPhotos photos_of(const std::string& name, std::span<const Path> inputs) {
+  const PhotoListing listing = list_photos(inputs);
+  if (listing.photos.empty())
+    throw InputError("there are no photos in {}", fmt::join(inputs, ", "));
+  LabelledPhotos listed{.skipped = listing.skipped};
+  for (const PhotoFile& photo : listing.photos)
+    listed.photos.push_back({photo.path, clean_name(name)});
+  return listed;
+}
+
+Enrollment enroll_images(Gallery& gallery, const std::string& name, std::span<const Image> images,
+                         const FaceReader& reader) {
+  const std::string person = clean_name(name);
+  check_name(person);
+  gallery.check_encoder(reader.encoder().identity());
+
+  Enrollment report;
+  std::vector<FiledPhoto> filed;
+  parallel_stream(
+      std::ssize(images), [&](Index i) { return sight(images[i], reader); },
+      [&](Index i, const Sighting& sighting) {
+        const LabelledPhoto given{fmt::format("image {}", i), person};
+        if (sighting.faces.empty()) {
+          report.without_face.push_back(given);
+          return;
+        }
+        const NewFace& face = sighting.faces[sighting.main_face];
+        const int count = sighting.content.face_count;
+        if (count > 1) report.choices.push_back({given, count, face.face.box});
+        filed.push_back({.person = person, .content = sighting.content, .face = face});
+      });
+
+  const auto face_count = [&] {
+    return gallery.spelling_of(person) ? gallery.person(person).faces : 0;
+  };
+  const Index before = face_count();
+  file_photos(gallery, reader.encoder().identity(), filed, {});
+  report.added = face_count() - before;
+  report.already_enrolled = std::ssize(filed) - report.added;
+  skip_people_without_a_face(report, gallery.people());
   return report;
 }
 

@@ -46,4 +46,16 @@ struct Enrollment {
 Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const FaceReader& reader,
                   const Calibration& calibration, const EnrollOptions& options = {});
 
+// As enroll(), into the gallery at `path`, which is made if need be. It also reports as skipped
+// what the listing passed over, and the photos of each person of whom no face was found.
+Enrollment enroll_into(const Path& path, const LabelledPhotos& listed, const FaceReader& reader,
+                       const EnrollOptions& options = {});
+
+// The photos at or below `inputs`, all labelled `name`. Throws InputError if there are none.
+LabelledPhotos photos_of(const std::string& name, std::span<const Path> inputs);
+
+// Adds the main face of each image, which has no file, under one name. Whole or not at all.
+Enrollment enroll_images(Gallery& gallery, const std::string& name, std::span<const Image> images,
+                         const FaceReader& reader);
+
 }  // namespace facespan
