@@ -1,0 +1,87 @@
+"""Uses the facespan of the Python that runs this, with nothing activated and nothing downloaded."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import sysconfig
+import time
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+PREFIX = Path(sys.prefix)
+PROGRAM = PREFIX / "bin/facespan"
+FACES = PREFIX / "share/facespan/demo-faces"
+ENVIRONMENT = {
+    "PATH": os.defpath,
+    "HOME": str(Path.cwd()),
+    "HF_ENDPOINT": "http://127.0.0.1:1",
+}
+
+USE_FROM_PYTHON = """
+import subprocess, sys, facespan, facespan.sklearn
+from distributed import LocalCluster
+from importlib.resources import files
+
+faces, program = sys.argv[1:]
+assert (files("facespan") / "_core.pyi").is_file() and (files("facespan") / "py.typed").is_file()
+gallery = facespan.Gallery(builtin=True)
+gallery.enroll(f"{faces}/s1", name="Ada")
+assert gallery.identify(f"{faces}/s1/1.pgm")[0].name == "Ada"
+assert "Plotly" in facespan.evaluate(faces, pipeline="resize(8) | knn", report=True).html
+local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+with LocalCluster(n_workers=1, processes=False, **local) as cluster:
+    scan = [program, "scan", f"{faces}/s2", "--scheduler", cluster.scheduler_address]
+    subprocess.run(scan, check=True)
+assert len(gallery.cluster()) == 10
+"""
+
+
+def run(*line: str | Path) -> str:
+    return subprocess.check_output(line, env=ENVIRONMENT, text=True)
+
+
+def check_libraries() -> None:
+    """Each is the environment's own, or a part of the C library."""
+    (module,) = Path(sysconfig.get_path("platlib")).glob("facespan/_core.*.so")
+    for binary in (PROGRAM, module):
+        for name, found in re.findall(r"(\S+) => (\S+)", run("ldd", binary)):
+            is_own = Path(found).resolve().is_relative_to(PREFIX.resolve())
+            is_libc = re.match(r"lib(c|m|mvec|dl|rt|anl|pthread|resolv|util)\.so", name)
+            assert is_own or is_libc, f"{binary} takes {name} from {found}"
+
+
+def check_server() -> None:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+
+    def get(path: str) -> bytes:
+        request = Request(f"http://127.0.0.1:{port}{path}", None, {"Authorization": "Bearer t0ken"})
+        with build_opener(ProxyHandler({})).open(request) as response:
+            return bytes(response.read())
+
+    line = [str(PROGRAM), "serve", "--port", str(port), "--token", "t0ken"]
+    with subprocess.Popen(line, env=ENVIRONMENT) as server:
+        try:
+            while server.poll() is None and not is_listening(port):
+                time.sleep(0.1)
+            assert [one["name"] for one in json.loads(get("/api/people"))["people"]] == ["Ada"]
+            scripts = re.findall(r'<script[^>]* src="/?([^"]+)"', get("/").decode())
+            assert scripts
+            assert all(get(f"/{script}") for script in scripts)
+        finally:
+            server.kill()
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+if __name__ == "__main__":
+    check_libraries()
+    print(run(PROGRAM, "demo"))
+    print(run(sys.executable, "-c", USE_FROM_PYTHON, FACES, PROGRAM))
+    check_server()
