@@ -66,7 +66,8 @@ def cached(tmp_path):
 
 def test_the_catalogue_gives_licence_and_source(facespan):
     networks = {network["name"]: network for network in facespan.document("models")["networks"]}
-    assert {name for name in networks if networks[name]["default"]} == {"yunet", "sface"}
+    bodies = {"mediapipe-person", "mediapipe-pose", "mediapipe-hand"}
+    assert {name for name in networks if networks[name]["default"]} == {"yunet", "sface"} | bodies
     assert networks["sface"]["licence"] == "Apache-2.0"
     assert networks["yunet"]["source"] == "https://huggingface.co/opencv/face_detection_yunet"
 

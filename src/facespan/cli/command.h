@@ -41,6 +41,7 @@ Command cluster_command();
 Command reembed_command();
 Command serve_command();
 Command pose_command();
+Command throws_command();
 Command people_command();
 Command forget_command();
 Command models_command();

@@ -22,7 +22,8 @@ struct EvaluateArgs {
 
 void declare(Parser& parser, EvaluateArgs& args) {
   EvaluationOptions& options = args.options;
-  parser.positional("DATA", args.source.data, "A folder of photos, or a .csv, .mat or .npz file");
+  parser.positional("DATA", args.source.data,
+                    "A folder of photos or clips, or a .csv, .mat or .npz file");
   parser.option("-p,--pipeline", "PIPELINE", options.pipelines,
                 "A pipeline to evaluate; give several to compare them. By default, auto");
   parser.option("--task", "TASK", options.task, "classify, verify, complete, detect or presence");
@@ -38,6 +39,8 @@ void declare(Parser& parser, EvaluateArgs& args) {
       "Split the training rows so for tuning: loo, kfold:5, or per-class:2x4 for four draws");
   parser.option("--metric", "NAME", options.metric,
                 "Tune and rank by accuracy or balanced_accuracy");
+  parser.option("--permutations", "N", options.permutations,
+                "Shuffle the labels and do it all again so many times, for a p-value; try 199");
   parser.option("--strangers", "SHARE", options.strangers,
                 "Keep this share of the classes out of training, as strangers");
   parser.option("--claims", "WHOSE", options.claims,

@@ -23,7 +23,7 @@ struct InspectArgs {
 };
 
 void declare(Parser& parser, InspectArgs& args) {
-  parser.positional("DATA", args.data, "A folder of photos, or a .csv, .mat or .npz file");
+  parser.positional("DATA", args.data, "A folder of photos or clips, or a .csv, .mat or .npz file");
   declare_data_options(parser, args.options);
   parser.option("--sheets", "DIR", args.sheets, "Write contact sheets of each class here");
   parser.example("facespan inspect photos --sheets sheets");
@@ -34,10 +34,13 @@ void say_rest(Context& context, Index count, Index shown) {
 }
 
 void say_contents(Context& context, const Dataset& data, const DataSummary& summary) {
-  context.say("{} in {}{}", counted(data.size(), data.has_images() ? "image" : "row"),
+  context.say("{} in {}{}",
+              counted(data.size(), data.has_numbers() ? "row"
+                                   : data.has_clips() ? "clip"
+                                                      : "image"),
               counted(std::ssize(data.classes), "class", "classes"),
               data.groups.empty() ? "" : " and " + counted(std::ssize(data.groups), "group"));
-  if (!data.has_images()) {
+  if (data.has_numbers()) {
     context.say("  each of {}{}{}", counted(data.numbers.cols(), "number"),
                 data.columns.empty() ? "" : ": ",
                 fmt::join(data.columns | std::views::take(kMaxExamplesShown), ", "));

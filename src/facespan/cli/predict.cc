@@ -6,6 +6,8 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/cli/predict_presence.h"
+#include "facespan/cli/timelines.h"
+#include "facespan/pipeline/timeline.h"
 #include "facespan/report/model_json.h"
 
 namespace facespan::cli {
@@ -18,6 +20,7 @@ struct PredictArgs {
   Path out;
   DataOptions data;
   ReaderOptions reader;
+  NamingArgs naming;
 };
 
 void declare(Parser& parser, PredictArgs& args) {
@@ -32,6 +35,7 @@ void declare(Parser& parser, PredictArgs& args) {
   parser.option("--shape", "WxH", args.data.shape, "Size of images that are stored as rows");
   declare_detector(parser, args.reader);
   declare_search(parser, args.reader.search);
+  args.naming.declare(parser);
   parser.example("facespan predict people.model new/");
 }
 
@@ -70,6 +74,12 @@ OutputFolder picture_folder(const Path& folder, const std::vector<Query>& querie
 
 ExitCode run(const PredictArgs& args, Context& context) {
   const TrainedModel trained = load_model(args.model);
+  const bool follows_people = tells_actions(trained.model);
+  if (!follows_people && !args.naming.person.empty()) {
+    throw InputError(
+        "--person goes with a model of actions; for a player's throws, use 'facespan throws "
+        "--model'");
+  }
   if (asks_for_presence(trained, args.inputs))
     return predict_presence(trained, args.inputs, args.reader, context);
   PredictionOptions options = args.options;
@@ -84,22 +94,36 @@ ExitCode run(const PredictArgs& args, Context& context) {
     context.emit(prediction_json(query, cause));
   };
   for (const Skipped& skipped : queries.skipped) skip({skipped.path}, skipped.cause);
-  predict_each(
-      trained, queries.all, options,
-      [&](Index i, const Prediction& prediction) {
-        if (pictures) pictures->write_copy(i, prediction.picture);
-        const Path picture = pictures ? pictures->copy_path(i) : Path();
-        context.emit(prediction_json(queries.all[i], prediction, picture));
-        say(context, queries.all[i], prediction, picture);
-      },
-      [&](Index i, const std::string& cause) { skip(queries.all[i], cause); });
+  const Naming naming = follows_people ? args.naming.naming() : Naming();
+
+  // A video of actions gets a timeline in its turn; the queries between two go as one batch.
+  const auto needs_timeline = [&](const Query& query) {
+    return follows_people &&
+           (is_video(query.path) || (!naming.person.empty() && has_photo_extension(query.path)));
+  };
+  for (auto first = queries.all.begin(); first != queries.all.end();) {
+    const auto video = std::find_if(first, queries.all.end(), needs_timeline);
+    const Index start = first - queries.all.begin();
+    predict_each(
+        trained, {first, video}, options,
+        [&](Index i, const Prediction& prediction) {
+          if (pictures) pictures->write_copy(start + i, prediction.picture);
+          const Path picture = copy_path(pictures, start + i);
+          context.emit(prediction_json(first[i], prediction, picture));
+          say(context, first[i], prediction, picture);
+        },
+        [&](Index i, const std::string& cause) { skip(first[i], cause); });
+    if (video == queries.all.end()) break;
+    say_timelines(context, trained.model, video->path, naming);
+    first = video + 1;
+  }
   return context.outcome();
 }
 
 }  // namespace
 
 Command predict_command() {
-  return make_command<PredictArgs>("predict", "Apply a trained model to new photos or rows",
+  return make_command<PredictArgs>("predict", "Apply a trained model to new photos, videos or rows",
                                    declare, run);
 }
 

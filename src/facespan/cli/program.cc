@@ -25,6 +25,9 @@ std::vector<Command> all_commands() {
       people_command(),
       forget_command(),
       reembed_command(),
+      // Bodies
+      pose_command(),
+      throws_command(),
       // Learning from labelled sets
       inspect_command(),
       evaluate_command(),

@@ -22,7 +22,7 @@ struct TrainArgs {
 };
 
 void declare(Parser& parser, TrainArgs& args) {
-  parser.positional("DATA", args.data, "A folder of photos, or a .csv, .mat or .npz file");
+  parser.positional("DATA", args.data, "A folder of photos or clips, or a .csv, .mat or .npz file");
   parser.option("-p,--pipeline", "PIPELINE", args.request.pipeline,
                 "The method; see 'facespan stages'");
   parser.option("-o,--output", "MODEL", args.output, "The model file to write (required)");

@@ -6,4 +6,4 @@ find_library(matio_library matio REQUIRED)
 find_library(zip_library zip REQUIRED)
 
 facespan_module(data light
-  facespan_media PkgConfig::glib pugixml::pugixml ZLIB::ZLIB ${matio_library} ${zip_library})
+  facespan_body PkgConfig::glib pugixml::pugixml ZLIB::ZLIB ${matio_library} ${zip_library})

@@ -11,7 +11,7 @@
 #include "facespan/core/error.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/text.h"
-#include "facespan/media/image_file.h"
+#include "facespan/media/video.h"
 
 namespace facespan {
 namespace {
@@ -63,6 +63,7 @@ class Transfer {
 };
 
 std::string kind_of(const Dataset& data) {
+  if (data.has_clips() && !data.has_numbers()) return data.has_images() ? "videos" : "keypoints";
   if (data.has_images()) return "images";
   if (data.columns.empty()) return fmt::format("rows of {} numbers", data.numbers.cols());
   return fmt::format("the columns {}", fmt::join(data.columns, ", "));
@@ -72,7 +73,9 @@ std::string kind_of(const Dataset& data) {
 
 Image Dataset::image(Index row) const {
   const Sample& sample = samples[row];
-  return sample.pixels.empty() ? read_image(sample.path) : sample.pixels;
+  if (!sample.pixels.empty()) return sample.pixels;
+  return sample.is_clip ? VideoReader::frame_at(sample.path, sample.seconds / 2)
+                        : read_image(sample.path);
 }
 
 Rows Dataset::all_rows() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@ namespace facespan {
 // Positions of samples in a Dataset.
 using Rows = std::vector<Index>;
 
+struct Moment;
+
 struct Sample {
   std::string name;  // What messages call it: a photo's path, "line 12" or "sample 12".
   int label = 0;     // Into Dataset::classes.
@@ -28,20 +31,28 @@ struct Sample {
   cv::Size size;
   int channels = 0;
   bool blank = false;  // One flat colour.
+
+  // A clip is a video, whose image is its middle frame, or keypoints from a file. Being one sample,
+  // it is never on both sides of a split.
+  bool is_clip = false;
+  double seconds = 0;
+  std::shared_ptr<const std::vector<Moment>> keypoints;
 };
 
-// Labelled images, or labelled rows of numbers. read_dataset() makes one.
+// Labelled images, clips or rows of numbers. read_dataset() makes one.
 struct Dataset {
   Path source;
   std::vector<Sample> samples;
-  Matrix numbers;                    // A row per sample; empty for images.
+  Matrix numbers;  // A row per sample, of no width for keypoints; none for images.
   std::vector<std::string> columns;  // The names of a table's columns of numbers.
   std::vector<std::string> classes;  // In natural order. Each has a sample.
   std::vector<std::string> groups;   // Likewise; empty unless groups were asked for.
   std::vector<Skipped> skipped;
 
   Index size() const { return std::ssize(samples); }
-  bool has_images() const { return numbers.size() == 0; }
+  bool has_images() const { return numbers.rows() == 0; }
+  bool has_numbers() const { return numbers.size() > 0; }
+  bool has_clips() const { return !samples.empty() && samples.front().is_clip; }
 
   // Decodes the photo again if it is not in memory. Any thread may call it.
   Image image(Index row) const;

@@ -69,7 +69,8 @@ void label_by_folder(const std::vector<PhotoFile>& photos, LabelledPhotos& resul
   }
 }
 
-LabelledPhotos list_folder(const Path& folder, const LabelSource& source) {
+LabelledPhotos label_folder(const Path& folder, const PhotoListing& listing,
+                            const LabelSource& source) {
   if (!source.label.empty()) {
     throw InputError("--label names a column or an array, but {} is a folder", folder);
   }
@@ -79,7 +80,6 @@ LabelledPhotos list_folder(const Path& folder, const LabelSource& source) {
         "CLASS/GROUP/PHOTO, or list them in a CSV",
         folder, source.group);
   }
-  const PhotoListing listing = list_photos({&folder, 1});
   LabelledPhotos result{.skipped = listing.skipped};
   if (std::ranges::any_of(listing.photos, folders_above)) {
     label_by_folder(listing.photos, result);
@@ -104,18 +104,11 @@ LabelledPhotos list_table(const Path& file, const LabelSource& source) {
   return result;
 }
 
-}  // namespace
-
-LabelledPhotos list_labelled_photos(const Path& data, const LabelSource& source) {
-  std::error_code error;
-  const bool is_folder = std::filesystem::is_directory(data, error);
-  if (error) throw InputError("cannot read {}: {}", data, error.message());
-  if (!is_folder && !has_table_extension(data)) {
-    throw InputError("{} is neither a folder of photos nor a CSV file that lists them", data);
-  }
-  LabelledPhotos result = is_folder ? list_folder(data, source) : list_table(data, source);
+// Refuses an empty list, and fills in the groups that are folders.
+LabelledPhotos completed(LabelledPhotos result, const Path& data, const LabelSource& source) {
   if (result.photos.empty()) {
-    if (result.skipped.empty()) throw InputError("there are no photos in {}", data);
+    if (result.skipped.empty())
+      throw InputError("there are no photos in {}; if they are in an archive, unpack it", data);
     throw InputError("no photo in {} has a label\n{}: {}", data, result.skipped[0].path,
                      result.skipped[0].cause);
   }
@@ -125,6 +118,24 @@ LabelledPhotos list_labelled_photos(const Path& data, const LabelSource& source)
         clean_name(std::filesystem::absolute(photo.path).parent_path().filename().native());
   }
   return result;
+}
+
+}  // namespace
+
+LabelledPhotos list_labelled_photos(const Path& data, const LabelSource& source) {
+  std::error_code error;
+  const bool is_folder = std::filesystem::is_directory(data, error);
+  if (error) throw InputError("cannot read {}: {}", data, error.message());
+  if (!is_folder && !has_table_extension(data)) {
+    throw InputError("{} is neither a folder of photos nor a CSV file that lists them", data);
+  }
+  if (is_folder) return label_files(data, list_photos({&data, 1}), source);
+  return completed(list_table(data, source), data, source);
+}
+
+LabelledPhotos label_files(const Path& folder, const PhotoListing& listing,
+                           const LabelSource& source) {
+  return completed(label_folder(folder, listing, source), folder, source);
 }
 
 }  // namespace facespan

@@ -6,6 +6,7 @@
 #include "facespan/core/files.h"
 #include "facespan/data/labelled_table.h"
 #include "facespan/data/part.h"
+#include "facespan/media/photo_files.h"
 
 namespace facespan {
 
@@ -27,5 +28,9 @@ struct LabelledPhotos {
 //  - a CSV of labels and paths, which start from the CSV's folder.
 // Throws InputError if `data` is none of these or has no labelled photo.
 LabelledPhotos list_labelled_photos(const Path& data, const LabelSource& source = {});
+
+// Labels files of another kind, which were found in `folder`, in the same way.
+LabelledPhotos label_files(const Path& folder, const PhotoListing& listing,
+                           const LabelSource& source);
 
 }  // namespace facespan

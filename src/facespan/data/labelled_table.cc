@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "facespan/core/text.h"
+#include "facespan/data/clip_files.h"
 #include "facespan/media/image_file.h"
 
 namespace facespan {
@@ -17,14 +18,15 @@ using Names = std::vector<std::string>;
 
 Names label_names(const LabelSource& source) {
   if (!source.label.empty()) return {source.label};
-  return {"label", "class", "emotion", "person", "name"};
+  return {"label", "class", "emotion", "person", "name", "action", "result", "outcome", "made"};
 }
 
 std::optional<int> find_path_column(const CsvFile& csv) {
   if (csv.find_column(Names{"pixels"})) return std::nullopt;
   if (const std::optional<int> named = csv.find_column(Names{"path"})) return named;
   for (int column = 0; column < std::ssize(csv.columns()); ++column) {
-    if (has_photo_extension(csv.cell(column))) return column;
+    if (has_photo_extension(csv.cell(column)) || has_clip_extension(csv.cell(column)))
+      return column;
   }
   return std::nullopt;
 }
@@ -60,6 +62,7 @@ LabelledTable::LabelledTable(const Path& path, const LabelSource& source)
   if (!csv_.next()) throw InputError("{} has a header but no rows", path);
   path_column_ = find_path_column(csv_);
   label_column_ = *csv_.find_column(label_names(source));
+  says_made_ = source.label.empty() && fold_case(label_column_name()) == "made";
   if (label_column_ == path_column_) {
     throw InputError("the column '{}' of {} holds paths; name the column of labels with --label",
                      label_column_name(), path);
@@ -75,7 +78,15 @@ bool LabelledTable::describes_samples(int column) const {
   return column == label_column_ || column == group_column_ || column == part_column_;
 }
 
-std::string LabelledTable::label() { return spelling_in(label_column_); }
+std::string LabelledTable::label() {
+  std::string name = spelling_in(label_column_);
+  if (!says_made_) return name;
+  static const std::map<std::string, std::string> kOutcomes{{"1", "made"},       {"true", "made"},
+                                                            {"yes", "made"},     {"0", "missed"},
+                                                            {"false", "missed"}, {"no", "missed"}};
+  const auto outcome = kOutcomes.find(fold_case(name));
+  return outcome == kOutcomes.end() ? name : outcome->second;
+}
 
 std::string LabelledTable::group() { return group_column_ ? spelling_in(*group_column_) : ""; }
 

@@ -39,6 +39,7 @@ class LabelledTable {
   CsvFile csv_;
   std::optional<int> path_column_;
   int label_column_ = 0;
+  bool says_made_ = false;  // Its labels are yes and no to whether a shot was made.
   std::optional<int> group_column_;
   std::optional<int> part_column_;
   std::map<std::pair<int, std::string>, std::string> spellings_;

@@ -8,6 +8,8 @@
 
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
+#include "facespan/data/clip_files.h"
+#include "facespan/data/keypoint_file.h"
 #include "facespan/data/readers.h"
 
 namespace facespan {
@@ -17,6 +19,15 @@ bool has_array_extension(const Path& path) {
   return extension_of(path) == ".mat" || extension_of(path) == ".npz";
 }
 
+// A stray video among photos, or a photo among clips, is passed over.
+Dataset read_folder(const Path& folder, const LabelSource& labels) {
+  PhotoListing clips = list_clips({&folder, 1});
+  const std::size_t photos = std::erase_if(
+      clips.photos, [](const PhotoFile& file) { return has_photo_extension(file.path); });
+  if (clips.photos.size() > photos) return read_clip_folder(folder, clips, labels);
+  return read_photos(list_labelled_photos(folder, labels));
+}
+
 Dataset read_any_form(const Path& source, const DataOptions& options) {
   const LabelSource labels{options.label, options.group};
   std::error_code error;
@@ -24,13 +35,18 @@ Dataset read_any_form(const Path& source, const DataOptions& options) {
   if (error) throw InputError("cannot read {}: {}", source, error.message());
   if (!is_folder && has_array_extension(source)) return read_arrays(source, options);
   if (options.per_class != 0) note("{} has labels of its own, so --per-class is not used.", source);
-  if (is_folder) return read_photos(list_labelled_photos(source, labels));
+  if (is_folder) return read_folder(source, labels);
   if (!has_table_extension(source)) {
     throw InputError(
         "{} is not a set of samples; give a folder, or a .csv, .csv.gz, .mat or .npz file", source);
   }
+  if (holds_keypoints(source)) return read_keypoint_table(source, options);
   LabelledTable table(source, labels);
-  if (table.path_column()) return read_photos(list_labelled_photos(source, labels));
+  if (table.path_column()) {
+    const LabelledPhotos listed = list_labelled_photos(source, labels);
+    return has_clip_extension(listed.photos.front().path) ? read_clips(listed)
+                                                          : read_photos(listed);
+  }
   if (table.csv().find_column(std::vector<std::string>{"pixels"}))
     return read_pixel_table(table, options);
   return read_number_table(table, options);

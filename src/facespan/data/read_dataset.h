@@ -33,9 +33,9 @@ struct DataOptions {
   bool operator==(const DataOptions&) const = default;
 };
 
-// Reads a folder of photos, a CSV (of paths, pixels or numbers; perhaps gzipped), a MATLAB .mat or
-// a NumPy .npz, as docs/data.md describes them. Photos that cannot be read are listed in
-// Dataset::skipped; anything else that is wrong throws InputError.
+// Reads a folder of photos or clips, a CSV (of paths, pixels, keypoints or numbers; perhaps
+// gzipped), a MATLAB .mat or a NumPy .npz, as docs/data.md describes them. Photos that cannot be
+// read are listed in Dataset::skipped; anything else that is wrong throws InputError.
 Dataset read_dataset(const Path& source, const DataOptions& options = {});
 
 // Reads both, and makes of them one set whose own split trains on `source` and tests on `test`.

@@ -11,6 +11,11 @@
 namespace facespan {
 
 Dataset read_photos(const LabelledPhotos& listing);
+// These may also be videos and files of keypoints.
+Dataset read_clips(const LabelledPhotos& listing);
+Dataset read_clip_folder(const Path& folder, const PhotoListing& clips, const LabelSource& source);
+Dataset read_keypoint_table(const Path& file, const DataOptions& options);
+
 Dataset read_pixel_table(LabelledTable& table, const DataOptions& options);
 Dataset read_number_table(LabelledTable& table, const DataOptions& options);
 Dataset read_arrays(const Path& source, const DataOptions& options);

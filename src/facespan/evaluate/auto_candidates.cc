@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "facespan/data/clip_files.h"
+
 namespace facespan {
 namespace {
 
@@ -53,6 +55,14 @@ std::string resize_within(cv::Size size, double least, double most) {
 Texts for_tables(const Estimators& use) {
   return {"standardize | " + use.kernel, "standardize | " + use.logistic, use.scaled_ridge,
           "standardize | knn(k=[1, 5, 15])"};
+}
+
+// Only `throw` is sure to read nothing of what happens once the ball has left the hand.
+Texts for_clips(const Dataset& data, const Estimators& use) {
+  const std::string start = tells_outcomes(data) ? "throw | impute"
+                            : data.has_images()  ? "pose + motion"
+                                                 : "pose | impute";
+  return {start + " | standardize | " + use.kernel, start + " | standardize | " + use.logistic};
 }
 
 Texts for_completion(cv::Size size, bool colour) {
@@ -115,11 +125,13 @@ Lineup line_up(const Workspace& workspace, std::span<const Index> rows,
   const bool colour =
       std::ranges::all_of(rows, [&](Index row) { return data.samples[row].channels == 3; });
 
+  const bool of_clips = data.has_clips() && (!data.has_numbers() || tells_outcomes(data));
   const Texts texts = options.fit.hidden  ? for_completion(size, colour)
+                      : of_clips          ? for_clips(data, use)
                       : data.has_images() ? for_crops(size, colour, use)
                                           : for_tables(use);
   for (const std::string& text : texts) lineup.pipelines.push_back(Pipeline::parse(text));
-  if (!options.fit.hidden && std::min(size.width, size.height) >= kLeastPhotoSide) {
+  if (!options.fit.hidden && !of_clips && std::min(size.width, size.height) >= kLeastPhotoSide) {
     add_face_pipelines(workspace, rows, use, lineup);
   }
   return lineup;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "facespan/core/text.h"
+#include "facespan/data/clip_files.h"
 
 namespace facespan {
 namespace {
@@ -61,6 +62,17 @@ void check_rejections(const Dataset& data, const Evaluation& evaluation, Notes& 
   }
 }
 
+void check_hindsight(const Dataset& data, const Result& result, Notes& notes) {
+  const Chain& chain = result.tunings[0].best.chain();
+  if (!tells_outcomes(data) || std::ranges::count(chain, "throw", &Call::name) > 0 ||
+      data.has_numbers())
+    return;
+  notes.push_back(fmt::format(
+      "'{}' sees what happens after the ball leaves the hand, which can give the outcome away. "
+      "To predict a shot, describe it with 'throw' alone.",
+      result.title()));
+}
+
 void check_tunings(const Result& result, Notes& notes) {
   std::map<std::string, std::size_t> edges;
   for (const Tuning& tuning : result.tunings) {
@@ -87,7 +99,10 @@ std::vector<std::string> caveats(const Dataset& data, const Evaluation& evaluati
   check_coverage(data, evaluation, notes);
   check_groups(data, evaluation.splits[0], notes);
   check_rejections(data, evaluation, notes);
-  for (const Result& result : evaluation.results) check_tunings(result, notes);
+  for (const Result& result : evaluation.results) {
+    check_hindsight(data, result, notes);
+    check_tunings(result, notes);
+  }
   if (evaluation.results.size() > 3) {
     notes.push_back(
         fmt::format("The best of {} pipelines is picked by its test figure, which flatters it. To "

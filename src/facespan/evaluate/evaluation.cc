@@ -2,6 +2,7 @@
 
 #include "facespan/evaluate/caveats.h"
 #include "facespan/evaluate/experiment.h"
+#include "facespan/evaluate/permutation.h"
 #include "facespan/evaluate/results.h"
 
 namespace facespan {
@@ -44,6 +45,8 @@ class Evaluator {
     rank_results(evaluation_);
     const bool is_small = std::ssize(splits_[0].training) <= kMaxRowsForUnaskedLearningCurve;
     if (options_.learning_curve || (options_.illustrated && is_small)) trace_learning_curve();
+    if (options_.permutations > 0)
+      evaluation_.permutation = test_by_permutation(workspace_, evaluation_);
     evaluation_.notes = caveats(data_, evaluation_);
     return std::move(evaluation_);
   }

@@ -56,6 +56,14 @@ struct LearningPoint {
   double test = 0;
 };
 
+// What chance alone reaches. The lists have an item for each result.
+struct PermutationTest {
+  std::string measure;
+  std::vector<std::vector<double>> by_chance;  // Its mean with each shuffle of the labels.
+  std::vector<double> p_values;
+  double p_value_of_best = 1;  // Allowing for its having been picked as the best.
+};
+
 struct Evaluation {
   EvaluationOptions options;
   std::string description;  // Protocol::description().
@@ -69,7 +77,8 @@ struct Evaluation {
   Index best = 0;
   std::vector<Comparison> comparisons;        // Of every two results.
   std::vector<LearningPoint> learning_curve;  // Of the best, on the first split.
-  std::vector<std::string> notes;             // What a reader of the figures should know.
+  std::optional<PermutationTest> permutation;
+  std::vector<std::string> notes;  // What a reader of the figures should know.
 };
 
 // Runs each pipeline on the same splits of the workspace's data. Tuning and fitting are given a

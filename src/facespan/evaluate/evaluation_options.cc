@@ -10,6 +10,9 @@
 namespace facespan {
 namespace {
 
+constexpr int kLeastPermutations = 20;
+constexpr int kMostPermutations = 100'000;
+
 int position_among(std::string_view option, const std::string& value,
                    const std::vector<std::string>& known) {
   const auto found = std::ranges::find(known, value);
@@ -42,6 +45,14 @@ void EvaluationOptions::validate() const {
     if (!is_share(strangers))
       throw InputError("--strangers is a share of the classes, such as 0.25, not {}", strangers);
     if (kind != Task::kClassify) throw InputError("--strangers goes with --task classify");
+  }
+  if (permutations != 0) {
+    if (permutations < kLeastPermutations || permutations > kMostPermutations) {
+      throw InputError(
+          "--permutations is from {} to {}, not {}; with fewer, no p-value can be under 0.05",
+          kLeastPermutations, kMostPermutations, permutations);
+    }
+    if (kind != Task::kClassify) throw InputError("--permutations goes with --task classify");
   }
   if (!is_share(false_accept_rate)) {
     throw InputError("--false-accept-rate is a share, such as 0.01, not {}", false_accept_rate);

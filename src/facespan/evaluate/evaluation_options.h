@@ -35,6 +35,9 @@ struct EvaluationOptions {
   double false_accept_rate = 0.01;  // At which true accepts are reported.
   std::string hide = "right";       // The half that completion fills in.
 
+  // How many times to shuffle the labels and do it all again, to learn what chance alone reaches.
+  int permutations = 0;
+
   // Keeps what a report draws: each pipeline's model from the first split, and a learning curve if
   // there are few enough training rows or `learning_curve` asks for one.
   bool illustrated = false;

@@ -12,7 +12,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataOptions, label, group, per_class, shape, 
                                    positive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataSource, data, test, pairs, reading)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NetworkNames, detector, encoder)
-// Less those for the report, which the client draws.
+// Less those for the report and the permutation test, which are the client's work.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EvaluationOptions, pipelines, task, split, repeats, tunings,
                                    metric, strangers, claims, false_accept_rate, hide, seed)
 

@@ -9,7 +9,8 @@ namespace {
 bool looks_like_people(const Dataset& data, const Rows& rows) {
   const std::vector<Index> counts = data.class_counts(rows);
   const auto is_few = [](Index count) { return count <= TrainingOptions::kMostPhotosOfAPerson; };
-  return data.has_images() && 2 * std::ranges::count_if(counts, is_few) >= std::ssize(counts);
+  return data.has_images() && !data.has_clips() &&
+         2 * std::ranges::count_if(counts, is_few) >= std::ssize(counts);
 }
 
 }  // namespace
@@ -52,12 +53,14 @@ TrainingResult train_model(const Workspace& workspace, const PipelineOrAuto& ask
                        .has_positive = options.has_positive};
 
   const Rows rows = workspace.usable(tuning.best, all);
-  const bool open_set = !fit.hidden && options.open_set.value_or(options.false_match_rate ||
-                                                                 looks_like_people(data, rows));
+  const bool open_set =
+      !fit.hidden &&
+      options.open_set.value_or(options.false_match_rate ||
+                                (trained.model.takes_images() && looks_like_people(data, rows)));
   if (open_set && classifies) {
     trained.strangers = StrangerCheck::fit(workspace, trained.model, rows, strangers);
   }
-  if (open_set && data.has_images()) {
+  if (open_set && trained.model.takes_images()) {
     trained.encoding = Encoding::fit(workspace, trained.model, rows, fit.seed);
   }
   return {std::move(trained), tuning, std::ssize(rows), workspace.rejections(tuning.best, all)};

@@ -13,7 +13,7 @@ namespace {
 using Field = toml::node_view<const toml::node>;
 using Words = std::vector<std::string>;
 
-const Words kJobs{"find-faces", "embed", "describe-images"};
+const Words kJobs{"find-faces", "embed", "describe-images", "find-bodies", "pose", "hand-pose"};
 const Words kColours{"rgb", "bgr", "gray"};
 constexpr float kMaxInputSide = 4096;
 

@@ -10,9 +10,10 @@
 
 namespace facespan {
 
-enum class Job { kFindFaces, kEmbed, kDescribeImages };
+enum class Job { kFindFaces, kEmbed, kDescribeImages, kFindBodies, kPose, kHandPose };
 
-// As a manifest spells it: "find-faces", "embed" (aligned faces), "describe-images" (any).
+// As a manifest spells it: "find-faces", "embed" (aligned faces), "describe-images" (any),
+// "find-bodies", "pose", "hand-pose".
 std::string job_name(Job job);
 
 enum class Colour { kRgb, kBgr, kMono };

@@ -20,6 +20,13 @@ Ort::Session start_session(const Manifest& manifest, std::string onnx) {
   return {environment, onnx.data(), onnx.size(), options};
 }
 
+// As networks from TensorFlow do: 1 x height x width x planes.
+bool takes_channels_last(const Ort::Session& session) {
+  const std::vector<std::int64_t> shape =
+      session.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
+  return shape.size() == 4 && shape[1] > 3 && (shape[3] == 1 || shape[3] == 3);
+}
+
 // One row for each plane.
 Matrix to_planes(const Image& image, const InputFormat& format) {
   std::vector<Image> channels;
@@ -38,7 +45,8 @@ Matrix to_planes(const Image& image, const InputFormat& format) {
 struct Network::Session {
   Ort::Session session;
   std::string input = session.GetInputNames().at(0);
-  std::string first_output = session.GetOutputNames().at(0);
+  std::vector<std::string> outputs = session.GetOutputNames();
+  bool channels_last = takes_channels_last(session);
 };
 
 Network::Network(const Manifest& manifest) : manifest_(manifest) {
@@ -53,7 +61,11 @@ Network::Network(const Manifest& manifest) : manifest_(manifest) {
 std::vector<Vector> Network::run(const Image& image,
                                  const std::vector<std::string>& outputs) const {
   Matrix planes = to_planes(image, manifest_.input);
-  const std::array<std::int64_t, 4> shape{1, planes.rows(), image.rows, image.cols};
+  std::array<std::int64_t, 4> shape{1, planes.rows(), image.rows, image.cols};
+  if (session_->channels_last) {
+    shape = {1, image.rows, image.cols, planes.rows()};
+    planes = planes.transpose().eval();
+  }
   const char* input_name = session_->input.c_str();
   std::vector<const char*> output_names(outputs.size());
   std::ranges::transform(outputs, output_names.begin(), &std::string::c_str);
@@ -79,7 +91,11 @@ std::vector<Vector> Network::run(const Image& image,
 }
 
 Vector Network::run(const Image& image) const {
-  return run(image, {session_->first_output}).front();
+  return run(image, {session_->outputs.at(0)}).front();
+}
+
+std::vector<Vector> Network::run_all(const Image& image) const {
+  return run(image, session_->outputs);
 }
 
 }  // namespace facespan

@@ -25,6 +25,9 @@ class Network {
   // The same for its first output.
   Vector run(const Image& image) const;
 
+  // The same for all its outputs, in the order of its file.
+  std::vector<Vector> run_all(const Image& image) const;
+
  private:
   struct Session;
 

@@ -35,9 +35,11 @@ std::string fetch(const Manifest& manifest) {
         "cannot download the network {}: {}\n"
         "You can try again;\n"
         "or get {} elsewhere and run 'facespan models import FOLDER';\n"
-        "or set FACESPAN_MODELS to a folder of networks with their manifests;\n"
-        "or add --builtin, which needs no download but suits only posed photos.",
-        manifest.name, error.what(), url);
+        "or set FACESPAN_MODELS to a folder of networks with their manifests{}.",
+        manifest.name, error.what(), url,
+        manifest.job == Job::kFindFaces || manifest.job == Job::kEmbed
+            ? ";\nor add --builtin, which needs no download but suits only posed photos"
+            : "");
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "facespan/nets/catalogue.h"
 #include "facespan/nets/network.h"
+#include "facespan/pipeline/clip_reader.h"
 
 namespace facespan {
 namespace {
@@ -23,6 +24,8 @@ Describer::Describer(ImagePlan plan, NetworkNames names)
     : plan_(std::move(plan)), names_(std::move(names)) {
   if (plan_.needs_detector) networks_.detector = load_detector(names_.detector);
   if (plan_.needs_encoder) networks_.encoder = load_encoder(names_.encoder);
+  if (const auto& body = plan_.descriptor.body)
+    clips_ = std::make_shared<ClipReader>(body->fingers);
   for (const std::string& name : plan_.named_networks) {
     const Manifest manifest = network_named(name);
     if (manifest.input.size.empty())
@@ -59,6 +62,24 @@ Description Describer::describe_for_training(const Image& image) const {
     description.vectors.row(1) = described(mirror_image(specimen)).vectors;
   }
   return description;
+}
+
+Description Describer::describe_for_training(ClipView clip) const {
+  Description description{describe(clip)};
+  if (plan_.mirrors) {
+    description.vectors.conservativeResize(2, Eigen::NoChange);
+    description.vectors.row(1) = describe(mirrored(clip));
+  }
+  return description;
+}
+
+Vector Describer::describe(ClipView clip) const {
+  Vector vector = plan_.descriptor.describe({.clip = clip}, networks_);
+  if (vector.allFinite() || plan_.may_leave_gaps) return vector;
+  throw SampleError(
+      "{} of its {} measures are missing, as of joints that were not seen; to do without them, "
+      "put 'impute' straight after '{}'",
+      (!vector.array().isFinite()).count(), vector.size(), plan_.text);
 }
 
 Vector Describer::describe(Specimen specimen, const InputForm& form) const {

@@ -4,6 +4,8 @@
 
 namespace facespan {
 
+class ClipReader;
+
 // Which networks the `face` and `embed` stages use, as load_detector() and load_encoder() name
 // them. Empty is the default one.
 struct NetworkNames {
@@ -17,7 +19,7 @@ struct NetworkNames {
 // What every sample of a set must come to.
 struct InputForm {
   Index width = 0;   // Of its vector.
-  ImageShape shape;  // Of its image when it is described; all zero for a table's row.
+  ImageShape shape;  // Of its image when it is described; all zero for a clip or a table's row.
 };
 
 struct Description {
@@ -36,16 +38,22 @@ class Describer {
 
   // With the mirror image if the plan has `mirror`. Throws SampleError if a stage cannot use it.
   Description describe_for_training(const Image& image) const;
+  Description describe_for_training(ClipView clip) const;
 
   // As samples of `form` were described; grey and colour are converted. Throws SampleError also if
   // it is of another size.
   Vector describe(Specimen specimen, const InputForm& form) const;
+
+  Vector describe(ClipView clip) const;
 
   bool fits(const Description& description, const InputForm& form) const;
 
   const ImagePlan& plan() const { return plan_; }
   const NetworkNames& names() const { return names_; }
   const Networks& networks() const { return networks_; }
+
+  // Makes the clips that the plan describes; null if it describes images.
+  const ClipReader* clips() const { return clips_.get(); }
 
  private:
   Specimen filtered(Specimen specimen) const;
@@ -54,6 +62,7 @@ class Describer {
   ImagePlan plan_;
   NetworkNames names_;
   Networks networks_;
+  std::shared_ptr<const ClipReader> clips_;
 };
 
 }  // namespace facespan

@@ -3,6 +3,13 @@
 namespace facespan {
 namespace {
 
+double median_seconds(const Dataset& data, Rows rows) {
+  const auto seconds = [&](Index row) { return data.samples[row].seconds; };
+  const auto middle = rows.begin() + std::ssize(rows) / 2;
+  std::ranges::nth_element(rows, middle, {}, seconds);
+  return rows.empty() ? 0 : seconds(*middle);
+}
+
 Model fit_steps(const Workspace& workspace, const Pipeline& pipeline, std::span<const Index> all,
                 const FitOptions& options, std::optional<Index> trial_count) {
   const Dataset& data = workspace.data();
@@ -13,7 +20,9 @@ Model fit_steps(const Workspace& workspace, const Pipeline& pipeline, std::span<
               .columns = data.columns,
               .classes = data.classes,
               .learnt_classes = classes_in(data, rows),
-              .hidden = options.hidden};
+              .hidden = options.hidden,
+              .clip_seconds = median_seconds(data, rows)};
+  if (model.takes_clips()) model.columns.clear();
   TrainingSet set = workspace.training_set(pipeline, rows, options.hidden);
   set.trial = trial_count.has_value();
 

@@ -4,10 +4,12 @@
 
 #include "facespan/learn/linear_algebra.h"
 #include "facespan/learn/pca.h"
+#include "facespan/pipeline/clip_reader.h"
 
 namespace facespan {
 
 Vector Model::describe(const Image& image) const {
+  if (takes_clips()) return describer->describe(describer->clips()->read(image));
   if (!takes_images()) throw InputError("the model was trained on a table, so it takes no images");
   return describer->describe({.image = image}, form);
 }

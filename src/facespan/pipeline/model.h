@@ -22,10 +22,15 @@ struct Model {
   std::vector<int> learnt_classes;   // Those that had a training row.
   std::optional<Half> hidden;        // Set if it completes images instead of naming classes.
 
+  double clip_seconds = 0;  // The median length of its training clips.
+
   std::vector<FittedPointer> transforms;  // The vector-to-vector stages, in order.
   FittedPointer estimator;                // Null if the pipeline ends in a vector.
 
   bool takes_images() const { return form.shape.channels > 0; }
+  bool takes_clips() const {
+    return describer->clips() != nullptr;
+  }  // A photo is one of one frame.
   bool takes_pixels() const { return takes_images() && describer->plan().descriptor.gives_pixels; }
   bool classifies() const { return estimator && !hidden; }
 

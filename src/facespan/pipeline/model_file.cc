@@ -51,6 +51,7 @@ Metadata metadata_of(const TrainedModel& trained) {
                     {"classes", dump(model.classes)}};
   if (!model.columns.empty()) metadata["columns"] = dump(model.columns);
   if (trained.has_positive) metadata["positive"] = model.classes.back();
+  if (model.takes_clips()) metadata["clip_seconds"] = dump(model.clip_seconds);
   if (model.hidden) metadata["hidden_half"] = name_of(*model.hidden);
   if (trained.encoding) metadata["calibration"] = dump(trained.encoding->calibration);
   const Networks& networks = model.describer->networks();
@@ -169,6 +170,8 @@ Model model_in(const Metadata& metadata, const Tensors& tensors) {
       model.transforms.push_back(learner.load(tensors.part(name)));
     }
   }
+  model.clip_seconds = to_number(field(metadata, "clip_seconds", "0"));
+  if (!std::isfinite(model.clip_seconds)) throw InputError("its 'clip_seconds' is not a number");
   model.describer = describer_in(metadata, plan);
   return model;
 }

@@ -39,12 +39,22 @@ class Planner {
     if (!images.descriptor.describe) {
       images.descriptor = std::get<Descriptor>(operation_of({.name = "pixels"}));
     }
+    if (images.descriptor.body && !images.filters.empty()) refuse_mixing();
+    const Learner* first = plan_.steps.empty() ? nullptr : plan_.steps.front().learner();
+    images.may_leave_gaps = first != nullptr && first->fills_gaps;
     return std::move(plan_);
   }
 
  private:
+  [[noreturn]] static void refuse_mixing() {
+    throw InputError(
+        "'pose', 'motion' and 'throw' follow the body through the clip as it is; take out the "
+        "stages that work on images");
+  }
+
   Operation joined(const Call& join) {
     std::vector<Plan> branches;
+    std::optional<BodyNeeds> body;
     for (const Chain& chain : join.branches) {
       const Plan& branch = branches.emplace_back(Planner(at_face_).plan(chain));
       const auto is_per_image = [](const Step& step) {
@@ -56,6 +66,12 @@ class Planner {
             "and stages that learn after it",
             to_text(chain));
       }
+      const std::optional<BodyNeeds>& needs = branch.images.descriptor.body;
+      if (branches.size() > 1 && needs.has_value() != body.has_value()) refuse_mixing();
+      if (needs) {
+        const BodyNeeds others = body.value_or(BodyNeeds{});
+        body = {others.fingers || needs->fingers, others.a_throw || needs->a_throw};
+      }
       plan_.images.needs_detector |= branch.images.needs_detector;
       plan_.images.needs_encoder |= branch.images.needs_encoder;
       plan_.images.named_networks.insert(branch.images.named_networks.begin(),
@@ -63,7 +79,7 @@ class Planner {
       plan_.images.filters_inside_join |=
           !branch.images.filters.empty() || branch.images.filters_inside_join;
     }
-    return Descriptor{[branches](const Specimen& specimen, const Networks& networks) {
+    const auto describe = [branches](const Specimen& specimen, const Networks& networks) {
       Vector all;
       for (const Plan& branch : branches) {
         const Vector part = describe_branch(branch, specimen, networks);
@@ -71,7 +87,8 @@ class Planner {
         all.tail(part.size()) = part;
       }
       return all;
-    }};
+    };
+    return Descriptor{.describe = describe, .body = body};
   }
 
   void add_image_stage(const Call& call) {

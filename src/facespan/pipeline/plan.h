@@ -20,6 +20,7 @@ struct ImagePlan {
   bool needs_encoder = false;
   std::set<std::string> named_networks;
   bool filters_inside_join = false;
+  bool may_leave_gaps = false;  // A later stage fills them in.
 };
 
 // A stage that works on the rows together.

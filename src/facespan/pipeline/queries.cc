@@ -2,9 +2,12 @@
 
 #include <fmt/ranges.h>
 
+#include "facespan/data/clip_files.h"
 #include "facespan/data/csv_file.h"
+#include "facespan/data/keypoint_file.h"
 #include "facespan/media/image_file.h"
 #include "facespan/media/photo_files.h"
+#include "facespan/pipeline/clip_reader.h"
 
 namespace facespan {
 namespace {
@@ -27,6 +30,30 @@ void add_photos(const Model& model, const Path& input, Queries& queries) {
                            }});
   }
   std::ranges::copy(listing.skipped, std::back_inserter(queries.skipped));
+}
+
+void add_clips(const Model& model, const Path& input, Queries& queries) {
+  const Describer& describer = *model.describer;
+  const PhotoListing listing = list_clips({&input, 1});
+  std::ranges::copy(listing.skipped, std::back_inserter(queries.skipped));
+  for (const auto& [path, relative] : listing.photos) {
+    if (!has_keypoint_extension(path)) {
+      queries.all.push_back({.path = path, .describe = [&describer, path] {
+                               return describer.describe(describer.clips()->read(path));
+                             }});
+      continue;
+    }
+    try {
+      for (const Recording& recording : read_keypoints(path)) {
+        queries.all.push_back(
+            {.path = path,
+             .sample = recording.name,
+             .describe = [&describer, clip = recording.clip] { return describer.describe(clip); }});
+      }
+    } catch (const PhotoError& error) {
+      queries.skipped.push_back({path, error.cause()});
+    }
+  }
 }
 
 void add_named_columns(const Model& model, const Path& input, Queries& queries) {
@@ -77,7 +104,9 @@ void add_samples(const Model& model, const Path& input, const DataOptions& optio
 Queries list_queries(const Model& model, std::span<const Path> inputs, const DataOptions& options) {
   Queries queries;
   for (const Path& input : inputs) {
-    if (!holds_samples(input)) {
+    if (model.takes_clips()) {
+      add_clips(model, input, queries);
+    } else if (!holds_samples(input)) {
       add_photos(model, input, queries);
     } else if (!model.takes_images() && !model.columns.empty() && has_table_extension(input)) {
       add_named_columns(model, input, queries);

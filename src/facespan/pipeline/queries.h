@@ -26,7 +26,8 @@ struct Queries {
 
 // Each input is a photo, a folder of photos, or a file of samples that read_dataset() reads. For a
 // model that was trained on a CSV of numbers it is such a CSV, whose columns are found by name and
-// which needs no labels. `model` must outlive the queries.
+// which needs no labels. For a model of bodies it may also be a video or a file of keypoints.
+// `model` must outlive the queries.
 Queries list_queries(const Model& model, std::span<const Path> inputs, const DataOptions& options);
 
 }  // namespace facespan

@@ -10,7 +10,9 @@ namespace {
 
 std::string kind_of(const Operation& operation) {
   if (std::holds_alternative<Filter>(operation)) return "Image to image";
-  if (std::holds_alternative<Descriptor>(operation)) return "Image to vector";
+  if (const auto* descriptor = std::get_if<Descriptor>(&operation)) {
+    return descriptor->body ? "Clip to vector" : "Image to vector";
+  }
   const auto* learner = std::get_if<Learner>(&operation);
   if (learner == nullptr) return "Training only";
   return learner->score_kind ? "Estimator" : "Vector to vector";

@@ -7,6 +7,7 @@
 #include <memory>
 #include <variant>
 
+#include "facespan/body/clip.h"
 #include "facespan/core/error.h"
 #include "facespan/face/detector.h"
 #include "facespan/face/encoder.h"
@@ -31,6 +32,8 @@ struct Specimen {
   // Where the face is in `photo`: noted by the stage that finds it, or known beforehand.
   Image photo;
   std::optional<Face> face;
+
+  ClipView clip;  // In place of all the above, for a descriptor that reads a body.
 };
 
 // Each is loaded only for a pipeline with a stage that asks for it.
@@ -47,12 +50,19 @@ struct Filter {
   bool mixes_halves = false;  // Each half of its output depends on the other half of its input.
 };
 
-// Image to vector.
+// What a descriptor of bodies asks of a clip.
+struct BodyNeeds {
+  bool fingers = false;
+  bool a_throw = false;  // Then it describes an event, and not any stretch of time.
+};
+
+// Image or clip to vector.
 struct Descriptor {
   std::function<Vector(const Specimen&, const Networks&)> describe;
   bool embeds_face = false;
   bool gives_pixels = false;
-  std::string network;  // One that it needs in Networks::named.
+  std::string network;            // One that it needs in Networks::named.
+  std::optional<BodyNeeds> body;  // Set if it reads Specimen::clip. It may then give NaN.
 };
 
 // Training only: adds each image's mirror image.
@@ -149,6 +159,7 @@ struct Learner {
 
   Shortcut shortcut;
 
+  bool fills_gaps = false;    // It takes NaN, and gives none.
   bool needs_pixels = false;  // fit() is then sure of TrainingSet::shape.
   bool keeps_pixels = false;  // Each output column stands for its input column.
   bool fits_nothing = false;  // Then it may stand inside a join, and load() needs no tensors.

@@ -8,8 +8,18 @@
 #include "facespan/core/text.h"
 #include "facespan/data/splits.h"
 #include "facespan/learn/linear_algebra.h"
+#include "facespan/pipeline/clip_reader.h"
 
 namespace facespan {
+
+namespace {
+
+// If not, the samples are vectors as they are.
+bool describes(const ImagePlan& plan, const Dataset& data) {
+  return data.has_images() || (plan.descriptor.body && data.has_clips());
+}
+
+}  // namespace
 
 // The vectors that one ImagePlan gives. A row, once written, never changes.
 class Workspace::Store {
@@ -18,8 +28,8 @@ class Workspace::Store {
       : describer(std::make_shared<Describer>(plan, names)),
         views(plan.mirrors ? 2 : 1),
         data_(data),
-        done_(data.size(), !data.has_images()) {
-    if (data.has_images()) return;
+        done_(data.size(), !describes(plan, data)) {
+    if (describes(plan, data)) return;
     vectors_ = std::make_shared<Matrix>(data.numbers);
     form_.width = data.numbers.cols();
   }
@@ -29,7 +39,8 @@ class Workspace::Store {
     Rows missing;
     std::ranges::copy_if(rows, std::back_inserter(missing), [&](Index row) { return !done_[row]; });
     if (!missing.empty()) {
-      Progress progress("Describing the images", std::ssize(missing));
+      Progress progress(describer->clips() ? "Following the bodies" : "Describing the images",
+                        std::ssize(missing));
       parallel_stream(
           std::ssize(missing), [&](Index i) { return describe(missing[i]); },
           [&](Index i, const Outcome& outcome) {
@@ -70,6 +81,9 @@ class Workspace::Store {
 
   Outcome describe(Index row) const {
     try {
+      if (const ClipReader* clips = describer->clips()) {
+        return describer->describe_for_training(clips->read(data_, row));
+      }
       return describer->describe_for_training(data_.image(row));
     } catch (const SampleError& error) {
       return error.what();
@@ -120,6 +134,9 @@ class Workspace::Store {
 namespace {
 
 void require_table_stages(const Plan& plan, const Dataset& data) {
+  if (!data.has_numbers()) {
+    throw InputError("{} holds keypoints; start the pipeline with 'throw' or 'pose'", data.source);
+  }
   const bool needs_pixels = plan.estimator() != nullptr && plan.estimator()->needs_pixels;
   if (!plan.images.text.empty() || needs_pixels) {
     throw InputError("'{}' needs images, but {} holds rows of numbers; take it out of the pipeline",
@@ -132,13 +149,18 @@ void require_table_stages(const Plan& plan, const Dataset& data) {
 Workspace::Workspace(const Dataset& data, NetworkNames names)
     : data_(data), names_(std::move(names)) {}
 
+Workspace::Workspace(const Dataset& relabelled, const Workspace& original)
+    : data_(relabelled), names_(original.names_), original_(&original) {}
+
 Workspace::~Workspace() = default;
 
 std::shared_ptr<Workspace::Store> Workspace::store_for(const Pipeline& pipeline) const {
+  if (original_) return original_->store_for(pipeline);
   const Plan plan = Plan::of(pipeline);
-  if (!data_.has_images()) require_table_stages(plan, data_);
+  if (!describes(plan.images, data_)) require_table_stages(plan, data_);
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<Store>& store = stores_[plan.images.text];
+  std::shared_ptr<Store>& store =
+      stores_[plan.images.text + (plan.images.may_leave_gaps ? " with gaps" : "")];
   if (!store) store = std::make_shared<Store>(data_, plan.images, names_);
   return store;
 }
@@ -215,6 +237,7 @@ std::shared_ptr<const Describer> Workspace::describer(const Pipeline& pipeline) 
 }
 
 std::string Workspace::missing_networks(const Pipeline& pipeline) const {
+  if (original_) return original_->missing_networks(pipeline);
   const ImagePlan plan = Plan::of(pipeline.settings().front()).images;
   const std::scoped_lock lock(mutex_);
   const auto [entry, is_new] = missing_.try_emplace({plan.needs_detector, plan.needs_encoder});

@@ -21,6 +21,9 @@ struct Rejection {
 class Workspace {
  public:
   explicit Workspace(const Dataset& data, NetworkNames names = {});
+  // For a set that differs from that of `original` only in its labels, and so shares its vectors.
+  Workspace(const Dataset& relabelled, const Workspace& original);
+
   ~Workspace();
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
@@ -60,6 +63,7 @@ class Workspace {
 
   const Dataset& data_;
   NetworkNames names_;
+  const Workspace* original_ = nullptr;
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::shared_ptr<Store>> stores_;
   mutable std::map<std::pair<bool, bool>, std::string> missing_;  // By the networks needed.

@@ -172,6 +172,11 @@ Json result_json(const Dataset& data, const Result& result) {
 Json evaluation_json(const Dataset& data, const Evaluation& evaluation) {
   Json results = Json::array();
   for (const Result& result : evaluation.results) results.push_back(result_json(data, result));
+  for (std::size_t i = 0; evaluation.permutation && i < results.size(); ++i) {
+    const PermutationTest& test = *evaluation.permutation;
+    results[i]["permutation"] = {
+        {"measure", test.measure}, {"p_value", test.p_values[i]}, {"by_chance", test.by_chance[i]}};
+  }
   Json comparisons = Json::array();
   for (const Comparison& comparison : evaluation.comparisons) {
     comparisons.push_back({{"better", comparison.better},
@@ -201,6 +206,7 @@ Json evaluation_json(const Dataset& data, const Evaluation& evaluation) {
       {"results", results},
       {"baseline",
        {{"name", evaluation.baseline.pipeline}, {"metrics", metrics_json(evaluation.baseline)}}},
+      {"p_value", evaluation.permutation ? Json(evaluation.permutation->p_value_of_best) : Json()},
       {"comparisons", comparisons},
       {"learning_curve", learning},
       {"false_accept_rate", evaluation.options.false_accept_rate},

@@ -9,6 +9,7 @@
 #include "facespan/report/model_figures.h"
 #include "facespan/report/pictures.h"
 #include "facespan/report/sample_figures.h"
+#include "facespan/report/throw_figures.h"
 
 namespace facespan {
 namespace {
@@ -55,6 +56,7 @@ std::string html_report(const Workspace& workspace, const Evaluation& evaluation
   Json samples = sample_figures(data, evaluation.splits[0], document["results"]);
   document["samples"] = std::move(samples);
   document["models"] = model_figures(workspace, evaluation);
+  document["throws"] = throw_figures(workspace, evaluation);
   document["measures"] = measures_json();
   document["command"] = options.command;
   document["recipe"] = options.recipe;

@@ -50,6 +50,39 @@ std::string mean_text(const Result& result, std::string_view name) {
   return format_measure(name, result.find(name)->estimate.mean);
 }
 
+// " (95 % confidence: 0.41 to 0.62)"
+std::string confidence_text(const Result& result, std::string_view name) {
+  const std::optional<Interval> interval = result.find(name)->estimate.interval;
+  if (!interval) return "";
+  return fmt::format(" (95 % confidence: {} to {})", format_measure(name, interval->low),
+                     format_measure(name, interval->high));
+}
+
+// Nothing for a classifier that is clearly better.
+std::string verdict_on_baseline(const Evaluation& evaluation) {
+  if (evaluation.options.task != "classify") return "";
+  const Estimate& best = evaluation.results[evaluation.best].find(evaluation.headline)->estimate;
+  const double baseline = evaluation.baseline.find(evaluation.headline)->estimate.mean;
+  if (best.mean <= baseline) return " It does not beat that baseline.";
+  if (best.interval && best.interval->low <= baseline)
+    return " It does not beat that baseline by more than luck could.";
+  return "";
+}
+
+std::string verdict_on_chance(const Evaluation& evaluation) {
+  if (!evaluation.permutation) return "";
+  const Result& best = evaluation.results[evaluation.best];
+  const std::string& name = evaluation.permutation->measure;
+  const double p_value = evaluation.permutation->p_value_of_best;
+  const int count = evaluation.options.permutations;
+  return fmt::format(
+      " Its {} of {}{} was reached in {} of {} runs with shuffled labels (p = {:.2g}), so it {}.",
+      measure_text(name).label, mean_text(best, name),
+      name == evaluation.headline ? "" : confidence_text(best, name),
+      std::lround(p_value * (count + 1)) - 1, count, p_value,
+      p_value < 0.05 ? "has learnt something real" : "does no better than chance");
+}
+
 std::string verdict_on_others(const Evaluation& evaluation) {
   if (evaluation.results.size() == 1) return "";
   const Index rivals =
@@ -103,19 +136,15 @@ std::string format_measure(std::string_view name, double value) {
 std::string answer_of(const Evaluation& evaluation) {
   const Result& best = evaluation.results[evaluation.best];
   const std::string& name = evaluation.headline;
-  std::string confidence;
-  if (const std::optional<Interval> interval = best.find(name)->estimate.interval) {
-    confidence = fmt::format(" (95 % confidence: {} to {})", format_measure(name, interval->low),
-                             format_measure(name, interval->high));
-  }
   const std::size_t count = evaluation.results.size();
   return fmt::format(
-      "The {} has {} {} of {}{} at {}, against {} for {}.{}{}",
+      "The {} has {} {} of {}{} at {}, against {} for {}.{}{}{}{}",
       count == 1 ? "pipeline"
                  : fmt::format("{} of {} pipelines", count == 2 ? "better" : "best", count),
       name == "balanced_accuracy" ? "a" : "an", measure_text(name).label, mean_text(best, name),
-      confidence, evaluation.description, mean_text(evaluation.baseline, name),
-      evaluation.baseline.pipeline, warnings_of(evaluation), verdict_on_others(evaluation));
+      confidence_text(best, name), evaluation.description, mean_text(evaluation.baseline, name),
+      evaluation.baseline.pipeline, verdict_on_baseline(evaluation), verdict_on_chance(evaluation),
+      warnings_of(evaluation), verdict_on_others(evaluation));
 }
 
 }  // namespace facespan

@@ -15,10 +15,14 @@
   STAGE(lbp) \
   STAGE(gabor) \
   STAGE(embed) \
+  STAGE(pose) \
+  STAGE(motion) \
+  STAGE(throw) \
   STAGE(mirror) \
   STAGE(oversample) \
   STAGE(undersample) \
   STAGE(noise) \
+  STAGE(impute) \
   STAGE(standardize) \
   STAGE(normalize) \
   STAGE(pca) \

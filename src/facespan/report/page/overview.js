@@ -1,8 +1,8 @@
 // The results side by side, the data, and how to get them again.
 
-import { chart, COLORS, GRAY, plain, SHARE } from "charts";
+import { chart, COLORS, GRAY, plain, SHARE, verticalRule } from "charts";
 import { element, figure, picture, pictures, table } from "elements";
-import { capitalized, evaluation, formatted, fullName, labelOf, shortName } from "evaluation";
+import { capitalized, evaluation, formatted, fullName, labelOf, mention, shortName } from "evaluation";
 
 const { baseline, best, data, headline, measures, results, samples, split } = evaluation;
 const shownMeasures = Object.keys(measures).filter((name) =>
@@ -65,9 +65,21 @@ function comparisons() {
   });
 }
 
+function chance() {
+  const { permutation, metrics } = results[best];
+  if (!permutation) return null;
+  const { measure, by_chance: x, p_value: p } = permutation;
+  return chart("What chance alone reaches", [{ type: "histogram", x, marker: { color: GRAY } }], {
+    caption: `The whole evaluation, tuning included, with the labels shuffled ${x.length} times. The line is ` +
+      `${mention(best)} with the true labels: ${formatted(measure, metrics[measure].mean)}, p = ${p.toPrecision(2)}.`,
+    x: [labelOf(measure), measures[measure].percent ? SHARE : {}], y: ["Shuffles"], height: 240, wide: true,
+    layout: { shapes: [{ ...verticalRule(metrics[measure].mean), line: { color: COLORS[1], width: 3 } }] },
+  });
+}
+
 export function resultFigures() {
   const notes = evaluation.notes.map((note) => element("li", {}, note));
-  return [errorBars(), resultTable(), comparisons(),
+  return [errorBars(), resultTable(), chance(), comparisons(),
     notes.length > 0 && figure("Bear in mind", { wide: true }, element("ul", {}, notes))];
 }
 

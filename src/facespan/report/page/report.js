@@ -5,10 +5,12 @@ import { element } from "elements";
 import { curveFigures, errorFigures } from "errors";
 import { modelFigures } from "models";
 import { dataFigures, methodFigures, resultFigures } from "overview";
+import { throwFigures } from "throws";
 import { trainingFigures } from "training";
 
 const sections = {
   Results: resultFigures,
+  Throws: throwFigures,
   Data: dataFigures,
   "What was learnt": modelFigures,
   Training: trainingFigures,

@@ -1,0 +1,1 @@
+facespan_module(body light facespan_nets opencv_imgproc opencv_video)

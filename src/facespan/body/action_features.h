@@ -1,0 +1,16 @@
+#pragma once
+
+#include "facespan/body/clip.h"
+
+namespace facespan {
+
+// The least, the greatest and the rate of change over the clip of: the heights of the joints, their
+// places in the body's own frame, their angles, and the distances between left and right. None
+// depends on where the body is or how large. Unless `sides` keeps left and right apart, each pair
+// is given as the lesser and the greater, so an action is the same with either hand.
+Vector pose_features(ClipView clip, bool sides);
+
+// The mean of the moments' motion; nothing if none has any.
+std::optional<Vector> motion_features(ClipView clip);
+
+}  // namespace facespan

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "facespan/body/body_detector.h"
+#include "facespan/body/footage.h"
+#include "facespan/body/hand_estimator.h"
+#include "facespan/body/pose_estimator.h"
+
+namespace facespan {
+
+// What is measured beside the pose.
+struct BodyExtras {
+  bool fingers = false;
+  bool motion = false;
+};
+
+// Reads the face on a body: its name, "" for a stranger's, or nothing if no face can be made out.
+using FaceNamer = std::function<std::optional<std::string>(const Image& picture, const Pose& pose)>;
+
+struct Naming {
+  FaceNamer namer;     // Unset, nobody is named.
+  std::string person;  // If not empty, only the tracks of this name are kept.
+
+  // What to say of footage in which no track was kept.
+  std::string nobody() const;
+};
+
+// From a video or a photo to its people. Immutable, so threads may share one.
+class BodyFollower {
+ public:
+  explicit BodyFollower(BodyExtras extras = {});
+
+  // Throws PhotoError if the file cannot be read.
+  Footage follow(const Path& path, const Naming& naming = {}) const;
+  Footage follow(const Image& photo, const Naming& naming = {}) const;
+
+  // The main person throughout a short video; empty if there is nobody. It is kept in the work
+  // cache.
+  Clip main_clip(const Path& video) const;
+  Clip main_clip(const Image& photo) const;
+
+ private:
+  Footage follow(const std::function<std::optional<Frame>()>& next, const Naming& naming) const;
+
+  BodyExtras extras_;
+  BodyDetector detector_;
+  PoseEstimator estimator_;
+  std::optional<HandEstimator> hands_;
+  std::string method_;  // All that a result depends on, but for the video.
+};
+
+// A clip shows one action or one throw.
+constexpr double kMaxClipSeconds = 60;
+
+// Its length. Throws PhotoError if it cannot be read, or is longer than that.
+double clip_seconds(const Path& video);
+
+}  // namespace facespan

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "facespan/body/body_detector.h"
+#include "facespan/body/pose_estimator.h"
+#include "facespan/media/cuts.h"
+#include "facespan/media/video.h"
+
+namespace facespan {
+
+struct TrackedPose {
+  int track = 0;  // Counted from zero, in the order in which they appear.
+  Pose pose;
+};
+
+// Follows every body through the frames of one video; a photo is a video of one frame. Each pose
+// says where to look in the next frame, so the detector only has to find newcomers, and searches a
+// part of the picture each frame.
+class BodyTracker {
+ public:
+  // The networks must outlive it.
+  BodyTracker(const BodyDetector& detector, const PoseEstimator& estimator)
+      : detector_(detector), estimator_(estimator) {}
+
+  // Takes every frame in turn, and gives its bodies in the order of their tracks.
+  std::vector<TrackedPose> next(const Frame& frame);
+
+ private:
+  struct Track {
+    int number = 0;
+    Pose pose;  // The latest.
+    cv::Mat colours;
+    double seen_at = 0;
+  };
+
+  std::vector<Square> windows_for(const Frame& frame) const;
+  void continue_tracks(const Frame& frame, std::vector<Pose> poses);
+  void follow(const Frame& frame, const Lead& lead);
+  static void extend(Track& track, const Frame& frame, Pose pose);
+  Track* holder_of(const Pose& pose, const Frame& frame);
+
+  const BodyDetector& detector_;
+  const PoseEstimator& estimator_;
+  CutFinder cuts_;
+  std::vector<Track> tracks_;  // Those in view or lately lost, the oldest first.
+  int track_count_ = 0;
+  Index frames_in_shot_ = 0;
+  double previous_ = 0;  // The time of the frame before.
+};
+
+}  // namespace facespan

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+
+#include "facespan/body/pose.h"
+#include "facespan/media/video.h"
+
+namespace facespan {
+
+// One person in one frame.
+struct Moment {
+  Index frame = 0;
+  TimeSpan shown;
+  Pose pose;
+  std::vector<float> motion;  // As body_motion() gives it; empty if it was not measured.
+  Point ball = kUnseen;       // From motion capture only.
+
+  double time() const { return shown.start; }
+};
+
+// One person over time, in order. Frames in which they were not seen are left out.
+using Clip = std::vector<Moment>;
+using ClipView = std::span<const Moment>;
+
+// Adds a moment that has only a time, and makes the one before it last until then. Throws
+// InputError unless it is later.
+void append(Clip& clip, Moment moment);
+
+// As a mirror shows it, without the masks and regions.
+Clip mirrored(ClipView clip);
+
+// For keeping a clip on this machine; no format to share.
+std::string to_bytes(ClipView clip);
+Clip clip_from_bytes(std::string_view bytes);
+
+}  // namespace facespan

@@ -1,0 +1,64 @@
+#include "facespan/body/consistency.h"
+
+namespace facespan {
+namespace {
+
+// Iglewicz and Hoaglin's (1993) 3.5 is for one measure, and a throw has twenty.
+constexpr double kOddDeviations = 4;
+// The standard deviation of a normal distribution, in median absolute deviations.
+constexpr double kDeviationsPerMad = 1.4826;
+
+std::vector<double> without_missing(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  return values;
+}
+
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+// Raises each throw's oddity to that of its value, if that is greater.
+void judge(const std::vector<double>& values, Index measure, std::vector<Oddity>& oddities) {
+  std::vector<double> known = without_missing(values);
+  if (std::ssize(known) < Consistency::kLeastThrowsForOddities) return;
+  const double usual = median_of(known);
+  for (double& value : known) value = std::abs(value - usual);
+
+  // Times come in whole frames, so most may be equal. The floor keeps a frame from being odd.
+  const double least = throw_measures()[measure].unit == "s" ? 0.03 : 0.5;
+  const double deviation = std::max(kDeviationsPerMad * median_of(known), least);
+  for (Index i = 0; i < std::ssize(values); ++i) {
+    const double deviations = std::abs(values[i] - usual) / deviation;
+    if (deviations > oddities[i].deviations)
+      oddities[i] = {i, measure, values[i], usual, deviations};
+  }
+}
+
+}  // namespace
+
+Spread Spread::of(std::vector<double> values) {
+  values = without_missing(std::move(values));
+  const auto known = Eigen::ArrayXd::Map(values.data(), std::ssize(values));
+  Spread spread{known.size()};
+  if (spread.count > 0) spread.mean = known.mean();
+  if (spread.count > 1)
+    spread.deviation = std::sqrt((known - spread.mean).square().sum() / (spread.count - 1));
+  return spread;
+}
+
+Consistency Consistency::of(std::span<const Throw> throws) {
+  Consistency result{.oddities = std::vector<Oddity>(throws.size())};
+  for (Index measure = 0; measure < std::ssize(throw_measures()); ++measure) {
+    std::vector<double> values;
+    for (const Throw& shot : throws) values.push_back(shot.measures[measure]);
+    result.spreads.push_back(Spread::of(values));
+    judge(values, measure, result.oddities);
+  }
+  std::erase_if(result.oddities,
+                [](const Oddity& oddity) { return oddity.deviations < kOddDeviations; });
+  std::ranges::stable_sort(result.oddities, std::greater(), &Oddity::deviations);
+  return result;
+}
+
+}  // namespace facespan

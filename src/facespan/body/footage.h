@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdio>
+#include <functional>
+#include <memory>
+
+#include "facespan/body/clip.h"
+
+namespace facespan {
+
+// One track: a body from when it comes into view until it is lost or the shot ends.
+struct BodyTrack {
+  int track = 0;                    // From 1, in the order in which they appear.
+  std::optional<std::string> name;  // None if no face on it was known.
+  TimeSpan span;
+  Index frames = 0;
+  double prominence = 0;  // High for one who is long in view, large and central.
+
+  std::string title() const;  // "Ada (track 2)", "track 3"
+};
+
+struct BodySighting {
+  const BodyTrack* person = nullptr;
+  Moment moment;
+};
+
+// The people of a video or a photo, and all their moments. A name holds for a whole track, but may
+// be learnt only at its end, so the moments wait in a temporary file that nobody else can open.
+class Footage {
+ public:
+  Footage();
+
+  // In the order of the frames. `prominence` is added to the person's.
+  void add(int track, const Moment& moment, double prominence);
+
+  // Ends the adding. `settle` may name each person, and says whether they are kept; those are
+  // numbered afresh.
+  void finish(const std::function<bool(BodyTrack&)>& settle);
+
+  const std::vector<BodyTrack>& people() const { return people_; }
+
+  // The most prominent; null if there is nobody.
+  const BodyTrack* main_person() const;
+
+  // The moments that begin within `span`, as they were measured.
+  Clip clip(const BodyTrack& person, TimeSpan span) const;
+
+  // Each frame that has somebody in it, in order, with smoothed keypoints.
+  void for_each_frame(const std::function<void(std::span<const BodySighting>)>& take) const;
+
+  std::string flaw;  // As VideoReader::flaw().
+
+ private:
+  struct Entry {
+    Index frame = 0;
+    TimeSpan shown;
+    std::int64_t offset = 0;
+    std::size_t bytes = 0;
+  };
+
+  Moment smoothed_at(const BodyTrack& person, const Entry& entry) const;
+
+  std::shared_ptr<std::FILE> file_;
+  std::int64_t size_ = 0;
+  std::vector<BodyTrack> people_;
+  std::vector<std::vector<Entry>> entries_;  // For each person.
+};
+
+}  // namespace facespan

@@ -1,0 +1,120 @@
+#include "facespan/body/pose_drawing.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "facespan/body/angles.h"
+#include "facespan/core/progress.h"
+#include "facespan/media/drawing.h"
+#include "facespan/media/video_writer.h"
+
+namespace facespan {
+namespace {
+
+const Color kWhite{255, 255, 255};
+const Color kBlack{0, 0, 0};
+const std::array kSideColors{Color{255, 170, 40}, Color{80, 210, 255}};
+
+constexpr auto kBones =
+    std::to_array<std::pair<Keypoint, Keypoint>>({{kEar, kEye},
+                                                  {kShoulder, kElbow},
+                                                  {kElbow, kWrist},
+                                                  {kShoulder, kHip},
+                                                  {kHip, kKnee},
+                                                  {kKnee, kAnkle},
+                                                  {kAnkle, kHeel},
+                                                  {kHeel, kToe},
+                                                  {kWrist, kInnerKnuckle},
+                                                  {kWrist, kOuterKnuckle},
+                                                  {kPalm, kForefingerBase},
+                                                  {kForefingerBase, kForefingerTip},
+                                                  {kPalm, kMiddleFingerBase},
+                                                  {kMiddleFingerBase, kMiddleFingerTip}});
+
+void draw_bones(Image& canvas, const Skeleton& skeleton, int width) {
+  const auto draw = [&](const Point& from, const Point& to, const Color& color) {
+    if (!is_seen(from) || !is_seen(to)) return;
+    cv::line(canvas, flat(from), flat(to), color, width, cv::LINE_AA);
+    for (const Point& end : {from, to})
+      cv::circle(canvas, flat(end), width, kWhite, cv::FILLED, cv::LINE_AA);
+  };
+  for (const Keypoint pair : {kShoulder, kHip})
+    draw(skeleton.at(kLeftSide, pair), skeleton.at(kRightSide, pair), kWhite);
+  for (const Side side : kSides) {
+    for (const auto& [from, to] : kBones)
+      draw(skeleton.at(side, from), skeleton.at(side, to), kSideColors[side]);
+  }
+}
+
+void draw_angles(Image& canvas, const Pose& pose, bool in_space, double scale) {
+  const Skeleton measured = in_space ? pose.seen_in_space() : pose.seen;
+  for (const Side side : kSides) {
+    for (const auto& [joint, keypoint] :
+         {std::pair(Joint::kKnee, kKnee), {Joint::kElbow, kElbow}}) {
+      const double angle = angle_of(measured, side, joint);
+      if (std::isnan(angle)) continue;
+      // On the side that faces away from the other limb.
+      const Point& at = pose.seen.at(side, keypoint);
+      const bool leftwards = at.x < pose.guessed.at(opposite(side), keypoint).x;
+      const cv::Point2f corner = flat(at) + cv::Point2f(leftwards ? -72 : 12, 10) * scale;
+      const int width = std::max(static_cast<int>(2 * scale), 1);
+      for (const auto& [color, stroke] :
+           {std::pair(kBlack, width + 2), {kSideColors[side], width}}) {
+        cv::putText(canvas, fmt::format("{:.0f}", angle), corner, cv::FONT_HERSHEY_SIMPLEX, scale,
+                    color, stroke, cv::LINE_AA);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Image with_poses(const Image& picture, std::span<const BodySighting> sightings,
+                 bool angles_in_space) {
+  constexpr double kTint = 0.3;
+  constexpr float kLeastSideForAngles = 200;  // Pixels. On a smaller body they would hide it.
+  Image canvas = to_rgb(picture).clone();
+  std::vector<Mark> marks;
+  for (const auto& [person, moment] : sightings) {
+    marks.push_back({moment.pose.box(), person->title(), person->name ? kBlue : kGray});
+    cv::fillPoly(canvas, moment.pose.outline, kBlue);
+  }
+  cv::addWeighted(canvas, kTint, to_rgb(picture), 1 - kTint, 0, canvas);
+  for (const BodySighting& sighting : sightings) {
+    const Pose& pose = sighting.moment.pose;
+    const float size = std::min<float>(pose.region.side(), std::max(picture.cols, picture.rows));
+    draw_bones(canvas, pose.seen, std::max(static_cast<int>(size / 220), 1));
+    if (size >= kLeastSideForAngles)
+      draw_angles(canvas, pose, angles_in_space, std::max(size / 1100.0, 0.4));
+  }
+  return annotated(canvas, marks);
+}
+
+void write_with_poses(const Path& source, const Footage& footage, const Path& copy,
+                      bool angles_in_space) {
+  if (!is_video(source)) {
+    Image photo = read_image(source);
+    footage.for_each_frame(
+        [&](auto sightings) { photo = with_poses(photo, sightings, angles_in_space); });
+    write_image(copy, photo);
+    return;
+  }
+  VideoReader video(source);
+  VideoWriter writer(copy, video);
+  Progress progress(fmt::format("Drawing {}", copy.filename()),
+                    std::llround(video.seconds() * video.frame_rate()));
+  // Copies the frames up to that of the sightings, or with none, all the rest.
+  const auto copy_until = [&](std::span<const BodySighting> sightings) {
+    while (const std::optional<Frame> frame = video.next()) {
+      const bool is_theirs = !sightings.empty() && frame->number == sightings[0].moment.frame;
+      writer.write(is_theirs ? with_poses(frame->image, sightings, angles_in_space) : frame->image,
+                   frame->shown);
+      progress.advance();
+      if (is_theirs) return;
+    }
+  };
+  footage.for_each_frame(copy_until);
+  copy_until({});
+  writer.finish();
+}
+
+}  // namespace facespan

@@ -1,0 +1,58 @@
+#include "facespan/data/clip_files.h"
+
+#include <set>
+
+#include "facespan/core/text.h"
+#include "facespan/data/keypoint_file.h"
+#include "facespan/media/video.h"
+
+namespace facespan {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<PhotoFile> keypoint_files_in(const Path& folder) {
+  std::vector<PhotoFile> files;
+  std::error_code unreadable;  // list_photos() names such folders.
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
+                                              unreadable);
+       entry != fs::end(entry); entry.increment(unreadable)) {
+    if (is_system_clutter(entry->path())) {
+      entry.disable_recursion_pending();
+    } else if (holds_keypoints(entry->path())) {
+      files.push_back({entry->path(), entry->path().lexically_relative(folder)});
+    }
+  }
+  std::ranges::sort(files, natural_less,
+                    [](const PhotoFile& file) -> auto& { return file.path.native(); });
+  return files;
+}
+
+}  // namespace
+
+bool has_clip_extension(const Path& path) { return is_video(path) || has_keypoint_extension(path); }
+
+PhotoListing list_clips(std::span<const Path> inputs) {
+  PhotoListing all;
+  for (const Path& input : inputs) {
+    PhotoListing listing = list_photos({&input, 1}, Media::kPhotosAndVideos);
+    if (fs::is_directory(input)) {
+      std::ranges::move(keypoint_files_in(input), std::back_inserter(listing.photos));
+    }
+    std::ranges::move(listing.photos, std::back_inserter(all.photos));
+    std::ranges::move(listing.skipped, std::back_inserter(all.skipped));
+  }
+  return all;
+}
+
+bool is_outcome(const std::string& name) {
+  static const std::set<std::string> kNames{"made",   "make",   "makes", "hit",
+                                            "scored", "missed", "miss",  "misses"};
+  return kNames.contains(fold_case(name));
+}
+
+bool tells_outcomes(const Dataset& data) {
+  return data.has_clips() && std::ranges::all_of(data.classes, is_outcome);
+}
+
+}  // namespace facespan

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <mutex>
+
+#include "facespan/body/body_follower.h"
+#include "facespan/data/dataset.h"
+
+namespace facespan {
+
+// Gives the clip of a sample's main person. It loads the body networks when it first meets a
+// picture, so that keypoints from a file need none. Threads may share one.
+class ClipReader {
+ public:
+  explicit ClipReader(bool fingers) : extras_{.fingers = fingers, .motion = true} {}
+
+  // These throw SampleError if nobody is there.
+  Clip read(const Image& photo) const;
+  Clip read(const Path& photo_or_video) const;
+  Clip read(const Dataset& data, Index row) const;
+
+  const BodyFollower& follower() const;
+
+ private:
+  BodyExtras extras_;
+  mutable std::mutex mutex_;
+  mutable std::optional<BodyFollower> follower_;
+};
+
+}  // namespace facespan

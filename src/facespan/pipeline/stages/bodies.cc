@@ -1,0 +1,71 @@
+#include "facespan/body/action_features.h"
+#include "facespan/body/throws.h"
+#include "facespan/pipeline/stages/list.h"
+
+namespace facespan {
+namespace {
+
+Operation make_pose(Arguments& arguments) {
+  bool sides = false;
+  arguments.flag("sides", sides, "Tell an action with the left side from the same with the right");
+  const auto describe = [=](const Specimen& specimen, const Networks& /*networks*/) {
+    return pose_features(specimen.clip, sides);
+  };
+  return Descriptor{.describe = describe, .body = BodyNeeds{}};
+}
+
+Operation make_motion(Arguments& /*arguments*/) {
+  const auto describe = [](const Specimen& specimen, const Networks& /*networks*/) {
+    const std::optional<Vector> features = motion_features(specimen.clip);
+    if (!features)
+      throw SampleError("'motion' needs two or more frames of video that show the person");
+    return *features;
+  };
+  return Descriptor{.describe = describe, .body = BodyNeeds{}};
+}
+
+Operation make_throw(Arguments& arguments) {
+  std::optional<Joint> only;
+  Arguments::Words<std::optional<Joint>> joints{{"all", std::nullopt}};
+  for (const Joint joint : kJoints) joints.emplace_back(name_of(joint), joint);
+  arguments.word("joint", only, joints, "Measure this joint alone");
+  bool fingers = only && is_finger(*only);
+  arguments.flag("fingers", fingers,
+                 "Also the forefinger and the middle finger, which need a close view");
+
+  const auto describe = [=](const Specimen& specimen, const Networks& /*networks*/) -> Vector {
+    // A later one could be the shooter's celebration.
+    const std::vector<Throw> throws = find_throws(specimen.clip);
+    if (throws.empty())
+      throw SampleError("no throw was found in it: no arm is seen to straighten above the head");
+    std::vector<float> values;
+    for (std::size_t i = 0; i < throw_measures().size(); ++i) {
+      const std::optional<Joint> joint = throw_measures()[i].joint;
+      if (only ? joint == only : fingers || !joint || !is_finger(*joint))
+        values.push_back(throws[0].measures[i]);
+    }
+    return Vector::Map(values.data(), std::ssize(values));
+  };
+  return Descriptor{.describe = describe, .body = BodyNeeds{.fingers = fingers, .a_throw = true}};
+}
+
+}  // namespace
+
+Stage pose_stage() {
+  return {"pose",
+          "The main person's joints relative to their body, their angles, and how both change",
+          make_pose};
+}
+
+Stage motion_stage() {
+  return {"motion", "Optical flow inside the main person's mask, less the camera's motion",
+          make_motion};
+}
+
+Stage throw_stage() {
+  return {"throw",
+          "A free throw's angles and their rates at the dip and the release, and nothing later",
+          make_throw};
+}
+
+}  // namespace facespan
