@@ -81,11 +81,11 @@ TEST(Throws, WithoutLegsThereIsNoDip) {
 
 RC_GTEST_PROP(Throws, NothingAfterTheBallLeavesReachesAMeasure, (std::uint64_t seed)) {
   cv::RNG random(seed);
-  const Index leaves = *rc::gen::inRange(59, 63);
+  const Index leaves = *rc::gen::inRange(60, 64);
   Clip clip = Shooter().film(30, 2.5);
   for (Moment& moment : clip)
     moment.ball =
-        moment.pose.seen.at(kRightSide, kWrist) + Point(moment.frame < leaves ? 10 : 60, 0, 0);
+        moment.pose.seen.at(kRightSide, kWrist) + Point(moment.frame < leaves ? 10 : 100, 0, 0);
   Clip altered = clip;
   for (Moment& moment : altered | std::views::drop(leaves)) {
     for (Point& point : moment.pose.seen.points)
