@@ -26,7 +26,7 @@ set_target_properties(_core PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${package}" INSTALL_RPATH "$ORIGIN/../../..")
 
 nanobind_add_stub(python_package
-  MODULE facespan._core OUTPUT "${package}/_core.pyi" PYTHON_PATH "${package}/.." DEPENDS _core)
+  MODULE _core OUTPUT "${package}/_core.pyi" PYTHON_PATH "${package}" DEPENDS _core)
 
 if(SKBUILD)
   install(TARGETS _core LIBRARY DESTINATION "${SKBUILD_PLATLIB_DIR}/facespan")
