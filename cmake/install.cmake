@@ -2,9 +2,11 @@
 
 include(CMakePackageConfigHelpers)
 
-# What a program that includes the headers needs. Eigen's settings must be the library's own.
+# What a program that includes the headers needs. Eigen's settings must be the library's own, or a
+# program that is compiled for AVX would free the library's matrices in another way.
 target_compile_features(facespan INTERFACE cxx_std_20)
-target_compile_definitions(facespan INTERFACE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
+target_compile_definitions(facespan INTERFACE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE
+  $<INSTALL_INTERFACE:EIGEN_MAX_ALIGN_BYTES=16>)
 target_link_libraries(facespan INTERFACE
   Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json opencv_core $<INSTALL_INTERFACE:BLAS::BLAS>)
 

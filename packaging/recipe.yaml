@@ -42,6 +42,7 @@ requirements:
     - libblas * *openblas
     - liblapacke
     - libfaiss * cpu_openblas*
+    - libgomp
     - onednn 3.* threadpool*
     - tbb-devel
     - cli11
