@@ -9,7 +9,7 @@ source:
 
 build:
   script:
-    - export CMAKE_PREFIX_PATH=$PREFIX
+    - export CMAKE_GENERATOR=Ninja CMAKE_PREFIX_PATH=$PREFIX
     - $PYTHON -m pip install . --no-deps --no-build-isolation --verbose
 
 requirements:
