@@ -9,9 +9,6 @@
 namespace facespan {
 
 float clarity(const Image& photo, const Face& face) {
-  const auto ramp = [](double value, double none, double full) {
-    return static_cast<float>(std::clamp((value - none) / (full - none), 0.0, 1.0));
-  };
   const Landmarks& points = face.landmarks;
   const cv::Point2f across = (points[1] - points[0] + points[4] - points[3]) / 2;
   if (across == cv::Point2f()) return 1;  // A whole photo that is taken as one face.
@@ -20,17 +17,16 @@ float clarity(const Image& photo, const Face& face) {
   const cv::Point2f middle = (points[0] + points[1] + points[3] + points[4]) / 4;
   const double turn = std::abs((points[2] - middle).dot(across)) / across.dot(across);
 
-  // Fine detail as a share of coarse, which does not depend on the contrast.
-  Image fine;
-  to_gray(aligned_face(photo, face, 64))(cv::Rect(12, 18, 40, 40)).convertTo(fine, CV_32F);
+  // The contrast of fine detail, as a share of the brightness.
+  Image middle_part;
+  to_gray(aligned_face(photo, face, 64))(cv::Rect(12, 18, 40, 40)).convertTo(middle_part, CV_32F);
   Image smooth;
-  Image coarse;
-  cv::GaussianBlur(fine, smooth, {}, 1);
-  cv::GaussianBlur(fine, coarse, {}, 3);
-  const double sharpness = cv::norm(fine, smooth) / (cv::norm(smooth, coarse) + 1);
+  cv::GaussianBlur(middle_part, smooth, {}, 1);
+  const double detail = cv::norm(middle_part, smooth) / 40 / (cv::mean(smooth)[0] + 10);
 
-  return std::min({ramp(std::max(face.box.width, face.box.height), 16, 56), ramp(turn, 0.9, 0.2),
-                   ramp(sharpness, 0.2, 0.44)});
+  // Each as a multiple of what is just enough.
+  const double worst = std::min({std::max(face.box.width, face.box.height) / 36.0, 0.55 / (turn + 0.01), detail / 0.025});
+  return static_cast<float>(worst / (1 + worst));
 }
 
 Index main_face(std::span<const Face> faces, cv::Size photo) {

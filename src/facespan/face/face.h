@@ -18,7 +18,7 @@ struct Face {
   Landmarks landmarks;
 };
 
-// How well a face can be recognised, from 0 to 1: low if it is tiny, blurred, side-on or doubtful.
+// How well a face can be recognised, from 0 to 1: low if it is tiny, blurred or side-on.
 float clarity(const Image& photo, const Face& face);
 
 // The embeddings of faces that are less clear resemble one another, whoever they show.

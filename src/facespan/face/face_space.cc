@@ -129,7 +129,7 @@ std::vector<Face> FaceSpaceDetector::search(const Image& photo, Search search) c
       });
   std::ranges::stable_sort(all, std::greater(), &Face::confidence);
 
-  const float least = wanted.count > 0 ? 0 : search == Search::kGenerous ? 0.3F : 0.45F;
+  const float least = wanted.count > 0 ? 0 : search == Search::kGenerous ? 0.55F : 0.65F;
   std::vector<Face> faces;
   for (const Face& guess : all) {
     if (guess.confidence < least || (wanted.count > 0 && std::ssize(faces) == wanted.count)) break;

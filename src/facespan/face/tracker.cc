@@ -92,7 +92,7 @@ bool Tracker::needs_look(const Arrival& arrival) const {
   const double waited = arrival.look.time - open->last_look;
   return waited >= pause || open->sharpest_change > kAbruptChange ||
          (arrival.contested && waited >= 0.3) ||
-         arrival.look.clarity > open->track.looks.front().clarity + 0.2F;
+         arrival.look.clarity > open->track.looks.front().clarity + 0.1F;
 }
 
 // Parts a face from its track if it is someone else's, with the sightings since it likely became

@@ -120,6 +120,23 @@ void sift(const Gallery& gallery, std::vector<Hit>& hits,
   hits = std::move(kept);
 }
 
+// A few photos show little of how a person can look. So the clear hits that reach `sure` join the
+// named ones in a second likeness, and each hit keeps the better of its two scores.
+void score_again(const Gallery& gallery, std::vector<Hit>& hits, const Stretch& stretch, float sure) {
+  const Matrix embeddings = embeddings_of(gallery, ids_of(hits));
+  std::vector<Index> trusted;
+  for (Index row = 0; row < std::ssize(hits); ++row) {
+    const auto& [face, similarity] = hits[row];
+    if (face.label.name || (similarity >= sure && face.clarity >= kClearEnough)) trusted.push_back(row);
+  }
+  if (trusted.empty()) return;
+  const Vector mean = embeddings(trusted, Eigen::placeholders::all).colwise().mean();
+  for (Index row = 0; row < std::ssize(hits); ++row) {
+    hits[row].similarity = std::max(hits[row].similarity, stretch.apply(embeddings.row(row).dot(mean), mean.squaredNorm()));
+  }
+  std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
+}
+
 }  // namespace
 
 Found find_person(const Gallery& gallery, const std::string& name, const Calibration& calibration,
@@ -136,12 +153,15 @@ Found find_person(const Gallery& gallery, const std::string& name, const Calibra
         spelling);
   }
   const std::vector<FaceId> named = gallery.faces_of(name);
-  found.hits =
-      resembling(gallery, people.means.row(person), calibration.stretch, found.threshold, named);
+  const double rate = found.false_match_rate;
+  found.hits = resembling(gallery, people.means.row(person), calibration.stretch,
+                          calibration.pair_threshold(std::min(30 * rate, std::max(rate, 0.03))), named);
   sift(gallery, found.hits, [&](const Hit& hit, VectorView embedding) {
     const Label& label = hit.face.label;
     return label.name ? label.name != spelling : people.nearest(embedding, label).first != person;
   });
+  score_again(gallery, found.hits, calibration.stretch, calibration.pair_threshold(rate / 10));
+  std::erase_if(found.hits, [&](const Hit& hit) { return !hit.face.label.name && hit.similarity < found.threshold; });
   keep_one_per_photo(found.hits, named);
   return found;
 }

@@ -1,0 +1,147 @@
+"""The figures of docs/accuracy.md for collections, video and the face-space detector.
+
+Usage: collections_figures.py DATA SCRATCH [PART...]
+"""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+PROGRAM = Path(__file__).parent.parent / "build/bin/facespan"
+
+
+def facespan(*arguments: object) -> list[Any]:
+    command = [str(PROGRAM), *map(str, arguments), "--json", "--quiet"]
+    lines = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return [json.loads(line) for line in lines.splitlines()]
+
+
+def cost_of(*arguments: object) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one run."""
+    start = time.monotonic()
+    process = subprocess.Popen([PROGRAM, *map(str, arguments), "--quiet"], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise RuntimeError(f"facespan {arguments[0]} failed")
+    return time.monotonic() - start, usage.ru_maxrss / 1024
+
+
+def pairs(counts: Counter[Any]) -> int:
+    return sum(count * (count - 1) // 2 for count in counts.values())
+
+
+def cluster_scores(clusters: list[Any]) -> tuple[float, float]:
+    """Pairwise precision and recall of LFW's main faces: those nearest the middle of a photo."""
+    main: dict[str, tuple[float, int]] = {}
+    for number, cluster in enumerate(clusters):
+        for face in cluster["faces"]:
+            x, y, width, height = face["box"]
+            placed = (abs(x + width / 2 - 125) + abs(y + height / 2 - 125), number)
+            main[face["path"]] = min(placed, main.get(face["path"], placed))
+    faces = [(Path(path).parent.name, number) for path, (_, number) in main.items()]
+    both = pairs(Counter(faces))
+    grouped = pairs(Counter(number for _, number in faces))
+    return both / grouped, both / pairs(Counter(person for person, _ in faces))
+
+
+def lfw(data: Path) -> None:
+    first, _ = cost_of("scan", data / "lfw/images")
+    second, _ = cost_of("scan", data / "lfw/images")
+    print(f"scan: {first:.1f} s, then {second:.2f} s ({second / first:.2%})")
+    precision, recall = cluster_scores(facespan("cluster")[0]["clusters"])
+    print(f"cluster: precision {precision:.4f}, recall {recall:.4f}")
+
+
+def athletes(data: Path) -> None:
+    """Enrols each athlete's photos with one face, two at a time, and looks for the others."""
+    folder = (data / "sports/athletes").resolve()
+    faces = {Path(line["path"]): len(line["faces"]) for line in facespan("detect", folder)}
+    people = sorted({path.parent.name for path in faces})
+    facespan("scan", folder, "--gallery", "scanned.db")
+    for first in (0, 2, 4):
+        shutil.copyfile("scanned.db", "facespan.db")
+        enrolled: set[Path] = set()
+        for person in people:
+            alone = [path for path in faces if path.parent.name == person and faces[path] == 1]
+            facespan("enroll", "--name", person, *alone[first : first + 2])
+            enrolled.update(alone[first : first + 2])
+        hits = [
+            Path(line["path"]).parent.name == person
+            for person in people
+            for line in facespan("find", person)
+            if Path(line["path"]) not in enrolled
+        ]
+        wanted = sum(count > 0 for path, count in faces.items() if path not in enrolled)
+        print(f"find: {sum(hits)} right of {len(hits)} listed, of {wanted} photos with a face")
+
+
+def million(data: Path) -> None:
+    """Fills a gallery with random embeddings, 20 a person, as wide as the encoder's."""
+    facespan("enroll", "--name", "Ada", data / "orl/s1/1.pgm")
+    random = np.random.default_rng(0)
+    with closing(sqlite3.connect("facespan.db")) as database, database:
+        ((encoder, vector),) = database.execute("SELECT encoder, vector FROM embeddings")
+        ada = np.frombuffer(vector, np.float32)
+        centres = random.normal(size=(50_000, len(ada))) / len(ada) ** 0.5
+        centres[0] = ada
+        for start in range(2, 1_000_002, len(centres)):
+            ids = [(number,) for number in range(start, start + len(centres))]
+            faces = centres + random.normal(size=centres.shape) * 0.15 / len(ada) ** 0.5
+            faces /= np.linalg.norm(faces, axis=1, keepdims=True)
+            database.executemany("INSERT INTO media VALUES (?1, ?1, 99, 99, NULL, 1, 1)", ids)
+            database.executemany("INSERT INTO files VALUES ('/' || ?1 || '.jpg', ?1, ?1, 1, 1)", ids)
+            database.executemany(
+                "INSERT INTO faces (id, media, x, y, width, height, confidence, landmarks, clarity) "
+                "VALUES (?1, ?1, 0, 0, 99, 99, 1, zeroblob(40), 1)",
+                ids,
+            )
+            rows = zip(ids, faces.astype(np.float32), strict=True)
+            database.executemany(
+                "INSERT INTO embeddings VALUES (?, ?, ?)",
+                ((number, encoder, face.tobytes()) for (number,), face in rows),
+            )
+    for who in ("Ada", data / "orl/s1/1.pgm"):
+        with Path("facespan.db").open("rb") as file:  # So that it is read from the disk.
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        seconds, megabytes = cost_of("find", who)
+        print(f"find {who}: {len(facespan('find', who))} hits, {seconds:.2f} s, {megabytes:.0f} MB")
+
+
+def face_space(data: Path) -> None:
+    """Takes YuNet's faces for the truth, and asks for as many."""
+    pipeline = "gray | resize(25, 25) | pca(10)"
+    facespan("train", data / "uw-tga/neutral", "-p", pipeline, "-o", "space.model")
+    lines = facespan("detect", data / "uw-tga/group")
+    for options in ([], ["--count"], ["--skin", "--count"]):
+        found = false = 0
+        for line in lines:
+            boxes = [face["box"] for face in line["faces"]]
+            photo = Path(line["path"]).resolve()
+            rows = [f"{photo} {x} {y} {x + width} {y + height}\n" for x, y, width, height in boxes]
+            Path("boxes.txt").write_text("".join(rows))
+            count = [len(boxes)] if options else []
+            task = ["--task", "detect", "--detector", "space.model", *options, *count]
+            (result,) = facespan("evaluate", "boxes.txt", *task)[0]["results"]
+            found += result["found"]
+            false += result["false"]
+        total = sum(len(line["faces"]) for line in lines)
+        print(f"face space {' '.join(options)}: {found} of {total}, {false} false")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (lfw, athletes, million, face_space)}
+    data, scratch = (Path(argument).resolve() for argument in sys.argv[1:3])
+    for name in sys.argv[3:] or parts:
+        (scratch / name).mkdir(parents=True)
+        os.chdir(scratch / name)
+        parts[name](data)

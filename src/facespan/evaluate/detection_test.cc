@@ -1,0 +1,22 @@
+#include "facespan/evaluate/detection.h"
+
+#include <gmock/gmock.h>
+
+namespace facespan {
+namespace {
+
+Box at(float x) { return {x, 0, 10, 10}; }
+
+TEST(DetectionScore, CountsAsPascalVocDoes) {
+  // In order of confidence: right, a second box on that face, ignored, right, right. Precision is
+  // 1, 2/3 and 3/4 at the right ones, and 2/3 is raised to the 3/4 that comes after it.
+  DetectionScore score;
+  score.add({.boxes = {at(0), at(20), at(40), at(60)}, .ignored = {at(80)}},
+            {{at(20), 0.6F}, {at(1), 0.8F}, {at(80), 0.7F}, {at(0), 0.9F}, {at(40), 0.5F}});
+  EXPECT_DOUBLE_EQ(score.precision(), 3.0 / 4);
+  EXPECT_DOUBLE_EQ(score.recall(), 3.0 / 4);
+  EXPECT_DOUBLE_EQ(score.average_precision(), (1 + 0.75 + 0.75) / 4);
+}
+
+}  // namespace
+}  // namespace facespan
