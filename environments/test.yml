@@ -11,6 +11,7 @@ dependencies:
   - onnx=1.22.0
   - face_recognition_models=0.3.0
   - jsonschema=4.26.0
+  - pyyaml=6.0.3
   - safetensors=0.8.0
   - playwright-python=1.58.0
   - nodejs=24.16.0

@@ -1,22 +1,26 @@
 """Test videos made from the demo faces."""
 
 import json
+import os
 import subprocess
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+# FFmpeg's programs come with its libraries.
+TOOLS = Path(os.environ.get("FACESPAN_ENVS", Path(__file__).parent.parent / ".envs")) / "build/bin"
 SIZE = (320, 240)
 RATE = 20
 
 
 def ffmpeg(*arguments, stdin=None):
-    command = ["ffmpeg", "-v", "error", "-y", *map(str, arguments)]
+    command = [TOOLS / "ffmpeg", "-v", "error", "-y", *map(str, arguments)]
     return subprocess.run(command, input=stdin, check=True, stdout=subprocess.PIPE).stdout
 
 
 def probe(path):
-    command = ["ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_format", path]
+    command = [TOOLS / "ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_format", path]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
