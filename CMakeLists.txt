@@ -33,6 +33,7 @@ add_subdirectory(src/facespan/pipeline)
 add_subdirectory(src/facespan/evaluate)
 add_subdirectory(src/facespan/gallery)
 add_subdirectory(src/facespan/report)
+add_subdirectory(src/facespan/server)
 add_subdirectory(src/facespan/cli)
 
 add_subdirectory(python)

@@ -1,9 +1,10 @@
-// ./run lint installs these packages in build/eslint and points NODE_PATH there.
 const js = require("@eslint/js");
 const globals = require("globals");
+const typescript = require("typescript-eslint");
 
 module.exports = [
   js.configs.recommended,
+  ...typescript.configs.strict,
   {
     languageOptions: { globals: { ...globals.browser, Plotly: "readonly" } },
     rules: {
@@ -12,6 +13,7 @@ module.exports = [
       "prefer-const": "error",
       // Users' names must reach the page as text, never as markup.
       "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "insertAdjacentHTML" }],
+      "no-restricted-syntax": ["error", "JSXAttribute[name.name='dangerouslySetInnerHTML']"],
     },
   },
 ];

@@ -29,7 +29,9 @@ def facespan(*arguments: object) -> list[Any]:
 def cost_of(*arguments: object) -> tuple[float, float]:
     """The seconds and the peak megabytes of one run."""
     start = time.monotonic()
-    process = subprocess.Popen([PROGRAM, *map(str, arguments), "--quiet"], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [PROGRAM, *map(str, arguments), "--quiet"], stdout=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise RuntimeError(f"facespan {arguments[0]} failed")
@@ -99,7 +101,9 @@ def million(data: Path) -> None:
             faces = centres + random.normal(size=centres.shape) * 0.15 / len(ada) ** 0.5
             faces /= np.linalg.norm(faces, axis=1, keepdims=True)
             database.executemany("INSERT INTO media VALUES (?1, ?1, 99, 99, NULL, 1, 1)", ids)
-            database.executemany("INSERT INTO files VALUES ('/' || ?1 || '.jpg', ?1, ?1, 1, 1)", ids)
+            database.executemany(
+                "INSERT INTO files VALUES ('/' || ?1 || '.jpg', ?1, ?1, 1, 1)", ids
+            )
             database.executemany(
                 "INSERT INTO faces (id, media, x, y, width, height, confidence, landmarks, clarity) "
                 "VALUES (?1, ?1, 0, 0, 99, 99, 1, zeroblob(40), 1)",

@@ -89,7 +89,12 @@ def test_moved_and_swapped_files_keep_their_labels(named, photos):
     (photos / "b/1.pgm").rename(photos / "Zoë 李/1.pgm")
     (photos / "held").rename(photos / "b/1.pgm")
     report = named.document("scan", "photos")
-    assert (report["moved"], report["read"], report["removed"], report["out_of_reach"]) == (5, 0, 0, 0)
+    assert (report["moved"], report["read"], report["removed"], report["out_of_reach"]) == (
+        5,
+        0,
+        0,
+        0,
+    )
     assert found(named, "Ada") == {"b/1.pgm": "Ada"} | {f"Zoë 李/{n}.pgm": "Ada" for n in (2, 3, 4)}
 
 
@@ -147,7 +152,9 @@ def test_a_forgotten_person_stays_forgotten(with_networks, photos, demo_faces, t
     Image.open(photos / "moved/2.pgm").save(photos / "moved/copy.png")
     assert with_networks.document("scan", "photos")["faces"] == 0
     assert with_networks.lines("find", demo_faces / "s2/1.pgm") == []
-    (kept,) = (one for one in cluster_of(with_networks, "b/1.pgm")["faces"] if "pair" in one["path"])
+    (kept,) = (
+        one for one in cluster_of(with_networks, "b/1.pgm")["faces"] if "pair" in one["path"]
+    )
     assert holds(kept["box"], other)
 
 
@@ -155,8 +162,12 @@ def test_poor_faces_do_not_chain_people(with_networks, photos):
     for folder in PEOPLE:
         for radius in (2, 3, 4, 5):
             face = Image.open(photos / folder / "1.pgm")
-            face.filter(ImageFilter.GaussianBlur(radius)).save(photos / folder / f"blur{radius}.png")
-            face.resize((8 * 12 // radius, 8 * 14 // radius)).save(photos / folder / f"tiny{radius}.png")
+            face.filter(ImageFilter.GaussianBlur(radius)).save(
+                photos / folder / f"blur{radius}.png"
+            )
+            face.resize((8 * 12 // radius, 8 * 14 // radius)).save(
+                photos / folder / f"tiny{radius}.png"
+            )
     assert with_networks.document("scan", "photos")["faces"] > 24
     clusters = with_networks.document("cluster", "--sheet", "clusters.png")["clusters"]
     folders = [{Path(face["path"]).parent.name for face in one["faces"]} for one in clusters]

@@ -23,7 +23,9 @@ def space(facespan, demo_faces, tmp_path):
 @pytest.mark.parametrize("detector", ["yunet", "haar", "space.model"])
 def test_every_detector_keeps_to_the_sizes_asked_for(with_networks, scene, space, detector):
     def middles_found(*options):
-        faces = with_networks.document("detect", "scene.png", "--detector", detector, *options)["faces"]
+        faces = with_networks.document("detect", "scene.png", "--detector", detector, *options)[
+            "faces"
+        ]
         return [face_at(faces, middle) is not None for middle in scene[2 - len(faces) :]]
 
     assert middles_found("--count", 2, "--min-size", 30) == [True, True]
@@ -32,14 +34,18 @@ def test_every_detector_keeps_to_the_sizes_asked_for(with_networks, scene, space
 
 def test_the_cascade_works_with_a_network(with_networks, demo_faces, scene):
     for name, number in {"Ada": 31, "Bo": 33}.items():
-        with_networks("enroll", "--detector", "haar", "--name", name, demo_faces / f"s{number}/2.pgm")
+        with_networks(
+            "enroll", "--detector", "haar", "--name", name, demo_faces / f"s{number}/2.pgm"
+        )
     faces = with_networks.document("identify", "scene.png", "--detector", "haar")["faces"]
     assert [face_at(faces, middle)["name"] for middle in scene] == ["Ada", "Bo"]
 
 
 def test_only_a_pca_of_grey_pixels_is_a_detector(facespan, scene, space):
     facespan("train", "crops", "-p", "hog | pca(5)", "-o", "hog.model")
-    assert "cannot be a detector" in facespan.error("detect", "scene.png", "--detector", "hog.model")
+    assert "cannot be a detector" in facespan.error(
+        "detect", "scene.png", "--detector", "hog.model"
+    )
     assert "PCA model" in facespan.error("detect", "scene.png", "--builtin", "--skin")
     assert "1.01" in facespan.error("detect", "scene.png", "--detector", space, "--step", 1)
 

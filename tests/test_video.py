@@ -33,7 +33,12 @@ def near(*appearances):
 
 @pytest.mark.parametrize(
     ("name", "codec"),
-    [("a.mp4", "libopenh264"), ("a.MOV", "libopenh264"), ("a.mkv", "libvpx-vp9"), ("a.avi", "mpeg4")],
+    [
+        ("a.mp4", "libopenh264"),
+        ("a.MOV", "libopenh264"),
+        ("a.mkv", "libvpx-vp9"),
+        ("a.avi", "mpeg4"),
+    ],
 )
 def test_each_format_gives_true_times(facespan, face, tmp_path, name, codec):
     frames = shot(0.5) + shot(1, (face(2), 20, 120)) + shot(0.5)
@@ -56,7 +61,9 @@ def test_times_follow_a_varying_frame_rate(facespan, face, tmp_path):
     assert timeline(facespan.document("detect", "--builtin", "a.mkv")) == near((None, 3, 4))
 
 
-@pytest.mark.parametrize(("degrees", "mirror"), [(90, False), (180, False), (270, False), (90, True)])
+@pytest.mark.parametrize(
+    ("degrees", "mirror"), [(90, False), (180, False), (270, False), (90, True)]
+)
 def test_a_video_is_turned_as_a_player_turns_it(facespan, face, tmp_path, degrees, mirror):
     upright = shot(0.3, (face(2), 20, 20))
     stored = [frame.transpose(Image.FLIP_LEFT_RIGHT) if mirror else frame for frame in upright]
@@ -98,7 +105,9 @@ def test_a_blurred_copy_shows_only_those_kept_and_keeps_the_sound(enrolled, face
     frames = shot(1, (face(2), 10, 10), (face(3), 200, 200))
     sound = ["-f", "lavfi", "-i", "sine=duration=1", "-metadata", "location=+48.85+002.29/"]
     before = read_video(write_video(tmp_path / "a.mp4", frames, *sound))
-    assert "did you mean 'Ada'" in enrolled.error("identify", "a.mp4", "--blur", "x", "--keep", "Adda")
+    assert "did you mean 'Ada'" in enrolled.error(
+        "identify", "a.mp4", "--blur", "x", "--keep", "Adda"
+    )
     enrolled("identify", "a.mp4", "--blur", "shared", "--keep", "ada")
 
     after = read_video(tmp_path / "shared/a.mp4")
@@ -167,8 +176,12 @@ def test_scanned_videos_are_found_by_their_time_spans(enrolled, face, tmp_path):
 
 def test_a_model_answers_for_each_frame(with_networks, demo_faces, face, tmp_path):
     copy_people(demo_faces, tmp_path / "people", PEOPLE, range(1, 6))
-    with_networks("train", "people", "--positive", "Ada", "-p", "face | embed | knn", "-o", "a.model")
-    frames = shot(0.25, (face(3), 99, 99)) + shot(0.5, (face(3), 99, 99), (face(2), 0, 0)) + shot(0.25)
+    with_networks(
+        "train", "people", "--positive", "Ada", "-p", "face | embed | knn", "-o", "a.model"
+    )
+    frames = (
+        shot(0.25, (face(3), 99, 99)) + shot(0.5, (face(3), 99, 99), (face(2), 0, 0)) + shot(0.25)
+    )
     write_video(tmp_path / "a.mp4", frames)
     lines = with_networks.lines("predict", "a.model", "a.mp4")
     assert [line["present"] for line in lines] == [False] * 5 + [True] * 10 + [False] * 5
@@ -178,7 +191,9 @@ def test_a_model_answers_for_each_frame(with_networks, demo_faces, face, tmp_pat
 
     # This truth has her leave five frames late.
     (tmp_path / "truth.csv").write_text("path;Name;start;end\na.mp4;ada;0,25;0:01\na.mp4;Bo;;\n")
-    scored = with_networks.document("evaluate", "truth.csv", "--task", "presence", "--model", "a.model")
+    scored = with_networks.document(
+        "evaluate", "truth.csv", "--task", "presence", "--model", "a.model"
+    )
     metrics = {name: value["mean"] for name, value in scored["results"][0]["metrics"].items()}
     assert (metrics["accuracy"], metrics["precision"]) == (15 / 20, 1)
     assert metrics["recall"] == pytest.approx(10 / 15)

@@ -20,7 +20,16 @@ def ffmpeg(*arguments, stdin=None):
 
 
 def probe(path):
-    command = [TOOLS / "ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_format", path]
+    command = [
+        TOOLS / "ffprobe",
+        "-v",
+        "error",
+        "-of",
+        "json",
+        "-show_streams",
+        "-show_format",
+        path,
+    ]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -45,5 +54,7 @@ def write_video(path, frames, *options, codec="libopenh264"):
 
 def read_video(path):
     """Frames x height x width, in grey."""
-    pixels = ffmpeg("-i", path, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "gray", "-")
+    pixels = ffmpeg(
+        "-i", path, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "gray", "-"
+    )
     return np.frombuffer(pixels, np.uint8).reshape(-1, SIZE[1], SIZE[0]).astype(float)

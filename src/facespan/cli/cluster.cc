@@ -25,6 +25,7 @@ ExitCode run(const ClusterArgs& args, Context& context) {
   Gallery gallery(args.gallery);
   check_sheet_path(args.sheet, gallery);
   cluster(gallery, gallery.calibration(), args.options);
+  const Snapshot snapshot(gallery);
   std::vector<Cluster> found = clusters(gallery);
   if (context.json()) context.emit(clusters_json(gallery, found));
 

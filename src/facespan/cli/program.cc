@@ -19,6 +19,7 @@ std::vector<Command> all_commands() {
       expression_command(),
 
       // Collections
+      serve_command(),
       scan_command(),
       find_command(),
       cluster_command(),

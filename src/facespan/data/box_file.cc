@@ -92,7 +92,8 @@ std::vector<BoxedPhoto> read_box_file(const Path& file, Path folder) {
   if (named.empty()) throw InputError("{} lists no photo with boxes", file);
 
   const Path beside = file.parent_path();
-  if (folder.empty() && !fs::exists(beside / named.begin()->first) && fs::is_directory(beside / "images"))
+  if (folder.empty() && !fs::exists(beside / named.begin()->first) &&
+      fs::is_directory(beside / "images"))
     folder = beside / "images";
   std::vector<BoxedPhoto> photos;
   std::set<Path> listed;

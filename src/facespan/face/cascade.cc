@@ -39,6 +39,16 @@ std::vector<Face> Cascade::search(const Image& photo, Search search) const {
     const Box box(window.tl() * scale, window.br() * scale);
     faces.push_back({box, votes[i] / (votes[i] + 4.0F), cascade_landmarks(box)});
   }
+  // It often finds one head at two sizes.
+  const std::vector<Face> all = faces;
+  std::erase_if(faces, [&](const Face& face) {
+    return std::ranges::any_of(all, [&](const Face& other) {
+      const float smaller = std::min(face.box.area(), other.box.area());
+      return std::pair(other.confidence, other.box.area()) >
+                 std::pair(face.confidence, face.box.area()) &&
+             (face.box & other.box).area() > 0.6F * smaller && !generous;
+    });
+  });
   return faces;
 }
 

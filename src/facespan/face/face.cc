@@ -25,7 +25,8 @@ float clarity(const Image& photo, const Face& face) {
   const double detail = cv::norm(middle_part, smooth) / 40 / (cv::mean(smooth)[0] + 10);
 
   // Each as a multiple of what is just enough.
-  const double worst = std::min({std::max(face.box.width, face.box.height) / 36.0, 0.55 / (turn + 0.01), detail / 0.025});
+  const double worst = std::min(
+      {std::max(face.box.width, face.box.height) / 36.0, 0.55 / (turn + 0.01), detail / 0.025});
   return static_cast<float>(worst / (1 + worst));
 }
 

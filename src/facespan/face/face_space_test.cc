@@ -16,7 +16,8 @@ RC_GTEST_PROP(FaceSpace, ScoresAreThoseOfEachWindowByItself, ()) {
   const cv::Point corner(*rc::gen::inRange(0, 9), *rc::gen::inRange(0, 8));
 
   Vector window(6);
-  for (int i = 0; i < 6; ++i) window(i) = photo.at<uchar>(corner + cv::Point(i % 3, i / 3)) / 255.0F;
+  for (int i = 0; i < 6; ++i)
+    window(i) = photo.at<uchar>(corner + cv::Point(i % 3, i / 3)) / 255.0F;
   const Vector centred = window - space.mean;
   const Vector error = centred - centred * space.axes.transpose() * space.axes;
   const float variance = (window.array() - window.mean()).square().mean();

@@ -118,7 +118,7 @@ Followed follow_faces(VideoReader& video, const Detector& detector, const Follow
   std::optional<Frame> frame = video.next();
   if (frame) cuts.cuts_to(frame->image);
   while (frame) {
-    std::optional<Frame> next = options.stop.stop_requested() ? std::nullopt : video.next();
+    std::optional<Frame> next = video.next();
     const double now = frame->shown.start;
     const bool ends_shot = !next || cuts.cuts_to(next->image);
     const bool ends_tracks = ends_shot || (live && now >= piece_start + kCameraPiece);
@@ -134,7 +134,7 @@ Followed follow_faces(VideoReader& video, const Detector& detector, const Follow
     frame = std::move(next);
     progress.advance();
   }
-  if (!options.stop.stop_requested()) followed.flaw = video.flaw();
+  followed.flaw = video.flaw();
   return followed;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <stop_token>
-
 #include "facespan/face/detector.h"
 #include "facespan/face/tracker.h"
 
@@ -18,8 +16,6 @@ struct FollowOptions {
   std::function<Vector(const Image&, const Face&)> measure;
 
   bool wants_images = false;  // In FollowedFrame. They cost a second decoding.
-
-  std::stop_token stop;  // Ends the video early.
 };
 
 // A frame, once every track that passes through it has ended.

@@ -72,18 +72,6 @@ std::string_view as_blob(const Values& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof *values.data()};
 }
 
-// What all that runs while it lives sees of the gallery does not change. Snapshots may nest.
-class Snapshot {
- public:
-  explicit Snapshot(const Gallery& gallery);
-  ~Snapshot();
-  Snapshot(const Snapshot&) = delete;
-  Snapshot& operator=(const Snapshot&) = delete;
-
- private:
-  SQLite::Database& database_;
-};
-
 // Makes the changes of `change` whole or not at all. Throws InputError if they cannot be written.
 void transact(Gallery& gallery, const std::function<void()>& change);
 

@@ -46,6 +46,18 @@ Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
   });
 }
 
+// One that is added begins as no face, so that undoing its coming is like undoing any other edit.
+FaceId find_or_add(Gallery& gallery, const EncoderIdentity& encoder, MediaId media,
+                   const NewFace& face) {
+  for (const StoredFace& there : faces_at(gallery, media, face.face.box)) {
+    if (there.label.state != FaceState::kNotAFace) return there.id;
+  }
+  use_encoder(gallery, encoder);
+  const FaceId id = add_face(gallery, media, face);
+  LabelWriter(gallery).write(id, {.state = FaceState::kNotAFace});
+  return id;
+}
+
 std::optional<std::int64_t> last_edit_id(const Gallery& gallery) {
   return Sql(gallery, "SELECT max(edit) FROM former_labels").first();
 }
@@ -185,17 +197,27 @@ FaceId draw_face(Gallery& gallery, MediaId media, const Image& photo, const Box&
   const NewFace drawn = NewFace::of(photo, face, reader.encoder().embed(photo, face));
   FaceId id = 0;
   transact(gallery, [&] {
-    for (const StoredFace& there : faces_at(gallery, media, inside)) {
-      if (id == 0 && there.label.state != FaceState::kNotAFace) id = there.id;
-    }
-    if (id != 0) return;
-    use_encoder(gallery, reader.encoder().identity());
-    id = add_face(gallery, media, drawn);
-    // It begins as no face, so that undoing this is like undoing any other edit.
-    LabelWriter(gallery).write(id, {.state = FaceState::kNotAFace});
-    edit_labels(gallery, {"draw"}, {&id, 1}, [](FaceId, Label& label) { label = {}; });
+    id = find_or_add(gallery, reader.encoder().identity(), media, drawn);
+    edit_labels(gallery, {"draw"}, {&id, 1}, [](FaceId, Label& label) {
+      if (label.state == FaceState::kNotAFace) label = {};
+    });
   });
   return id;
+}
+
+Edit add_named_face(Gallery& gallery, const EncoderIdentity& encoder, const Content& photo,
+                    const NewFace& face, const std::string& name) {
+  Edit edit;
+  transact(gallery, [&] {
+    const FaceId id = find_or_add(gallery, encoder, store_media(gallery, photo), face);
+    edit = edit_labels(gallery, {"name", name}, {&id, 1}, [&](FaceId, Label& label) {
+      if (!label.name) give_name(label, name);
+      if (name_key(*label.name) != name_key(name)) {
+        throw InputError("the gallery has this very face as {}", *label.name);
+      }
+    });
+  });
+  return edit;
 }
 
 std::optional<Edit> last_edit(const Gallery& gallery) {

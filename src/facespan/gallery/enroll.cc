@@ -24,17 +24,18 @@ constexpr double kAgreementRate = 0.01;
 struct Sighting {
   Content content;
   std::vector<NewFace> faces;
-  Index main_face = 0;
-};
+  CrowdedPhoto choices;
 
-Sighting sight(const Image& photo, const FaceReader& reader) {
-  Sighting sighting{.faces = read_faces(photo, reader)};
-  sighting.content = Content::of(photo, std::ssize(sighting.faces));
-  std::vector<Face> faces(sighting.faces.size());
-  std::ranges::transform(sighting.faces, faces.begin(), &NewFace::face);
-  if (!faces.empty()) sighting.main_face = main_face(faces, photo.size());
-  return sighting;
-}
+  Sighting(const Image& photo, const FaceReader& reader) : faces(read_faces(photo, reader)) {
+    content = Content::of(photo, std::ssize(faces));
+    if (faces.empty()) return;
+    std::vector<Face> found(faces.size());
+    std::vector<Vector> embeddings(faces.size());
+    std::ranges::transform(faces, found.begin(), &NewFace::face);
+    std::ranges::transform(faces, embeddings.begin(), &NewFace::embedding);
+    choices = {stacked(embeddings), main_face(found, photo.size())};
+  }
+};
 
 // Takes the photos of one person after another, and writes them to the gallery.
 class Clerk {
@@ -90,9 +91,7 @@ class Clerk {
     std::vector<CrowdedPhoto> photos;
     photos.reserve(crowded_.size());
     for (const auto& [filing, sighting] : crowded_) {
-      std::vector<Vector> embeddings(sighting.faces.size());
-      std::ranges::transform(sighting.faces, embeddings.begin(), &NewFace::embedding);
-      photos.push_back({stacked(embeddings), sighting.main_face});
+      photos.push_back(sighting.choices);
     }
     const Matrix sole_faces = sole_faces_of(gallery_, crowded_.front().first.photo.person);
     const std::vector<FaceChoice> choices = choose_faces(photos, sole_faces, agreement_);
@@ -178,7 +177,7 @@ Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const
     }
   }
   for_each_photo(
-      paths, "Enrolling", [&](Index, const Image& photo) { return sight(photo, reader); },
+      paths, "Enrolling", [&](Index, const Image& photo) { return Sighting(photo, reader); },
       [&](Index i, Sighting sighting) { clerk.take(*fresh[i], std::move(sighting)); },
       [&](const Skipped& skipped) { report.skipped.push_back(skipped); });
   clerk.finish();
@@ -214,29 +213,23 @@ Enrollment enroll_images(Gallery& gallery, const std::string& name, std::span<co
   check_name(person);
   gallery.check_encoder(reader.encoder().identity());
 
+  const float agreement = calibration_of(reader).pair_threshold(kAgreementRate);
   Enrollment report;
-  std::vector<FiledPhoto> filed;
   parallel_stream(
-      std::ssize(images), [&](Index i) { return sight(images[i], reader); },
+      std::ssize(images), [&](Index i) { return Sighting(images[i], reader); },
       [&](Index i, const Sighting& sighting) {
         const LabelledPhoto given{fmt::format("image {}", i), person};
         if (sighting.faces.empty()) {
           report.without_face.push_back(given);
           return;
         }
-        const NewFace& face = sighting.faces[sighting.main_face];
+        const FaceChoice choice = choose_faces({&sighting.choices, 1}, sole_faces_of(gallery, person), agreement).front();
+        const NewFace& face = sighting.faces[choice.face];
         const int count = sighting.content.face_count;
-        if (count > 1) report.choices.push_back({given, count, face.face.box});
-        filed.push_back({.person = person, .content = sighting.content, .face = face});
+        if (count > 1) report.choices.push_back({given, count, face.face.box, choice.by_agreement});
+        const Edit edit = add_named_face(gallery, reader.encoder().identity(), sighting.content, face, person);
+        ++(edit.faces > 0 ? report.added : report.already_enrolled);
       });
-
-  const auto face_count = [&] {
-    return gallery.spelling_of(person) ? gallery.person(person).faces : 0;
-  };
-  const Index before = face_count();
-  file_photos(gallery, reader.encoder().identity(), filed, {});
-  report.added = face_count() - before;
-  report.already_enrolled = std::ssize(filed) - report.added;
   skip_people_without_a_face(report, gallery.people());
   return report;
 }

@@ -64,9 +64,8 @@ void file_photos(Gallery& gallery, const EncoderIdentity& encoder,
     }
     for (const FiledPhoto& photo : added) {
       const MediaId media = photo.media != 0 ? photo.media : store_media(gallery, photo.content);
-      if (!photo.file.path.empty()) {  // An image from memory has no file.
-        if (const auto before = link_file(gallery, photo.file, photo.sha256, media))
-          left.push_back(*before);
+      if (const auto before = link_file(gallery, photo.file, photo.sha256, media)) {
+        left.push_back(*before);
       }
       if (photo.face) file_face(gallery, media, *photo.face, photo.person);
     }

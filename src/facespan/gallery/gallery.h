@@ -134,6 +134,19 @@ class Gallery {
   std::unique_ptr<SQLite::Database> database_;
 };
 
+// While it lives, other processes' changes wait, so what is read agrees. It is for reading only,
+// and may nest.
+class Snapshot {
+ public:
+  explicit Snapshot(const Gallery& gallery);
+  ~Snapshot();
+  Snapshot(const Snapshot&) = delete;
+  Snapshot& operator=(const Snapshot&) = delete;
+
+ private:
+  SQLite::Database& database_;
+};
+
 // The reader for adding to the gallery at `path`, which need not exist yet.
 FaceReader reader_for(const Path& path, const ReaderOptions& options);
 

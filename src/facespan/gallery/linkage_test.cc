@@ -59,7 +59,8 @@ std::vector<int> average_linkage(const Matrix& points, float threshold) {
 
 RC_GTEST_PROP(Linkage, AgreesWithTheTextbookMethod, ()) {
   const Matrix points = random_directions(*rc::gen::inRange(1, 12), 3, *rc::gen::inRange(0, 9999));
-  RC_ASSERT(link_faces(points, one_per_photo(points.rows()), 0.6F) == average_linkage(points, 0.6F));
+  RC_ASSERT(link_faces(points, one_per_photo(points.rows()), 0.6F) ==
+            average_linkage(points, 0.6F));
 }
 
 TEST(Linkage, AnUnclearFaceJoinsOneGroupAndBridgesNone) {

@@ -46,7 +46,7 @@ std::string hash_of(const Path& path) {
 }  // namespace
 
 ScannedFile read_for_scan(const FileStamp& file, const FaceReader& reader,
-                          const Calibration& calibration, const std::stop_token& stop) {
+                          const Calibration& calibration) {
   ScannedFile scanned{file, hash_of(file.path)};
   if (!is_video(file.path)) {
     const Image photo = read_image(file.path);
@@ -55,11 +55,10 @@ ScannedFile read_for_scan(const FileStamp& file, const FaceReader& reader,
     return scanned;
   }
   VideoReader video(file.path);
-  const Followed followed =
-      follow_faces(video, reader.detector(),
-                   {.recognition = Recognition(reader.encoder(), calibration), .stop = stop},
-                   [&](const Track& track) { scanned.faces.push_back(NewFace::of(track)); });
-  if (stop.stop_requested()) throw PhotoError(file.path, "the scan was stopped");
+  const Followed followed = follow_faces(
+      video, reader.detector(), {.recognition = Recognition(reader.encoder(), calibration)},
+      [&](const Track& track) { scanned.faces.push_back(NewFace::of(track)); });
+
   scanned.content = {scanned.sha256, followed.size, followed.seconds,
                      static_cast<int>(scanned.faces.size())};
   scanned.flaw = followed.flaw;
@@ -202,7 +201,7 @@ ScanReport Scan::finish() {
 }
 
 ScanReport scan(Gallery& gallery, std::span<const Path> inputs, const FaceReader& reader,
-                const ScanOptions& options, const std::stop_token& stop) {
+                const ScanOptions& options) {
   const Calibration calibration = calibration_of(reader);
   Scan writer(gallery, inputs, reader.encoder().identity(), calibration, options);
   const std::vector<FileStamp>& pending = writer.pending();
@@ -211,7 +210,7 @@ ScanReport scan(Gallery& gallery, std::span<const Path> inputs, const FaceReader
       std::ssize(pending),
       [&](Index i) -> std::variant<ScannedFile, Skipped> {
         try {
-          return read_for_scan(pending[i], reader, calibration, stop);
+          return read_for_scan(pending[i], reader, calibration);
         } catch (const PhotoError& error) {
           return Skipped{pending[i].path, error.cause()};
         }
@@ -223,9 +222,6 @@ ScanReport scan(Gallery& gallery, std::span<const Path> inputs, const FaceReader
           writer.skip(std::get<Skipped>(outcome));
         }
         progress.advance();
-        if (!stop.stop_requested()) return;
-        writer.commit();
-        throw InputError("the scan was stopped; the next one goes on from here");
       });
   return writer.finish();
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <stop_token>
 
 #include "facespan/gallery/contents.h"
 
@@ -17,9 +16,9 @@ struct ScannedFile {
 };
 
 // The heavy part of a scan. It needs no gallery, so any thread or machine may do it. `file` is one
-// of Scan::pending(). Throws PhotoError, also if it is asked to stop within a video.
+// of Scan::pending(). Throws PhotoError.
 ScannedFile read_for_scan(const FileStamp& file, const FaceReader& reader,
-                          const Calibration& calibration, const std::stop_token& stop = {});
+                          const Calibration& calibration);
 
 struct ScanOptions {
   // Also drops the files of folders that are missing or empty, which may be merely unplugged.
@@ -75,9 +74,8 @@ class Scan {
   ScanReport report_;
 };
 
-// Stores every face of the photos and videos below `inputs`, on all threads of this machine. If it
-// is asked to stop, it keeps what it has and throws InputError.
+// Stores every face of the photos and videos below `inputs`, on all threads of this machine.
 ScanReport scan(Gallery& gallery, std::span<const Path> inputs, const FaceReader& reader,
-                const ScanOptions& options = {}, const std::stop_token& stop = {});
+                const ScanOptions& options = {});
 
 }  // namespace facespan

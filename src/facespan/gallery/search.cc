@@ -9,11 +9,12 @@ namespace {
 
 constexpr double kUsualRate = 0.001;
 constexpr double kMostFalseHits = 10;
+constexpr double kAskingRate = 0.003;  // A wrong question costs a key, and a missed face more.
 
 // The mean embedding of each person, without holding all their faces.
 class Likenesses {
  public:
-  Likenesses(const Gallery& gallery, const Stretch& stretch) : stretch_(stretch) {
+  Likenesses(const Gallery& gallery, const Stretch& stretch) : centre_(stretch.centre) {
     std::vector<Vector> sums;
     std::vector<float> counts;
     for (Sql query(gallery, "SELECT name, vector FROM faces JOIN " + kEmbeddings +
@@ -29,7 +30,8 @@ class Likenesses {
     }
     for (std::size_t i = 0; i < sums.size(); ++i) sums[i] /= counts[i];
     means = stacked(sums);
-    squared_lengths_ = means.rowwise().squaredNorm();
+    factors_ =
+        means.rowwise().squaredNorm().unaryExpr([&](float one) { return stretch.factor(one); });
   }
 
   // The person most like the face, of those whom its label does not refuse.
@@ -37,7 +39,7 @@ class Likenesses {
     const Vector products = embedding * means.transpose();
     std::pair<Index, float> best{-1, -INFINITY};
     for (Index person = 0; person < means.rows(); ++person) {
-      const float similarity = stretch_.apply(products(person), squared_lengths_(person));
+      const float similarity = centre_ + (products(person) - centre_) * factors_(person);
       if (similarity > best.second && !label.refuses(names[person])) best = {person, similarity};
     }
     return best;
@@ -47,8 +49,8 @@ class Likenesses {
   Matrix means;
 
  private:
-  Stretch stretch_;
-  Vector squared_lengths_;
+  float centre_;
+  Vector factors_;
 };
 
 Found limits_of(const Gallery& gallery, const Calibration& calibration,
@@ -122,17 +124,20 @@ void sift(const Gallery& gallery, std::vector<Hit>& hits,
 
 // A few photos show little of how a person can look. So the clear hits that reach `sure` join the
 // named ones in a second likeness, and each hit keeps the better of its two scores.
-void score_again(const Gallery& gallery, std::vector<Hit>& hits, const Stretch& stretch, float sure) {
+void score_again(const Gallery& gallery, std::vector<Hit>& hits, const Stretch& stretch,
+                 float sure) {
   const Matrix embeddings = embeddings_of(gallery, ids_of(hits));
   std::vector<Index> trusted;
   for (Index row = 0; row < std::ssize(hits); ++row) {
     const auto& [face, similarity] = hits[row];
-    if (face.label.name || (similarity >= sure && face.clarity >= kClearEnough)) trusted.push_back(row);
+    if (face.label.name || (similarity >= sure && face.clarity >= kClearEnough))
+      trusted.push_back(row);
   }
   if (trusted.empty()) return;
   const Vector mean = embeddings(trusted, Eigen::placeholders::all).colwise().mean();
   for (Index row = 0; row < std::ssize(hits); ++row) {
-    hits[row].similarity = std::max(hits[row].similarity, stretch.apply(embeddings.row(row).dot(mean), mean.squaredNorm()));
+    hits[row].similarity = std::max(
+        hits[row].similarity, stretch.apply(embeddings.row(row).dot(mean), mean.squaredNorm()));
   }
   std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
 }
@@ -154,14 +159,17 @@ Found find_person(const Gallery& gallery, const std::string& name, const Calibra
   }
   const std::vector<FaceId> named = gallery.faces_of(name);
   const double rate = found.false_match_rate;
-  found.hits = resembling(gallery, people.means.row(person), calibration.stretch,
-                          calibration.pair_threshold(std::min(30 * rate, std::max(rate, 0.03))), named);
+  found.hits =
+      resembling(gallery, people.means.row(person), calibration.stretch,
+                 calibration.pair_threshold(std::min(30 * rate, std::max(rate, 0.03))), named);
   sift(gallery, found.hits, [&](const Hit& hit, VectorView embedding) {
     const Label& label = hit.face.label;
     return label.name ? label.name != spelling : people.nearest(embedding, label).first != person;
   });
   score_again(gallery, found.hits, calibration.stretch, calibration.pair_threshold(rate / 10));
-  std::erase_if(found.hits, [&](const Hit& hit) { return !hit.face.label.name && hit.similarity < found.threshold; });
+  std::erase_if(found.hits, [&](const Hit& hit) {
+    return !hit.face.label.name && hit.similarity < found.threshold;
+  });
   keep_one_per_photo(found.hits, named);
   return found;
 }
@@ -176,7 +184,6 @@ Found find_face(const Gallery& gallery, VectorView embedding, const Calibration&
 }
 
 Found suggest(const Gallery& gallery, const std::string& name, const Calibration& calibration) {
-  constexpr double kAskingRate = 0.003;  // A wrong question costs a key, and a missed face more.
   const Snapshot snapshot(gallery);
   Found found = find_person(gallery, name, calibration, {kAskingRate});
   std::erase_if(found.hits, [](const Hit& hit) {
@@ -195,18 +202,35 @@ Found suggest(const Gallery& gallery, const std::string& name, const Calibration
   return found;
 }
 
-std::vector<Hit> least_likely_faces(const Gallery& gallery, const std::string& name) {
+std::vector<Person> people_to_ask_about(const Gallery& gallery, const Calibration& calibration) {
   const Snapshot snapshot(gallery);
-  const std::vector<FaceId> ids = gallery.faces_of(gallery.person(name).name);
-  const Matrix embeddings = embeddings_of(gallery, ids);
-  const Vector sum = embeddings.colwise().sum();
-  std::vector<Hit> hits;
-  for (StoredFace& face : gallery.faces(ids)) {
-    const auto own = embeddings.row(std::ssize(hits));
-    hits.push_back({std::move(face), ids.size() == 1 ? 1 : own.dot((sum - own).normalized())});
+  const Likenesses likenesses(gallery, calibration.stretch);
+  if (likenesses.names.empty()) return {};
+  const float threshold = calibration.pair_threshold(kAskingRate);
+  std::map<std::string, std::int64_t> counts;
+  for (Sql query(gallery, "SELECT vector, " + kLabelColumns + " FROM faces JOIN " + kEmbeddings +
+                              " ON face = id WHERE name_key IS NULL AND state = 0");
+       query.executeStep();) {
+    const auto [person, similarity] = likenesses.nearest(query.floats(0), label_in(query, 1));
+    if (similarity >= threshold) ++counts[likenesses.names[person]];
   }
-  std::ranges::stable_sort(hits, {}, &Hit::similarity);
-  return hits;
+  std::vector<Person> people = gallery.people();
+  for (Person& person : people) person.faces = counts[person.name];
+  std::erase_if(people, [](const Person& person) { return person.faces == 0 || person.hidden; });
+  std::ranges::stable_sort(people, std::greater(), &Person::faces);
+  return people;
+}
+
+std::vector<FaceId> least_likely_first(const Gallery& gallery, const std::string& name) {
+  const Snapshot snapshot(gallery);
+  std::vector<FaceId> ids = gallery.faces_of(gallery.person(name).name);
+  const Matrix embeddings = embeddings_of(gallery, ids);
+  const Vector likeness = embeddings.colwise().sum() * embeddings.transpose();
+  std::vector<std::pair<float, FaceId>> ranked(ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) ranked[i] = {likeness(i), ids[i]};
+  std::ranges::sort(ranked);
+  std::ranges::copy(ranked | std::views::values, ids.begin());
+  return ids;
 }
 
 std::vector<std::optional<std::string>> likely_names(const Gallery& gallery,
@@ -225,10 +249,6 @@ std::vector<std::optional<std::string>> likely_names(const Gallery& gallery,
     if (similarity >= threshold) names[i] = people.names[person];
   }
   return names;
-}
-
-Vector mean_embedding(const Gallery& gallery, std::span<const FaceId> faces) {
-  return embeddings_of(gallery, faces).colwise().sum().normalized();
 }
 
 }  // namespace facespan

@@ -38,15 +38,16 @@ Found find_face(const Gallery& gallery, VectorView embedding, const Calibration&
 // likeness, and each no also rules out the faces that are more like it than like the person.
 Found suggest(const Gallery& gallery, const std::string& name, const Calibration& calibration);
 
-// The person's faces, those least like their others first.
-std::vector<Hit> least_likely_faces(const Gallery& gallery, const std::string& name);
+// The people for whom suggest() likely has faces, with about how many in place of their own, the
+// most first.
+std::vector<Person> people_to_ask_about(const Gallery& gallery, const Calibration& calibration);
 
-// The person whom these faces resemble most, if they do so clearly.
+// The person's faces, those least like their others first.
+std::vector<FaceId> least_likely_first(const Gallery& gallery, const std::string& name);
+
+// For each group of faces, the person whom it resembles most, if it does so clearly.
 std::vector<std::optional<std::string>> likely_names(const Gallery& gallery,
                                                      std::span<const std::vector<FaceId>> groups,
                                                      const Calibration& calibration);
-
-// The mean embedding of the faces, at unit length.
-Vector mean_embedding(const Gallery& gallery, std::span<const FaceId> faces);
 
 }  // namespace facespan

@@ -7,6 +7,7 @@
 namespace facespan {
 
 // As read_image(), from a file's bytes. BMP and TGA, which are known by their names, are not read.
-Image decode_image(std::string_view bytes);
+// `name` is what an error calls it.
+Image decode_image(std::string_view bytes, const Path& name = "a photo");
 
 }  // namespace facespan

@@ -131,7 +131,7 @@ void write_image(const Path& path, const Image& image) {
   write_file(path, encode_image(image, extension_of(path)));
 }
 
-Image decode_image(std::string_view bytes) {
+Image decode_image(std::string_view bytes, const Path& name) {
   // As a file in memory, so that it meets every check that a file does.
   const std::unique_ptr<FILE, int (*)(FILE*)> file(fdopen(memfd_create("photo", MFD_CLOEXEC), "w"),
                                                    fclose);
@@ -142,7 +142,7 @@ Image decode_image(std::string_view bytes) {
   try {
     return read_image(fmt::format("/proc/self/fd/{}", fileno(file.get())));
   } catch (const PhotoError& error) {
-    throw PhotoError("the photo", error.cause());
+    throw PhotoError(name, error.cause());
   }
 }
 

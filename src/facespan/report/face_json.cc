@@ -115,7 +115,10 @@ Json enrollment_json(const Enrollment& enrollment) {
 
 Json people_json(std::span<const Person> people) {
   return {{"people", array_of(people, [](const Person& person) {
-             return Json{{"name", person.name}, {"faces", person.faces}};
+             return Json{{"name", person.name},
+                         {"faces", person.faces},
+                         {"hidden", person.hidden},
+                         {"clearest_face", person.clearest}};
            })}};
 }
 

@@ -50,26 +50,46 @@ Json file_hits_json(const FileHits& file, const Found& found) {
     document.erase("path");
     return document;
   };
-  Json document{{"path", file.path.native()},
-                {"similarity", rounded(file.hits.front()->similarity)},
-                {"threshold", rounded(found.threshold)},
-                {"false_match_rate", found.false_match_rate},
-                {"faces", array_of(file.hits, face)}};
-  return document;
+  return {{"path", file.path.native()},
+          {"similarity", rounded(file.hits.front()->similarity)},
+          {"threshold", rounded(found.threshold)},
+          {"false_match_rate", found.false_match_rate},
+          {"faces", array_of(file.hits, face)}};
 }
 
-Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters) {
+Json found_json(std::span<const FileHits> files, Index total, const Found& found) {
+  return {
+      {"files", array_of(files, [&](const FileHits& file) { return file_hits_json(file, found); })},
+      {"total", total},
+      {"false_match_rate", found.false_match_rate}};
+}
+
+Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters, FaceState state,
+                   Index sample) {
   const auto cluster_json = [&](const Cluster& cluster) {
+    std::vector<FaceId> ids = faces_of_cluster(gallery, cluster.id, state);
+    if (sample > 0) ids.resize(std::min(sample, std::ssize(ids)));
     Json faces = Json::array();
-    for (const StoredFace& face : gallery.faces(faces_of_cluster(gallery, cluster.id))) {
-      for (const Path& path : face.paths) {
+    for (const StoredFace& face : gallery.faces(ids)) {
+      faces.push_back(stored_face_json(face));
+      for (std::size_t copy = 1; copy < face.paths.size() && sample == 0; ++copy) {
         faces.push_back(stored_face_json(face));
-        faces.back()["path"] = path.native();
+        faces.back()["path"] = face.paths[copy].native();
       }
     }
-    return Json{{"id", cluster.id}, {"faces", faces}};
+    return Json{{"id", cluster.id}, {"size", cluster.faces}, {"faces", faces}};
   };
   return {{"clusters", array_of(clusters, cluster_json)}};
+}
+
+Json media_json(const Gallery& gallery, MediaId id) {
+  const Snapshot snapshot(gallery);
+  const StoredMedia media = gallery.media(id);
+  return {{"id", id},
+          {"path", media.paths.empty() ? Json() : Json(media.paths.front().native())},
+          {"size", {media.size.width, media.size.height}},
+          {"seconds", media.seconds},
+          {"faces", array_of(gallery.faces(gallery.faces_in(id)), stored_face_json)}};
 }
 
 Json scan_json(const ScanReport& report) {

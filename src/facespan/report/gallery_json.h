@@ -26,8 +26,14 @@ struct FileHits {
 std::vector<FileHits> hits_by_file(const Found& found);
 Json file_hits_json(const FileHits& file, const Found& found);
 
-// With every face of each, and a copy of a photo as a face of its own.
-Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters);
+// Some of the `total` files of a search.
+Json found_json(std::span<const FileHits> files, Index total, const Found& found);
+
+// With the `sample` clearest faces of each; or with all, and those of a photo's copies too.
+Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters,
+                   FaceState state = FaceState::kShown, Index sample = 0);
+
+Json media_json(const Gallery& gallery, MediaId id);
 
 Json scan_json(const ScanReport& report);
 Json edit_json(const Edit& edit);

@@ -1,0 +1,367 @@
+openapi: 3.1.0
+info:
+  title: facespan
+  version: "1"
+  description: >
+    The API of `facespan serve`. Boxes are [x, y, width, height] in pixels of the upright photo, and
+    times are seconds. Lists take `offset` and `limit`, and give their whole length as `total`. An
+    error is 400 for wrong input, 401 without the token, 403 for another Host or Origin, 404 for an
+    unknown route, 411 without a Content-Length, and 413 past 64 MiB.
+servers: [{url: "http://127.0.0.1:8347"}]
+security: [{token: []}]
+
+paths:
+  /api/health:
+    get:
+      summary: Whether the server runs
+      security: []
+      responses:
+        "200":
+          description: It does
+          content: {application/json: {schema: {type: object, required: [status, version], properties: {status: {const: ok}, version: {type: string}}}}}
+  /api/status:
+    get:
+      summary: Counts, the latest job, and the edit that can be undone
+      responses: {"200": {$ref: "#/components/responses/Status"}, default: &error {$ref: "#/components/responses/Error"}}
+
+  # Uploaded photos
+  /api/detect:
+    post:
+      summary: As `facespan detect`
+      requestBody: &photo {$ref: "#/components/requestBodies/Photo"}
+      responses: &faces {"200": {$ref: "#/components/responses/PhotoFaces"}, default: *error}
+  /api/identify:
+    post:
+      summary: As `facespan identify`
+      parameters:
+        - &rate {name: false_match_rate, in: query, schema: {type: number}, description: By default the command's}
+        - {name: top, in: query, schema: {type: integer}, description: Also list so many nearest people}
+      requestBody: *photo
+      responses: *faces
+  /api/expression:
+    post: {summary: As `facespan expression`, requestBody: *photo, responses: *faces}
+  /api/search:
+    post:
+      summary: For each of up to 50 faces, its name and the files in which it is `found`
+      parameters: [*rate, &offset {name: offset, in: query, schema: {type: integer}}, &limit {name: limit, in: query, schema: {type: integer}}]
+      requestBody: *photo
+      responses: *faces
+  /api/verify:
+    post:
+      summary: As `facespan verify`
+      parameters: [*rate]
+      requestBody:
+        required: true
+        content: {multipart/form-data: {schema: {type: object, required: [first, second], properties: {first: &file {type: string, format: binary}, second: *file}}}}
+      responses: {"200": {$ref: "#/components/responses/Verdict"}, default: *error}
+  /api/enroll:
+    post:
+      summary: As `facespan enroll --name`. The face is kept and the photo is not. It can be undone
+      requestBody:
+        required: true
+        content: {multipart/form-data: {schema: {type: object, required: [name, photo], properties: {name: {type: string}, photo: *file}}}}
+      responses: {"200": {$ref: "#/components/responses/Enrollment"}, default: *error}
+
+  # Reading the gallery
+  /api/people:
+    get:
+      summary: As `facespan people`
+      responses: &people {"200": {$ref: "#/components/responses/People"}, default: *error}
+  /api/questions:
+    get:
+      summary: The people with suggestions; `faces` is about how many
+      responses: *people
+  /api/clusters:
+    get:
+      summary: As `facespan cluster` last stored them, the largest first
+      parameters:
+        - {name: sample, in: query, schema: {type: integer}, description: List only so many faces of each}
+        - &hidden {name: hidden, in: query, schema: {enum: [0, 1]}, description: Hidden clusters instead}
+        - *offset
+        - *limit
+      responses: {"200": {$ref: "#/components/responses/Clusters"}, default: *error}
+  /api/faces:
+    get:
+      summary: A person's faces, the least likely first, or a cluster's
+      parameters: [{name: name, in: query, schema: {type: string}}, {name: cluster, in: query, schema: {type: integer}}, *hidden, *offset, *limit]
+      responses: &stored {"200": {$ref: "#/components/responses/Faces"}, default: *error}
+  /api/suggestions:
+    get:
+      summary: Unnamed faces that may be the person, the likeliest first
+      parameters: [&name {name: name, in: query, required: true, schema: {type: string}}, *offset, *limit]
+      responses: *stored
+  /api/find:
+    get:
+      summary: As `facespan find NAME`, whose lines are the `files`
+      parameters: [*name, *rate, *offset, *limit]
+      responses:
+        "200": {description: The files, content: {application/json: {schema: {$ref: "#/components/schemas/Found"}}}}
+        default: *error
+  /api/media:
+    get:
+      summary: The photos and videos, in the order of their paths
+      parameters: [*offset, *limit]
+      responses: {"200": {$ref: "#/components/responses/MediaList"}, default: *error}
+  /api/media/{id}:
+    get:
+      summary: One photo or video, with its faces
+      parameters: [&id {name: id, in: path, required: true, schema: {type: integer}}]
+      responses:
+        "200": {description: It, content: {application/json: {schema: {$ref: "#/components/schemas/Media"}}}}
+        default: *error
+  /api/media/{id}/picture:
+    get:
+      summary: The photo, or a video's frame, upright
+      security: &keyed [{token: []}, {key: []}]
+      parameters:
+        - *id
+        - {name: size, in: query, schema: {type: integer, default: 2048}, description: The longest side at most}
+        - {name: time, in: query, schema: {type: number}}
+      responses: &jpeg {"200": {description: A picture, content: {image/jpeg: {}}}, default: *error}
+  /api/media/{id}/video:
+    get:
+      summary: The video's file, also in ranges
+      security: *keyed
+      parameters: [*id]
+      responses: {"200": &video {description: The file, content: {video/mp4: {}}}, "206": *video, default: *error}
+  /api/faces/{id}/picture:
+    get: {summary: The face's small picture, security: *keyed, parameters: [*id], responses: *jpeg}
+
+  # Edits. Each is saved at once, and all but forgetting can be undone.
+  /api/edits/name:
+    post:
+      summary: Gives `name` to `faces`, or to a `cluster`
+      requestBody: &edit {$ref: "#/components/requestBodies/Edit"}
+      responses: &edited
+        "200": {description: What was changed, content: {application/json: {schema: {$ref: "#/components/schemas/Edit"}}}}
+        default: *error
+  /api/edits/review:
+    post: {summary: "Answers \"is this `name`?\" with `yes`, `no` and `not_faces`", requestBody: *edit, responses: *edited}
+  /api/edits/rename:
+    post: {summary: Gives `person` a `name` that nobody has, requestBody: *edit, responses: *edited}
+  /api/edits/merge:
+    post: {summary: Gives the faces of `person` to the person `name`, requestBody: *edit, responses: *edited}
+  /api/edits/group:
+    post: {summary: Makes `faces` an unnamed cluster of their own, requestBody: *edit, responses: *edited}
+  /api/edits/hide:
+    post: {summary: "Hides `faces`, a `cluster` or a `person`", requestBody: *edit, responses: *edited}
+  /api/edits/show:
+    post: {summary: Brings them back, requestBody: *edit, responses: *edited}
+  /api/edits/remove:
+    post: {summary: Marks `faces` as no faces, requestBody: *edit, responses: *edited}
+  /api/undo:
+    post: {summary: "Takes back the latest edit, whoever made it", responses: *edited}
+  /api/media/{id}/faces:
+    post:
+      summary: Adds a face that the detector missed
+      parameters: [*id]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [box], properties: {box: &box {$ref: "#/components/schemas/Box"}}}}}
+      responses:
+        "200": {description: The face, content: {application/json: {schema: &face {$ref: "#/components/schemas/Face"}}}}
+        default: *error
+  /api/forget:
+    post:
+      summary: As `facespan forget`, for `person`
+      requestBody: *edit
+      responses: {"200": {$ref: "#/components/responses/Erasure"}, default: *error}
+
+  # Jobs. One runs at a time, and /api/status follows it.
+  /api/jobs/scan:
+    post:
+      summary: "As `facespan scan`, then `facespan cluster`"
+      requestBody: &path {$ref: "#/components/requestBodies/Path"}
+      responses: &job
+        "200": {description: The job, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: *error
+  /api/jobs/cluster:
+    post: {summary: As `facespan cluster`, responses: *job}
+  /api/jobs/export:
+    post: {summary: As `facespan people export` to a new folder, requestBody: *path, responses: *job}
+  /api/jobs/evaluate:
+    post: {summary: As `facespan evaluate` on an exported folder, requestBody: *path, responses: *job}
+  /api/jobs/stop:
+    post: {summary: Asks the job to stop, responses: *job}
+  /api/report:
+    get:
+      summary: The report of the last evaluation
+      security: *keyed
+      responses: {"200": {description: A page, content: {text/html: {}}}, default: *error}
+  /api/folders:
+    get:
+      summary: The folders within one, for choosing what to scan
+      parameters: [{name: path, in: query, required: true, schema: {type: string}}]
+      responses: {"200": {$ref: "#/components/responses/Folders"}, default: *error}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+    key: {type: apiKey, in: query, name: key, description: "From /api/status. It only shows pictures, videos and the report"}
+
+  schemas:
+    Box: {type: array, items: &number {type: number}, minItems: 4, maxItems: 4}
+    Face:
+      type: object
+      required: [id, media, box, confidence, name]
+      properties:
+        id: &integer {type: integer}
+        media: *integer
+        path: &optionalText {type: [string, "null"]}
+        box: *box
+        confidence: *number
+        name: *optionalText
+        similarity: *number
+        start: {type: number, description: Of an appearance in a video}
+        end: *number
+        time: {type: number, description: Of the frame that the box is in}
+    Media:
+      type: object
+      required: [id, path, size, seconds, faces]
+      properties:
+        id: *integer
+        path: *optionalText
+        size: &size {type: array, items: *integer, minItems: 2, maxItems: 2}
+        seconds: {type: [number, "null"], description: Null for a photo}
+        faces: &faceList {type: array, items: *face}
+    Found:
+      type: object
+      required: [files, total, false_match_rate]
+      properties:
+        files:
+          type: array
+          items:
+            type: object
+            required: [path, similarity, threshold, false_match_rate, faces]
+            properties: {path: &text {type: string}, similarity: *number, threshold: *number, false_match_rate: *number, faces: *faceList}
+        total: *integer
+        false_match_rate: *number
+    Edit:
+      type: object
+      required: [edit, name, faces]
+      properties:
+        edit: {enum: [name, review, rename, merge, group, hide, show, remove, draw, import]}
+        name: *optionalText
+        faces: {type: integer, description: How many it changed}
+    Job:
+      type: [object, "null"]
+      required: [number, kind, state, task, done, total]
+      properties:
+        number: *integer
+        kind: {enum: [scan, clustering, export, evaluation]}
+        state: {enum: [running, done, failed, stopped]}
+        task: *text
+        done: *integer
+        total: *integer
+        note: *text
+        error: *text
+        result: {description: What the command prints with --json}
+
+  requestBodies:
+    Photo:
+      required: true
+      description: JPEG, PNG, HEIC, AVIF, WebP, GIF, TIFF or PNM
+      content: {multipart/form-data: {schema: {type: object, required: [photo], properties: {photo: *file}}}}
+    Path:
+      required: true
+      content: {application/json: {schema: {type: object, required: [path], properties: {path: *text}}}}
+    Edit:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            properties: {name: *text, person: *text, cluster: *integer, faces: &ids {type: array, items: *integer}, "yes": *ids, "no": *ids, not_faces: *ids}
+
+  responses:
+    Error:
+      description: What is wrong
+      content: {application/json: {schema: {type: object, required: [error], properties: {error: *text}}}}
+    Status:
+      description: The status
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [gallery, media, named, unnamed, unclustered, undo, job, key]
+            properties:
+              gallery: *text
+              media: *integer
+              named: *integer
+              unnamed: *integer
+              unclustered: &boolean {type: boolean}
+              undo: {oneOf: [{$ref: "#/components/schemas/Edit"}, {type: "null"}]}
+              job: {$ref: "#/components/schemas/Job"}
+              key: *text
+    PhotoFaces:
+      description: The photo's faces, with the fields of the route's command
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [path, faces]
+            properties:
+              path: {type: string, description: The upload's name}
+              size: *size
+              faces:
+                type: array
+                items:
+                  type: object
+                  required: [box, confidence, landmarks]
+                  properties:
+                    box: *box
+                    confidence: *number
+                    landmarks: {type: array, items: {type: array, items: *number}}
+                    name: *optionalText
+                    similarity: *number
+                    threshold: *number
+                    top: {type: array, items: {type: object, properties: {name: *text, similarity: *number}}}
+                    expression: *text
+                    probabilities: {type: object, additionalProperties: *number}
+                    found: {$ref: "#/components/schemas/Found"}
+    Verdict:
+      description: The verdict
+      content: {application/json: {schema: {type: object, required: [same, similarity, threshold], properties: {same: *boolean, similarity: *number, threshold: *number}}}}
+    Enrollment:
+      description: What was enrolled
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [added, already_enrolled, no_face, several_faces, doubtful, skipped]
+            properties: {added: *integer, already_enrolled: *integer, no_face: &list {type: array}, several_faces: *list, doubtful: *list, skipped: *list}
+    People:
+      description: The people
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [people]
+            properties:
+              people:
+                type: array
+                items: {type: object, required: [name, faces, hidden, clearest_face], properties: {name: *text, faces: *integer, hidden: *boolean, clearest_face: *integer}}
+    Clusters:
+      description: The clusters
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [clusters, total]
+            properties:
+              clusters:
+                type: array
+                items: {type: object, required: [id, size, faces, likely_name], properties: {id: *integer, size: *integer, faces: *faceList, likely_name: *optionalText}}
+              total: *integer
+    Faces:
+      description: The faces
+      content: {application/json: {schema: {type: object, required: [faces, total], properties: {faces: *faceList, total: *integer}}}}
+    MediaList:
+      description: The photos and videos
+      content: {application/json: {schema: {type: object, required: [media, total], properties: {media: {type: array, items: {$ref: "#/components/schemas/Media"}}, total: *integer}}}}
+    Erasure:
+      description: What was erased
+      content: {application/json: {schema: {type: object, required: [forgotten, faces, unnamed_faces], properties: {forgotten: *text, faces: *integer, unnamed_faces: *integer}}}}
+    Folders:
+      description: The folder's absolute path, and the names within it
+      content: {application/json: {schema: {type: object, required: [path, folders], properties: {path: *text, folders: {type: array, items: *text}}}}}

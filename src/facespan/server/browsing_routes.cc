@@ -1,0 +1,108 @@
+#include "facespan/core/installation.h"
+#include "facespan/gallery/overview.h"
+#include "facespan/report/face_json.h"
+#include "facespan/report/gallery_json.h"
+#include "facespan/server/routes.h"
+#include "facespan/server/session.h"
+
+namespace facespan::server {
+namespace {
+
+FaceState state_of(const Request& request) {
+  return request.count("hidden", 0) > 0 ? FaceState::kHidden : FaceState::kShown;
+}
+
+Reply health(Session& /*session*/, const Request& /*request*/) {
+  return Json{{"status", "ok"}, {"version", version()}};
+}
+
+Reply status(Session& session, const Request& /*request*/) {
+  // The job first, so that the counts are no older than a job that is said to be done.
+  const Json job = session.jobs().status();
+  const auto gallery = session.gallery();
+  const Overview counts = overview(*gallery);
+  const std::optional<Edit> edit = last_edit(*gallery);
+  return Json{{"gallery", std::filesystem::absolute(gallery->path()).native()},
+              {"media", counts.media},
+              {"named", counts.named},
+              {"unnamed", counts.unnamed},
+              {"unclustered", has_unclustered_faces(*gallery)},
+              {"undo", edit ? edit_json(*edit) : Json()},
+              {"job", job},
+              {"key", session.picture_key()}};
+}
+
+Reply people(Session& session, const Request& /*request*/) {
+  return people_json(session.gallery()->people());
+}
+
+Reply list_clusters(Session& session, const Request& request) {
+  constexpr Index kFacesToGuessBy = 20;
+  const FaceState state = state_of(request);
+  const bool has_people = overview(*session.gallery()).named > 0;
+  const auto calibration = has_people ? std::optional(session.calibration()) : std::nullopt;
+  const auto gallery = session.gallery();
+  const Snapshot snapshot(*gallery);
+  const std::vector<Cluster> all = clusters(*gallery, state);
+  const std::span<const Cluster> page = request.page_of(all);
+  Json document = clusters_json(*gallery, page, state, request.count("sample", 0));
+  document["total"] = all.size();
+
+  std::vector<std::vector<FaceId>> groups;
+  for (const Cluster& cluster : page) {
+    groups.push_back(faces_of_cluster(*gallery, cluster.id, state));
+    groups.back().resize(std::min(std::ssize(groups.back()), kFacesToGuessBy));
+  }
+  const auto names = calibration ? likely_names(*gallery, groups, *calibration)
+                                 : std::vector<std::optional<std::string>>(groups.size());
+  for (std::size_t i = 0; i < names.size(); ++i) document["clusters"][i]["likely_name"] = names[i];
+  return document;
+}
+
+Reply list_faces(Session& session, const Request& request) {
+  const auto gallery = session.gallery();
+  const Snapshot snapshot(*gallery);
+  const std::vector<FaceId> all =
+      request.has("cluster")
+          ? faces_of_cluster(*gallery, request.count("cluster"), state_of(request))
+          : least_likely_first(*gallery, request.text("name"));
+  return Json{{"faces", array_of(gallery->faces(request.page_of(all)), stored_face_json)},
+              {"total", all.size()}};
+}
+
+Reply suggestions(Session& session, const Request& request) {
+  const Calibration calibration = session.calibration();
+  const Found found = suggest(*session.gallery(), request.text("name"), calibration);
+  return Json{{"faces", array_of(request.page_of(found.hits), hit_json)},
+              {"total", found.hits.size()}};
+}
+
+Reply questions(Session& session, const Request& /*request*/) {
+  if (overview(*session.gallery()).named == 0) return people_json({});
+  const Calibration calibration = session.calibration();
+  return people_json(people_to_ask_about(*session.gallery(), calibration));
+}
+
+Reply find(Session& session, const Request& request) {
+  const std::string name = session.gallery()->person(request.text("name")).name;
+  const Calibration calibration = session.calibration();
+  const Found found =
+      find_person(*session.gallery(), name, calibration, {request.number("false_match_rate")});
+  const std::vector<FileHits> files = hits_by_file(found);
+  return found_json(request.page_of(files), std::ssize(files), found);
+}
+
+}  // namespace
+
+Routes browsing_routes() {
+  return {{"GET", "/api/health", health, Access::kAnyone},
+          {"GET", "/api/status", status},
+          {"GET", "/api/people", people},
+          {"GET", "/api/clusters", list_clusters},
+          {"GET", "/api/faces", list_faces},
+          {"GET", "/api/suggestions", suggestions},
+          {"GET", "/api/questions", questions},
+          {"GET", "/api/find", find}};
+}
+
+}  // namespace facespan::server

@@ -1,0 +1,88 @@
+#include "facespan/report/gallery_json.h"
+#include "facespan/server/routes.h"
+#include "facespan/server/session.h"
+
+namespace facespan::server {
+namespace {
+
+using Faces = std::vector<FaceId>;
+
+// The faces that a request lists, or those of its cluster or of its person.
+Faces faces_in(const Json& body, const Gallery& gallery, FaceState state = FaceState::kShown) {
+  if (body.contains("cluster")) return faces_of_cluster(gallery, body["cluster"], state);
+  if (body.contains("person")) return gallery.faces_of(gallery.person(body["person"]).name);
+  return body.at("faces");
+}
+
+Edit name(Gallery& gallery, const Json& body) {
+  return body.contains("cluster")
+             ? name_cluster(gallery, body["cluster"], body.at("name"))
+             : name_faces(gallery, body.at("faces").get<Faces>(), body.at("name"));
+}
+
+Edit answer(Gallery& gallery, const Json& body) {
+  return review(
+      gallery, body.at("name"),
+      {body.value("yes", Faces()), body.value("no", Faces()), body.value("not_faces", Faces())});
+}
+
+Edit rename(Gallery& gallery, const Json& body) {
+  return rename_person(gallery, body.at("person"), body.at("name"));
+}
+
+Edit merge(Gallery& gallery, const Json& body) {
+  return merge_people(gallery, body.at("person"), body.at("name"));
+}
+
+Edit group(Gallery& gallery, const Json& body) {
+  return group_faces(gallery, faces_in(body, gallery));
+}
+
+Edit hide(Gallery& gallery, const Json& body) {
+  return set_state(gallery, faces_in(body, gallery), FaceState::kHidden);
+}
+
+Edit show(Gallery& gallery, const Json& body) {
+  return set_state(gallery, faces_in(body, gallery, FaceState::kHidden), FaceState::kShown);
+}
+
+Edit remove(Gallery& gallery, const Json& body) {
+  return set_state(gallery, faces_in(body, gallery), FaceState::kNotAFace);
+}
+
+Reply undo_last(Session& session, const Request& /*request*/) {
+  const std::optional<Edit> edit = undo(*session.gallery());
+  if (!edit) throw InputError("there is nothing to undo");
+  return edit_json(*edit);
+}
+
+Reply forget_person(Session& session, const Request& request) {
+  const auto gallery = session.gallery();
+  const Erasure erasure = plan_erasure(*gallery, request.json().at("person"));
+  forget(*gallery, erasure);
+  session.keep_report("");  // It may show them.
+  return erasure_json(erasure);
+}
+
+}  // namespace
+
+Routes editing_routes() {
+  const auto edit = [](const std::string& path, Edit (*make)(Gallery&, const Json&)) {
+    return Route{"POST", "/api/edits/" + path, [=](Session& session, const Request& request) {
+                   const Json body = request.json();
+                   return Reply(edit_json(make(*session.gallery(), body)));
+                 }};
+  };
+  return {edit("name", name),
+          edit("review", answer),
+          edit("rename", rename),
+          edit("merge", merge),
+          edit("group", group),
+          edit("hide", hide),
+          edit("show", show),
+          edit("remove", remove),
+          {"POST", "/api/undo", undo_last},
+          {"POST", "/api/forget", forget_person}};
+}
+
+}  // namespace facespan::server

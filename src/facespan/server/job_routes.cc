@@ -1,0 +1,131 @@
+#include <glib.h>
+
+#include "facespan/core/text.h"
+#include "facespan/evaluate/study.h"
+#include "facespan/media/photo_files.h"
+#include "facespan/report/evaluation_json.h"
+#include "facespan/report/gallery_json.h"
+#include "facespan/report/html_report.h"
+#include "facespan/server/routes.h"
+#include "facespan/server/session.h"
+
+namespace facespan::server {
+namespace {
+
+namespace fs = std::filesystem;
+
+// As people type or paste one, with "~" for their home and perhaps in quotes.
+Path typed_path(std::string text) {
+  if (text.size() > 1 && text.front() == text.back() &&
+      (text.front() == '"' || text.front() == '\'')) {
+    text = text.substr(1, text.size() - 2);
+  }
+  if (text.empty() || text.find('\0') != std::string::npos) throw InputError("name a folder");
+  if (text == "~" || text.starts_with("~/")) text.replace(0, 1, g_get_home_dir());
+  return fs::absolute(text).lexically_normal();
+}
+
+Path path_in(const Request& request) { return typed_path(request.json().at("path")); }
+
+void cluster_all(Session& session, Gallery& gallery) {
+  if (gallery.encoder()) cluster(gallery, session.calibration());
+}
+
+Reply start_scan(Session& session, const Request& request) {
+  const Path input = path_in(request);
+  if (std::error_code error; !fs::exists(input, error))
+    throw InputError("there is no folder {}", input);
+  session.jobs().start("scan", [&session, input] {
+    Gallery gallery = session.open_gallery();
+    const ScanReport report = scan(gallery, {&input, 1}, session.reader());
+    cluster_all(session, gallery);
+    return scan_json(report);
+  });
+  return session.jobs().status();
+}
+
+Reply start_cluster(Session& session, const Request& /*request*/) {
+  start_clustering(session);
+  return session.jobs().status();
+}
+
+Reply start_export(Session& session, const Request& request) {
+  session.jobs().start("export", [&session, folder = path_in(request)] {
+    Json result = exported_json(export_crops(session.open_gallery(), folder));
+    result["path"] = folder.native();
+    return result;
+  });
+  return session.jobs().status();
+}
+
+Json evaluate_folder(Session& session, const Path& folder) {
+  NetworkNames names{session.options().detector_name(), session.reader().encoder().identity().name};
+  if (names.encoder == kBuiltin) names = NetworkNames::builtin();
+  // A model that is an encoder has no place in a pipeline, so its crops are left to `auto`.
+  const std::string pipeline = Path(names.encoder).is_absolute() ? "auto" : "face | embed | knn";
+  if (pipeline == "auto") names.encoder.clear();
+
+  const Study study(DataSource{folder}, names);
+  const Evaluation evaluation = study.evaluate({.pipelines = {pipeline}, .illustrated = true});
+  const std::string command =
+      fmt::format("facespan evaluate {} -p {}{} --report report.html", shell_word(folder),
+                  shell_word(pipeline), names.encoder == kBuiltin ? " --builtin" : "");
+  session.keep_report(html_report(study.workspace(), evaluation, {.command = command}));
+  return evaluation_json(study.data(), evaluation);
+}
+
+Reply start_evaluation(Session& session, const Request& request) {
+  session.jobs().start("evaluation", [&session, folder = path_in(request)] {
+    return evaluate_folder(session, folder);
+  });
+  return session.jobs().status();
+}
+
+Reply stop(Session& session, const Request& /*request*/) {
+  session.jobs().stop();
+  return session.jobs().status();
+}
+
+Reply report(Session& session, const Request& /*request*/) {
+  Reply page(session.report(), "text/html; charset=utf-8");
+  if (page.body.empty()) throw InputError("there is no report; run an evaluation");
+  // Its own policy lets it run its scripts, and this keeps them away from the app's token.
+  page.policy = "sandbox allow-scripts allow-downloads; frame-ancestors 'none'";
+  return page;
+}
+
+Reply folders(Session& /*session*/, const Request& request) {
+  const Path folder = typed_path(request.text("path"));
+  std::error_code error;
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    std::error_code unreadable;
+    if (entry.is_directory(unreadable) && !is_system_clutter(entry))
+      names.push_back(entry.path().filename());
+  }
+  if (error) throw InputError("cannot read {}: {}", folder, error.message());
+  std::ranges::sort(names, natural_less);
+  return Json{{"path", folder.native()}, {"folders", names}};
+}
+
+}  // namespace
+
+void start_clustering(Session& session) {
+  session.jobs().start("clustering", [&session] {
+    Gallery gallery = session.open_gallery();
+    cluster_all(session, gallery);
+    return Json::object();
+  });
+}
+
+Routes job_routes() {
+  return {{"POST", "/api/jobs/scan", start_scan},
+          {"POST", "/api/jobs/cluster", start_cluster},
+          {"POST", "/api/jobs/export", start_export},
+          {"POST", "/api/jobs/evaluate", start_evaluation},
+          {"POST", "/api/jobs/stop", stop},
+          {"GET", "/api/report", report, Access::kKey},
+          {"GET", "/api/folders", folders}};
+}
+
+}  // namespace facespan::server

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+
+#include "facespan/server/request.h"
+
+namespace facespan::server {
+
+// docs/openapi.yaml describes every route, and the tests hold the two together.
+
+class Session;
+
+struct Reply {
+  Reply(const Json& document);  // NOLINT(google-explicit-constructor): most routes return JSON.
+  Reply(std::string bytes, std::string media_type)
+      : body(std::move(bytes)), type(std::move(media_type)) {}
+
+  std::string body;
+  std::string type;
+  Path file;           // Sent in place of the body, in the ranges that are asked for.
+  std::string policy;  // A Content-Security-Policy in place of the app's.
+};
+
+enum class Access {
+  kAnyone,  // It tells nothing of the gallery.
+  kKey,     // Also with the key that only shows pictures, since an <img> cannot send a header.
+  kToken,
+};
+
+struct Route {
+  std::string method;
+  std::string path;  // ":id" stands for a number.
+  std::function<Reply(Session&, const Request&)> answer;
+  Access access = Access::kToken;
+};
+using Routes = std::vector<Route>;
+
+// Each is defined in the file of its name.
+Routes asset_routes();
+Routes browsing_routes();
+Routes editing_routes();
+Routes job_routes();
+Routes media_routes();
+Routes upload_routes();
+
+void start_clustering(Session& session);
+
+}  // namespace facespan::server

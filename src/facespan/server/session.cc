@@ -1,0 +1,41 @@
+#include "facespan/server/session.h"
+
+#include "facespan/core/parallel.h"
+#include "facespan/face/calibrate.h"
+
+namespace facespan::server {
+
+Session::Session(const Path& gallery, ReaderOptions options, std::string picture_key)
+    : gallery_(Gallery::open_or_create(gallery)),
+      options_(std::move(options)),
+      picture_key_(std::move(picture_key)),
+      decoders_(std::max(thread_count(), 2)) {}
+
+FaceReader Session::reader() {
+  const std::optional<EncoderIdentity> wanted = gallery()->encoder();
+  const std::scoped_lock lock(reader_mutex_);
+  if (!reader_ || (wanted && wanted->fingerprint != reader_->encoder().identity().fingerprint)) {
+    const FaceReader loaded = open_gallery().reader(options_);
+    calibration_of(loaded);  // Once, here, and not by every request that is waiting.
+    reader_ = loaded;
+  }
+  return *reader_;
+}
+
+Calibration Session::calibration() {
+  const std::optional<EncoderIdentity> own = gallery()->encoder();
+  const std::optional<Calibration> kept = own ? kept_calibration(*own) : std::nullopt;
+  return kept ? *kept : calibration_of(reader());
+}
+
+std::string Session::report() {
+  const std::scoped_lock lock(report_mutex_);
+  return report_;
+}
+
+void Session::keep_report(std::string page) {
+  const std::scoped_lock lock(report_mutex_);
+  report_ = std::move(page);
+}
+
+}  // namespace facespan::server

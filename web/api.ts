@@ -1,0 +1,41 @@
+export type Query = Record<string, string | number>;
+
+// The token comes after the "#" of the printed address, a part that browsers send to no server. It
+// is kept for this tab alone, and taken out of the address bar.
+export function takeToken(): boolean {
+  const given = /^#token=(.+)/.exec(location.hash)?.[1];
+  if (!given) return false;
+  sessionStorage.setItem("token", given);
+  history.replaceState(null, "", "/");
+  return true;
+}
+
+export function address(path: string, query: Query = {}): string {
+  const fields = Object.entries(query).map(([name, value]) => [name, String(value)]);
+  return fields.length ? `${path}?${new URLSearchParams(fields).toString()}` : path;
+}
+
+async function call<T>(path: string, init: RequestInit = {}): Promise<T> {
+  const headers = new Headers({ Authorization: `Bearer ${sessionStorage.getItem("token") ?? ""}` });
+  if (typeof init.body === "string") headers.set("Content-Type", "application/json");
+  const response = await fetch(`/api/${path}`, { ...init, headers }).catch(() => {
+    throw new Error("facespan does not answer. Is “facespan serve” still running?");
+  });
+  if (response.status === 401) {
+    throw new Error("Open the whole address that “facespan serve” printed. Each run has its own.");
+  }
+  const body = (await response.json()) as T & { error: string };
+  if (!response.ok) throw new Error(body.error);
+  return body;
+}
+
+export function get<T>(path: string): Promise<T> {
+  return call(path);
+}
+
+export function post<T>(path: string, body: object = {}): Promise<T> {
+  return call(path, {
+    method: "POST",
+    body: body instanceof FormData ? body : JSON.stringify(body),
+  });
+}

@@ -1,0 +1,216 @@
+import type { ComponentChild } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { address, get } from "../api";
+import { type Loading, useData, useKeys, useWindowEvent } from "../hooks";
+import { moveFocus } from "../parts/grid";
+import { FacePicture, view } from "../parts/pictures";
+import { Empty, Pending } from "../parts/states";
+import { edit, link } from "../store";
+import { counted, sameName } from "../text";
+import type { Face, Person } from "../types";
+import { PersonCards } from "./people";
+
+const GRID = 24;
+const ANSWERS = [
+  { answer: "yes", key: "y", text: "Yes" },
+  { answer: "no", key: "n", text: "No" },
+  { answer: "skip", key: "s", text: "Skip" },
+  { answer: "not_faces", key: "x", text: "Not a face" },
+] as const;
+type Answer = (typeof ANSWERS)[number]["answer"];
+
+interface Asking {
+  faces: Face[];
+  onAnswers: (answers: [Face, Answer][]) => void;
+}
+
+function Buttons({
+  onAnswer,
+  onPhoto,
+}: {
+  onAnswer: (answer: Answer) => void;
+  onPhoto: () => void;
+}): ComponentChild {
+  useKeys({
+    ...Object.fromEntries(ANSWERS.map(({ answer, key }) => [key, () => onAnswer(answer)])),
+    p: onPhoto,
+  });
+  return (
+    <div class="bar middle">
+      {ANSWERS.map(({ answer, key, text }) => (
+        <button key={key} class={answer} onClick={() => onAnswer(answer)}>
+          {text} <kbd>{key.toUpperCase()}</kbd>
+        </button>
+      ))}
+      <button onClick={onPhoto}>
+        Photo <kbd>P</kbd>
+      </button>
+    </div>
+  );
+}
+
+function One({ faces: [face], onAnswers }: Asking): ComponentChild {
+  if (!face) return null;
+  return (
+    <>
+      <div class="question" data-face={face.id}>
+        <FacePicture id={face.id} />
+      </div>
+      <Buttons onAnswer={(answer) => onAnswers([[face, answer]])} onPhoto={() => view(face)} />
+    </>
+  );
+}
+
+// Every face is a yes until it is marked otherwise.
+function Many({ faces, onAnswers }: Asking): ComponentChild {
+  const [marks, setMarks] = useState<Record<number, Answer>>({});
+  const current = useRef(0);
+  const grid = useRef<HTMLDivElement>(null);
+  const focus = (index: number): void => grid.current?.querySelectorAll("button")[index]?.focus();
+  useLayoutEffect(() => focus(0), []);
+  const mark = (index: number, answer: Answer): void =>
+    setMarks((before) => ({ ...before, [index]: answer }));
+  const save = (): void => onAnswers(faces.map((face, index) => [face, marks[index] ?? "yes"]));
+  useKeys({ enter: save });
+  return (
+    <>
+      <div ref={grid} class="grid answers" onKeyDown={moveFocus}>
+        {faces.map((face, index) => {
+          const answer = marks[index] ?? "yes";
+          return (
+            <div key={face.id}>
+              <button
+                class={`tile ${answer}`}
+                onFocus={() => (current.current = index)}
+                onClick={() => mark(index, answer === "yes" ? "no" : "yes")}
+              >
+                <FacePicture id={face.id} />
+                <span class="badge">{ANSWERS.find((one) => one.answer === answer)?.text}</span>
+              </button>
+            </div>
+          );
+        })}
+      </div>
+      <Buttons
+        onAnswer={(answer) => {
+          mark(current.current, answer);
+          focus(current.current + 1);
+        }}
+        onPhoto={() => view(faces[current.current])}
+      />
+      <div class="bar middle">
+        <button class="primary" onClick={save}>
+          Save {counted(faces.length, "answer")} <kbd>Enter</kbd>
+        </button>
+      </div>
+    </>
+  );
+}
+
+function Done({ name }: { name: string }): ComponentChild {
+  const { data } = useData<{ people: Person[] }>("questions");
+  const people = data?.people ?? [];
+  // The one after, so that people whose faces were all skipped do not send the user round in a circle.
+  const next = people[people.findIndex((person) => sameName(person.name, name)) + 1];
+  const onward = next ? link("review", { name: next.name }) : link("people");
+  useKeys({ enter: () => data && location.assign(onward) });
+  return (
+    <Empty title="That was the last one">
+      {data && (
+        <a class="button primary" href={onward}>
+          {next ? `Go on with ${next.name}` : "Back to people"} <kbd>Enter</kbd>
+        </a>
+      )}
+    </Empty>
+  );
+}
+
+function Questions({ name, checking }: { name: string; checking: boolean }): ComponentChild {
+  const [inGrid, setInGrid] = useState(sessionStorage.getItem("grid") === "true");
+  const [asked, setAsked] = useState<Loading<{ faces: Face[]; left: number }>>({});
+  const passed = useRef(new Set<number>()); // Skipped, or confirmed with no need of an edit.
+  const { data: everyone } = useData<{ people: Person[] }>("people");
+
+  // Only after an answer, so that a face never changes under the user's finger.
+  const ask = (): void => {
+    setAsked({});
+    const query = { name, limit: GRID + passed.current.size };
+    get<{ faces: Face[]; total: number }>(address(checking ? "faces" : "suggestions", query)).then(
+      ({ faces, total }) => {
+        const open = faces.filter(({ id }) => !passed.current.has(id));
+        setAsked({
+          data: { faces: open.slice(0, GRID), left: total - faces.length + open.length },
+        });
+      },
+      (error: Error) => setAsked({ error: error.message }),
+    );
+  };
+  useEffect(ask, []);
+  useWindowEvent("undone", ask);
+
+  const onAnswers = (answers: [Face, Answer][]): void => {
+    const those = (wanted: Answer): number[] =>
+      answers.filter(([, answer]) => answer === wanted).map(([face]) => face.id);
+    const [yes, no, not_faces] = [checking ? [] : those("yes"), those("no"), those("not_faces")];
+    for (const id of [...those("skip"), ...(checking ? those("yes") : [])]) passed.current.add(id);
+    if (yes.length + no.length + not_faces.length === 0) return ask();
+    setAsked({});
+    void edit("review", { name, yes, no, not_faces }).then(ask);
+  };
+  const toggle = (): void => {
+    sessionStorage.setItem("grid", String(!inGrid));
+    setInGrid(!inGrid);
+  };
+  useKeys({ g: toggle });
+
+  const person = everyone?.people.find((one) => sameName(one.name, name));
+  const Ask = inGrid ? Many : One;
+  return (
+    <div class="narrow">
+      <div class="bar">
+        <h1 class="with-face">
+          {person && <FacePicture id={person.clearest_face} />}
+          <span>
+            {inGrid ? "Are these" : "Is this"} <a href={link("person", { name })}>{name}</a>?
+          </span>
+        </h1>
+        <span class="hint">{asked.data && `${asked.data.left.toLocaleString("en")} left`}</span>
+        <button onClick={toggle}>
+          {inGrid ? "One at a time" : "Grid"} <kbd>G</kbd>
+        </button>
+      </div>
+      {!asked.data ? (
+        <Pending {...asked} />
+      ) : asked.data.faces.length > 0 ? (
+        <Ask faces={asked.data.faces} onAnswers={onAnswers} />
+      ) : (
+        <Done name={name} />
+      )}
+    </div>
+  );
+}
+
+function Choice(): ComponentChild {
+  const loading = useData<{ people: Person[] }>("questions");
+  if (!loading.data) return <Pending {...loading} />;
+  if (loading.data.people.length === 0) {
+    return (
+      <Empty title="Nothing to review">
+        When an unnamed face looks like someone whom you have <a href={link("people")}>named</a>, it
+        is offered here.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <h1>Review</h1>
+      <p class="hint">Some unnamed faces look like these people. Choose one to answer about.</p>
+      <PersonCards people={loading.data.people} page="review" noun="question" />
+    </>
+  );
+}
+
+// With `checking` it asks about the faces that have the name, the least likely first.
+export function Review({ name, checking }: { name?: string; checking: boolean }): ComponentChild {
+  return name ? <Questions name={name} checking={checking} /> : <Choice />;
+}

@@ -1,0 +1,124 @@
+// Grids of any length, of which only the rows in view exist.
+
+import type { ComponentChild } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { address, type Query } from "../api";
+import { useData, useWindowEvent } from "../hooks";
+import { Pending } from "./states";
+
+const GAP = 12;
+
+interface Shape {
+  width: number; // The least of a cell.
+  height: (width: number) => number;
+}
+
+interface Props extends Shape {
+  count: number;
+  cell: (index: number) => ComponentChild;
+  onView?: (first: number, last: number) => void;
+}
+
+// Arrow keys move among the tiles of a grid. In a field, they stay the field's.
+export function moveFocus(event: KeyboardEvent): void {
+  const grid = event.currentTarget as HTMLElement;
+  const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+  if (!step || event.target instanceof HTMLInputElement) return;
+  const cells = [...grid.children];
+  const next = cells[cells.findIndex((cell) => cell.contains(event.target as Node)) + step];
+  next?.querySelector<HTMLElement>("a, button")?.focus();
+  event.preventDefault();
+}
+
+export function Grid({ count, width, height, cell, onView }: Props): ComponentChild {
+  const frame = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState({ columns: 1, pitch: 1, row: 0, rows: 0 });
+  const measure = (): void => {
+    const box = frame.current?.getBoundingClientRect();
+    if (!box) return;
+    const columns = Math.max(Math.floor((box.width + GAP) / (width + GAP)), 1);
+    const pitch = Math.round(height((box.width + GAP) / columns - GAP)) + GAP;
+    const row = Math.max(Math.floor(-box.top / pitch) - 2, 0);
+    const next = { columns, pitch, row, rows: Math.ceil(innerHeight / pitch) + 5 };
+    if (JSON.stringify(next) === JSON.stringify(view)) return;
+    setView(next);
+    onView?.(row * columns, (row + next.rows) * columns);
+  };
+  useLayoutEffect(measure);
+  useWindowEvent("scroll", measure);
+  useWindowEvent("resize", measure);
+
+  const { columns, pitch, row, rows } = view;
+  const first = row * columns;
+  const shown = Array.from(
+    { length: Math.max(Math.min(rows * columns, count - first), 0) },
+    (_, i) => first + i,
+  );
+  return (
+    <div ref={frame} style={{ height: `${Math.ceil(count / columns) * pitch}px` }}>
+      <div
+        class="grid"
+        onKeyDown={moveFocus}
+        style={{
+          gap: `${GAP}px`,
+          gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
+          gridAutoRows: `${pitch - GAP}px`,
+          transform: `translateY(${row * pitch}px)`,
+        }}
+      >
+        {shown.map((index) => (
+          <div key={index}>{cell(index) ?? <div class="placeholder" />}</div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+interface PagedProps<Item> extends Shape {
+  path: string;
+  query: Query;
+  list: string; // The field of the document that holds the items.
+  cell: (item: Item, index: number) => ComponentChild;
+  empty?: ComponentChild;
+}
+
+// Asks the API for the items in view.
+export function PagedGrid<Item>({
+  path,
+  query,
+  list,
+  cell,
+  empty,
+  ...shape
+}: PagedProps<Item>): ComponentChild {
+  const PAGE = 40;
+  const [range, setRange] = useState({ offset: 0, limit: 2 * PAGE });
+  const settling = useRef<number>(undefined);
+  const loading = useData<Record<string, Item[]> & { total: number }>(
+    address(path, { ...query, ...range }),
+  );
+  if (!loading.data) return <Pending {...loading} />;
+  if (loading.data.total === 0) return empty;
+
+  const items = loading.data[list] ?? [];
+  const start = Number(new URL(loading.from ?? "", location.origin).searchParams.get("offset"));
+  return (
+    <Grid
+      {...shape}
+      count={loading.data.total}
+      cell={(index) => {
+        const item = items[index - start];
+        return item && cell(item, index);
+      }}
+      onView={(first, last) => {
+        const offset = Math.floor(first / PAGE) * PAGE;
+        clearTimeout(settling.current); // Rows that are only scrolled past are not asked for.
+        settling.current = setTimeout(
+          () => setRange({ offset, limit: Math.ceil(last / PAGE) * PAGE - offset }),
+          60,
+        );
+      }}
+    />
+  );
+}

@@ -1,0 +1,80 @@
+import type { ComponentChild } from "preact";
+import { useState } from "preact/hooks";
+import { change, keyed, link } from "../store";
+import { counted } from "../text";
+import type { Job, Status } from "../types";
+
+function outcome({ kind, state, error, result = {} }: Job): ComponentChild {
+  if (state === "failed") return `The ${kind} failed: ${error}`;
+  if (state === "stopped") return `The ${kind} was stopped.`;
+  if (kind === "scan")
+    return `Scanned ${counted(result.files ?? 0, "file")} and added ${counted(result.faces ?? 0, "face")}.`;
+  if (kind === "export") return `Wrote ${counted(result.faces ?? 0, "face")} to ${result.path}.`;
+  const accuracy = 100 * (result.results?.[0]?.metrics.accuracy.mean ?? 0);
+  return (
+    <>
+      {accuracy.toFixed(1)} % of the faces were named rightly from the others.{" "}
+      <a href={keyed("report")} target="_blank" rel="noopener">
+        Open the report
+      </a>
+    </>
+  );
+}
+
+function Running({ job }: { job: Job }): ComponentChild {
+  return (
+    <div class="notice">
+      <span>
+        {job.task}
+        {job.total > 0 && `: ${job.done.toLocaleString("en")} of ${job.total.toLocaleString("en")}`}
+      </span>
+      {job.total > 0 ? (
+        <progress aria-label={job.task} value={job.done} max={job.total} />
+      ) : (
+        <progress aria-label={job.task} />
+      )}
+      <button onClick={() => void change("jobs/stop")}>Stop</button>
+    </div>
+  );
+}
+
+// Stays dismissed from page to page.
+let dismissed = 0;
+
+export function JobBar({ status }: { status: Status }): ComponentChild {
+  const [, setDismissed] = useState(0);
+  const { job } = status;
+  if (job?.state === "running") return <Running job={job} />;
+  if (!job || job.number === dismissed || (job.kind === "clustering" && job.state === "done")) {
+    return (
+      status.unclustered && (
+        <div class="notice">
+          <span>Some unnamed faces are in no group yet.</span>
+          <button onClick={() => void change("jobs/cluster")}>Group them</button>
+        </div>
+      )
+    );
+  }
+  const problems = [...(job.result?.skipped ?? []), ...(job.result?.incomplete ?? [])];
+  return (
+    <div class={job.state === "failed" ? "notice failed" : "notice"} role="status">
+      <div>
+        {outcome(job)}{" "}
+        {job.kind === "scan" && status.unnamed > 0 && location.hash.includes("library") && (
+          <a href={link("people")}>Name them</a>
+        )}
+        {problems.length > 0 && (
+          <details>
+            <summary>{counted(problems.length, "file")} could not be read in full</summary>
+            {problems.slice(0, 200).map(({ path, error }) => (
+              <div key={path}>
+                {path}: {error}
+              </div>
+            ))}
+          </details>
+        )}
+      </div>
+      <button onClick={() => setDismissed((dismissed = job.number))}>Dismiss</button>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+// The documents of docs/openapi.yaml, as far as the app reads them.
+
+export type Box = [x: number, y: number, width: number, height: number];
+export type Size = [width: number, height: number];
+
+export interface Face {
+  id: number;
+  media: number;
+  box: Box;
+  name: string | null;
+  // Of an appearance in a video.
+  start?: number;
+  end?: number;
+  time?: number;
+}
+
+export interface Person {
+  name: string;
+  faces: number;
+  hidden: boolean;
+  clearest_face: number;
+}
+
+export interface Cluster {
+  id: number;
+  size: number;
+  faces: Face[];
+  likely_name: string | null;
+}
+
+export interface Media {
+  id: number;
+  path: string | null;
+  size: Size;
+  seconds: number | null;
+  faces: Face[];
+}
+
+export interface Found {
+  files: { path: string; faces: (Face & { similarity: number })[] }[];
+  total: number;
+  false_match_rate: number;
+}
+
+export interface Search {
+  size: Size;
+  faces: { box: Box; name: string | null; found: Found }[];
+}
+
+export interface Edit {
+  edit:
+    | "name"
+    | "review"
+    | "rename"
+    | "merge"
+    | "group"
+    | "hide"
+    | "show"
+    | "remove"
+    | "draw"
+    | "import";
+  name: string | null;
+  faces: number;
+}
+
+export interface Job {
+  number: number;
+  kind: "scan" | "clustering" | "export" | "evaluation";
+  state: "running" | "done" | "failed" | "stopped";
+  task: string;
+  done: number;
+  total: number;
+  error?: string;
+  result?: {
+    files?: number;
+    faces?: number;
+    path?: string;
+    skipped?: { path: string; error: string }[];
+    incomplete?: { path: string; error: string }[];
+    results?: { metrics: { accuracy: { mean: number } } }[];
+  };
+}
+
+export interface Status {
+  gallery: string;
+  media: number;
+  named: number;
+  unnamed: number;
+  unclustered: boolean;
+  undo: Edit | null;
+  job: Job | null;
+  key: string;
+}
