@@ -16,8 +16,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
-PROGRAM = Path(__file__).parent.parent / "build/bin/facespan"
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = ROOT / "build/bin/facespan"
 
 
 def facespan(*arguments: object) -> list[Any]:
@@ -142,8 +144,59 @@ def face_space(data: Path) -> None:
         print(f"face space {' '.join(options)}: {found} of {total}, {false} false")
 
 
+def cats(data: Path) -> None:
+    """Trains without one cat, and looks for its photos pasted into a landscape."""
+    folder = data / "animals/cats"
+    names = sorted(path.name for path in folder.iterdir() if path.is_dir())
+    ground = Image.open(data / "formats/exif-orientation/Landscape_1.jpg").resize((450, 300))
+    random = np.random.default_rng(0)
+    found = total = 0
+    for name in names:
+        others = ",".join(other for other in names if other != name)
+        pipeline = "gray | resize(25, 25) | pca(10)"
+        facespan("train", folder, "--classes", others, "-p", pipeline, "-o", "cats.model")
+        rows = []
+        for photo in sorted((folder / name).glob("*.jpg")):
+            x, y = random.integers(0, (360, 210)).tolist()
+            scene = ground.copy()
+            scene.paste(Image.open(photo).resize((90, 90)), (x, y))
+            scene.save(photo.name)
+            rows.append(f"{photo.name} {x} {y} {x + 90} {y + 90}\n")
+        Path("boxes.txt").write_text("".join(rows))
+        search = ["--detector", "cats.model", "--count", 1, "--min-size", 60, "--max-size", 135]
+        found += facespan("evaluate", "boxes.txt", "--task", "detect", *search)[0]["results"][0]["found"]
+        total += len(rows)
+    print(f"cats: {found} of {total}")
+
+
+def video(data: Path) -> None:
+    """Cuts the clips with faces together, and plays that once and ten times."""
+    clips = [*sorted((data / "video/intel").glob("*.mkv")), data / "video/carphone_pristine.mp4"]
+    inputs = [word for clip in clips for word in ("-i", str(clip))]
+    shots = "".join(f"[{n}:v]fps=30,trim=0:1.5,scale=640:480,setsar=1[v{n}];" for n in range(5))
+    joined = shots + "[v0][v1][v4][v2][v3]concat=n=5"
+    ffmpeg = [str(ROOT / ".envs/build/bin/ffmpeg"), "-v", "error"]
+    for options in (
+        [*inputs, "-filter_complex", joined, "-c:v", "libopenh264", "-b:v", "2M", "once.mp4"],
+        ["-stream_loop", "9", "-i", "once.mp4", "-c", "copy", "ten.mp4"],
+        ["-ss", "3", "-i", str(clips[4]), "-frames:v", "1", "driver.png"],
+    ):
+        subprocess.run([*ffmpeg, *options], check=True)
+    facespan("enroll", "--name", "Driver", "driver.png")
+    for name in ("once.mp4", "ten.mp4"):
+        found = facespan("identify", name)[0]["appearances"]
+        worst = max(
+            max(abs(one["start"] - 1.5 * shot), abs(one["end"] - 1.5 * (shot + 1)))
+            for shot, one in enumerate(found)
+        )
+        seconds, megabytes = cost_of("identify", name)
+        named = [shot for shot, one in enumerate(found) if one["name"]]
+        print(f"{name}: {len(found)} appearances, within {worst:.3f} s; the driver in shots {named}")
+        print(f"{name}: {seconds:.1f} s, {megabytes:.0f} MB")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (lfw, athletes, million, face_space)}
+    parts = {part.__name__: part for part in (lfw, athletes, million, video, face_space, cats)}
     data, scratch = (Path(argument).resolve() for argument in sys.argv[1:3])
     for name in sys.argv[3:] or parts:
         (scratch / name).mkdir(parents=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -91,3 +92,14 @@ def data():
     if "FACESPAN_TEST_DATA" not in os.environ:
         pytest.skip("FACESPAN_TEST_DATA is not set")
     return Path(os.environ["FACESPAN_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright  # The Python package's tests have none.
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

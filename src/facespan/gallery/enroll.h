@@ -54,7 +54,7 @@ Enrollment enroll_into(const Path& path, const LabelledPhotos& listed, const Fac
 // The photos at or below `inputs`, all labelled `name`. Throws InputError if there are none.
 LabelledPhotos photos_of(const std::string& name, std::span<const Path> inputs);
 
-// Adds the main face of each image, which has no file, under one name. Whole or not at all.
+// Adds the person's face from each image, which has no file, as an edit that can be undone.
 Enrollment enroll_images(Gallery& gallery, const std::string& name, std::span<const Image> images,
                          const FaceReader& reader);
 
