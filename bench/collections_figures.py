@@ -164,7 +164,9 @@ def cats(data: Path) -> None:
             rows.append(f"{photo.name} {x} {y} {x + 90} {y + 90}\n")
         Path("boxes.txt").write_text("".join(rows))
         search = ["--detector", "cats.model", "--count", 1, "--min-size", 60, "--max-size", 135]
-        found += facespan("evaluate", "boxes.txt", "--task", "detect", *search)[0]["results"][0]["found"]
+        found += facespan("evaluate", "boxes.txt", "--task", "detect", *search)[0]["results"][0][
+            "found"
+        ]
         total += len(rows)
     print(f"cats: {found} of {total}")
 
@@ -191,7 +193,9 @@ def video(data: Path) -> None:
         )
         seconds, megabytes = cost_of("identify", name)
         named = [shot for shot, one in enumerate(found) if one["name"]]
-        print(f"{name}: {len(found)} appearances, within {worst:.3f} s; the driver in shots {named}")
+        print(
+            f"{name}: {len(found)} appearances, within {worst:.3f} s; the driver in shots {named}"
+        )
         print(f"{name}: {seconds:.1f} s, {megabytes:.0f} MB")
 
 

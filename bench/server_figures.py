@@ -31,7 +31,10 @@ class Server:
 
     def send(self, target: str, body: bytes | None = None) -> Any:
         """Raises an error for any answer but 200."""
-        headers = {"Authorization": f"Bearer {self.started['token']}", "Content-Type": "application/json"}
+        headers = {
+            "Authorization": f"Bearer {self.started['token']}",
+            "Content-Type": "application/json",
+        }
         request = Request(f"http://127.0.0.1:{self.started['port']}/api/{target}", body, headers)
         with self.opener.open(request, timeout=60) as response:
             is_json = response.headers["Content-Type"] == "application/json"
@@ -72,7 +75,9 @@ def labelling(server: Server, data: Path, scratch: Path) -> None:
         return float(abs(x + width / 2 - 125) + abs(y + height / 2 - 125))
 
     media = [one for one in server.get("media")["media"] if one["faces"]]
-    truth = {min(one["faces"], key=off_centre)["id"]: people[Path(one["path"]).name] for one in media}
+    truth = {
+        min(one["faces"], key=off_centre)["id"]: people[Path(one["path"]).name] for one in media
+    }
     actions = 0
 
     def report(step: str) -> None:
@@ -86,7 +91,9 @@ def labelling(server: Server, data: Path, scratch: Path) -> None:
         for cluster in server.get("clusters", sample=4)["clusters"]:
             if cluster["size"] < least:
                 break
-            ((name, _),) = Counter(truth.get(face["id"]) for face in cluster["faces"]).most_common(1)
+            ((name, _),) = Counter(truth.get(face["id"]) for face in cluster["faces"]).most_common(
+                1
+            )
             server.post("edits/name" if name else "edits/hide", cluster=cluster["id"], name=name)
             actions += 1
 
@@ -130,7 +137,9 @@ def load(server: Server, data: Path, _: Path) -> None:
             time.sleep(10)
             memory.append(f"{server.megabytes()}{' (scanning)' * server.is_busy()}")
         labels = {face: name for one in clients for face, name in one.result().items()}
-    stored = {face["id"]: face["name"] for one in server.get("media")["media"] for face in one["faces"]}
+    stored = {
+        face["id"]: face["name"] for one in server.get("media")["media"] for face in one["faces"]
+    }
     lost = sum(stored[face] != name for face, name in labels.items())
     print(f"{5 * len(waits)} requests, none failed, {1000 * sum(waits) / len(waits):.0f} ms each")
     print(f"{lost} of {len(labels)} labels lost; MB every ten seconds: {', '.join(memory)}")

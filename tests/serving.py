@@ -48,7 +48,10 @@ class Served:
 
     def __exit__(self, *_):
         self.process.terminate()
-        self.process.communicate()
+        try:
+            self.process.communicate(timeout=60)
+        finally:
+            self.process.kill()
         assert self.process.returncode == 0
 
     def send(self, method, target, body=None, headers=None):
@@ -83,8 +86,12 @@ class Served:
         for name, value in fields.items():
             is_file = isinstance(value, Path)
             file_name = f'; filename="{value.name}"' if is_file else ""
-            head = f'--edge-7f3a\r\nContent-Disposition: form-data; name="{name}"{file_name}\r\n\r\n'
-            body += head.encode() + (value.read_bytes() if is_file else str(value).encode()) + b"\r\n"
+            head = (
+                f'--edge-7f3a\r\nContent-Disposition: form-data; name="{name}"{file_name}\r\n\r\n'
+            )
+            body += (
+                head.encode() + (value.read_bytes() if is_file else str(value).encode()) + b"\r\n"
+            )
         headers = {"Content-Type": "multipart/form-data; boundary=edge-7f3a"}
         return self.call("POST", route, {}, body + b"--edge-7f3a--\r\n", headers, status)
 

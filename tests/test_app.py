@@ -42,7 +42,6 @@ def test_from_an_empty_gallery_to_a_restart(with_networks, page, demo_faces, tmp
         expect(page.get_by_text("Scanned 10 files and added 10 faces")).to_be_visible()
 
         # The largest group has the focus, and then the next.
-        page.get_by_role("link", name="Name them").click()
         expect(page.get_by_label("Who is this?").first).to_be_focused()
         page.keyboard.type(MARKUP + "\n")
         expect(toast(page)).to_have_text(f"Named 6 faces {MARKUP}")
@@ -98,7 +97,9 @@ def test_from_an_empty_gallery_to_a_restart(with_networks, page, demo_faces, tmp
         expect(page.locator(".card")).to_have_count(2)
 
 
-def test_a_person_is_corrected_merged_and_forgotten_on_a_narrow_screen(with_networks, page, demo_faces, tmp_path):
+def test_a_person_is_corrected_merged_and_forgotten_on_a_narrow_screen(
+    with_networks, page, demo_faces, tmp_path
+):
     people = copy_people(demo_faces, tmp_path / "people", {"Ada": 2, "A. L.": 2}, [])
     copy_people(demo_faces, people, {"Ada": 2, "Bo": 3}, [1, 2, 3])
     copy_people(demo_faces, people, {"A. L.": 2}, [4])

@@ -71,7 +71,10 @@ def test_every_route_is_guarded(facespan):
 
 def test_a_large_upload_is_refused_unread(facespan):
     with Served(facespan) as server:
-        for header, status in {f"Content-Length: {2**26 + 1}": 413, "Transfer-Encoding: chunked": 411}.items():
+        for header, status in {
+            f"Content-Length: {2**26 + 1}": 413,
+            "Transfer-Encoding: chunked": 411,
+        }.items():
             with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
                 head = f"POST /api/detect HTTP/1.1\r\nHost: localhost\r\n{header}\r\n"
                 connection.sendall(f"{head}Authorization: Bearer {server.token}\r\n\r\n".encode())
@@ -80,10 +83,14 @@ def test_a_large_upload_is_refused_unread(facespan):
 
 def test_wrong_requests_are_explained_and_change_nothing(server, tmp_path):
     stored = (tmp_path / "facespan.db").read_bytes()
-    (tmp_path / "a.jpg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
-    assert "a.jpg: it is not a JPEG" in server.upload("detect", 400, photo=tmp_path / "a.jpg")["error"]
+    (tmp_path / "a.jpg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
+    )
+    assert (
+        "a.jpg: it is not a JPEG" in server.upload("detect", 400, photo=tmp_path / "a.jpg")["error"]
+    )
     assert "no face 999" in server.post("edits/name", 400, faces=[1, 999], name="Ada")["error"]
-    assert "control" in server.post("edits/name", 400, faces=[1], name="a\0b")["error"]
+    assert "control" in server.post("edits/name", 400, faces=[1], name="a\nb")["error"]
     assert "JSON" in server.post("edits/name", 400, faces="1", name="Ada")["error"]
     assert "nested" in server.call("POST", "edits/name", {}, "[" * 5000, status=400)["error"]
     assert "whole number" in server.get("media", 400, offset=-1)["error"]
@@ -100,7 +107,9 @@ def test_uploads_give_what_the_commands_give(server, with_networks, demo_faces, 
     assert server.upload("enroll", name="ada", photo=other)["already_enrolled"] == 1
     for command in ("detect", "identify", "expression"):
         assert server.upload(command, photo=photo) == with_networks.document(command, "new.pgm")
-    assert server.upload("verify", first=photo, second=other) == with_networks.document("verify", photo, other)
+    assert server.upload("verify", first=photo, second=other) == with_networks.document(
+        "verify", photo, other
+    )
     assert server.get("people") == with_networks.document("people")
     assert server.get("find", name="Ada")["files"] == with_networks.lines("find", "Ada")
 
@@ -126,7 +135,9 @@ def test_a_no_is_remembered_through_a_rename(server):
     first, *others = faces_of(server, "a")
     server.post("edits/name", faces=[first], name="Ada")
     assert sorted(ids(server.get("suggestions", name="Ada"))) == others
-    assert [(one["name"], one["faces"]) for one in server.get("questions")["people"]] == [("Ada", 3)]
+    assert [(one["name"], one["faces"]) for one in server.get("questions")["people"]] == [
+        ("Ada", 3)
+    ]
     offered = {one["likely_name"]: sorted(ids(one)) for one in server.get("clusters")["clusters"]}
     assert offered["Ada"] == others
 
@@ -152,7 +163,9 @@ def test_a_wrong_label_comes_first_and_a_split_lasts(server):
 @pytest.mark.parametrize("seed", range(2))
 def test_any_edits_can_be_undone_after_a_restart(with_networks, demo_faces, tmp_path, seed):
     copy_people(demo_faces, tmp_path / "photos", PEOPLE, range(1, 4))
-    labels = "SELECT id, name, refused, state, cluster, pinned FROM faces WHERE id < 10 OR state < 2"
+    labels = (
+        "SELECT id, name, refused, state, cluster, pinned FROM faces WHERE id < 10 OR state < 2"
+    )
     dice = random.Random(seed)
     history = []
     with Served(with_networks) as server:
@@ -164,8 +177,14 @@ def test_any_edits_can_be_undone_after_a_restart(with_networks, demo_faces, tmp_
             person = dice.choice([*server.counts(), "Nobody"])
             route, body = dice.choice(
                 [("edits/name", {"faces": some, "name": name})] * 2
-                + [(f"edits/{kind}", {"faces": some[:2]}) for kind in ("group", "hide", "show", "remove")]
-                + [(f"edits/{kind}", {"person": person, "name": name}) for kind in ("rename", "merge")]
+                + [
+                    (f"edits/{kind}", {"faces": some[:2]})
+                    for kind in ("group", "hide", "show", "remove")
+                ]
+                + [
+                    (f"edits/{kind}", {"person": person, "name": name})
+                    for kind in ("rename", "merge")
+                ]
                 + [("edits/review", {"name": name, "yes": some[:1], "no": some[1:]})]
                 + [(f"media/{some[0]}/faces", {"box": [0, 0, 20, 20]})]
             )
@@ -208,7 +227,11 @@ def test_an_export_is_evaluated(server, tmp_path):
 def test_clients_label_during_a_scan_which_can_be_stopped(server, demo_faces, tmp_path):
     """A short form of bench/server_figures.py."""
     for number in range(1, 31):
-        group_photo(tmp_path / f"more/{number}.png", (900, 900), [(demo_faces / f"s{number}/9.pgm", 9, 9, 2)])
+        group_photo(
+            tmp_path / f"more/{number}.png",
+            (900, 900),
+            [(demo_faces / f"s{number}/9.pgm", 9, 9, 2)],
+        )
     server.post("jobs/scan", path="more")
     assert "still running" in server.post("jobs/cluster", 400)["error"]
 

@@ -132,6 +132,7 @@ function Named({ hidden = false }: { hidden?: boolean }): ComponentChild {
 export function People({ show, status }: { show?: string; status: Status }): ComponentChild {
   const [usual] = useState(status.unnamed > 0 || status.named === 0 ? "unnamed" : "named");
   const shown = show ?? usual;
+  const waiting = status.job?.state === "running" && status.unclustered && status.named === 0;
   const tabs = { unnamed: "Unnamed", named: "Named", hidden: "Hidden" };
   return (
     <>
@@ -155,7 +156,11 @@ export function People({ show, status }: { show?: string; status: Status }): Com
             {counted(status.unnamed, "face")} without a name. Type one and press <kbd>Enter</kbd>:
             the whole group gets it, and the next group moves up.
           </p>
-          <Clusters />
+          {waiting ? (
+            <Empty title="Looking for faces">They are grouped by person when that is done.</Empty>
+          ) : (
+            <Clusters />
+          )}
         </>
       )}
       {shown === "named" && <Named />}

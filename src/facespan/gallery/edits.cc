@@ -39,6 +39,7 @@ Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
   return edit_labels(gallery, {kind, to}, faces, [&](FaceId, Label& label) {
     if (label.name && name_key(*label.name) == key) {
       give_name(label, to);
+      label.name = to;  // Also if only its letter case is new.
     } else if (std::erase(label.refused, key) > 0 && !label.refuses(to) &&
                name_key(label.name.value_or("")) != name_key(to)) {
       label.refused.push_back(name_key(to));
@@ -77,7 +78,7 @@ void check_name(const std::string& name) {
 }
 
 void give_name(Label& label, const std::string& name) {
-  label.name = clean_name(name);
+  if (name_key(label.name.value_or("")) != name_key(name)) label.name = clean_name(name);
   std::erase(label.refused, name_key(name));
   if (label.state == FaceState::kNotAFace) label.state = FaceState::kShown;
 }

@@ -223,11 +223,13 @@ Enrollment enroll_images(Gallery& gallery, const std::string& name, std::span<co
           report.without_face.push_back(given);
           return;
         }
-        const FaceChoice choice = choose_faces({&sighting.choices, 1}, sole_faces_of(gallery, person), agreement).front();
+        const FaceChoice choice =
+            choose_faces({&sighting.choices, 1}, sole_faces_of(gallery, person), agreement).front();
         const NewFace& face = sighting.faces[choice.face];
         const int count = sighting.content.face_count;
         if (count > 1) report.choices.push_back({given, count, face.face.box, choice.by_agreement});
-        const Edit edit = add_named_face(gallery, reader.encoder().identity(), sighting.content, face, person);
+        const Edit edit =
+            add_named_face(gallery, reader.encoder().identity(), sighting.content, face, person);
         ++(edit.faces > 0 ? report.added : report.already_enrolled);
       });
   skip_people_without_a_face(report, gallery.people());

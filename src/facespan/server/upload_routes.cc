@@ -85,7 +85,8 @@ Reply search(Session& session, const Request& request) {
     throw InputError("{} has {} faces, and a search takes up to {}; crop it", upload.name,
                      found.faces.size(), kMostFaces);
   }
-  Json document = session.gallery()->people().empty()
+  const bool knows_nobody = session.gallery()->people().empty();
+  Json document = knows_nobody
                       ? photo_json(upload.name, found.faces)
                       : photo_json(upload.name, identifier_for(session, {}).identify(found));
   document["size"] = {size.width, size.height};
