@@ -23,6 +23,29 @@ def processor_seconds(process: subprocess.Popen[bytes]) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+def measured(cluster: DaskCluster, scan: subprocess.Popen[bytes]) -> tuple[float, str]:
+    """How long a scan that has just started takes, and whose processor time."""
+    before, start = list(map(processor_seconds, cluster.processes)), time.monotonic()
+    os.waitid(os.P_PID, scan.pid, os.WEXITED | os.WNOWAIT)
+    after = map(processor_seconds, cluster.processes)
+    scheduler, *workers = (now - then for now, then in zip(after, before, strict=True))
+    return time.monotonic() - start, (
+        f"Processor seconds: client {processor_seconds(scan):.1f}, scheduler {scheduler:.1f}, "
+        f"workers {sum(workers):.1f}"
+    )
+
+
+def measure_dispatch(cluster: DaskCluster, count: int = 32_000) -> None:
+    """Workers refuse an empty file at once, so only Dask's own work is left."""
+    folder = cluster.folder / "empty"
+    folder.mkdir()
+    for number in range(count):
+        (folder / f"{number}.jpg").touch()
+    line = [str(PROGRAM), "scan", ".", "--scheduler", cluster.address]
+    with subprocess.Popen(line, cwd=folder, stderr=subprocess.DEVNULL) as scan:
+        print(f"{count} empty files. {measured(cluster, scan)[1]}")
+
+
 class Trial:
     def __init__(self, photos: Path, cluster: DaskCluster) -> None:
         torn = cluster.folder / "torn.jpg"
@@ -51,20 +74,9 @@ class Trial:
         self.gallery.unlink()
 
     def timed(self, name: str, *options: str) -> None:
-        before = list(map(processor_seconds, self.cluster.processes))
-        start = time.monotonic()
-        scan = self.start(*options)
-        os.waitid(os.P_PID, scan.pid, os.WEXITED | os.WNOWAIT)
-        seconds = time.monotonic() - start
-        client = processor_seconds(scan)
-        after = map(processor_seconds, self.cluster.processes)
-        scheduler, *workers = (now - then for now, then in zip(after, before, strict=True))
+        seconds, costs = measured(self.cluster, scan := self.start(*options))
         self.finish(name, scan)
-        print(
-            f"  {self.files / seconds:.1f} files a second. Processor seconds: client {client:.1f}, "
-            f"scheduler {scheduler:.1f}, workers {sum(workers):.1f}",
-            flush=True,
-        )
+        print(f"  {self.files / seconds:.1f} files a second. {costs}", flush=True)
 
     def start_and_reach(self, share: float) -> subprocess.Popen[bytes]:
         scan = self.start(*self.spread)
@@ -75,6 +87,7 @@ class Trial:
 def main(photos: Path, rounds: int) -> None:
     with TemporaryDirectory() as folder, closing(DaskCluster(Path(folder), os.environ)) as cluster:
         workers = [cluster.add_worker(), cluster.add_worker()]
+        measure_dispatch(cluster)
         trial = Trial(photos, cluster)
         for _ in range(rounds):
             trial.timed("two local threads", "--threads", "2")

@@ -100,6 +100,7 @@ void bind_calls(nb::module_& module) {
   input_error.attr("__doc__") = "The call or its input was wrong. The message says what to do.";
   // Ahead of nanobind's own, which fails on a message that is not UTF-8.
   nb::register_exception_translator(translate, input_error.ptr());
+  module.def("note", send_note);
   module.def("throw_if_stopped", throw_if_stopped);
 }
 

@@ -56,6 +56,7 @@ void bind_evaluation(nb::module_& module) {
       .def_rw("claims", &Request::claims)
       .def_rw("false_accept_rate", &Request::false_accept_rate)
       .def_rw("hide", &Request::hide)
+      .def_rw("permutations", &Request::permutations)
       .def_rw("illustrated", &Request::illustrated)
       .def_rw("learning_curve", &Request::learning_curve)
       .def_rw("seed", &Request::seed)

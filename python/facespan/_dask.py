@@ -16,7 +16,6 @@ from distributed.client import ClosedClientError
 
 from facespan import _core
 from facespan._core import InputError
-from facespan._records import log
 
 # The longest wait before looking for Ctrl-C.
 _PATIENCE_SECONDS = 0.2
@@ -72,7 +71,7 @@ class Cluster:
         if self._threads and monotonic() < self._counted_at + 2:
             return self._threads
         if not self._count_threads():
-            log.warning("Waiting for a worker to join the scheduler")
+            _core.note("Waiting for a worker to join the scheduler")
         while not self._threads:
             _core.throw_if_stopped()
             sleep(_PATIENCE_SECONDS)
@@ -123,7 +122,7 @@ def connected(scheduler: str | Client) -> Iterator[Cluster]:
         if isinstance(scheduler, str):
             try:
                 client = stack.enter_context(Client(scheduler, set_as_default=False))
-            except (OSError, ValueError, TypeError) as error:
+            except (OSError, RuntimeError, TypeError, ValueError) as error:
                 raise InputError(f"cannot reach the scheduler {scheduler}: {error}") from error
         else:
             client = scheduler

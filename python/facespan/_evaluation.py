@@ -25,6 +25,7 @@ class EvaluationOptions(DataOptions, total=False):
     claims: str
     false_accept_rate: float
     hide: str
+    permutations: int
     builtin: bool
     detector: str
     title: str

@@ -10,20 +10,23 @@ namespace {
 
 // The fingerprint of each network that the experiment may use, by its name.
 std::map<std::string, std::string> networks_of(const Experiment& experiment) {
-  bool takes_defaults = false;
+  const Dataset& data = experiment.workspace().data();
+  bool reads_faces = false;
+  bool reads_bodies = data.has_clips();
   std::set<std::string> named;
   for (const Entry& entry : experiment.entries()) {
-    if (!entry.pipeline) {
-      takes_defaults |= experiment.workspace().data().has_images();
-      continue;
-    }
+    reads_faces |= !entry.pipeline;
+    if (!entry.pipeline) continue;
     for (const Pipeline& setting : entry.pipeline->settings()) {
       ImagePlan plan = Plan::of(setting).images;
-      takes_defaults |= plan.needs_detector || plan.needs_encoder;
+      reads_faces |= plan.needs_detector || plan.needs_encoder;
+      reads_bodies |= plan.descriptor.body.has_value();
       named.merge(plan.named_networks);
     }
   }
-  takes_defaults &= experiment.workspace().names().encoder != kBuiltin;
+  const bool is_builtin = experiment.workspace().names().encoder == kBuiltin;
+  const bool takes_defaults = data.has_images() && (reads_bodies || (reads_faces && !is_builtin));
+  named.insert(experiment.workspace().names().detector);
 
   std::map<std::string, std::string> fingerprints;
   for (const Manifest& network : known_networks()) {
