@@ -3,11 +3,9 @@
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
 import sysconfig
-import time
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -54,30 +52,23 @@ def check_libraries() -> None:
 
 
 def check_server() -> None:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-
-    def get(path: str) -> bytes:
-        request = Request(f"http://127.0.0.1:{port}{path}", None, {"Authorization": "Bearer t0ken"})
-        with build_opener(ProxyHandler({})).open(request) as response:
-            return bytes(response.read())
-
-    line = [str(PROGRAM), "serve", "--port", str(port), "--token", "t0ken"]
-    with subprocess.Popen(line, env=ENVIRONMENT) as server:
+    line = [str(PROGRAM), "serve", "--port", "0", "--json"]
+    with subprocess.Popen(line, env=ENVIRONMENT, stdout=subprocess.PIPE) as server:
         try:
-            while server.poll() is None and not is_listening(port):
-                time.sleep(0.1)
+            assert server.stdout
+            started = json.loads(server.stdout.readline())
+
+            def get(path: str) -> str:
+                token = {"Authorization": f"Bearer {started['token']}"}
+                request = Request(f"http://127.0.0.1:{started['port']}{path}", headers=token)
+                with build_opener(ProxyHandler({})).open(request) as response:
+                    return str(response.read().decode())
+
             assert [one["name"] for one in json.loads(get("/api/people"))["people"]] == ["Ada"]
-            scripts = re.findall(r'<script[^>]* src="/?([^"]+)"', get("/").decode())
-            assert scripts
-            assert all(get(f"/{script}") for script in scripts)
+            (script,) = re.findall(r'<script[^>]* src="([^"]+)"', get("/"))
+            assert "/api/" in get(script)
         finally:
             server.kill()
-
-
-def is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ requirements:
     - onednn 3.* threadpool*
     - tbb-devel
     - cli11
-    - cpp-httplib
+    - cpp-httplib 0.43.*
     - fmt
     - libcurl
     - libmatio
