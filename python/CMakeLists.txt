@@ -15,15 +15,17 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK "${module}" "${package}/${name}" SYMBOLIC)
 endforeach()
 
-# The bindings only convert and call. In one piece and unoptimised they compile five times as fast.
+# The bindings only convert and call. In one piece and unoptimised they compile quickest.
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(_core PRIVATE facespan facespan_cli)
 target_compile_options(_core PRIVATE -O0)
 target_compile_options(nanobind-static PRIVATE -O1)
 set_target_properties(_core PROPERTIES
-  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
   LIBRARY_OUTPUT_DIRECTORY "${package}" INSTALL_RPATH "$ORIGIN/../../..")
+if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)  # clang-tidy needs a command for each file.
+  set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
 
 nanobind_add_stub(python_package
   MODULE _core OUTPUT "${package}/_core.pyi" PYTHON_PATH "${package}" DEPENDS _core)

@@ -63,10 +63,12 @@ class Evaluation(Record):
 
     def _repr_html_(self) -> str:
         if self.html:  # The sandbox keeps the report's scripts away from the notebook.
+            # Without a base, its links to its own sections would lead to the notebook's address.
+            page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
             style = "width: 100%; height: 80vh; border: 0"
             return (
                 f'<iframe title="Report" sandbox="allow-scripts allow-downloads" style="{style}" '
-                f'srcdoc="{escape(self.html)}"></iframe>'
+                f'srcdoc="{escape(page)}"></iframe>'
             )
         rows = [f"<tr><td>{figure}<td>{escape(name)}" for figure, name in self._table()]
         remarks = [f"<p>{escape(remark)}</p>" for remark in [self.answer, *self.notes]]

@@ -94,7 +94,7 @@ def test_a_notebook_gets_the_report_or_a_table_with_names_as_text(orl, tmp_path)
     assert "<td>resize(8) | knn" in table
     assert "data:image" not in table
     page = re.fullmatch(r'<iframe [^>]*srcdoc="([^"<]*)"></iframe>', frame)[1]
-    assert html.unescape(page) == (tmp_path / "r.html").read_text()
+    assert html.unescape(page).endswith((tmp_path / "r.html").read_text().split("<head>", 1)[1])
 
 
 @pytest.mark.parametrize(
