@@ -38,5 +38,6 @@ add_subdirectory(src/facespan/cli)
 
 add_subdirectory(python)
 add_subdirectory(bench)
+add_subdirectory(examples)
 
 include(cmake/install.cmake)

@@ -53,7 +53,7 @@ class InstantWorkers : public Workers {
 
   int threads() override { return 1; }
 
- private:
+ protected:
   void send(const std::string& task) override {
     if (answered_ == 0 && sizes_.empty()) watch_.lap("listing", count_);
     sizes_.push_back(std::ssize(decode_message(task)));
@@ -70,6 +70,7 @@ class InstantWorkers : public Workers {
     return encode_message(outcomes);
   }
 
+ private:
   Path photos_;
   Index count_;
   Json real_;

@@ -153,8 +153,8 @@ Json undo_edit(const SharedGallery& self) {
 
 // Binds an edit that gives `whom` a name.
 template <class Whom, auto kEdit>
-Json edit_name(const SharedGallery& self, const Whom& whom, const std::string& name) {
-  return self.with_file([&](Gallery& gallery) { return edit_json(kEdit(gallery, whom, name)); });
+Json edit_name(const SharedGallery& self, const Whom& whom, const std::string& given) {
+  return self.with_file([&](Gallery& gallery) { return edit_json(kEdit(gallery, whom, given)); });
 }
 
 }  // namespace

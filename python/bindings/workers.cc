@@ -34,7 +34,7 @@ class DaskWorkers : public Workers {
     return with_interpreter([&] { return nb::cast<int>(cluster_.attr("threads")()); });
   }
 
- private:
+ protected:
   void send(const std::string& task) override {
     with_interpreter([&] { cluster_.attr("send")(to_bytes(task)); });
   }
@@ -46,6 +46,7 @@ class DaskWorkers : public Workers {
     });
   }
 
+ private:
   nb::handle cluster_;
 };
 

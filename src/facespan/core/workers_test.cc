@@ -14,18 +14,19 @@ class Echo : public Workers {
 
   std::size_t most_under_way = 0;
 
- private:
+ protected:
   void send(const std::string& task) override {
     under_way_.push_back(task);
     most_under_way = std::max(most_under_way, under_way_.size());
   }
 
   Reply receive() override {
-    const std::string oldest = under_way_.front();
+    Reply oldest = under_way_.front();
     under_way_.pop_front();
     return oldest;
   }
 
+ private:
   std::deque<std::string> under_way_;
 };
 
