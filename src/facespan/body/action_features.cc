@@ -81,21 +81,33 @@ Eigen::Vector3f summary_of(const Eigen::ArrayXd& all_times, const Eigen::ArrayXd
   return Eigen::Vector3d(values.minCoeff(), values.maxCoeff(), slope).cast<float>();
 }
 
-}  // namespace
-
-Vector pose_features(ClipView clip, bool sides) {
+// The summaries of each of a moment's quantities.
+template <class Quantities>
+Vector summaries_of(ClipView clip, Quantities quantities_at) {
   Eigen::ArrayXd times(clip.size());
   Eigen::ArrayXXd series;  // A row for each moment.
   for (Index i = 0; i < times.size(); ++i) {
-    const std::vector<double> quantities = quantities_of(clip[i].pose, sides);
+    const auto quantities = std::invoke(quantities_at, clip[i]);
     series.resize(times.size(), std::ssize(quantities));
-    series.row(i) = Eigen::ArrayXd::Map(quantities.data(), series.cols());
+    std::ranges::copy(quantities, series.row(i).begin());
     times(i) = clip[i].time();
   }
   Vector features(3 * series.cols());
   for (Index i = 0; i < series.cols(); ++i)
     features.segment<3>(3 * i) = summary_of(times, series.col(i));
   return features;
+}
+
+}  // namespace
+
+Vector pose_features(ClipView clip, bool sides) {
+  return summaries_of(clip,
+                      [&](const Moment& moment) { return quantities_of(moment.pose, sides); });
+}
+
+std::optional<Vector> ball_features(ClipView clip) {
+  if (clip.front().ball_cues.empty()) return std::nullopt;
+  return summaries_of(clip, &Moment::ball_cues);
 }
 
 std::optional<Vector> motion_features(ClipView clip) {

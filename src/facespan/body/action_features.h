@@ -10,6 +10,9 @@ namespace facespan {
 // is given as the lesser and the greater, so an action is the same with either hand.
 Vector pose_features(ClipView clip, bool sides);
 
+// The same three of the signs of a ball; nothing for a clip that has no pictures.
+std::optional<Vector> ball_features(ClipView clip);
+
 // The mean of the moments' motion; nothing if none has any.
 std::optional<Vector> motion_features(ClipView clip);
 

@@ -1,5 +1,6 @@
 #include "facespan/body/body_follower.h"
 
+#include "facespan/body/ball_cues.h"
 #include "facespan/body/body_tracker.h"
 #include "facespan/body/motion.h"
 #include "facespan/core/hash.h"
@@ -54,7 +55,7 @@ std::string Naming::nobody() const {
 BodyFollower::BodyFollower(BodyExtras extras) : extras_(extras) {
   if (extras.fingers) hands_.emplace();
   method_ =
-      fmt::format("clip {} {} {} {} {} {}", version(), sizeof(Moment), extras.motion,
+      fmt::format("clip {} {} {} {} {} {}", version(), sizeof(Moment), extras.actions,
                   fingerprint(network_for(Job::kFindBodies)), fingerprint(network_for(Job::kPose)),
                   hands_ ? fingerprint(network_for(Job::kHandPose)) : "");
 }
@@ -95,7 +96,8 @@ Footage BodyFollower::follow(const std::function<std::optional<Frame>()>& next,
       const auto& [track, pose] = bodies[i];
       moments[i] = {frame->number, frame->shown, pose};
       if (hands_) hands_->add_fingers(frame->image, moments[i].pose);
-      if (extras_.motion && std::cmp_less(track, known))
+      if (extras_.actions) moments[i].ball_cues = ball_cues(frame->image, pose);
+      if (extras_.actions && std::cmp_less(track, known))
         moments[i].motion = body_motion(previous, *frame, pose);
       if (naming.namer && frame->shown.start >= votes[track].next_look) {
         votes[track].next_look = frame->shown.start + kSecondsBetweenLooks;

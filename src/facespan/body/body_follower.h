@@ -10,7 +10,7 @@ namespace facespan {
 // What is measured beside the pose.
 struct BodyExtras {
   bool fingers = false;
-  bool motion = false;
+  bool actions = false;  // Motion, and signs of the ball.
 };
 
 // Reads the face on a body: its name, "" for a stranger's, or nothing if no face can be made out.

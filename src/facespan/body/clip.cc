@@ -40,11 +40,11 @@ struct Reader {
 };
 
 void transfer(auto& archive, auto& moment) {
-  auto& [frame, shown, pose, motion, ball] = moment;
+  auto& [frame, shown, pose, ball, motion, ball_cues] = moment;
   auto& [seen, guessed, in_space, confidence, sharpness, region, outline] = pose;
   std::apply([&](auto&... field) { (archive.value(field), ...); },
-             std::tie(frame, shown, motion, ball, seen, guessed, in_space, confidence, sharpness,
-                      region, outline));
+             std::tie(frame, shown, ball, motion, ball_cues, seen, guessed, in_space, confidence,
+                      sharpness, region, outline));
 }
 
 }  // namespace

@@ -12,8 +12,11 @@ struct Moment {
   Index frame = 0;
   TimeSpan shown;
   Pose pose;
-  std::vector<float> motion;  // As body_motion() gives it; empty if it was not measured.
-  Point ball = kUnseen;       // From motion capture only.
+  Point ball = kUnseen;  // From motion capture only.
+
+  // As body_motion() and ball_cues() give them; empty if they were not measured.
+  std::vector<float> motion;
+  std::vector<float> ball_cues;
 
   double time() const { return shown.start; }
 };

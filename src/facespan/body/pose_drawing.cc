@@ -56,9 +56,9 @@ void draw_angles(Image& canvas, const Pose& pose, bool in_space, double scale) {
       const Point& at = pose.seen.at(side, keypoint);
       const bool leftwards = at.x < pose.guessed.at(opposite(side), keypoint).x;
       const cv::Point2f corner = flat(at) + cv::Point2f(leftwards ? -72 : 12, 10) * scale;
-      const int width = std::max(static_cast<int>(2 * scale), 1);
+      const int width = std::max(static_cast<int>(2 * scale), 2);
       for (const auto& [color, stroke] :
-           {std::pair(kBlack, width + 2), {kSideColors[side], width}}) {
+           {std::pair(kBlack, width + 3), {kSideColors[side], width}}) {
         cv::putText(canvas, fmt::format("{:.0f}", angle), corner, cv::FONT_HERSHEY_SIMPLEX, scale,
                     color, stroke, cv::LINE_AA);
       }
@@ -71,7 +71,7 @@ void draw_angles(Image& canvas, const Pose& pose, bool in_space, double scale) {
 Image with_poses(const Image& picture, std::span<const BodySighting> sightings,
                  bool angles_in_space) {
   constexpr double kTint = 0.3;
-  constexpr float kLeastSideForAngles = 200;  // Pixels. On a smaller body they would hide it.
+  constexpr float kLeastSideForAngles = 280;  // Pixels. On a smaller body they would hide it.
   Image canvas = to_rgb(picture).clone();
   std::vector<Mark> marks;
   for (const auto& [person, moment] : sightings) {
@@ -84,7 +84,7 @@ Image with_poses(const Image& picture, std::span<const BodySighting> sightings,
     const float size = std::min<float>(pose.region.side(), std::max(picture.cols, picture.rows));
     draw_bones(canvas, pose.seen, std::max(static_cast<int>(size / 220), 1));
     if (size >= kLeastSideForAngles)
-      draw_angles(canvas, pose, angles_in_space, std::max(size / 1100.0, 0.4));
+      draw_angles(canvas, pose, angles_in_space, std::max(size / 1000.0, 0.55));
   }
   return annotated(canvas, marks);
 }

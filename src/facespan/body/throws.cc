@@ -30,6 +30,10 @@ double forearm_length(const Skeleton& skeleton, Side side) {
   return cv::norm(skeleton.at(side, kWrist) - skeleton.at(side, kElbow));
 }
 
+bool has_a_hand_up(const Skeleton& skeleton) {
+  return wrist_height(skeleton, kLeftSide) > 0 || wrist_height(skeleton, kRightSide) > 0;
+}
+
 // The moments from so many seconds before the last of `clip`.
 ClipView last_seconds(ClipView clip, double seconds) {
   return {std::ranges::lower_bound(clip, clip.back().time() - seconds, {}, &Moment::time),
@@ -173,7 +177,7 @@ std::vector<Throw> find_throws(const Footage& footage, const BodyTrack& person) 
   for (int step = 0; person.span.start + step * kStep <= person.span.end; ++step) {
     const double start = person.span.start + step * kStep;
     const Clip clip = footage.clip(person, {start - kMargin, start + kStep + kMargin});
-    if (clip.size() < 2 && person.frames > 1) continue;
+    if (clip.size() == 1 && (person.frames > 1 || !has_a_hand_up(clip[0].pose.seen))) continue;
     std::ranges::copy_if(find_throws(clip), std::back_inserter(throws), [&](const Throw& shot) {
       return shot.release.time >= start && shot.release.time < start + kStep;
     });

@@ -33,7 +33,7 @@ const std::vector<ThrowMeasure>& throw_measures();
 // at. A clip of one pose is taken to show a release.
 std::vector<Throw> find_throws(ClipView all);
 
-// The same for a track of any length.
+// The same for a track of any length. In a photo, only a hand above the shoulder makes a throw.
 std::vector<Throw> find_throws(const Footage& footage, const BodyTrack& person);
 
 // The stretch that holds a throw, with its wind-up and follow-through.

@@ -59,10 +59,15 @@ Texts for_tables(const Estimators& use) {
 
 // Only `throw` is sure to read nothing of what happens once the ball has left the hand.
 Texts for_clips(const Dataset& data, const Estimators& use) {
-  const std::string start = tells_outcomes(data) ? "throw | impute"
-                            : data.has_images()  ? "pose + motion"
-                                                 : "pose | impute";
-  return {start + " | standardize | " + use.kernel, start + " | standardize | " + use.logistic};
+  const Texts starts = tells_outcomes(data) ? Texts{"throw | impute"}
+                       : data.has_images()  ? Texts{"pose + motion + ball", "pose + motion"}
+                                            : Texts{"pose | impute"};
+  Texts texts;
+  for (const std::string& start : starts) {
+    for (const std::string& end : {use.kernel, use.logistic})
+      texts.push_back(fmt::format("{} | standardize | {}", start, end));
+  }
+  return texts;
 }
 
 Texts for_completion(cv::Size size, bool colour) {

@@ -51,7 +51,7 @@ Metadata metadata_of(const TrainedModel& trained) {
                     {"classes", dump(model.classes)}};
   if (!model.columns.empty()) metadata["columns"] = dump(model.columns);
   if (trained.has_positive) metadata["positive"] = model.classes.back();
-  if (model.takes_clips()) metadata["clip_seconds"] = dump(model.clip_seconds);
+  if (model.clip_seconds > 0) metadata["clip_seconds"] = dump(model.clip_seconds);
   if (model.hidden) metadata["hidden_half"] = name_of(*model.hidden);
   if (trained.encoding) metadata["calibration"] = dump(trained.encoding->calibration);
   const Networks& networks = model.describer->networks();

@@ -48,8 +48,8 @@ class Planner {
  private:
   [[noreturn]] static void refuse_mixing() {
     throw InputError(
-        "'pose', 'motion' and 'throw' follow the body through the clip as it is; take out the "
-        "stages that work on images");
+        "a stage on clips follows the body as it was filmed; take out the stages that work on "
+        "images");
   }
 
   Operation joined(const Call& join) {

@@ -23,10 +23,15 @@ void add_photos(const Model& model, const Path& input, Queries& queries) {
     throw InputError("the model was trained on rows of numbers, so it cannot take {}; give a table",
                      input);
   }
-  const PhotoListing listing = list_photos({&input, 1});
+  const PhotoListing listing =
+      list_photos({&input, 1}, model.clip_seconds > 0 ? Media::kPhotosAndVideos : Media::kPhotos);
   for (const auto& [path, relative] : listing.photos) {
     queries.all.push_back({.path = path, .relative = relative, .describe = [&model, path] {
-                             return model.describe(read_image(path));
+                             // As a set of clips gives them to the stages on images.
+                             const bool is_clip = model.clip_seconds > 0 && is_video(path);
+                             return model.describe(
+                                 is_clip ? VideoReader::frame_at(path, clip_seconds(path) / 2)
+                                         : read_image(path));
                            }});
   }
   std::ranges::copy(listing.skipped, std::back_inserter(queries.skipped));

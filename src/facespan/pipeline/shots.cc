@@ -44,7 +44,7 @@ ShotFinder::Found ShotFinder::find(const Path& path) {
 
   if (!follower_)
     follower_.emplace(
-        BodyExtras{.fingers = options_.fingers, .motion = options_.actions.has_value()});
+        BodyExtras{.fingers = options_.fingers, .actions = options_.actions.has_value()});
   const Footage footage = follower_->follow(path, options_.naming);
   for (const BodyTrack& person : footage.people()) {
     std::ranges::move(shots_of(path, footage, person), std::back_inserter(found.shots));

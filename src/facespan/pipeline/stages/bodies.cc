@@ -14,14 +14,21 @@ Operation make_pose(Arguments& arguments) {
   return Descriptor{.describe = describe, .body = BodyNeeds{}};
 }
 
-Operation make_motion(Arguments& /*arguments*/) {
-  const auto describe = [](const Specimen& specimen, const Networks& /*networks*/) {
-    const std::optional<Vector> features = motion_features(specimen.clip);
-    if (!features)
-      throw SampleError("'motion' needs two or more frames of video that show the person");
-    return *features;
+Descriptor needing(const char* need, std::optional<Vector> (*features_of)(ClipView)) {
+  const auto describe = [=](const Specimen& specimen, const Networks& /*networks*/) {
+    if (const std::optional<Vector> features = features_of(specimen.clip)) return *features;
+    throw SampleError("{}", need);
   };
-  return Descriptor{.describe = describe, .body = BodyNeeds{}};
+  return {.describe = describe, .body = BodyNeeds{}};
+}
+
+Operation make_motion(Arguments& /*arguments*/) {
+  return needing("'motion' needs two or more frames of video that show the person",
+                 motion_features);
+}
+
+Operation make_ball(Arguments& /*arguments*/) {
+  return needing("'ball' needs pictures, not keypoints", ball_features);
 }
 
 Operation make_throw(Arguments& arguments) {
@@ -60,6 +67,10 @@ Stage pose_stage() {
 Stage motion_stage() {
   return {"motion", "Optical flow inside the main person's mask, less the camera's motion",
           make_motion};
+}
+
+Stage ball_stage() {
+  return {"ball", "Signs of an orange ball near the main person, and where it is", make_ball};
 }
 
 Stage throw_stage() {

@@ -17,6 +17,7 @@
   STAGE(embed) \
   STAGE(pose) \
   STAGE(motion) \
+  STAGE(ball) \
   STAGE(throw) \
   STAGE(mirror) \
   STAGE(oversample) \
