@@ -4,6 +4,7 @@ import csv
 from xml.etree import ElementTree
 
 import pytest
+from throwers import write_trial
 
 SMALL = "resize(23, 28)"
 
@@ -101,3 +102,17 @@ def test_names_stay_text_in_the_page_its_charts_and_its_tables(report, tmp_path)
     assert set(names) <= set(chart.itertext())
     cells = {row[0] for row in csv.reader(saved(page, "Each class").splitlines())}
     assert cells == {"Class", *names} - {"=1+1"} | {"'=1+1"}
+
+
+def test_throws_have_their_curves_and_the_shooters_consistency(report, tmp_path):
+    for number, knee in enumerate([108, 110, 112] * 4 + [70]):
+        write_trial(tmp_path / f"set/{number}.json", ["made", "missed"][number % 2], knee=knee)
+
+    page = report("set", "-p", "throw | impute | knn", "--permutations", 20)
+
+    assert titles(page) >= {"Knee angle", "Elbow angle", "What chance alone reaches"}
+    assert "Wrist angle" not in titles(page)
+    knee = list(csv.reader(saved(page, "Consistency").splitlines()))[1]
+    assert knee[0] == "Knee at dip (°)"
+    assert float(knee[2]) == pytest.approx((12 * 110 + 70) / 13, abs=0.01)
+    assert "12.json" in saved(page, "Unusual throws")
