@@ -106,7 +106,12 @@ def test_names_stay_text_in_the_page_its_charts_and_its_tables(report, tmp_path)
 
 def test_throws_have_their_curves_and_the_shooters_consistency(report, tmp_path):
     for number, knee in enumerate([108, 110, 112] * 4 + [70]):
-        write_trial(tmp_path / f"set/{number}.json", ["made", "missed"][number % 2], knee=knee)
+        write_trial(
+            tmp_path / f"set/{number}.json",
+            ["made", "missed"][number % 2],
+            knee=knee,
+            elbow=120 + number / 2,
+        )
 
     page = report("set", "-p", "throw | impute | knn", "--permutations", 20)
 

@@ -121,7 +121,7 @@ std::vector<TrackedPose> BodyTracker::next(const Frame& frame) {
 
 // All of them as a shot begins. Then the whole picture and one of the smaller ones by turns.
 std::vector<Square> BodyTracker::windows_for(const Frame& frame) const {
-  const std::vector<Square> all = search_windows(frame.image.size());
+  std::vector<Square> all = search_windows(frame.image.size());
   if (frames_in_shot_ == 0 || all.size() == 1) return all;
   return {all[frames_in_shot_ % 2 == 0 ? 0 : 1 + frames_in_shot_ / 2 % (all.size() - 1)]};
 }

@@ -62,7 +62,7 @@ std::optional<Hand> find_hand(const Network& network, const Image& picture, cons
       estimate(network, picture, pointing(flat(knuckles), flat(knuckles) - wrist, 2.2F * length));
   if (rough.confidence < kLeastConfidence / 4) return std::nullopt;
   const Box box = cv::boundingRect(rough.points);
-  const Hand hand = estimate(
+  Hand hand = estimate(
       network, picture,
       pointing((box.tl() + box.br()) / 2, rough.points[kMiddleBasePoint] - rough.points[kPalmPoint],
                2 * std::max(box.width, box.height)));

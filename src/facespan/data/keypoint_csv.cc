@@ -19,8 +19,8 @@ Names spellings(const std::string& keypoint, const Names& fields) {
       std::string name = keypoint;
       if (const auto gap = name.find('_'); gap != std::string::npos) name.replace(gap, 1, between);
       for (const char* before : {"_", " ", ".", ""}) {
-        all.push_back(name + before + field);
-        all.push_back(field + before + name);
+        all.push_back(fmt::format("{}{}{}", name, before, field));
+        all.push_back(fmt::format("{}{}{}", field, before, name));
       }
     }
   }

@@ -79,7 +79,10 @@ Dataset read_files(const LabelledPhotos& listing, const LabelSource& fields) {
         };
         const std::string label = fact(fields.label, file.label);
         const std::string group = fact(fields.group, file.group);
-        if (!content.fault.empty()) return skipped.push_back({file.path, content.fault});
+        if (!content.fault.empty()) {
+          skipped.push_back({file.path, content.fault});
+          return;
+        }
         for (Sample& sample : content.samples)
           builder.add(std::move(sample), label, group, file.part);
       });

@@ -71,6 +71,7 @@ std::vector<Shot> ShotFinder::shots_of(const Path& path, const Footage& footage,
     });
   }
   std::vector<Shot> shots;
+  shots.reserve(throws.size());
   for (const Throw& motion : throws) {
     shots.push_back(judged({path, "", person, motion,
                             keypoints_around(footage.clip(person, span_around(motion)), motion)}));

@@ -17,7 +17,7 @@ struct Window {
 
 std::vector<Window> windows_over(TimeSpan span, double seconds) {
   const double length = span.end - span.start;
-  if (length < 2 * seconds) return {{{span.start, INFINITY}, span}};
+  if (length < 1.5 * seconds) return {{{span.start, INFINITY}, span}};
   const auto steps = static_cast<Index>(std::round(2 * (length - seconds) / seconds));
   const double step = (length - seconds) / steps;
   std::vector<Window> windows;
