@@ -2,23 +2,16 @@
 
 import csv
 import math
-import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 from throwers import write_trial
+from videos import ffmpeg
 
 CODING = ("-an", "-c:v", "mpeg4", "-q:v", 2)
-ENVIRONMENTS = Path(os.environ.get("FACESPAN_ENVS", Path(__file__).parent.parent / ".envs"))
-
-
-def ffmpeg(*arguments):
-    command = [ENVIRONMENTS / "build/bin/ffmpeg", "-v", "error", "-y", *map(str, arguments)]
-    subprocess.run(command, check=True)
 
 
 def film(path, sources, graph):
@@ -179,7 +172,7 @@ def test_from_clips_to_a_timeline_and_the_shots_in_it(with_networks, clips, data
     with_networks("train", clips, "-p", found["results"][0]["pipeline"], "-o", "actions.model")
     unseen = [
         data / f"sports/basketball-actions/{name.split('_')[0]}/{name}.mp4"
-        for name in ("dribbling_11", "shooting_12")
+        for name in ("dribbling_11", "shooting_19")
     ]
     fit = "scale=180:320,setsar=1"
     joined = f"[0]{fit},reverse[a];[0]{fit}[b];[1]{fit}[c];[a][b][c]concat=3"
