@@ -145,10 +145,14 @@ def face_space(data: Path) -> None:
 
 
 def cats(data: Path) -> None:
-    """Trains without one cat, and looks for its photos pasted into a landscape."""
+    for ground in ("uw-tga/group/group01.tga", "formats/exif-orientation/Landscape_1.jpg"):
+        find_cats(data, Image.open(data / ground).convert("RGB").resize((450, 300)))
+
+
+def find_cats(data: Path, ground: Image.Image) -> None:
+    """Trains without one cat, and looks for its photos pasted into a scene."""
     folder = data / "animals/cats"
     names = sorted(path.name for path in folder.iterdir() if path.is_dir())
-    ground = Image.open(data / "formats/exif-orientation/Landscape_1.jpg").resize((450, 300))
     random = np.random.default_rng(0)
     found = total = 0
     for name in names:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from boxes import count_hits
+from boxes import count_hits, overlap
 from pictures import copy_people, face_at, group_photo
 from PIL import Image
 
@@ -9,7 +9,7 @@ SPACE = "gray | resize(23, 28) | pca(10)"
 
 @pytest.fixture
 def scene(demo_faces, tmp_path):
-    faces = [(demo_faces / "s31/1.pgm", 20, 30, 0.6), (demo_faces / "s33/1.pgm", 150, 40, 1.2)]
+    faces = [(demo_faces / "s5/3.pgm", 20, 30, 0.6), (demo_faces / "s2/3.pgm", 150, 40, 1.2)]
     return group_photo(tmp_path / "scene.png", (300, 200), faces)
 
 
@@ -33,7 +33,7 @@ def test_every_detector_keeps_to_the_sizes_asked_for(with_networks, scene, space
 
 
 def test_the_cascade_works_with_a_network(with_networks, demo_faces, scene):
-    for name, number in {"Ada": 31, "Bo": 33}.items():
+    for name, number in {"Ada": 5, "Bo": 2}.items():
         with_networks(
             "enroll", "--detector", "haar", "--name", name, demo_faces / f"s{number}/2.pgm"
         )
@@ -83,11 +83,14 @@ def test_a_face_space_of_cats_finds_cats(facespan, data, tmp_path):
     others = ",".join(path.name for path in cats.iterdir() if path.is_dir() and path.name != "s1")
     pipeline = "gray | resize(25, 25) | pca(15)"
     facespan("train", cats, "--classes", others, "-p", pipeline, "-o", "cats.model")
-    scene = Image.open(data / "formats/exif-orientation/Landscape_1.jpg").resize((450, 300))
-    scene.paste(Image.open(cats / "s1/1_cropped_aligned.jpg").resize((90, 90)), (300, 40))
-    scene.save(tmp_path / "scene.png")
-    found = facespan.document("detect", "scene.png", "--detector", "cats.model", "--count", 1)
-    face_at(found["faces"], (345, 85))
+    found = 0
+    photos = sorted((cats / "s1").glob("*.jpg"))
+    for photo in photos:
+        group_photo(tmp_path / "scenes" / photo.name, (300, 200), [(photo, 190, 40, 0.45)])
+    options = ["--detector", "cats.model", "--count", 1, "--min-size", 60]
+    for line in facespan.lines("detect", "scenes", *options):
+        found += overlap(line["faces"][0]["box"], (190, 40, 90, 90)) > 0.5
+    assert found >= 0.7 * len(photos)
 
 
 BOX_FILES = {

@@ -104,7 +104,7 @@ function PersonHeader({
           {name} <small class="hint">{counted(person.faces, "face")}</small>
         </h1>
         <NameField
-          label="New name, or who to merge with"
+          label="New name"
           action="Rename or merge"
           onName={rename}
         />

@@ -59,7 +59,7 @@ function Clusters({ hidden = false }: { hidden?: boolean }): ComponentChild {
       path="clusters"
       query={{ sample: 4, hidden: Number(hidden) }}
       list="clusters"
-      width={156}
+      width={150}
       height={(width) => width + (hidden ? 40 : 84)}
       cell={(cluster, index) => (
         <ClusterCard cluster={cluster} hidden={hidden} first={index === 0} />

@@ -13,7 +13,7 @@ namespace {
 // By default the smallest window is the model's own, or in a large photo this share of its length.
 constexpr double kSmallestShare = 1.0 / 40;
 constexpr double kMostLevelPixels = 50e6;
-constexpr double kLeastLikeness = 0.3;
+
 
 cv::Mat picture_of(VectorView pixels, cv::Size size) {
   cv::Mat picture(size, CV_32F);
@@ -81,12 +81,7 @@ std::vector<Face> FaceSpaceDetector::guesses(const Image& gray, const Image& ski
   const float scale = static_cast<float>(size) / std::max(mean_.cols, mean_.rows);
   const cv::Size shrunk(cvRound(gray.cols / scale), cvRound(gray.rows / scale));
   if (shrunk.width < mean_.cols || shrunk.height < mean_.rows) return {};
-  const Image level = resized(gray, shrunk);
-  cv::Mat_<float> score = scores(level);
-  // A bare edge has so much variance that it scores well, though it is nothing like the mean.
-  cv::Mat likeness;
-  cv::matchTemplate(cv::Mat_<float>(level), mean_, likeness, cv::TM_CCOEFF_NORMED);
-  score.setTo(FLT_MAX, likeness < kLeastLikeness);
+  cv::Mat_<float> score = scores(resized(gray, shrunk));
   const auto box_at = [&](int x, int y) {
     return Box(x * scale, y * scale, mean_.cols * scale, mean_.rows * scale);
   };

@@ -244,7 +244,7 @@ std::optional<Edit> undo(Gallery& gallery) {
          former.executeStep();) {
       const Label label = label_in(former, 1);
       writer.write(former.integer(0), label);
-      if (label.name && edit->kind == "rename") names.insert(*label.name);
+      if (label.name) names.insert(*label.name);
     }
     for (const std::string& name : names) respell(gallery, name);
     Sql(gallery, "DELETE FROM edits WHERE id >= ?", id).exec();
