@@ -107,6 +107,13 @@ def labelling(server: Server, data: Path, scratch: Path) -> None:
             server.post("edits/review", name=name, yes=yes, no=no)
             actions += 1 + len(no)
     report("review")
+    for person in server.get("people")["people"]:
+        name = person["name"]
+        faces = server.get("faces", name=name, limit=GRID)["faces"]
+        no = [face["id"] for face in faces if truth.get(face["id"]) != name]
+        server.post("edits/review", name=name, no=no)
+        actions += 1 + len(no)
+    report("checking each person's least likely faces")
 
 
 def load(server: Server, data: Path, _: Path) -> None:

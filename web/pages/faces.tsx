@@ -103,11 +103,7 @@ function PersonHeader({
         <h1>
           {name} <small class="hint">{counted(person.faces, "face")}</small>
         </h1>
-        <NameField
-          label="New name"
-          action="Rename or merge"
-          onName={rename}
-        />
+        <NameField label="New name" action="Rename or merge" onName={rename} />
       </div>
       <div class="bar start">
         <a class="button primary" href={link("review", { name })}>

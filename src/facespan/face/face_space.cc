@@ -14,7 +14,6 @@ namespace {
 constexpr double kSmallestShare = 1.0 / 40;
 constexpr double kMostLevelPixels = 50e6;
 
-
 cv::Mat picture_of(VectorView pixels, cv::Size size) {
   cv::Mat picture(size, CV_32F);
   std::copy_n(pixels.data(), pixels.size(), picture.ptr<float>());
