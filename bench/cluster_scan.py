@@ -59,7 +59,14 @@ class Trial:
         self.files = 0
 
     def start(self, *options: str) -> subprocess.Popen[bytes]:
-        line = [PROGRAM, "scan", *self.inputs, "--gallery", self.gallery, "--quiet"]
+        line: list[str | Path] = [
+            PROGRAM,
+            "scan",
+            *self.inputs,
+            "--gallery",
+            self.gallery,
+            "--quiet",
+        ]
         return subprocess.Popen([*line, *options], stdout=subprocess.DEVNULL)
 
     def finish(self, name: str, scan: subprocess.Popen[bytes]) -> None:

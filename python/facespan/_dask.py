@@ -115,13 +115,22 @@ class Cluster:
             raise InputError(f"the scheduler was lost: {error}") from error
 
 
+class _Client(Client):
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except BaseException:
+            self.close()  # Left half open, it would hold up the interpreter's exit for a minute.
+            raise
+
+
 @contextmanager
 def connected(scheduler: str | Client) -> Iterator[Cluster]:
     """A client that was given is left open."""
     with ExitStack() as stack:
         if isinstance(scheduler, str):
             try:
-                client = stack.enter_context(Client(scheduler, set_as_default=False))
+                client = stack.enter_context(_Client(scheduler, set_as_default=False))
             except (OSError, RuntimeError, TypeError, ValueError) as error:
                 raise InputError(f"cannot reach the scheduler {scheduler}: {error}") from error
         else:

@@ -172,10 +172,12 @@ def test_samples_in_memory_are_not_sent(cluster):
         fs.evaluate(np.eye(10), [0, 1] * 5, scheduler=cluster.address)
 
 
-def test_a_scheduler_that_is_not_there_is_an_error(facespan, people):
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1:1", "tpc://127.0.0.1:1"])
+def test_a_scheduler_that_is_not_there_is_an_error(facespan, people, address):
     facespan.environment["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "0.2s"
-    said = facespan.error("evaluate", people, "--scheduler=tcp://127.0.0.1:1")
-    assert said.startswith("facespan: cannot reach the scheduler tcp://127.0.0.1:1")
+    said = facespan.error("evaluate", people, f"--scheduler={address}")
+    assert said.startswith(f"facespan: cannot reach the scheduler {address}")
+    assert "Traceback" not in said
 
 
 def test_a_recipe_cannot_choose_a_scheduler(facespan, people, tmp_path):
