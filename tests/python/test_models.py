@@ -107,7 +107,7 @@ def test_a_notebook_gets_the_report_or_a_table_with_names_as_text(orl, tmp_path)
         Classifier("svm"),
         Classifier("standardize | pca | lda | ridge(lambda=[0.1, 10])"),
         Classifier(),
-        Transformer("standardize | normalize"),
+        Transformer("impute | standardize | normalize"),
         Transformer("pca"),
         Transformer("kernel_pca"),
         Transformer("nystroem"),
