@@ -107,8 +107,8 @@ def million(data: Path) -> None:
                 "INSERT INTO files VALUES ('/' || ?1 || '.jpg', ?1, ?1, 1, 1)", ids
             )
             database.executemany(
-                "INSERT INTO faces (id, media, x, y, width, height, confidence, landmarks, clarity) "
-                "VALUES (?1, ?1, 0, 0, 99, 99, 1, zeroblob(40), 1)",
+                "INSERT INTO faces (id, media, x, y, width, height, confidence, landmarks, "
+                "clarity) VALUES (?1, ?1, 0, 0, 99, 99, 1, zeroblob(40), 1)",
                 ids,
             )
             rows = zip(ids, faces.astype(np.float32), strict=True)

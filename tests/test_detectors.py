@@ -98,7 +98,8 @@ BOX_FILES = {
     "saved.csv": "\ufeffFaces\r\n\r\nfile;x0;y0;x1;y1\r\nmy scene.png;20,5;35;75;97\r\n;;;;\r\n"
     '"my scene.png";0;150;40;190',
     "dlib.xml": "<dataset><images><image file='my scene.png'>"
-    "<box left='20' top='35' width='55' height='62'/><box left='0' top='150' width='40' height='40'/>"
+    "<box left='20' top='35' width='55' height='62'/>"
+    "<box left='0' top='150' width='40' height='40'/>"
     "</image></images></dataset>",
 }
 

@@ -25,7 +25,7 @@ void declare(Parser& parser, ForgetArgs& args) {
 }
 
 std::string text_of(const Erasure& erasure) {
-  const std::string named =
+  std::string named =
       fmt::format("{} and their {}", erasure.person.name, counted(erasure.person.faces, "face"));
   if (erasure.unnamed.empty()) return named;
   return fmt::format("{}, with {} like them,", named,

@@ -70,7 +70,7 @@ void declare_merge(Parser& parser, PeopleArgs& args) {
   parser.positional("NAME", args.first, "The name that goes");
   parser.positional("INTO", args.second, "The name that stays");
   declare_gallery(parser, gallery_path);
-  parser.example("facespan people merge \"A. Lovelace\" \"Ada Lovelace\"");
+  parser.example("facespan people merge Ada 'Ada Lovelace'");
 }
 
 ExitCode merge(const PeopleArgs& args, Context& context) {

@@ -75,6 +75,12 @@ OutputFolder picture_folder(const Path& folder, const std::vector<Query>& querie
 ExitCode run(const PredictArgs& args, Context& context) {
   const TrainedModel trained = load_model(args.model);
   const bool follows_people = tells_actions(trained.model);
+  if (!follows_people && trained.model.takes_images() &&
+      std::ranges::any_of(args.inputs, is_video)) {
+    throw InputError(
+        "a video takes a model of actions, or one trained with --positive NAME; to name several "
+        "people in it, use 'facespan identify'");
+  }
   if (!follows_people && !args.naming.person.empty()) {
     throw InputError(
         "--person goes with a model of actions; for a player's throws, use 'facespan throws "

@@ -46,6 +46,7 @@ Image aligned(const Image& photo, const Landmarks& landmarks, std::span<const cv
 }
 
 Image aligned_face(const Image& photo, const Face& face, int side) {
+  if (face.landmarks == Landmarks()) return resized(photo, {side, side});  // It is a crop already.
   Landmarks places{
       {{0.342F, 0.461F}, {0.657F, 0.461F}, {0.5F, 0.64F}, {0.371F, 0.824F}, {0.631F, 0.824F}}};
   for (cv::Point2f& place : places) place *= side;

@@ -120,8 +120,7 @@ Exported export_crops(const Gallery& gallery, const Path& folder) {
   Exported exported;
   exported.skipped = revisit(
       gallery, gallery.named_faces(), "Exporting", [&](const StoredFace& face, const Image& image) {
-        const bool is_crop = face.face.landmarks == Landmarks();
-        const Image crop = is_crop ? image : aligned_face(image, face.face, kCropSide);
+        const Image crop = aligned_face(image, face.face, kCropSide);
         return [&, name = face.label.name, bytes = encode_image(crop, ".png")] {
           if (!name) return;  // Another process has taken it away since.
           Shelf& shelf = shelf_of(*name);

@@ -34,15 +34,23 @@ class Likenesses {
         means.rowwise().squaredNorm().unaryExpr([&](float one) { return stretch.factor(one); });
   }
 
-  // The person most like the face, of those whom its label does not refuse.
-  std::pair<Index, float> nearest(VectorView embedding, const Label& label) const {
-    const Vector products = embedding * means.transpose();
-    std::pair<Index, float> best{-1, -INFINITY};
-    for (Index person = 0; person < means.rows(); ++person) {
-      const float similarity = centre_ + (products(person) - centre_) * factors_(person);
-      if (similarity > best.second && !label.refuses(names[person])) best = {person, similarity};
+  // For each row of `embeddings`, the person most like it of those whom its label does not refuse.
+  // With none such, the similarity is minus infinity.
+  std::vector<std::pair<Index, float>> nearest(MatrixView embeddings,
+                                               std::span<const Label> labels) const {
+    Matrix products = embeddings * means.transpose();
+    std::vector<std::pair<Index, float>> found(labels.size());
+    for (Index row = 0; row < products.rows(); ++row) {
+      auto similarities = products.row(row).array();
+      similarities = centre_ + (similarities - centre_) * factors_.array();
+      auto& [person, best] = found[row];
+      best = similarities.maxCoeff(&person);
+      while (best > -INFINITY && labels[row].refuses(names[person])) {
+        similarities(person) = -INFINITY;
+        best = similarities.maxCoeff(&person);
+      }
     }
-    return best;
+    return found;
   }
 
   std::vector<std::string> names;
@@ -164,7 +172,9 @@ Found find_person(const Gallery& gallery, const std::string& name, const Calibra
                  calibration.pair_threshold(std::min(30 * rate, std::max(rate, 0.03))), named);
   sift(gallery, found.hits, [&](const Hit& hit, VectorView embedding) {
     const Label& label = hit.face.label;
-    return label.name ? label.name != spelling : people.nearest(embedding, label).first != person;
+    if (label.name) return label.name != spelling;
+    return label.refuses(spelling) ||
+           people.nearest(embedding, {&label, 1}).front().first != person;
   });
   score_again(gallery, found.hits, calibration.stretch, calibration.pair_threshold(rate / 10));
   std::erase_if(found.hits, [&](const Hit& hit) {
@@ -208,11 +218,21 @@ std::vector<Person> people_to_ask_about(const Gallery& gallery, const Calibratio
   if (likenesses.names.empty()) return {};
   const float threshold = calibration.pair_threshold(kAskingRate);
   std::map<std::string, std::int64_t> counts;
-  for (Sql query(gallery, "SELECT vector, " + kLabelColumns + " FROM faces JOIN " + kEmbeddings +
-                              " ON face = id WHERE name_key IS NULL AND state = 0");
-       query.executeStep();) {
-    const auto [person, similarity] = likenesses.nearest(query.floats(0), label_in(query, 1));
-    if (similarity >= threshold) ++counts[likenesses.names[person]];
+  Sql query(gallery, "SELECT vector, " + kLabelColumns + " FROM faces JOIN " + kEmbeddings +
+                         " ON face = id WHERE name_key IS NULL AND state = 0");
+  Matrix batch(256, likenesses.means.cols());  // Enough rows for one product to pay.
+  for (bool more = true; more;) {
+    std::vector<Label> labels;
+    while (std::ssize(labels) < batch.rows()) {
+      more = query.executeStep();
+      if (!more) break;
+      batch.row(std::ssize(labels)) = query.floats(0);
+      labels.push_back(label_in(query, 1));
+    }
+    for (const auto& [person, similarity] :
+         likenesses.nearest(batch.topRows(std::ssize(labels)), labels)) {
+      if (similarity >= threshold) ++counts[likenesses.names[person]];
+    }
   }
   std::vector<Person> people = gallery.people();
   for (Person& person : people) person.faces = counts[person.name];
@@ -244,8 +264,9 @@ std::vector<std::optional<std::string>> likely_names(const Gallery& gallery,
   for (std::size_t i = 0; i < groups.size(); ++i) {
     const Matrix embeddings = embeddings_of(gallery, groups[i]);
     if (embeddings.size() == 0) continue;
+    const Label label = gallery.face(groups[i].front()).label;
     const auto [person, similarity] =
-        people.nearest(embeddings.colwise().mean(), gallery.face(groups[i].front()).label);
+        people.nearest(embeddings.colwise().mean(), {&label, 1}).front();
     if (similarity >= threshold) names[i] = people.names[person];
   }
   return names;

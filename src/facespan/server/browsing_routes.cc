@@ -80,7 +80,7 @@ Reply suggestions(Session& session, const Request& request) {
 Reply questions(Session& session, const Request& /*request*/) {
   if (overview(*session.gallery()).named == 0) return people_json({});
   const Calibration calibration = session.calibration();
-  return people_json(people_to_ask_about(*session.gallery(), calibration));
+  return people_json(people_to_ask_about(session.open_gallery(), calibration));
 }
 
 Reply find(Session& session, const Request& request) {
