@@ -29,7 +29,7 @@ class Replay {
 
   void hold(Frame frame, int shot) {
     if (!keeps_images_) frame.image.release();
-    if (on_frame_) frames_.push_back({std::move(frame), shot});
+    if (on_frame_) frames_.emplace_back(std::move(frame), shot);
   }
 
   void hold(Track track) {
@@ -73,6 +73,35 @@ struct Sample {
   std::vector<Track::Sighting> sightings;
 };
 
+// Decides, a frame at a time, which are searched and where tracks end.
+class Sampler {
+ public:
+  Sampler(bool live, bool every_frame) : live_(live), every_frame_(every_frame) {}
+
+  // `next` is the frame after, if there is one.
+  std::optional<Sample> sample(const Frame& frame, const std::optional<Frame>& next) {
+    if (frame.number == 0) cuts_.cuts_to(frame.image);
+    const double now = frame.shown.start;
+    const bool ends_shot = !next || cuts_.cuts_to(next->image);
+    const bool ends_tracks = ends_shot || (live_ && now >= piece_start_ + kCameraPiece);
+    if (ends_shot) ++shot_;
+    if (ends_tracks) piece_start_ = now;
+    if (!ends_tracks && now < next_search_ && !every_frame_) return std::nullopt;
+    next_search_ = ends_tracks ? 0 : now + kSearchInterval;
+    return Sample{frame, ends_tracks};
+  }
+
+  int shot() const { return shot_; }  // Of the frame to come.
+
+ private:
+  bool live_;
+  bool every_frame_;
+  CutFinder cuts_;
+  int shot_ = 0;
+  double next_search_ = 0;
+  double piece_start_ = 0;
+};
+
 void search(Sample& sample, const Detector& detector, const FollowOptions& options) {
   const Frame& frame = sample.frame;
   for (const Face& face : detector.find(frame.image)) {
@@ -110,26 +139,14 @@ Followed follow_faces(VideoReader& video, const Detector& detector, const Follow
   Progress progress("Watching " + video.path().filename().native(),
                     std::llround(video.seconds() * video.frame_rate()));
   const bool live = is_camera(video.path());
-  CutFinder cuts;
+  const Index batch_size = (live ? 1 : 4) * Index{thread_count()};
+  Sampler sampler(live, options.search_every_frame);
   Followed followed;
-  int shot = 0;
-  double next_search = 0;
-  double piece_start = 0;
-  std::optional<Frame> frame = video.next();
-  if (frame) cuts.cuts_to(frame->image);
-  while (frame) {
+  for (std::optional<Frame> frame = video.next(); frame;) {
     std::optional<Frame> next = video.next();
-    const double now = frame->shown.start;
-    const bool ends_shot = !next || cuts.cuts_to(next->image);
-    const bool ends_tracks = ends_shot || (live && now >= piece_start + kCameraPiece);
-    replay.hold(*frame, shot);
-    if (ends_tracks || now >= next_search || options.search_every_frame) {
-      batch.push_back({*frame, ends_tracks});
-      next_search = ends_tracks ? 0 : now + kSearchInterval;
-      if (!next || std::ssize(batch) >= (live ? 1 : 4) * Index{thread_count()}) follow_batch();
-    }
-    if (ends_shot) ++shot;
-    if (ends_tracks) piece_start = now;
+    replay.hold(*frame, sampler.shot());
+    if (std::optional<Sample> sample = sampler.sample(*frame, next)) batch.push_back(*sample);
+    if (!next || std::ssize(batch) >= batch_size) follow_batch();
     followed = {frame->number + 1, frame->shown.end, frame->image.size()};
     frame = std::move(next);
     progress.advance();

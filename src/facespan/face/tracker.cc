@@ -85,7 +85,7 @@ void Tracker::pair_by_place(std::vector<Arrival>& arrivals) {
   }
 }
 
-bool Tracker::needs_look(const Arrival& arrival) const {
+bool Tracker::needs_look(const Arrival& arrival) {
   const Open* open = arrival.paired;
   if (open == nullptr) return true;
   const double pause = std::min(0.3 * open->looks_taken * open->looks_taken, 5.0);

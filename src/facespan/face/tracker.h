@@ -44,7 +44,7 @@ class Tracker {
   struct Arrival;
 
   void pair_by_place(std::vector<Arrival>& arrivals);
-  bool needs_look(const Arrival& arrival) const;
+  static bool needs_look(const Arrival& arrival);
   void check_pairing(Arrival& arrival) const;
   Open& track_for(const Arrival& arrival, std::span<const Arrival> all);
 

@@ -20,14 +20,12 @@ void file_face(Gallery& gallery, MediaId media, const NewFace& face, const std::
 }  // namespace
 
 std::vector<FiledPhoto> filed_photos(const Gallery& gallery) {
-  const std::string columns =
-      "sha256, path, bytes, modified, face_count, media.id FROM media "
-      "JOIN files ON files.media = media.id ";
   std::vector<FiledPhoto> found;
-  for (Sql query(gallery, "SELECT name, faces.id, " + columns +
-                              "JOIN faces ON faces.media = media.id WHERE name_key IS NOT NULL AND "
-                              "seconds IS NULL UNION ALL SELECT '', 0, " +
-                              columns + "WHERE face_count = 0");
+  for (Sql query(gallery,
+                 "SELECT name, face, sha256, path, bytes, modified, face_count, media FROM ("
+                 "SELECT name, id AS face, media FROM faces WHERE name_key IS NOT NULL UNION ALL "
+                 "SELECT '', 0, id FROM media WHERE face_count = 0) "
+                 "JOIN files USING (media) JOIN media ON media = media.id WHERE seconds IS NULL");
        query.executeStep();) {
     found.push_back({.person = query.text(0),
                      .sha256 = query.text(2),

@@ -80,7 +80,7 @@ class Groups {
 // Joins along the links, the most alike first. Returns the groups that grew.
 std::vector<int> join_along(Groups& groups, std::vector<Link> links, float threshold) {
   constexpr float kSlack = 1e-4F;
-  std::priority_queue queue(std::less<Link>(), std::move(links));
+  std::priority_queue queue(std::less<>(), std::move(links));
   std::vector<int> grown;
   while (!queue.empty()) {
     const Link link = queue.top();

@@ -101,7 +101,7 @@ void add_region(Node list, const Region& region) {
 std::optional<Path> sidecar_of(const Path& photo) {
   for (const Path& stem : {photo, Path(photo).replace_extension()}) {
     for (const char* extension : {".xmp", ".XMP"}) {
-      const Path sidecar = stem.native() + extension;
+      Path sidecar = stem.native() + extension;
       if (std::error_code error; std::filesystem::is_regular_file(sidecar, error)) return sidecar;
     }
   }

@@ -17,9 +17,12 @@ Image outline_of(const Image& frame) {
 bool CutFinder::cuts_to(const Image& frame) {
   // A cut changes the picture by more than the movement just before it did. In grey levels.
   constexpr double kLeastChange = 5;
-  constexpr double kTimesRecent = 3;
   constexpr double kSureChange = 30;
   constexpr std::size_t kRecentFrames = 6;
+
+  const auto least_after = [](double recent) {
+    return std::min(3 * recent, recent + kSureChange / 2);
+  };
 
   const Image outline = outline_of(frame);
   const Image previous = std::exchange(previous_, outline);
@@ -27,7 +30,7 @@ bool CutFinder::cuts_to(const Image& frame) {
   const double change =
       cv::norm(outline, previous, cv::NORM_L1) / (outline.total() * outline.channels());
   const double least =
-      recent_changes_.empty() ? kSureChange : kTimesRecent * std::ranges::max(recent_changes_);
+      recent_changes_.empty() ? kSureChange : least_after(std::ranges::max(recent_changes_));
   if (change > std::max(least, kLeastChange)) {
     recent_changes_.clear();
     return true;

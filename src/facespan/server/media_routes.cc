@@ -9,8 +9,12 @@ namespace {
 
 constexpr Index kLargestPicture = 2048;
 
-// The file is one that the gallery names, and still holds what was scanned.
-std::pair<StoredMedia, Path> media_and_file(Session& session, const Request& request) {
+struct Source {
+  StoredMedia media;
+  Path file;  // One that the gallery names, and that still holds what was scanned.
+};
+
+Source media_and_file(Session& session, const Request& request) {
   const auto gallery = session.gallery();
   const StoredMedia media = gallery->media(request.count("id"));
   return {media, current_file(*gallery, media.paths)};
@@ -56,14 +60,14 @@ Reply face_picture(Session& session, const Request& request) {
 }
 
 Reply draw(Session& session, const Request& request) {
-  const auto [x, y, width, height] = request.json().at("box").get<std::array<float, 4>>();
+  const auto sides = request.json().at("box").get<std::array<float, 4>>();
+  const Box box(sides[0], sides[1], sides[2], sides[3]);
   const auto [media, file] = media_and_file(session, request);
   if (media.seconds) throw InputError("faces are drawn on photos, not on videos");
   const FaceReader reader = session.reader();
   return session.decoding([&] {
     Gallery gallery = session.open_gallery();
-    const FaceId face =
-        draw_face(gallery, media.id, read_image(file), {x, y, width, height}, reader);
+    const FaceId face = draw_face(gallery, media.id, read_image(file), box, reader);
     return stored_face_json(gallery.face(face));
   });
 }
