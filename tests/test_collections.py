@@ -124,6 +124,33 @@ def test_an_unplugged_folder_loses_nothing(named, photos, tmp_path, leaves_a_mou
     assert found(named, "Ada") == in_folder("a", "Ada")
 
 
+def test_copies_neither_lose_nor_double_a_face(named, photos, tmp_path):
+    (tmp_path / "local").mkdir()
+    copy = shutil.copyfile(photos / "b/1.pgm", tmp_path / "local/1.pgm")
+    photos.rename(tmp_path / "unplugged")
+    named("scan", "local")
+    copy.rename(tmp_path / "local/gone.txt")
+    named("scan", "local")
+    (tmp_path / "unplugged").rename(photos)
+    assert named.document("scan", "photos")["unchanged"] == 12
+
+    shutil.copyfile(photos / "a/1.pgm", photos / "a/twin.pgm")
+    named("scan", "photos")
+    for name in ("1.pgm", "twin.pgm"):
+        Image.open(photos / "a" / name).resize((138, 168)).save(photos / "a" / name)
+    named("scan", "photos")
+    assert counts(named) == {"Ada": 4}
+
+
+def test_an_import_does_not_name_a_replaced_photo(named, photos):
+    named("people", "export", "labels.csv")
+    named("people", "undo")
+    shutil.copyfile(photos / "b/1.pgm", photos / "a/1.pgm")
+    named("scan", "photos")
+    assert "has changed since" in named("people", "import", "labels.csv", code=3).stderr
+    assert counts(named) == {"Ada": 3}
+
+
 def test_enrolling_and_scanning_share_their_faces(with_networks, photos, tmp_path):
     with_networks("enroll", "--name", "Ada", "photos/a/1.pgm")
     assert with_networks.document("scan", "photos")["faces"] == 11

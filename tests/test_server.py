@@ -203,6 +203,21 @@ def test_any_edits_can_be_undone_after_a_restart(with_networks, demo_faces, tmp_
         assert server.get("status")["undo"] is None
 
 
+def test_corrections_outlast_imports_and_enrolments_outlast_undo(server, with_networks, tmp_path):
+    faces = faces_of(server, "a")
+    server.post("edits/name", faces=faces, name="Ada")
+    with_networks("people", "export", "--xmp")
+    server.post("edits/review", name="Ada", no=faces[:1], not_faces=faces[1:2])
+    assert len(with_networks.document("people", "import", "photos", code=3)["skipped"]) == 2
+    with_networks("people", "export", "--xmp")
+    sidecars = sorted(tmp_path.glob("photos/a/*.xmp"))
+    assert ["Ada" in path.read_text() for path in sidecars] == [False, False, True, True]
+
+    with_networks("enroll", "--name", "Bo", "photos/a/1.pgm")
+    server.post("undo")
+    assert server.counts() == {"Ada": 3, "Bo": 1}
+
+
 def test_forgetting_leaves_the_other_edits_to_undo(server, tmp_path):
     server.post("edits/name", faces=faces_of(server, "b"), name="Lovelace")  # By mistake.
     server.post("edits/name", faces=faces_of(server, "b"), name="Bo")
@@ -222,6 +237,9 @@ def test_an_export_is_evaluated(server, tmp_path):
     (result,) = server.run_job("evaluate", path="faces")["results"]
     assert result["metrics"]["accuracy"]["mean"] == 1
     assert b"<title>" in server.get("report")
+    server.post("forget", person="A")
+    assert "result" not in server.get("status")["job"]
+    server.get("report", 400)
 
 
 def test_clients_label_during_a_scan_which_can_be_stopped(server, demo_faces, tmp_path):

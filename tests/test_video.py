@@ -3,7 +3,7 @@ import os
 import numpy as np
 import pytest
 from pictures import copy_people, holds
-from PIL import Image
+from PIL import Image, ImageFilter
 from videos import RATE, ffmpeg, probe, read_video, shot, write_video
 
 PEOPLE = {"Ada": 2, "Bo": 3, "Cy": 6}
@@ -85,6 +85,25 @@ def test_a_name_is_not_passed_on_at_a_cut_or_a_swap(enrolled, face, tmp_path):
     assert timeline(enrolled.document("identify", "a.mp4")) == near(
         ("Ada", 0, 1), (None, 1, 2), ("Bo", 2, 3), ("Bo", 3, 4)
     )
+
+
+@pytest.mark.parametrize("softness", [0, 2.5])
+def test_a_stranger_late_in_a_track_does_not_inherit_its_name(enrolled, face, tmp_path, softness):
+    Image.open(face(5)).filter(ImageFilter.GaussianBlur(softness)).save(tmp_path / "stranger.png")
+    frames = shot(2, (face(2), 99, 99)) + shot(1, (tmp_path / "stranger.png", 99, 99))
+    write_video(tmp_path / "a.mp4", frames)
+    assert timeline(enrolled.document("identify", "a.mp4")) == near(("Ada", 0, 2), (None, 2, 3))
+
+
+def test_a_retagged_video_keeps_the_label_of_each_appearance(with_networks, face, tmp_path):
+    frames = [one for ground in (20, 120, 220) for one in shot(0.3, (face(2), 9, 9), ground=ground)]
+    write_video(tmp_path / "a.mp4", frames)
+    with_networks("scan", "a.mp4")
+    with_networks("people", "name", with_networks.document("cluster")["clusters"][0]["id"], "Ada")
+    ffmpeg("-i", tmp_path / "a.mp4", "-c", "copy", "-metadata", "title=x", tmp_path / "b.mp4")
+    (tmp_path / "b.mp4").rename(tmp_path / "a.mp4")
+    with_networks("scan", "a.mp4")
+    assert [one["name"] for one in with_networks.document("find", "Ada")["faces"]] == ["Ada"] * 3
 
 
 def test_names_hold_in_every_frame_while_people_cross(enrolled, face, tmp_path):

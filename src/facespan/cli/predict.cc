@@ -74,6 +74,8 @@ OutputFolder picture_folder(const Path& folder, const std::vector<Query>& querie
 
 ExitCode run(const PredictArgs& args, Context& context) {
   const TrainedModel trained = load_model(args.model);
+  if (asks_for_presence(trained, args.inputs))
+    return predict_presence(trained, args.inputs, args.reader, context);
   const bool follows_people = tells_actions(trained.model);
   if (!follows_people && trained.model.takes_images() &&
       std::ranges::any_of(args.inputs, is_video)) {
@@ -86,8 +88,6 @@ ExitCode run(const PredictArgs& args, Context& context) {
         "--person goes with a model of actions; for a player's throws, use 'facespan throws "
         "--model'");
   }
-  if (asks_for_presence(trained, args.inputs))
-    return predict_presence(trained, args.inputs, args.reader, context);
   PredictionOptions options = args.options;
   options.pictures = !args.out.empty();
   options.validate(trained.model);

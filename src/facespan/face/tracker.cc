@@ -8,7 +8,6 @@ namespace facespan {
 namespace {
 
 constexpr std::size_t kMostLooks = 8;
-constexpr float kAbruptChange = 0.5F;
 
 // A face's coarse pattern of light and dark, at unit length.
 Image pattern_of(const Image& crop) {
@@ -16,6 +15,16 @@ Image pattern_of(const Image& crop) {
   resized(to_gray(crop), {12, 12}).convertTo(pattern, CV_32F);
   pattern -= cv::mean(pattern);
   return pattern / (cv::norm(pattern) + 1e-6);
+}
+
+Track::Look glance_at(const Image& image, const Track::Sighting& sighting) {
+  const Face& face = sighting.face;
+  return {sighting.shown.start, face, clarity(image, face), face_picture(image, face.box)};
+}
+
+void study(Track::Look& look, const Image& image, const std::optional<Recognition>& recognition) {
+  look.aligned = aligned_face(image, look.face, kCropSide);
+  if (recognition) look.embedding = recognition->encoder->embed(image, look.face);
 }
 
 // In widths of a face, how far one box is from being the other.
@@ -30,12 +39,15 @@ float distance(const Box& a, const Box& b) {
 
 struct Tracker::Open {
   Track track;
+  Image image;  // Of its last sighting.
   Image pattern;
+  float usual_change = 0;
   int looks_taken = 0;
   double last_look = 0;
   // Since the last look: the sighting that differed most from the one before it, and how much.
   Index sharpest_at = 0;
   float sharpest_change = -1;
+  bool changed_abruptly = false;
 
   const Track::Sighting& last() const { return track.sightings.back(); }
 };
@@ -78,6 +90,8 @@ void Tracker::pair_by_place(std::vector<Arrival>& arrivals) {
     arrival->paired = open;
     const bool was_lost = open->last().shown.start < previous_time_;
     const float change = was_lost ? 2 : 1 - static_cast<float>(open->pattern.dot(arrival->pattern));
+    open->changed_abruptly |= change > std::min(0.05F + 3 * open->usual_change, 0.5F);
+    if (!was_lost) open->usual_change = std::lerp(open->usual_change, change, 0.2F);
     if (change > open->sharpest_change) {
       open->sharpest_change = change;
       open->sharpest_at = std::ssize(open->track.sightings);
@@ -90,8 +104,7 @@ bool Tracker::needs_look(const Arrival& arrival) {
   if (open == nullptr) return true;
   const double pause = std::min(0.3 * open->looks_taken * open->looks_taken, 5.0);
   const double waited = arrival.look.time - open->last_look;
-  return waited >= pause || open->sharpest_change > kAbruptChange ||
-         (arrival.contested && waited >= 0.3) ||
+  return waited >= pause || open->changed_abruptly || (arrival.contested && waited >= 0.3) ||
          arrival.look.clarity > open->track.looks.front().clarity + 0.1F;
 }
 
@@ -102,9 +115,9 @@ void Tracker::check_pairing(Arrival& arrival) const {
   if (open == nullptr || !arrival.looked || !recognition_) return;
   const bool both_clear =
       std::min(arrival.look.clarity, open->track.looks.front().clarity) >= kClearEnough;
-  if (!both_clear || arrival.look.embedding.dot(open->track.embedding()) >= recognition_->stays) {
-    return;
-  }
+  if (!both_clear && !open->changed_abruptly) return;
+  const float least = both_clear ? recognition_->stays : recognition_->stays_unclear;
+  if (arrival.look.embedding.dot(open->track.embedding()) >= least) return;
   std::vector<Track::Sighting>& own = open->track.sightings;
   arrival.sightings.insert(arrival.sightings.begin(), own.begin() + open->sharpest_at, own.end());
   own.resize(open->sharpest_at);
@@ -130,30 +143,37 @@ Tracker::Open& Tracker::track_for(const Arrival& arrival, std::span<const Arriva
   return best != nullptr ? *best : open_.emplace_back();
 }
 
+// Its last sighting may have become someone else since the last look.
+void Tracker::finish(Open& open) {
+  Arrival tail{.paired = &open, .looked = true};
+  if (recognition_ && open.sharpest_change >= 0) {
+    tail.look = glance_at(open.image, open.last());
+    study(tail.look, open.image, recognition_);
+    check_pairing(tail);
+  }
+  finished_(std::move(open.track));
+  if (tail.paired == nullptr) finished_({.sightings = tail.sightings, .looks = {tail.look}});
+}
+
 void Tracker::advance(const Image& image, TimeSpan shown, std::vector<Track::Sighting> sightings) {
   open_.remove_if([&](Open& open) {
     const bool lost = open.last().shown.start < previous_time_;
     if (!lost || shown.start - open.last().shown.end <= patience_) return false;
-    finished_(std::move(open.track));
+    finish(open);
     return true;
   });
 
   std::vector<Arrival> arrivals;
   for (Track::Sighting& sighting : sightings) {
-    const Face face = sighting.face;
-    const Image crop = face_picture(image, face.box);
-    arrivals.push_back({.sightings = {std::move(sighting)},
-                        .look = {shown.start, face, clarity(image, face), crop},
-                        .pattern = pattern_of(crop)});
+    const Track::Look look = glance_at(image, sighting);
+    arrivals.push_back({{std::move(sighting)}, look, pattern_of(look.picture)});
   }
   pair_by_place(arrivals);
   parallel_for(std::ssize(arrivals), [&](Index i) {
     Arrival& arrival = arrivals[i];
     arrival.looked = needs_look(arrival);
     if (!arrival.looked) return;
-    Track::Look& look = arrival.look;
-    look.aligned = aligned_face(image, look.face, kCropSide);
-    if (recognition_) look.embedding = recognition_->encoder->embed(image, look.face);
+    study(arrival.look, image, recognition_);
   });
   for (Arrival& arrival : arrivals) check_pairing(arrival);
 
@@ -161,10 +181,12 @@ void Tracker::advance(const Image& image, TimeSpan shown, std::vector<Track::Sig
     if (arrival.paired == nullptr) arrival.paired = &track_for(arrival, arrivals);
     Open& open = *arrival.paired;
     std::ranges::move(arrival.sightings, std::back_inserter(open.track.sightings));
+    open.image = image;
     open.pattern = arrival.pattern;
     if (!arrival.looked) continue;
     ++open.looks_taken;
     open.last_look = shown.start;
+    open.changed_abruptly = false;
     open.sharpest_change = -1;
     std::vector<Track::Look>& looks = open.track.looks;
     looks.insert(std::ranges::upper_bound(looks, arrival.look.clarity, std::greater(),
@@ -176,7 +198,7 @@ void Tracker::advance(const Image& image, TimeSpan shown, std::vector<Track::Sig
 }
 
 void Tracker::end_all() {
-  for (Open& open : std::exchange(open_, {})) finished_(std::move(open.track));
+  for (Open& open : std::exchange(open_, {})) finish(open);
 }
 
 std::optional<Index> Tracker::first_open_frame() const {

@@ -14,15 +14,18 @@ struct Recognition {
   Recognition(const Encoder& used, const Calibration& calibration)
       : encoder(&used),
         stays(calibration.pair_threshold(0.01)),
+        stays_unclear(calibration.pair_threshold(0.05)),
         returns(calibration.pair_threshold(0.001)) {}
 
   const Encoder* encoder;  // Must outlive the tracker.
   float stays;             // The similarity below which a track has passed to someone else.
+  float stays_unclear;     // The same for an unclear face that came abruptly.
   float returns;           // The similarity at which a face elsewhere continues a lost track.
 };
 
 // Joins the faces of successive frames into tracks. It goes by their places, and with an encoder
-// checks that by a few looks: at first, ever more seldom, and whenever a face changes abruptly.
+// checks that by a few looks: at first, ever more seldom, whenever a face changes abruptly, and at
+// the end.
 class Tracker {
  public:
   using Finished = std::function<void(Track)>;
@@ -46,6 +49,7 @@ class Tracker {
   void pair_by_place(std::vector<Arrival>& arrivals);
   static bool needs_look(const Arrival& arrival);
   void check_pairing(Arrival& arrival) const;
+  void finish(Open& open);
   Open& track_for(const Arrival& arrival, std::span<const Arrival> all);
 
   std::optional<Recognition> recognition_;

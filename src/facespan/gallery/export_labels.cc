@@ -31,17 +31,26 @@ std::string folder_name(std::string name) {
 void write_sidecar(const Gallery& gallery, std::span<const StoredFace> faces, const Path& photo) {
   const int orientation = orientation_of(current_file(gallery, {&photo, 1}));
   const cv::Size size = gallery.media(faces.front().media).size;
+  const auto place_of = [&](const StoredFace& face) {
+    const Box& box = face.face.box;
+    return stored_box(
+        {box.x / size.width, box.y / size.height, box.width / size.width, box.height / size.height},
+        orientation);
+  };
   std::vector<Region> regions;
   for (const StoredFace& face : faces) {
-    const Box& box = face.face.box;
-    regions.push_back(
-        {*face.label.name, stored_box({box.x / size.width, box.y / size.height,
-                                       box.width / size.width, box.height / size.height},
-                                      orientation)});
+    if (face.label.name) regions.push_back({*face.label.name, place_of(face)});
   }
+  const auto is_wrong = [&](const Region& region) {
+    return std::ranges::any_of(faces, [&](const StoredFace& face) {
+      return overlap(place_of(face), region.box) >= kSameFace &&
+             (face.label.state == FaceState::kNotAFace || face.label.refuses(region.name));
+    });
+  };
   const Path sidecar = sidecar_of(photo).value_or(photo.native() + ".xmp");
   try {
-    write_regions(sidecar, regions, orientation >= 5 ? cv::Size(size.height, size.width) : size);
+    write_regions(sidecar, regions, orientation >= 5 ? cv::Size(size.height, size.width) : size,
+                  is_wrong);
   } catch (const InputError& error) {
     throw PhotoError(photo, fmt::format("{}: {}", sidecar.filename(), error.what()));
   }
@@ -80,16 +89,22 @@ Exported export_csv(const Gallery& gallery, const Path& file) {
 
 Exported export_xmp(const Gallery& gallery) {
   std::map<MediaId, std::vector<StoredFace>> photos;
-  for (StoredFace& face : gallery.faces(gallery.named_faces())) {
-    if (!face.span) photos[face.media].push_back(std::move(face));
-  }
+  Sql labelled(gallery,
+               "SELECT id FROM faces WHERE time IS NULL AND (name IS NOT NULL OR refused IS NOT "
+               "NULL OR state = ?)",
+               FaceState::kNotAFace);
+  for (StoredFace& face : gallery.faces(labelled.all()))
+    photos[face.media].push_back(std::move(face));
   Exported exported;
   for (const auto& [media, faces] : photos) {
+    const auto named = std::ranges::count_if(
+        faces, [](const StoredFace& face) { return face.label.name.has_value(); });
     for (const Path& photo : faces.front().paths) {
+      if (named == 0 && !sidecar_of(photo)) continue;
       try {
         write_sidecar(gallery, faces, photo);
         ++exported.files;
-        exported.faces += std::ssize(faces);
+        exported.faces += named;
       } catch (const PhotoError& error) {
         exported.skipped.push_back({photo, error.cause()});
       }

@@ -15,6 +15,8 @@ void file_face(Gallery& gallery, MediaId media, const NewFace& face, const std::
   if (!chosen) chosen = {.id = add_face(gallery, media, face)};
   give_name(chosen->label, person);
   LabelWriter(gallery).write(chosen->id, chosen->label);
+  // Or undoing an earlier edit would take this name away.
+  Sql(gallery, "DELETE FROM former_labels WHERE face = ?", chosen->id).exec();
 }
 
 }  // namespace

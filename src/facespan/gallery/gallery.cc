@@ -21,9 +21,15 @@ Person person_in(const Sql& row) {
 
 constexpr const char* kPaths = "SELECT path FROM files WHERE media = ? ORDER BY path";
 
+// Less those out of reach, if a copy is in reach.
 std::vector<Path> paths_in(Sql& query) {
   std::vector<Path> paths;
   while (query.executeStep()) paths.emplace_back(query.text(0));
+  const auto is_missing = [](const Path& path) {
+    std::error_code unreachable;
+    return !std::filesystem::exists(path, unreachable);
+  };
+  if (paths.size() > 1 && !std::ranges::all_of(paths, is_missing)) std::erase_if(paths, is_missing);
   return paths;
 }
 

@@ -73,8 +73,8 @@ void read_sidecars(const Path& input, std::vector<Claim>& claims, std::vector<Sk
 // Finds the face that each claim means.
 class Matchmaker {
  public:
-  Matchmaker(Gallery& gallery, const std::function<FaceReader()>& load_reader)
-      : gallery_(gallery), load_reader_(load_reader) {}
+  Matchmaker(Gallery& gallery, const std::function<FaceReader()>& load_reader, bool overwrite)
+      : gallery_(gallery), load_reader_(load_reader), overwrite_(overwrite) {}
 
   // Throws InputError with the reason if there is none.
   StoredFace face_for(const Claim& claim) {
@@ -100,6 +100,11 @@ class Matchmaker {
     if (best != faces.end() && shared(*best) >= kSameFace) return *best;
     if (media.seconds) throw InputError("no face was found in it at that time and place");
 
+    if (!overwrite_ && !faces_at(gallery_, media.id, box).empty()) {
+      throw InputError("the gallery says that {}'s box is no face; --overwrite would change that",
+                       claim.name);
+    }
+
     if (!reader_) reader_ = load_reader_();
     const Image photo = read_image(current_file(gallery_, media.paths));
     const FaceId id = draw_face(gallery_, media.id, photo, box, *reader_);
@@ -119,12 +124,16 @@ class Matchmaker {
     }
     if (const auto known = by_hash_.find(claim.sha256); known != by_hash_.end())
       return known->second;
-    if (const std::optional<MediaId> media = gallery_.media_at(claim.path)) return *media;
-    throw InputError("it is not in the gallery; scan it first");
+    const std::optional<MediaId> media = gallery_.media_at(claim.path);
+    if (!media) throw InputError("it is not in the gallery; scan it first");
+    if (claim.sha256.empty() || overwrite_) return *media;
+    throw InputError(
+        "it has changed since it was labelled; --overwrite would label it all the same");
   }
 
   Gallery& gallery_;
   const std::function<FaceReader()>& load_reader_;
+  bool overwrite_;
   std::optional<FaceReader> reader_;
   std::unordered_map<std::string, MediaId> by_hash_;
 };
@@ -146,7 +155,7 @@ Imported import_labels(Gallery& gallery, std::span<const Path> inputs,
     throw InputError("there are no labels in {}", fmt::join(inputs, ", "));
   }
 
-  Matchmaker matchmaker(gallery, reader);
+  Matchmaker matchmaker(gallery, reader, options.overwrite);
   std::map<FaceId, std::string> names;
   for (const Claim& claim : claims) {
     try {
@@ -157,6 +166,9 @@ Imported import_labels(Gallery& gallery, std::span<const Path> inputs,
       };
       if (face.label.name && !differs(*face.label.name)) {
         ++imported.already_named;
+      } else if (face.label.refuses(claim.name) && !options.overwrite) {
+        throw InputError("the gallery says that this face is not {}; --overwrite would change that",
+                         claim.name);
       } else if (face.label.name && !options.overwrite) {
         throw InputError("the gallery calls this face {}, not {}; --overwrite would change that",
                          *face.label.name, claim.name);

@@ -32,6 +32,13 @@ MediaId store_media(Gallery& gallery, const Content& content) {
               .first();
 }
 
+bool is_deleted(const Path& file) {
+  std::error_code error;
+  return std::filesystem::symlink_status(file, error).type() ==
+             std::filesystem::file_type::not_found &&
+         !std::filesystem::is_empty(file.parent_path(), error) && !error;
+}
+
 std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const std::string& sha256,
                                  MediaId media) {
   const std::string& path = file.path.native();
@@ -41,8 +48,7 @@ std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const 
   std::vector<std::string> gone;
   for (Sql others(gallery, "SELECT path FROM files WHERE media = ? ORDER BY rowid LIMIT 8", media);
        others.executeStep();) {
-    std::error_code unreachable;
-    if (!std::filesystem::exists(others.text(0), unreachable)) gone.push_back(others.text(0));
+    if (is_deleted(others.text(0))) gone.push_back(others.text(0));
   }
   for (const std::string& other : gone)
     Sql(gallery, "DELETE FROM files WHERE path = ?", other).exec();

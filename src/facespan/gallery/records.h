@@ -17,7 +17,10 @@ void use_encoder(Gallery& gallery, const EncoderIdentity& identity);
 // The photo or video with that fingerprint, which is added if it is new.
 MediaId store_media(Gallery& gallery, const Content& content);
 
-// Records that the file holds `media`, and drops that one's paths at which there is no file.
+// Whether the file is missing from a folder that still holds something, and so is not unplugged.
+bool is_deleted(const Path& file);
+
+// Records that the file holds `media`, and drops that one's paths whose files were deleted.
 // Returns what the file held before, if that was something else.
 std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const std::string& sha256,
                                  MediaId media);

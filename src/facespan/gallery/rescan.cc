@@ -16,7 +16,7 @@ struct Place {
 };
 
 bool is_untouched(const Label& label) {
-  return !label.name && label.refused.empty() && label.state == FaceState::kShown;
+  return !label.name && label.refused.empty() && label.state == FaceState::kShown && !label.pinned;
 }
 
 std::vector<FaceId> every_face_in(const Gallery& gallery, MediaId media) {
@@ -66,15 +66,26 @@ void carry_labels(Gallery& gallery, MediaId from, MediaId to, float threshold) {
   const Matrix similarities = old_embeddings * new_embeddings.transpose();
   const bool has_other_file = !gallery.media(from).paths.empty();
 
+  std::vector<StoredFace> unclaimed = gallery.faces(new_ids);
   LabelWriter labels(gallery);
   for (Index row = 0; row < similarities.rows(); ++row) {
+    const StoredFace old = gallery.face(old_ids[row]);
+    if (is_untouched(old.label)) continue;
+    // A video shows one person many times, so the face at the same time and place comes first.
+    Vector fits = similarities.row(row);
+    for (Index i = 0; i < fits.size(); ++i) {
+      const StoredFace& face = unclaimed[i];
+      const bool is_free = face.id != 0 && (is_untouched(face.label) || face.label == old.label);
+      const bool is_there = Place{old.face.box, old.span}.holds(
+          {.face = face.face, .span = face.span, .time = face.time});
+      fits(i) = is_free && fits(i) >= threshold ? fits(i) + (is_there ? 1.0F : 0.0F) : -INFINITY;
+    }
     Index best = 0;
-    if (similarities.row(row).maxCoeff(&best) < threshold) continue;
-    const Label label = gallery.face(old_ids[row]).label;
-    if (is_untouched(label) || !is_untouched(gallery.face(new_ids[best]).label)) continue;
-    labels.write(new_ids[best], label);
+    if (fits.maxCoeff(&best) < threshold) continue;
+    labels.write(std::exchange(unclaimed[best].id, 0), old.label);
     if (has_other_file) continue;
-    Sql(gallery, "UPDATE former_labels SET face = ? WHERE face = ?", new_ids[best], old_ids[row])
+    Sql(gallery, "UPDATE OR REPLACE former_labels SET face = ? WHERE face = ?", new_ids[best],
+        old_ids[row])
         .exec();
     Sql(gallery, "DELETE FROM faces WHERE id = ?", old_ids[row]).exec();
   }

@@ -164,12 +164,12 @@ void Scan::store(const ScannedFile& scanned) {
   const MediaId media = store_media(gallery_, scanned.content);
   const std::optional<MediaId> before = link_file(gallery_, scanned.file, scanned.sha256, media);
   if (before) replaced_.push_back(*before);
-  if (Sql(gallery_, "UPDATE media SET scanned = 1 WHERE id = ? AND NOT scanned", media).exec() ==
+  // It may have been scanned from a copy, or by another process.
+  if (Sql(gallery_, "UPDATE media SET scanned = 1 WHERE id = ? AND NOT scanned", media).exec() >
       0) {
-    return;  // From a copy, or by another process.
+    if (before) carry_erasures(gallery_, *before, media);
+    report_.faces += add_unseen_faces(gallery_, media, scanned.faces);
   }
-  if (before) carry_erasures(gallery_, *before, media);
-  report_.faces += add_unseen_faces(gallery_, media, scanned.faces);
   if (before) carry_labels(gallery_, *before, media, same_person_);
 }
 
@@ -177,12 +177,14 @@ ScanReport Scan::finish() {
   commit();
   std::vector<Path> deleted;
   for (const Path& path : unlisted_) {
+    const std::optional<MediaId> media = gallery_.media_at(path);
     std::error_code error;
-    if (fs::symlink_status(path, error).type() != fs::file_type::not_found) continue;
-    const bool folder_is_there = !fs::is_empty(path.parent_path(), error) && !error;
-    if (folder_is_there || options_.prune) {
+    if (!media || fs::symlink_status(path, error).type() != fs::file_type::not_found) continue;
+    const bool has_moved = fs::exists(gallery_.media(*media).paths.front(), error);
+    if (has_moved || options_.prune || is_deleted(path)) {
       deleted.push_back(path);
-    } else if (gallery_.media_at(path)) {
+      report_.removed += has_moved ? 0 : 1;
+    } else {
       ++report_.out_of_reach;
     }
   }
@@ -191,9 +193,7 @@ ScanReport Scan::finish() {
     Sql remove(gallery_, "DELETE FROM files WHERE path = ? RETURNING media");
     for (const Path& path : deleted) {
       const std::optional<MediaId> media = remove.with(path.native()).first();
-      if (!media) continue;  // It has moved.
-      ++report_.removed;
-      replaced_.push_back(*media);
+      if (media) replaced_.push_back(*media);
     }
     for (const MediaId media : replaced_) drop_if_abandoned(gallery_, media);
   });

@@ -119,7 +119,8 @@ std::vector<Region> read_regions(const Path& sidecar) {
   return regions;
 }
 
-void write_regions(const Path& sidecar, std::span<const Region> regions, cv::Size stored_size) {
+void write_regions(const Path& sidecar, std::span<const Region> regions, cv::Size stored_size,
+                   const std::function<bool(const Region&)>& is_wrong) {
   pugi::xml_document document;
   document.load_string(kEmptySidecar);
   const Node root = std::filesystem::exists(sidecar) ? load(document, sidecar)
@@ -130,7 +131,8 @@ void write_regions(const Path& sidecar, std::span<const Region> regions, cv::Siz
   for (const Node item : std::vector(list.begin(), list.end())) {
     const std::optional<Box> box = face_box(item);
     const auto replaces = [&](const Region& region) { return overlap(region.box, *box) >= 0.3F; };
-    if (box && std::ranges::any_of(regions, replaces)) list.remove_child(item);
+    if (box && (std::ranges::any_of(regions, replaces) || is_wrong({text_of(item, "Name"), *box})))
+      list.remove_child(item);
   }
   for (const Region& region : regions) add_region(list, region);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -21,8 +22,9 @@ std::optional<Path> sidecar_of(const Path& photo);
 // Those that are faces and have a name. Throws InputError if the file is no XMP.
 std::vector<Region> read_regions(const Path& sidecar);
 
-// Adds the regions, in place of the faces that lie there. Throws InputError, and leaves the file as
-// it is, if it exists and is no XMP.
-void write_regions(const Path& sidecar, std::span<const Region> regions, cv::Size stored_size);
+// Adds the regions, in place of the faces that lie there, and removes those for which `is_wrong`.
+// Throws InputError, and leaves the file as it is, if it exists and is no XMP.
+void write_regions(const Path& sidecar, std::span<const Region> regions, cv::Size stored_size,
+                   const std::function<bool(const Region&)>& is_wrong);
 
 }  // namespace facespan

@@ -57,10 +57,10 @@ Reply undo_last(Session& session, const Request& /*request*/) {
 }
 
 Reply forget_person(Session& session, const Request& request) {
-  const auto gallery = session.gallery();
-  const Erasure erasure = plan_erasure(*gallery, request.json().at("person"));
-  forget(*gallery, erasure);
-  session.keep_report("");  // It may show them.
+  const Erasure erasure = plan_erasure(*session.gallery(), request.json().at("person"));
+  session.jobs().discard("evaluation");  // It and its report may show them.
+  session.keep_report("");
+  forget(*session.gallery(), erasure);
   return erasure_json(erasure);
 }
 

@@ -36,6 +36,18 @@ void Jobs::stop() {
   worker_.request_stop();
 }
 
+void Jobs::discard(const std::string& kind) {
+  std::unique_lock lock(mutex_);
+  if (!status_.is_object() || status_["kind"] != kind) return;
+  std::jthread worker = std::move(worker_);
+  lock.unlock();
+  worker = {};  // Stops it, and waits.
+  lock.lock();
+  if (status_["kind"] != kind || running()) return;
+  status_["state"] = "stopped";
+  for (const char* field : {"result", "error", "note"}) status_.erase(field);
+}
+
 Json Jobs::status() const {
   const std::scoped_lock lock(mutex_);
   return status_;

@@ -22,6 +22,9 @@ class Jobs : private Listener {
   void start(const std::string& kind, std::function<Json()> work);
   void stop();
 
+  // If the latest job is of that kind, ends it and drops all that it found.
+  void discard(const std::string& kind);
+
   // Of the latest job; null if there was none.
   Json status() const;
 
