@@ -74,9 +74,10 @@ OutputFolder picture_folder(const Path& folder, const std::vector<Query>& querie
 
 ExitCode run(const PredictArgs& args, Context& context) {
   const TrainedModel trained = load_model(args.model);
-  if (asks_for_presence(trained, args.inputs))
-    return predict_presence(trained, args.inputs, args.reader, context);
   const bool follows_people = tells_actions(trained.model);
+  if (!follows_people && asks_for_presence(trained, args.inputs)) {
+    return predict_presence(trained, args.inputs, args.reader, context);
+  }
   if (!follows_people && trained.model.takes_images() &&
       std::ranges::any_of(args.inputs, is_video)) {
     throw InputError(
