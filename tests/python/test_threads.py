@@ -20,6 +20,7 @@ def interrupt():
         time.sleep(0.01)
     signal.raise_signal(signal.SIGINT)
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts ignoring it.
 threading.Thread(target=interrupt).start()
 try:
     facespan.evaluate(X, y, pipeline="mlp(hidden=(500, 500), epochs=1000000, patience=0)")
