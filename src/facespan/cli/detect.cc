@@ -77,7 +77,7 @@ ExitCode run(const DetectArgs& args, Context& context) {
           crops->write_part(i, face, aligned_face(photo, faces[face], kCropSide));
         }
         if (boxed) boxed->write_copy(i, annotated(photo, marks_of(faces)));
-        if (hidden) hidden->write_copy(i, blurred(photo, detector->find_generously(photo)));
+        if (hidden) hidden->write_copy(i, blurred(photo, boxes_to_hide(photo, *detector)));
         if (masks) save_skin_masks(*masks, i, photo);
         return faces;
       },

@@ -4,6 +4,7 @@
 #include "facespan/body/pose_drawing.h"
 #include "facespan/cli/body_arguments.h"
 #include "facespan/cli/command.h"
+#include "facespan/cli/footage.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
 #include "facespan/data/outputs.h"
@@ -47,8 +48,8 @@ std::string angles_text(const Skeleton& skeleton, Side side) {
 void say_people(Context& context, const Path& path, const Footage& footage, const PoseArgs& args) {
   for (const BodyTrack& person : footage.people()) {
     if (is_video(path)) {
-      context.say("{}: {}, from {} to {} in {}", path, person.title(), time_text(person.span.start),
-                  time_text(person.span.end), counted(person.frames, "frame"));
+      context.say("{}: {}, from {} in {}", path, person.title(), span_text(person.span),
+                  counted(person.frames, "frame"));
       continue;
     }
     const Pose pose = footage.clip(person, {0, INFINITY}).front().pose;

@@ -1,5 +1,6 @@
 #include "facespan/cli/timelines.h"
 
+#include "facespan/cli/footage.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/pipeline/clip_reader.h"
 #include "facespan/report/timeline_json.h"
@@ -17,8 +18,7 @@ void say_timelines(Context& context, const Model& model, const Path& video, cons
     for (const auto& [person, actions] : timelines.people) {
       context.say("  {}", person.title());
       for (const Action& action : actions) {
-        context.say("    {} to {}  {}", time_text(action.span.start), time_text(action.span.end),
-                    action.name);
+        context.say("    {}  {}", span_text(action.span), action.name);
       }
     }
   } catch (const PhotoError& error) {

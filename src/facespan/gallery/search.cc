@@ -143,9 +143,10 @@ void score_again(const Gallery& gallery, std::vector<Hit>& hits, const Stretch& 
   }
   if (trusted.empty()) return;
   const Vector mean = embeddings(trusted, Eigen::placeholders::all).colwise().mean();
+  const float squared_length = mean.squaredNorm();
   for (Index row = 0; row < std::ssize(hits); ++row) {
-    hits[row].similarity = std::max(
-        hits[row].similarity, stretch.apply(embeddings.row(row).dot(mean), mean.squaredNorm()));
+    hits[row].similarity = std::max(hits[row].similarity,
+                                    stretch.apply(embeddings.row(row).dot(mean), squared_length));
   }
   std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
 }
