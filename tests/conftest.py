@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-BUILD = Path(__file__).parent.parent / "build"
+BUILD = Path(os.environ.get("FACESPAN_BUILD", Path(__file__).parent.parent / "build"))
 
 
 class Facespan:
