@@ -14,6 +14,13 @@ set(FACESPAN_SHARE "${PROJECT_BINARY_DIR}/share/facespan")
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+set(FACESPAN_SANITIZE "" CACHE STRING "For Clang's -fsanitize: address,undefined or thread")
+if(FACESPAN_SANITIZE)
+  add_compile_options(-O1 -fsanitize=${FACESPAN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${FACESPAN_SANITIZE})
+endif()
+
 include(CTest)
 list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
@@ -36,8 +43,11 @@ add_subdirectory(src/facespan/report)
 add_subdirectory(src/facespan/server)
 add_subdirectory(src/facespan/cli)
 
-add_subdirectory(python)
+if(NOT FACESPAN_SANITIZE)  # Python's own program has no sanitizer in it.
+  add_subdirectory(python)
+endif()
 add_subdirectory(bench)
 add_subdirectory(examples)
+add_subdirectory(sanitize)
 
 include(cmake/install.cmake)

@@ -12,6 +12,7 @@ target_link_libraries(facespan INTERFACE
 
 install(TARGETS facespan_program RUNTIME DESTINATION bin)
 install(TARGETS facespan EXPORT facespan-targets LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS facespan_late_opencv LIBRARY DESTINATION lib)
 install(DIRECTORY "${FACESPAN_SHARE}" DESTINATION share)
 install(DIRECTORY src/facespan DESTINATION include FILES_MATCHING PATTERN "*.h"
   PATTERN cli EXCLUDE PATTERN page EXCLUDE PATTERN testing.h EXCLUDE)

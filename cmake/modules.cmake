@@ -44,7 +44,10 @@ target_compile_options(facespan_none_headers PUBLIC -O0)
 add_library(facespan SHARED)
 target_link_libraries(facespan PUBLIC $<BUILD_LOCAL_INTERFACE:facespan_common>)
 # -Bsymbolic-functions keeps a program's unoptimised copies of templates from replacing the library's.
-target_link_options(facespan PRIVATE LINKER:--no-undefined,--as-needed,-Bsymbolic-functions)
+target_link_options(facespan PRIVATE LINKER:--as-needed,-Bsymbolic-functions)
+if(NOT FACESPAN_SANITIZE)  # A sanitizer's functions are in the program.
+  target_link_options(facespan PRIVATE LINKER:--no-undefined)
+endif()
 
 if(BUILD_TESTING)
   find_package(GTest REQUIRED)
@@ -59,6 +62,22 @@ if(BUILD_TESTING)
   add_custom_target(unit_tests)
 endif()
 
+# Makes TARGET fail to build if this folder includes from a module that is added after it.
+function(facespan_check_layers target)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME module)
+  set_property(GLOBAL APPEND PROPERTY facespan_modules ${module})
+  get_property(allowed GLOBAL PROPERTY facespan_modules)
+  list(JOIN allowed "," allowed)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS *.cc *.h)
+  add_custom_command(OUTPUT layers.checked DEPENDS ${files}
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}" -DALLOWED=${allowed}
+      -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake"
+    COMMAND "${CMAKE_COMMAND}" -E touch layers.checked
+    COMMENT "Checking the layers of ${module}")
+  add_custom_target(${module}_layers DEPENDS layers.checked)
+  add_dependencies(${target} ${module}_layers)
+endfunction()
+
 # facespan_objects(TARGET full|light|none [library...]) compiles this folder's sources, less the
 # tests, with that much optimisation.
 function(facespan_objects target optimisation)
@@ -69,6 +88,7 @@ function(facespan_objects target optimisation)
   target_link_libraries(${target} PUBLIC facespan_common ${ARGN})
   target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${headers},INTERFACE_COMPILE_OPTIONS>)
   facespan_reuse_headers(${target} ${headers})
+  facespan_check_layers(${target})
 endfunction()
 
 # facespan_module(NAME full|light [library...]) adds this folder to the library, and its *_test.cc

@@ -12,6 +12,7 @@ namespace {
 struct Request : EvaluationOptions {
   bool builtin = false;
   std::string detector;
+  std::string encoder;
   std::string title;
   Path report;  // Empty writes no file.
 };
@@ -21,8 +22,7 @@ std::pair<Json, std::string> evaluate_source(const std::variant<DataSource, Samp
                                              const Request& request, nb::handle cluster) {
   const std::unique_ptr<Workers> workers = workers_of(cluster);
   return released([&] {
-    const ReaderOptions reader{request.builtin, request.detector};
-    const NetworkNames names{reader.detector_name(), reader.encoder_name()};
+    const auto names = NetworkNames::of({request.builtin, request.detector, request.encoder});
     const auto* files = std::get_if<DataSource>(&source);
     if (files) files->validate(request);
     const Study study =
@@ -62,6 +62,7 @@ void bind_evaluation(nb::module_& module) {
       .def_rw("seed", &Request::seed)
       .def_rw("builtin", &Request::builtin)
       .def_rw("detector", &Request::detector)
+      .def_rw("encoder", &Request::encoder)
       .def_rw("title", &Request::title)
       .def_rw("report", &Request::report);
   module.def("evaluate", evaluate_source, nb::arg("source"), nb::arg("request"),

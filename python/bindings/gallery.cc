@@ -1,6 +1,5 @@
 #include <mutex>
 
-#include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
 #include "facespan/face/calibrate.h"
 #include "facespan/gallery/scan_job.h"
@@ -160,7 +159,7 @@ Json edit_name(const SharedGallery& self, const Whom& whom, const std::string& g
 }  // namespace
 
 void bind_gallery(nb::module_& module) {
-  module.attr("GALLERY") = cli::kDefaultGallery.native();
+  module.attr("GALLERY") = kDefaultGallery.native();
   module.attr("IDENTIFY_FALSE_MATCH_RATE") = IdentifierOptions().false_match_rate;
   module.attr("IDENTIFY_TOP") = IdentifierOptions().top;
   module.attr("CLUSTER_FALSE_MATCH_RATE") = ClusterOptions().false_match_rate;

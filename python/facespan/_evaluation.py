@@ -28,6 +28,7 @@ class EvaluationOptions(DataOptions, total=False):
     permutations: int
     builtin: bool
     detector: str
+    encoder: str
     title: str
     learning_curve: bool
     seed: int

@@ -1,1 +1,1 @@
-facespan_module(body light facespan_nets opencv_imgproc opencv_video)
+facespan_module(body light facespan_nets opencv_imgproc)

@@ -1,7 +1,8 @@
 #include "facespan/body/motion.h"
 
 #include <opencv2/imgproc.hpp>
-#include <opencv2/video/tracking.hpp>
+
+#include "facespan/media/late_opencv.h"
 
 namespace facespan {
 namespace {
@@ -28,10 +29,9 @@ cv::Scalar median_within(const cv::Mat2f& flow, const Image& mask) {
 // In pixels, against the background.
 cv::Mat2f flow_in(const Square& view, const Image& before, const Image& now, const Image& body) {
   const Image picture = to_gray(view.crop(now, kPixels));
-  const auto method = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_MEDIUM);
-  method->setFinestScale(0);
-  cv::Mat2f backwards;  // So that it lies on the pixels of the mask.
-  method->calc(picture, to_gray(view.crop(before, kPixels)), backwards);
+  // Backwards, so that it lies on the pixels of the mask.
+  const cv::Mat2f backwards =
+      late_opencv().optical_flow(picture, to_gray(view.crop(before, kPixels)));
 
   // Past the picture's edge all is black, and stands still whatever the camera does.
   Image excluded;

@@ -50,5 +50,6 @@ Command evaluate_command();
 Command train_command();
 Command predict_command();
 Command stages_command();
+Command completion_command();
 
 }  // namespace facespan::cli

@@ -112,7 +112,7 @@ Json compare_methods(bool builtin, const Path& report, Context& context) {
                                   .illustrated = true,
                                   .seed = context.seed()};
   const Dataset data = read_dataset(demo_faces_folder());
-  const Workspace workspace(data, builtin ? NetworkNames::builtin() : NetworkNames{});
+  const Workspace workspace(data, NetworkNames::of({.builtin = builtin}));
   const Evaluation evaluation = evaluate(workspace, options);
   write_file(report, html_report(workspace, evaluation,
                                  {.title = "Eigenfaces, Fisherfaces and an encoder on the ORL "

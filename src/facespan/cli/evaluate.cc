@@ -2,6 +2,7 @@
 #include "facespan/cli/data_arguments.h"
 #include "facespan/cli/evaluate_search.h"
 #include "facespan/cli/evaluation_table.h"
+#include "facespan/cli/photo_arguments.h"
 #include "facespan/evaluate/study.h"
 #include "facespan/report/evaluation_json.h"
 #include "facespan/report/html_report.h"
@@ -14,7 +15,7 @@ struct EvaluateArgs {
   Path recipe;
   Path report;
   std::string title;
-  bool builtin = false;
+
   std::string scheduler;
   EvaluationOptions options;
   SearchTaskArgs search;
@@ -50,7 +51,7 @@ void declare(Parser& parser, EvaluateArgs& args) {
                 "Report true accepts at this rate of false ones");
   parser.option("--hide", "HALF", options.hide, "The half to complete: right, left, top or bottom");
   declare_data_options(parser, args.source.reading);
-  parser.flag("--builtin", args.builtin, "Find and describe faces with no network");
+  declare_reader(parser, args.search.reader);
   parser.recipe(args.recipe);
   parser.option("--report", "FILE.html", args.report, "Write a report that opens offline");
   parser.option("--title", "TEXT", args.title, "The report's title");
@@ -70,9 +71,7 @@ ExitCode evaluate_pipelines(const EvaluateArgs& args, Context& context) {
   args.source.validate(options);
   const std::unique_ptr<Workers> workers = context.connect(args.scheduler);
 
-  NetworkNames names = args.builtin ? NetworkNames::builtin() : NetworkNames{};
-  if (!args.search.reader.detector.empty()) names.detector = args.search.reader.detector;
-  const Study study(args.source, names);
+  const Study study(args.source, NetworkNames::of(args.search.reader));
   if (options.illustrated) study.check_report_path(args.report, args.recipe);
   for (const Skipped& skipped : study.data().skipped) context.skip(skipped);
 
@@ -96,10 +95,9 @@ ExitCode run(const EvaluateArgs& args, Context& context) {
           "--task {} scores a ready {}; it takes no -p, --test, --report or --scheduler", task,
           task == "detect" ? "--detector" : "--model");
     }
-    SearchTaskArgs search = args.search;
-    search.reader.builtin = args.builtin;
+
     return (task == "detect" ? evaluate_detect_task : evaluate_presence_task)(args.source.data,
-                                                                              search, context);
+                                                                              args.search, context);
   }
   return evaluate_pipelines(args, context);
 }

@@ -23,7 +23,7 @@ void declare_search_tasks(Parser& parser, SearchTaskArgs& args) {
                 "For detect: the true boxes of the photos in DATA, unless DATA is that file");
   parser.option("--overlap", "IOU", args.overlap, "For detect: from which a box has found a face");
   parser.option("--model", "FILE", args.model, "For presence: a model trained with --positive");
-  parser.option("--detector", "NAME", args.reader.detector, kDetectorHelp);
+
   declare_search(parser, args.reader.search);
   parser.example("facespan evaluate faces.xml --task detect --detector haar");
 }

@@ -89,7 +89,7 @@ ExitCode calibrate_encoder(const CalibrateArgs& args, Context& context) {
   const Calibration calibration =
       photos.empty() ? calibrate_on_demo_faces(reader, kDemoPeople, kDemoPhotosEach)
                      : calibrate_on_own_photos(reader, photos, args.data, listed.skipped);
-  keep_calibration(reader.encoder(), calibration);
+  keep_calibration(reader, calibration);
 
   for (const Skipped& skipped : listed.skipped) context.skip(skipped);
   context.emit(calibration_json(calibration, reader.encoder().identity()));

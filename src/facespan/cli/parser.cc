@@ -20,15 +20,31 @@ const CLI::App& named_command(const CLI::App& app) {
   return app.get_subcommands().empty() ? app : named_command(*app.get_subcommands().front());
 }
 
-std::vector<std::string> known_words(const CLI::App& command) {
-  std::vector<std::string> words;
+Vocabulary vocabulary_of(const CLI::App& command) {
+  Vocabulary words;
   for (const CLI::App* subcommand : command.get_subcommands({})) {
-    words.push_back(subcommand->get_name());
+    words.subcommands.push_back(subcommand->get_name());
   }
   for (const CLI::Option* option : command.get_options()) {
-    if (option->nonpositional()) words.push_back(option->get_name());
+    if (option->nonpositional()) words.options.push_back(option->get_name());
   }
   return words;
+}
+
+std::vector<std::string> known_words(const CLI::App& command) {
+  auto [names, words, options] = vocabulary_of(command);
+  words.insert(words.end(), options.begin(), options.end());
+  return words;
+}
+
+void add_vocabularies(const CLI::App& command, const std::vector<std::string>& names,
+                      std::vector<Vocabulary>& all) {
+  all.emplace_back(vocabulary_of(command)).command = names;
+  for (const CLI::App* subcommand : command.get_subcommands({})) {
+    std::vector<std::string> longer = names;
+    longer.push_back(subcommand->get_name());
+    add_vocabularies(*subcommand, longer, all);
+  }
 }
 
 std::string failure_message(const CLI::App* app, const CLI::Error& error) {
@@ -99,6 +115,14 @@ Parser Parser::subcommand(const std::string& name, const std::string& summary) {
 
 bool Parser::chosen() const { return app_->parsed() && app_->get_subcommands().empty(); }
 
+std::vector<Vocabulary> Parser::vocabularies() const {
+  const CLI::App* program = app_;
+  while (program->get_parent() != nullptr) program = program->get_parent();
+  std::vector<Vocabulary> all;
+  add_vocabularies(*program, {}, all);
+  return all;
+}
+
 const std::string& command_line() { return typed_line; }
 
 int parse_and_run(std::span<char*> arguments, const std::function<void(Parser&)>& declare,
@@ -110,6 +134,7 @@ int parse_and_run(std::span<char*> arguments, const std::function<void(Parser&)>
   app.failure_message(failure_message);
   app.get_formatter()->enable_footer_formatting(false);
   Parser parser(app);
+  parser.example("facespan demo");
   declare(parser);
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());

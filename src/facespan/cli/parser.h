@@ -4,12 +4,20 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace CLI {
 class App;
 }
 
 namespace facespan::cli {
+
+// What may follow the names of a command.
+struct Vocabulary {
+  std::vector<std::string> command;  // As {"people", "merge"}; empty for the program itself.
+  std::vector<std::string> subcommands;
+  std::vector<std::string> options;
+};
 
 // Declares a command's arguments. It keeps CLI11, which is slow to compile, in one file; the value
 // types that it takes are listed at the end of that file.
@@ -39,6 +47,9 @@ class Parser {
 
   // Whether the user named this command and none of its subcommands.
   bool chosen() const;
+
+  // Of the whole program: each command before its subcommands.
+  std::vector<Vocabulary> vocabularies() const;
 
  private:
   CLI::App* app_;

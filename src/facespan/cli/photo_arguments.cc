@@ -20,7 +20,8 @@ void declare_gallery(Parser& parser, Path& gallery) {
 void declare_detector(Parser& parser, ReaderOptions& options) {
   parser.flag("--builtin", options.builtin,
               "Use no network: no download, but for posed photos only");
-  parser.option("--detector", "NAME", options.detector, kDetectorHelp);
+  parser.option("--detector", "NAME", options.detector,
+                "A network that finds faces, haar, or a PCA model");
 }
 
 void declare_reader(Parser& parser, ReaderOptions& options) {

@@ -12,16 +12,12 @@
 
 namespace facespan::cli {
 
-inline const Path kDefaultGallery = "facespan.db";
-
 void declare_inputs(Parser& parser, std::vector<Path>& inputs);
 void declare_gallery(Parser& parser, Path& gallery);
 void declare_detector(Parser& parser, ReaderOptions& options);
 void declare_reader(Parser& parser, ReaderOptions& options);  // The detector and the encoder.
 
 void declare_search(Parser& parser, SearchOptions& options);
-
-constexpr const char* kDetectorHelp = "A network that finds faces, haar, or a PCA model";
 
 // Above all, no bare face may end up among the copies that are meant for sharing.
 void check_folders_differ(std::initializer_list<Path> folders);

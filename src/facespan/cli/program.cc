@@ -35,6 +35,8 @@ std::vector<Command> all_commands() {
       train_command(),
       predict_command(),
       stages_command(),
+      // The shell
+      completion_command(),
   };
 }
 

@@ -103,7 +103,7 @@ ExitCode run(const TrainArgs& args, Context& context) {
   check_model_path(args.output);
   for (const Skipped& skipped : data.skipped) context.skip(skipped);
 
-  const Workspace workspace(data, {args.reader.detector_name(), args.reader.encoder_name()});
+  const Workspace workspace(data, NetworkNames::of(args.reader));
   const TrainingResult result = train_model(workspace, asked, options);
   save_model(result.trained, args.output);
 

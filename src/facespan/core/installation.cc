@@ -7,12 +7,13 @@ namespace facespan {
 
 std::string_view version() { return FACESPAN_VERSION; }
 
-Path share_folder() {
+Path library_folder() {
   Dl_info library{};
   dladdr(version().data(), &library);  // Any address inside the library names its file.
-  return std::filesystem::canonical(library.dli_fname).parent_path().parent_path() /
-         "share/facespan";
+  return std::filesystem::canonical(library.dli_fname).parent_path();
 }
+
+Path share_folder() { return library_folder().parent_path() / "share/facespan"; }
 
 Path cache_folder() { return Path(g_get_user_cache_dir()) / "facespan"; }
 

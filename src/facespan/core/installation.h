@@ -8,6 +8,9 @@ namespace facespan {
 
 std::string_view version();
 
+// The folder that holds the library.
+Path library_folder();
+
 // The files installed with the library: share/facespan beside its lib folder.
 Path share_folder();
 

@@ -5,7 +5,9 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <exception>
 #include <mutex>
+#include <utility>
 
 #include "facespan/core/error.h"
 #include "facespan/core/stop.h"
@@ -34,15 +36,6 @@ class SerialBlas {
   static inline int holders = 0;
 };
 
-// `work` for any thread, to be stopped as the calling thread would be.
-auto stoppable(const std::function<void(Index)>& work) {
-  return [&work, token = StopScope::current()](Index i) {
-    const StopScope scope(token);
-    throw_if_stopped();
-    work(i);
-  };
-}
-
 }  // namespace
 
 void set_thread_count(int count) {
@@ -65,29 +58,54 @@ void parallel_for(Index count, const std::function<void(Index)>& work) {
     return;
   }
   const SerialBlas serial;
+  const std::stop_token token = StopScope::current();
   // Isolation keeps a thread that waits here from starting another item of an outer loop, which
   // would hold that item's memory too, or ask for a lock that this thread already has.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(Index{0}, count, stoppable(work)); });
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(Index{0}, count, [&](Index i) {
+      const StopScope scope(token);
+      throw_if_stopped();
+      work(i);
+    });
+  });
 }
 
-void parallel_for_in_order(Index count, Index window, const std::function<void(Index)>& work,
-                           const std::function<void(Index)>& finish) {
+void parallel_in_order(Index window, const std::function<bool(Index)>& start,
+                       const std::function<void(Index)>& work,
+                       const std::function<void(Index)>& finish) {
   const SerialBlas serial;
+  std::vector<std::exception_ptr> failures(window);  // Each waits for its item's turn.
+  const std::stop_token token = StopScope::current();
+  const auto attempt = [&](Index i, const auto& step) {
+    try {
+      const StopScope scope(token);
+      throw_if_stopped();
+      step();
+    } catch (...) {
+      failures[i % window] = std::current_exception();
+    }
+  };
+
   Index next = 0;
-  const auto start = [&](tbb::flow_control& flow) {
-    if (next == count) flow.stop();
+  bool more = true;
+  const auto begin = [&](tbb::flow_control& flow) {
+    if (std::exchange(more, false)) attempt(next, [&] { more = start(next); });
+    if (!more && !failures[next % window]) flow.stop();
     return next++;
   };
-  const auto run = [item = stoppable(work)](Index i) {
-    item(i);
+  const auto run = [&](Index i) {
+    if (!failures[i % window]) attempt(i, [&] { work(i); });
     return i;
+  };
+  const auto end = [&](Index i) {
+    if (!failures[i % window]) attempt(i, [&] { finish(i); });
+    if (failures[i % window]) std::rethrow_exception(failures[i % window]);
   };
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_pipeline(
-        window,
-        tbb::make_filter<void, Index>(tbb::filter_mode::serial_in_order, start) &
-            tbb::make_filter<Index, Index>(tbb::filter_mode::parallel, run) &
-            tbb::make_filter<Index, void>(tbb::filter_mode::serial_in_order, stoppable(finish)));
+        window, tbb::make_filter<void, Index>(tbb::filter_mode::serial_in_order, begin) &
+                    tbb::make_filter<Index, Index>(tbb::filter_mode::parallel, run) &
+                    tbb::make_filter<Index, void>(tbb::filter_mode::serial_in_order, end));
   });
 }
 

@@ -17,6 +17,33 @@ RC_GTEST_PROP(Parallel, AStreamKeepsTheOrderOfItsInput, (const std::vector<int>&
   RC_ASSERT(output == input);
 }
 
+RC_GTEST_PROP(Parallel, AFlowKeepsTheOrderOfItsInput, (const std::vector<short>& input)) {
+  auto next = input.begin();
+  std::vector<short> output;
+  parallel_flow([&] { return next == input.end() ? std::nullopt : std::optional<int>(*next++); },
+                [](int& value) { value += 7; }, [&](int value) { output.push_back(value - 7); });
+  RC_ASSERT(output == input);
+}
+
+TEST(Parallel, AFlowEndsWithItsFirstErrorAfterTakingAllBeforeIt) {
+  int next = 0;
+  int taken = 0;
+  const auto read = [&] {
+    if (next == 41) throw InputError("reading 41");
+    return std::optional(next++);
+  };
+  const auto work = [](int item) {
+    if (item >= 38) throw InputError("item {}", item);
+  };
+  EXPECT_THAT([&] { parallel_flow(read, work, [&](int) { ++taken; }); }, FailsWith("item 38"));
+  EXPECT_EQ(taken, 38);
+
+  next = taken = 0;
+  EXPECT_THAT([&] { parallel_flow(read, [](int) {}, [&](int) { ++taken; }); },
+              FailsWith("reading 41"));
+  EXPECT_EQ(taken, 41);
+}
+
 TEST(Parallel, AnErrorInALoopReachesTheCaller) {
   const auto fail_once = [](Index i) {
     if (i == 37) throw InputError("item {}", i);

@@ -99,13 +99,14 @@ bool LineReader::next(std::string& line) {
   bool ended = false;
   while (!ended && (position_ < buffer_.size() || refill())) {
     if (std::exchange(after_carriage_return_, false) && buffer_[position_] == '\n') ++position_;
-    const std::string_view rest = std::string_view(buffer_).substr(position_);
-    const auto* const end =
-        std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; });
-    line.append(rest.begin(), end);
-    ended = end != rest.end();
-    after_carriage_return_ = ended && *end == '\r';
-    position_ += end - rest.begin() + (ended ? 1 : 0);
+    // A piece at a time, or the search for an end that the file does not use would run far.
+    const std::string_view rest = std::string_view(buffer_).substr(position_, 4096);
+    std::string_view text = rest.substr(0, rest.find('\n'));
+    text = text.substr(0, text.find('\r'));
+    line += text;
+    ended = text.size() < rest.size();
+    after_carriage_return_ = ended && rest[text.size()] == '\r';
+    position_ += text.size() + (ended ? 1 : 0);
     if (line.size() > kMaxRowBytes) {
       throw InputError("{}, line {}: it is longer than the limit of {} MB", path_, line_number_ + 1,
                        kMaxRowBytes >> 20U);
@@ -139,21 +140,20 @@ bool CsvFile::is_header(const std::string& line, std::span<const std::string> ke
     separator_ = separator;
     columns_ = split_row(line, separator).value_or(std::vector<std::string>());
     drop_empty_tail(columns_, 0);
+    folded_columns_.resize(columns_.size());
+    std::ranges::transform(columns_, folded_columns_.begin(), fold_case);
     return columns_.size() > 1 && find_column(keys);
   });
 }
 
 std::optional<int> CsvFile::find_column(std::span<const std::string> names) const {
   for (const std::string& name : names) {
-    const auto is_named = [key = fold_case(name)](const std::string& column) {
-      return fold_case(column) == key;
-    };
-    const auto found = std::ranges::find_if(columns_, is_named);
-    if (found == columns_.end()) continue;
-    if (std::any_of(found + 1, columns_.end(), is_named)) {
+    const auto found = std::ranges::find(folded_columns_, fold_case(name));
+    if (found == folded_columns_.end()) continue;
+    if (std::ranges::count(folded_columns_, *found) > 1) {
       throw InputError("{} has two columns named '{}'; rename or remove one", path(), name);
     }
-    return static_cast<int>(found - columns_.begin());
+    return static_cast<int>(found - folded_columns_.begin());
   }
   return std::nullopt;
 }

@@ -74,6 +74,7 @@ class CsvFile {
   char separator_ = ',';
   char decimal_mark_ = '\0';  // The first that the file used.
   std::vector<std::string> columns_;
+  std::vector<std::string> folded_columns_;
   std::vector<std::string> cells_;
   int line_number_ = 0;
 };

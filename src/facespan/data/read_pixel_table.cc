@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/data/readers.h"
@@ -26,19 +27,34 @@ constexpr std::array<Expression, 8> kExpressions{{{"angry", "anger"},
                                                   {"neutral", "neutral"},
                                                   {"contempt", "contempt"}}};
 
-void read_pixels(const CsvFile& csv, int column, std::vector<std::uint8_t>& pixels) {
-  const std::string& text = csv.cell(column);
-  const char* const end = text.data() + text.size();
-  pixels.clear();
-  for (const char* at = text.data(); at != end;) {
-    const auto [next, error] = std::from_chars(at, end, pixels.emplace_back());
-    if (error != std::errc() || (next != end && *next != ' ')) {
-      throw csv.error("pixel {} is '{:.20}'; write whole numbers from 0 to 255 with spaces between",
-                      pixels.size(), std::string_view(at, std::find(at, end, ' ')));
+// A row whose pixels are still text, which any thread may turn into its sample.
+struct PixelRow {
+  int line = 0;
+  std::string text;
+  std::string label;
+  std::string group;
+  Part part = Part::kTraining;
+  Sample sample;
+
+  // Writes as many of its pixels as there is room for, and returns how many it has.
+  Index read(std::span<std::uint8_t> pixels, const Path& file) const {
+    Index count = 0;
+    const char* const end = text.data() + text.size();
+    for (const char* at = text.data(); at != end; ++count) {
+      std::uint8_t level = 0;
+      const auto [next, error] = std::from_chars(at, end, level);
+      if (error != std::errc() || (next != end && *next != ' ')) {
+        throw InputError(
+            "{}, line {}: pixel {} is '{:.20}'; write whole numbers from 0 to 255 with spaces "
+            "between",
+            file, line, count + 1, std::string_view(at, std::find(at, end, ' ')));
+      }
+      if (count < std::ssize(pixels)) pixels[count] = level;
+      for (at = next; *at == ' ';) ++at;
     }
-    for (at = next; *at == ' ';) ++at;
+    return count;
   }
-}
+};
 
 void name_expressions(Dataset& data) {
   const auto is_expression_number = [](const std::string& name) {
@@ -76,25 +92,38 @@ Dataset read_pixel_table(LabelledTable& table, const DataOptions& options) {
   CsvFile& csv = table.csv();
   const int column = csv.column("pixels");
   const int first_line = csv.line_number();
-  std::vector<std::uint8_t> pixels;
-  read_pixels(csv, column, pixels);
-  const std::optional<cv::Size> size = image_size_for(std::ssize(pixels), options);
+  const Index count = PixelRow{first_line, csv.cell(column)}.read({}, csv.path());
+  const std::optional<cv::Size> size = image_size_for(count, options);
   if (!size) {
     throw csv.error("its {} do not fill a {} image; mend the row, or give --shape WIDTHxHEIGHT",
-                    counted(std::ssize(pixels), "pixel"),
-                    options.shape.empty() ? "square" : options.shape);
+                    counted(count, "pixel"), options.shape.empty() ? "square" : options.shape);
   }
   DatasetBuilder builder;
-  do {
-    read_pixels(csv, column, pixels);
-    if (std::ssize(pixels) != size->area()) {
-      throw csv.error("it has {} where line {} has {}; mend or remove the row",
-                      counted(std::ssize(pixels), "pixel"), first_line, size->area());
+  bool more = true;
+  const auto next_rows = [&] {
+    constexpr std::size_t kBytesAtOnce = 1 << 18;
+    std::vector<PixelRow> rows;
+    for (std::size_t bytes = 0; more && bytes < kBytesAtOnce; more = csv.next()) {
+      rows.push_back(
+          {csv.line_number(), csv.cell(column), table.label(), table.group(), table.part()});
+      bytes += rows.back().text.size();
     }
-    const Image image = Image(*size, CV_8UC1, pixels.data()).clone();
-    builder.add(image_sample(fmt::format("line {}", csv.line_number()), image), table.label(),
-                table.group(), table.part());
-  } while (csv.next());
+    return rows.empty() ? std::nullopt : std::optional(std::move(rows));
+  };
+  const auto decode = [&, file = csv.path()](std::vector<PixelRow>& rows) {
+    for (PixelRow& row : rows) {
+      const Image image(*size, CV_8UC1);
+      if (const Index own = row.read({image.data, image.total()}, file); own != count) {
+        throw InputError("{}, line {}: it has {} where line {} has {}; mend or remove the row",
+                         file, row.line, counted(own, "pixel"), first_line, count);
+      }
+      row.sample = image_sample(fmt::format("line {}", row.line), image);
+    }
+  };
+  parallel_flow(next_rows, decode, [&](std::vector<PixelRow>& rows) {
+    for (PixelRow& row : rows) builder.add(std::move(row.sample), row.label, row.group, row.part);
+  });
+
   Dataset data = builder.finish();
   if (fold_case(table.label_column_name()) == "emotion") name_expressions(data);
   return data;

@@ -1,7 +1,7 @@
 #include "facespan/evaluate/presence_score.h"
 
 #include "facespan/core/text.h"
-#include "facespan/data/csv_file.h"
+#include "facespan/data/named_files.h"
 #include "facespan/media/photo_batch.h"
 #include "facespan/media/photo_files.h"
 #include "facespan/pipeline/syntax.h"
@@ -37,17 +37,13 @@ Truth read_truth(const Path& source, const std::string& person) {
       add(file.path, *file.relative.begin(), {0, INFINITY});
     }
   } else {
-    const std::vector<std::string> paths{"path", "file", "filename", "video"};
-    const std::vector<std::string> names{"name", "person", "label", "class"};
-    CsvFile csv(source, paths,
-                "who is where needs the columns path and name, and perhaps start and end");
-    const int path = *csv.find_column(paths);
-    const std::optional<int> named = csv.find_column(names);
-    const int name = named ? *named : csv.column("name");
+    NamedFiles table(source,
+                     "who is where needs the columns path and name, and perhaps start and end");
+    CsvFile& csv = table.csv;
     while (csv.next()) {
       const TimeSpan span{seconds_in(csv, "start", 0), seconds_in(csv, "end", INFINITY)};
       if (span.end <= span.start) throw csv.error("it ends before it starts");
-      add(source.parent_path() / csv.filled_cell(path), csv.cell(name), span);
+      add(table.path(), table.name(), span);
     }
   }
   if (std::ranges::all_of(truth | std::views::values, &std::vector<TimeSpan>::empty)) {

@@ -1,4 +1,4 @@
-facespan_module(face full facespan_nets opencv_imgproc opencv_objdetect)
+facespan_module(face full facespan_learn facespan_nets opencv_imgproc)
 
 # The cascade of the built-in detector, and the faces that calibrate every encoder.
 find_file(FACESPAN_CASCADE haarcascade_frontalface_alt2.xml REQUIRED

@@ -21,8 +21,23 @@ constexpr int kLeastOwnPeople = 20;
 // separates many by their hair and lighting, so the bar for a network is high.
 constexpr float kLeastSeparation = 0.85F;
 
-Path calibration_path(const EncoderIdentity& encoder) {
-  return cache_folder() / "calibrations-1" / (encoder.fingerprint + ".json");
+// Faces that are aligned by their boxes alone score otherwise than those aligned by landmarks.
+Path calibration_path(const EncoderIdentity& encoder, bool by_landmarks) {
+  return cache_folder() / "calibrations-1" /
+         fmt::format("{}-{}.json", encoder.fingerprint, by_landmarks ? "landmarks" : "boxes");
+}
+
+Path calibration_path(const FaceReader& reader) {
+  return calibration_path(reader.encoder().identity(), reader.detector().finds_landmarks());
+}
+
+std::optional<Calibration> calibration_at(const Path& path) {
+  if (std::error_code unreadable; !std::filesystem::exists(path, unreadable)) return std::nullopt;
+  try {
+    return Json::parse(read_file(path)).get<Calibration>();
+  } catch (const Json::exception&) {
+    throw InputError("{} is damaged; run 'facespan models calibrate' to make it again", path);
+  }
 }
 
 Calibration calibrate(const FaceReader& reader, const PhotosByPerson& photos,
@@ -87,30 +102,26 @@ Calibration calibrate_on_demo_faces(const FaceReader& reader, int people, int ph
 }
 
 std::optional<Calibration> kept_calibration(const EncoderIdentity& encoder) {
-  const Path path = calibration_path(encoder);
-  if (std::error_code unreadable; !std::filesystem::exists(path, unreadable)) return std::nullopt;
-  try {
-    return Json::parse(read_file(path)).get<Calibration>();
-  } catch (const Json::exception&) {
-    throw InputError("{} is damaged; run 'facespan models calibrate' to make it again", path);
-  }
+  const bool usual = encoder.name != kBuiltin;
+  const std::optional<Calibration> kept = calibration_at(calibration_path(encoder, usual));
+  return kept ? kept : calibration_at(calibration_path(encoder, !usual));
 }
 
 Calibration calibration_of(const FaceReader& reader) {
   if (const Calibration* own = reader.encoder().own_calibration()) return *own;
-  if (const auto kept = kept_calibration(reader.encoder().identity())) return *kept;
+  if (const auto kept = calibration_at(calibration_path(reader))) return *kept;
   note("Calibrating {} on the demo faces (once)", reader.encoder().identity().name);
   Calibration calibration = calibrate_on_demo_faces(reader, kDemoPeople, kDemoPhotosEach);
   try {
-    keep_calibration(reader.encoder(), calibration);
+    keep_calibration(reader, calibration);
   } catch (const InputError& error) {
     note("The calibration will be repeated next time: {}", error.what());
   }
   return calibration;
 }
 
-void keep_calibration(const Encoder& encoder, const Calibration& calibration) {
-  write_file(calibration_path(encoder.identity()),
+void keep_calibration(const FaceReader& reader, const Calibration& calibration) {
+  write_file(calibration_path(reader),
              Json(calibration).dump(1, ' ', false, Json::error_handler_t::replace));
 }
 

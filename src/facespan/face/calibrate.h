@@ -20,13 +20,15 @@ Calibration calibrate_on_own_photos(const FaceReader& reader, const PhotosByPers
 // encoder tells them apart worse than any working one does.
 Calibration calibrate_on_demo_faces(const FaceReader& reader, int people, int photos_each);
 
-// The calibration kept for this encoder. On first use it is fitted on all the demo faces.
+// The calibration kept for this encoder and kind of detector. On first use it is fitted on all the
+// demo faces.
 Calibration calibration_of(const FaceReader& reader);
 
-// The same without loading the encoder; nothing if none is kept.
+// The same without loading either: with the encoder's usual kind of detector, or else the other.
+// Nothing if none is kept.
 std::optional<Calibration> kept_calibration(const EncoderIdentity& encoder);
 
 // Makes `calibration` the one that calibration_of() gives from now on.
-void keep_calibration(const Encoder& encoder, const Calibration& calibration);
+void keep_calibration(const FaceReader& reader, const Calibration& calibration);
 
 }  // namespace facespan

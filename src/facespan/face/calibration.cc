@@ -6,6 +6,7 @@
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/random.h"
+#include "facespan/face/portraits.h"
 
 namespace facespan {
 namespace {

@@ -1,8 +1,7 @@
 #include "facespan/face/cascade.h"
 
-#include <opencv2/objdetect.hpp>
-
 #include "facespan/core/installation.h"
+#include "facespan/media/late_opencv.h"
 
 namespace facespan {
 
@@ -16,8 +15,6 @@ Landmarks cascade_landmarks(const Box& box) {
 }
 
 std::vector<Face> Cascade::search(const Image& photo, Search search) const {
-  // A classifier keeps its working images inside itself.
-  thread_local cv::CascadeClassifier classifier(share_folder() / "face-cascade.xml");
   const bool generous = search == Search::kGenerous;
 
   const int longest = std::max(photo.cols, photo.rows);
@@ -31,7 +28,8 @@ std::vector<Face> Cascade::search(const Image& photo, Search search) const {
 
   std::vector<cv::Rect> windows;
   std::vector<int> votes;
-  classifier.detectMultiScale(padded, windows, votes, 1.1, generous ? 1 : 3, 0, {24, 24});
+  late_opencv().run_cascade(share_folder() / "face-cascade.xml", padded, generous ? 1 : 3, windows,
+                            votes);
 
   std::vector<Face> faces;
   for (std::size_t i = 0; i < windows.size(); ++i) {

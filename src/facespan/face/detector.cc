@@ -21,7 +21,7 @@ void SearchOptions::validate() const {
 Detector::Detector(const SearchOptions& options) : options_(options) { options.validate(); }
 
 std::vector<Face> Detector::find(const Image& photo) const {
-  std::vector<Face> faces = find_all(photo);
+  std::vector<Face> faces = tidily(photo, Search::kWanted);
   std::erase_if(faces, [&](const Face& face) {
     const int size = cvRound(std::max(face.box.width, face.box.height));
     return size < options_.min_size || (options_.max_size > 0 && size > options_.max_size);
@@ -51,7 +51,11 @@ Face Detector::face_in(const Image& photo, const Box& box) const {
 }
 
 std::vector<Face> Detector::find_all(const Image& photo) const {
-  std::vector<Face> faces = search(photo, Search::kUsual);
+  return tidily(photo, Search::kUsual);
+}
+
+std::vector<Face> Detector::tidily(const Image& photo, Search kind) const {
+  std::vector<Face> faces = search(photo, kind);
   for (Face& face : faces) face.box &= Box({0, 0}, photo.size());
   std::erase_if(faces, [](const Face& face) { return face.box.empty(); });
   std::ranges::sort(faces, {}, [](const Face& face) { return std::pair(face.box.x, face.box.y); });

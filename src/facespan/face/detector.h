@@ -39,13 +39,22 @@ class Detector {
   // Everything that might be a face, for hiding: also doubtful, smaller and sideways ones.
   std::vector<Box> find_generously(const Image& photo) const;
 
+  // If not, each face gets the landmarks that are usual in its box.
+  virtual bool finds_landmarks() const { return false; }
+
  protected:
-  enum class Search { kUsual, kGenerous };
+  enum class Search {
+    kUsual,
+    kWanted,  // As usual, but it may save time by missing faces that the options leave out.
+    kGenerous,
+  };
 
   virtual std::vector<Face> search(const Image& photo, Search search) const = 0;
   const SearchOptions& options() const { return options_; }
 
  private:
+  std::vector<Face> tidily(const Image& photo, Search kind) const;
+
   SearchOptions options_;
 };
 

@@ -20,8 +20,8 @@ class NetworkEncoder : public Encoder {
     const InputFormat& format = network_.manifest().input;
     const Image crop = aligned(photo, face.landmarks, format.landmarks, format.size);
     // The mirror image is a second look at the same person, and the mean of two is steadier.
-    return (network_.run(crop).normalized() + network_.run(mirrored(crop)).normalized())
-        .normalized();
+    const Matrix looks = network_.run_each(std::array{crop, mirrored(crop)});
+    return (looks.row(0).normalized() + looks.row(1).normalized()).normalized();
   }
 
  private:

@@ -23,12 +23,11 @@ class Replay {
  public:
   Replay(const VideoReader& video, bool wants_images,
          const std::function<void(const FollowedFrame&)>& on_frame)
-      : on_frame_(on_frame), keeps_images_(wants_images && is_camera(video.path())) {
-    if (wants_images && !keeps_images_) second_reading_.emplace(video.path());
+      : on_frame_(on_frame) {
+    if (wants_images && !is_camera(video.path())) second_reading_.emplace(video.path());
   }
 
   void hold(Frame frame, int shot) {
-    if (!keeps_images_) frame.image.release();
     if (on_frame_) frames_.emplace_back(std::move(frame), shot);
   }
 
@@ -60,7 +59,6 @@ class Replay {
 
  private:
   const std::function<void(const FollowedFrame&)>& on_frame_;
-  bool keeps_images_;
   std::optional<VideoReader> second_reading_;
   std::deque<std::pair<Frame, int>> frames_;
   std::list<Track> tracks_;
@@ -70,32 +68,47 @@ class Replay {
 struct Sample {
   Frame frame;
   bool ends_tracks = false;
+  std::vector<std::pair<Frame, int>> since_last;  // Up to and with this one, each with its shot.
   std::vector<Track::Sighting> sightings;
 };
 
-// Decides, a frame at a time, which are searched and where tracks end.
+// Reads the video, and decides which frames are searched and where tracks end.
 class Sampler {
  public:
-  Sampler(bool live, bool every_frame) : live_(live), every_frame_(every_frame) {}
-
-  // `next` is the frame after, if there is one.
-  std::optional<Sample> sample(const Frame& frame, const std::optional<Frame>& next) {
-    if (frame.number == 0) cuts_.cuts_to(frame.image);
-    const double now = frame.shown.start;
-    const bool ends_shot = !next || cuts_.cuts_to(next->image);
-    const bool ends_tracks = ends_shot || (live_ && now >= piece_start_ + kCameraPiece);
-    if (ends_shot) ++shot_;
-    if (ends_tracks) piece_start_ = now;
-    if (!ends_tracks && now < next_search_ && !every_frame_) return std::nullopt;
-    next_search_ = ends_tracks ? 0 : now + kSearchInterval;
-    return Sample{frame, ends_tracks};
+  Sampler(VideoReader& video, const FollowOptions& options)
+      : video_(video),
+        live_(is_camera(video.path())),
+        every_frame_(options.search_every_frame),
+        keeps_images_(options.wants_images && live_),
+        ahead_(video.next()) {
+    if (ahead_) cuts_.cuts_to(ahead_->image);
   }
 
-  int shot() const { return shot_; }  // Of the frame to come.
+  // The last frame is always one.
+  std::optional<Sample> next() {
+    for (Sample sample; ahead_;) {
+      sample.frame = *std::exchange(ahead_, video_.next());
+      Frame& held = sample.since_last.emplace_back(sample.frame, shot_).first;
+      if (!keeps_images_) held.image.release();
+
+      const double now = sample.frame.shown.start;
+      const bool ends_shot = !ahead_ || cuts_.cuts_to(ahead_->image);
+      sample.ends_tracks = ends_shot || (live_ && now >= piece_start_ + kCameraPiece);
+      if (ends_shot) ++shot_;
+      if (sample.ends_tracks) piece_start_ = now;
+      if (!sample.ends_tracks && now < next_search_ && !every_frame_) continue;
+      next_search_ = sample.ends_tracks ? 0 : now + kSearchInterval;
+      return sample;
+    }
+    return std::nullopt;
+  }
 
  private:
+  VideoReader& video_;
   bool live_;
   bool every_frame_;
+  bool keeps_images_;  // A camera cannot be read a second time.
+  std::optional<Frame> ahead_;
   CutFinder cuts_;
   int shot_ = 0;
   double next_search_ = 0;
@@ -125,32 +138,21 @@ Followed follow_faces(VideoReader& video, const Detector& detector, const Follow
     replay.hold(std::move(track));
   });
 
-  std::vector<Sample> batch;
-  const auto follow_batch = [&] {
-    parallel_for(std::ssize(batch), [&](Index i) { search(batch[i], detector, options); });
-    for (Sample& sample : batch) {
-      tracker.advance(sample.frame.image, sample.frame.shown, std::move(sample.sightings));
-      if (sample.ends_tracks) tracker.end_all();
-    }
-    replay.release_before(tracker.first_open_frame().value_or(batch.back().frame.number + 1));
-    batch.clear();
-  };
-
   Progress progress("Watching " + video.path().filename().native(),
                     std::llround(video.seconds() * video.frame_rate()));
-  const bool live = is_camera(video.path());
-  const Index batch_size = (live ? 1 : 4) * Index{thread_count()};
-  Sampler sampler(live, options.search_every_frame);
+  Sampler sampler(video, options);
   Followed followed;
-  for (std::optional<Frame> frame = video.next(); frame;) {
-    std::optional<Frame> next = video.next();
-    replay.hold(*frame, sampler.shot());
-    if (std::optional<Sample> sample = sampler.sample(*frame, next)) batch.push_back(*sample);
-    if (!next || std::ssize(batch) >= batch_size) follow_batch();
-    followed = {frame->number + 1, frame->shown.end, frame->image.size()};
-    frame = std::move(next);
-    progress.advance();
-  }
+  parallel_flow([&] { return sampler.next(); },
+                [&](Sample& sample) { search(sample, detector, options); },
+                [&](Sample& sample) {
+                  const Frame& frame = sample.frame;
+                  for (auto& [held, shot] : sample.since_last) replay.hold(std::move(held), shot);
+                  tracker.advance(frame.image, frame.shown, std::move(sample.sightings));
+                  if (sample.ends_tracks) tracker.end_all();
+                  replay.release_before(tracker.first_open_frame().value_or(frame.number + 1));
+                  followed = {frame.number + 1, frame.shown.end, frame.image.size()};
+                  progress.advance(std::ssize(sample.since_last));
+                });
   followed.flaw = video.flaw();
   return followed;
 }

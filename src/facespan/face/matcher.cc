@@ -2,17 +2,22 @@
 
 #include <cmath>
 #include <map>
-#include <numeric>
 
 namespace facespan {
 namespace {
+
+std::vector<float> similarities_in(const Ranking& ranking) {
+  std::vector<float> similarities(ranking.size());
+  std::ranges::transform(ranking, similarities.begin(), &Resemblance::similarity);
+  return similarities;
+}
 
 // Each known face is a stranger to everyone else in the gallery. These are the leads that a sample
 // of them have against those others.
 std::vector<float> own_leads(const LabelledEmbeddings& known, const Portraits& portraits) {
   constexpr Index kMostPeople = 1000;
   constexpr Index kMostFacesEach = 3;
-  constexpr Index kBatch = 256;
+
   const std::vector<std::vector<Index>> rows = known.rows_by_person();
   std::vector<Index> sample;
   for (Index person = 0; person < portraits.size(); person += 1 + portraits.size() / kMostPeople) {
@@ -22,15 +27,11 @@ std::vector<float> own_leads(const LabelledEmbeddings& known, const Portraits& p
   }
 
   std::vector<float> leads;
-  for (Index first = 0; first < std::ssize(sample); first += kBatch) {
-    const auto batch =
-        std::span(sample).subspan(first, std::min(kBatch, std::ssize(sample) - first));
-    Matrix similarities = portraits.similarities(known.embeddings(batch, Eigen::placeholders::all));
-    for (Index i = 0; i < similarities.rows(); ++i) {
-      auto row = similarities.row(i);
-      std::swap(row(known.people[batch[i]]), row(row.size() - 1));
-      leads.push_back(lead(std::span(row.data(), row.size() - 1)));
-    }
+  for (Ranking& others :
+       portraits.nearest(known.embeddings(sample, Eigen::placeholders::all), kCrowd + 1)) {
+    const int own = known.people[sample[leads.size()]];
+    std::erase_if(others, [&](const Resemblance& one) { return one.person == own; });
+    leads.push_back(lead(similarities_in(others)));
   }
   return leads;
 }
@@ -60,29 +61,19 @@ Matcher::Matcher(const LabelledEmbeddings& known, const Calibration& calibration
                                                  false_match_rate) +
                       tightening(known, portraits_, calibration)) {}
 
-Match Matcher::judge(VectorView similarities, int nearest) const {
-  std::vector<int> people(similarities.size());
-  std::iota(people.begin(), people.end(), 0);
-  const auto last = people.begin() + std::clamp<Index>(nearest, 1, similarities.size());
-  std::ranges::partial_sort(people, last, {},
-                            [&](int person) { return std::pair(-similarities(person), person); });
-  Match match;
-  for (const int person : std::span(people.begin(), last)) {
-    match.nearest.push_back({person, similarities(person)});
-  }
-  match.threshold = similarity_at(lead_threshold_ +
-                                  crowding(std::span(similarities.data(), similarities.size())));
-  match.named = match.nearest.front().similarity >= match.threshold;
-  return match;
+Match Matcher::judge(Ranking ranking, int nearest) const {
+  const float threshold = similarity_at(lead_threshold_ + crowding(similarities_in(ranking)));
+  const bool named = ranking.front().similarity >= threshold;
+  ranking.resize(std::clamp<Index>(nearest, 1, std::ssize(ranking)));
+  return {std::move(ranking), threshold, named};
 }
 
 std::vector<Match> Matcher::match(MatrixView faces, int nearest) const {
-  if (faces.rows() == 0) return {};
-  const Matrix similarities = portraits_.similarities(faces);
+  const std::vector<Ranking> rankings = portraits_.nearest(faces, std::max<Index>(nearest, kCrowd));
   std::vector<Match> matches(faces.rows());
   std::map<int, Match*> holders;
   for (Index face = 0; face < faces.rows(); ++face) {
-    Match& match = matches[face] = judge(similarities.row(face), nearest);
+    Match& match = matches[face] = judge(rankings[face], nearest);
     if (!match.named) continue;
     const Resemblance& best = match.nearest.front();
     Match*& holder = holders[best.person];

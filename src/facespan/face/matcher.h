@@ -3,18 +3,14 @@
 #include <vector>
 
 #include "facespan/face/calibration.h"
+#include "facespan/face/portraits.h"
 
 namespace facespan {
 
-struct Resemblance {
-  int person = 0;
-  float similarity = 0;
-};
-
 struct Match {
-  std::vector<Resemblance> nearest;  // Best first, never empty.
-  float threshold = 0;               // The similarity that this face needs for a name.
-  bool named = false;                // If not, the face is a stranger's.
+  Ranking nearest;      // Never empty.
+  float threshold = 0;  // The similarity that this face needs for a name.
+  bool named = false;   // If not, the face is a stranger's.
 };
 
 // Names faces so that a stranger gets a name with no more than a stated chance, however many people
@@ -29,8 +25,8 @@ class Matcher {
   // For the faces of one photo, a row each. No person is named twice.
   [[nodiscard]] std::vector<Match> match(MatrixView faces, int nearest = 1) const;
 
-  // For one face, from its similarity to each person.
-  [[nodiscard]] Match judge(VectorView similarities, int nearest = 1) const;
+  // For one face, from the kCrowd or more people who are nearest to it.
+  [[nodiscard]] Match judge(Ranking ranking, int nearest = 1) const;
 
  private:
   Portraits portraits_;

@@ -23,7 +23,7 @@ float closeness(float similarity) { return -std::sqrt(std::max(2 - 2 * similarit
 float similarity_at(float closeness) { return 1 + closeness * std::abs(closeness) / 2; }
 
 float crowding(std::span<const float> similarities) {
-  std::array<float, 6> nearest{};
+  std::array<float, kCrowd> nearest{};
   std::ranges::partial_sort_copy(similarities, nearest, std::greater());
   const auto runners_up =
       std::span(nearest).first(std::min(similarities.size(), nearest.size())).subspan(1);
@@ -53,26 +53,6 @@ float Stretch::factor(float squared_length) const {
 
 float Stretch::apply(float mean_similarity, float squared_length) const {
   return std::min(centre + (mean_similarity - centre) * factor(squared_length), 1.0F);
-}
-
-Portraits::Portraits(const LabelledEmbeddings& faces, const Stretch& stretch) : stretch_(stretch) {
-  const std::vector<std::vector<Index>> rows = faces.rows_by_person();
-  means_ = Matrix::Zero(std::ssize(rows), faces.embeddings.cols());
-  for (Index person = 0; person < size(); ++person) {
-    for (const Index row : rows[person]) means_.row(person) += faces.embeddings.row(row);
-    means_.row(person) /= static_cast<float>(rows[person].size());
-  }
-  squared_lengths_ = means_.rowwise().squaredNorm();
-}
-
-Matrix Portraits::similarities(MatrixView embeddings) const {
-  Matrix result = embeddings * means_.transpose();
-  for (auto row : result.rowwise()) {
-    for (Index person = 0; person < size(); ++person) {
-      row(person) = stretch_.apply(row(person), squared_lengths_(person));
-    }
-  }
-  return result;
 }
 
 }  // namespace facespan

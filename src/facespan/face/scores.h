@@ -26,6 +26,9 @@ Matrix stacked(std::span<const Vector> embeddings);
 float closeness(float similarity);
 float similarity_at(float closeness);
 
+// The best match and those after it who make up the crowding.
+constexpr Index kCrowd = 6;
+
 // Half the mean closeness of the five people after the best match, or of as many as there are.
 // A face that resembles many people must be that much closer to the best of them.
 float crowding(std::span<const float> similarities);
@@ -48,23 +51,6 @@ struct Stretch {
 
   // From a face's mean similarity to that person's photos.
   float apply(float mean_similarity, float squared_length) const;
-};
-
-// The mean embedding of each person: what a face is compared with.
-class Portraits {
- public:
-  Portraits(const LabelledEmbeddings& faces, const Stretch& stretch);
-
-  Index size() const { return means_.rows(); }
-  const Matrix& means() const { return means_; }
-
-  // m x d -> m x people. To a person with one photo it is the plain dot product.
-  [[nodiscard]] Matrix similarities(MatrixView embeddings) const;
-
- private:
-  Matrix means_;
-  Vector squared_lengths_;
-  Stretch stretch_;
 };
 
 }  // namespace facespan

@@ -2,7 +2,10 @@
 
 #include <cmath>
 #include <complex>
+#include <opencv2/imgproc.hpp>
+#include <ranges>
 
+#include "facespan/core/parallel.h"
 #include "facespan/face/align.h"
 
 namespace facespan {
@@ -14,6 +17,7 @@ constexpr int kSmallestFirstLevel = 128;
 constexpr int kLargestFirstLevel = 2048;  // Or half the photo, so no face of 40 pixels is lost.
 constexpr int kLargestLastLevel = 400;
 constexpr int kLevelRatio = 4;
+constexpr int kSurelySeen = 20;  // Pixels of a face on a level.
 
 // Tiles bound the memory of a run. A face too wide for their overlap is whole on the next level.
 constexpr int kTileSide = 1152;
@@ -23,6 +27,23 @@ constexpr std::array kStrides{8, 16, 32};
 const std::vector<std::string> kOutputs{"cls_8",  "obj_8",  "bbox_8",  "kps_8",
                                         "cls_16", "obj_16", "bbox_16", "kps_16",
                                         "cls_32", "obj_32", "bbox_32", "kps_32"};
+
+// Interpolation is many times quicker than averaging areas, and as good for a step of half or less.
+Image level_of(Image image, int side) {
+  for (int longest = 0; (longest = std::max(image.cols, image.rows)) != side;) {
+    const double scale = std::max(side, longest / 2) / static_cast<double>(longest);
+    const auto scaled = [&](int length) { return std::max(cvRound(length * scale), 1); };
+    cv::resize(Image(image), image, {scaled(image.cols), scaled(image.rows)});
+  }
+  return image;
+}
+
+int first_level(int longest, int least_face) {
+  const int usual =
+      std::clamp(longest, kSmallestFirstLevel, std::max(kLargestFirstLevel, longest / 2));
+  if (least_face == 0) return usual;
+  return std::min(usual, std::max(kLargestFirstLevel / 2, longest * kSurelySeen / least_face));
+}
 
 // The fewest equal, overlapping pieces that cover a side.
 std::vector<cv::Range> pieces(int length) {
@@ -129,7 +150,7 @@ std::vector<Face> YuNet::guesses(const Image& image, const cv::Rect& tile,
 
 // The network's landmarks show only a third to a half of a head's tilt. So a tilted face is turned
 // back by twice what they show and looked at again, until they lie level.
-Face YuNet::levelled(const Image& photo, Face face) const {
+Face YuNet::levelled(const Image& photo, Face face, bool rough) const {
   constexpr float kLevelEnough = 0.07F;
   constexpr int kMostLooks = 3;
   constexpr float kFaceSide = 96;
@@ -140,7 +161,8 @@ Face YuNet::levelled(const Image& photo, Face face) const {
 
   float turn = 0;
   float tilt = tilt_of(face.landmarks);
-  for (int look = 0; look < kMostLooks && std::abs(tilt) > kLevelEnough; ++look) {
+  for (int look = 0; look < kMostLooks && (std::abs(tilt) > kLevelEnough || (rough && look == 0));
+       ++look) {
     turn += 2 * tilt;
     const auto factor = std::polar(kFaceSide / std::max(face.box.width, face.box.height), -turn);
     Landmarks places = face.landmarks;
@@ -164,27 +186,37 @@ std::vector<Face> YuNet::search(const Image& photo, Search search) const {
   const float least_confidence = search == Search::kGenerous ? 0.4F : 0.65F;
   const int longest = std::max(photo.cols, photo.rows);
 
-  const int first =
-      std::clamp(longest, kSmallestFirstLevel, std::max(kLargestFirstLevel, longest / 2));
+  const int first = first_level(longest, search == Search::kWanted ? options().min_size : 0);
 
-  std::vector<Face> all;
+  std::vector<std::pair<Image, cv::Rect>> tiles;
   Image level = photo;
   for (int side = boost * first;; side /= kLevelRatio) {
-    level = fitted_within(level, side);
-    const Eigen::Array<float, 1, 2> scale(1.0F * photo.cols / level.cols,
-                                          1.0F * photo.rows / level.rows);
+    level = level_of(level, side);
     for (const cv::Range& rows : pieces(level.rows)) {
       for (const cv::Range& columns : pieces(level.cols)) {
-        const cv::Rect tile(columns.start, rows.start, columns.size(), rows.size());
-        for (const Face& guess : guesses(level, tile, least_confidence)) {
-          all.push_back(face_at(points_of(guess).rowwise() * scale, guess.confidence));
-        }
+        tiles.emplace_back(level, cv::Rect(columns.start, rows.start, columns.size(), rows.size()));
       }
     }
     if (side <= kLargestLastLevel) break;
   }
-  std::vector<Face> faces = merged(std::move(all));
-  for (Face& face : faces) face = levelled(photo, face);
+
+  std::vector<std::vector<Face>> found(tiles.size());
+  parallel_for(std::ssize(tiles), [&](Index i) {
+    const auto& [image, tile] = tiles[i];
+    const Eigen::Array<float, 1, 2> scale(1.0F * photo.cols / image.cols,
+                                          1.0F * photo.rows / image.rows);
+    for (const Face& guess : guesses(image, tile, least_confidence)) {
+      found[i].push_back(face_at(points_of(guess).rowwise() * scale, guess.confidence));
+    }
+  });
+  const auto all = found | std::views::join;
+
+  std::vector<Face> faces = merged({all.begin(), all.end()});
+  for (Face& face : faces) {
+    // Landmarks from a level on which the face was tiny are coarser than the photo allows.
+    const float seen = std::max(face.box.width, face.box.height) * first / longest;
+    face = levelled(photo, face, 3 * first < 2 * longest && seen < 3 * kSurelySeen);
+  }
   return faces;
 }
 

@@ -11,6 +11,8 @@ class YuNet : public Detector {
   YuNet(const Manifest& manifest, const SearchOptions& options)
       : Detector(options), network_(manifest) {}
 
+  bool finds_landmarks() const override { return true; }
+
  protected:
   std::vector<Face> search(const Image& photo, Search search) const override;
 
@@ -18,8 +20,8 @@ class YuNet : public Detector {
   // Every guess above `least_confidence` in one part of `image`, several for each face.
   std::vector<Face> guesses(const Image& image, const cv::Rect& tile, float least_confidence) const;
 
-  // The face with landmarks that follow its tilt.
-  Face levelled(const Image& photo, Face face) const;
+  // The face with landmarks that follow its tilt. With `rough`, they are placed anew in any case.
+  Face levelled(const Image& photo, Face face, bool rough) const;
 
   Network network_;
 };

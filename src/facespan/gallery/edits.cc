@@ -30,12 +30,7 @@ Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
                  const std::string& to) {
   const std::string key = name_key(gallery.person(from).name);
   std::vector<FaceId> faces = gallery.faces_of(from);
-  std::ranges::copy(Sql(gallery,
-                        "SELECT faces.id FROM faces, json_each(refused) WHERE refused IS NOT NULL "
-                        "AND value = ?",
-                        key)
-                        .all(),
-                    std::back_inserter(faces));
+  std::ranges::copy(faces_refusing(gallery, from), std::back_inserter(faces));
   return edit_labels(gallery, {kind, to}, faces, [&](FaceId, Label& label) {
     if (label.name && name_key(*label.name) == key) {
       give_name(label, to);

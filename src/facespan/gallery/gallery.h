@@ -23,6 +23,8 @@ using FaceId = std::int64_t;
 using MediaId = std::int64_t;    // Of a photo or video, however many files hold it.
 using ClusterId = std::int64_t;  // Zero is none.
 
+inline const Path kDefaultGallery = "facespan.db";
+
 enum class FaceState { kShown, kHidden, kNotAFace };
 
 // All that users can change about a face.

@@ -1,7 +1,6 @@
-#include "facespan/core/csv.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/text.h"
-#include "facespan/data/csv_file.h"
+#include "facespan/data/named_files.h"
 #include "facespan/gallery/edits.h"
 #include "facespan/gallery/label_files.h"
 #include "facespan/gallery/records.h"
@@ -23,13 +22,9 @@ struct Claim {
 };
 
 void read_table(const Path& file, std::vector<Claim>& claims) {
-  const std::vector<std::string> paths{"path", "file", "filename", "image", "photo"};
-  const std::vector<std::string> names{"name", "person", "label", "class"};
-  CsvFile csv(file, paths, "labels need the columns path and name, as 'people export' writes them");
+  NamedFiles table(file, "labels need the columns path and name, as 'people export' writes them");
+  CsvFile& csv = table.csv;
   const auto column = [&](const std::string& name) { return csv.find_column({&name, 1}); };
-  const int path = *csv.find_column(paths);
-  const std::optional<int> named = csv.find_column(names);
-  const int name = named ? *named : csv.column("name");
   const auto number = [&](const std::string& header) {
     const std::optional<double> value = csv.number(csv.column(header));
     if (value && std::isfinite(*value)) return *value;
@@ -39,8 +34,8 @@ void read_table(const Path& file, std::vector<Claim>& claims) {
     return column(header) && !csv.cell(*column(header)).empty();
   };
   while (csv.next()) {
-    if (csv.cell(name).empty()) continue;
-    Claim claim{file.parent_path() / unguarded(csv.filled_cell(path)), unguarded(csv.cell(name))};
+    if (table.name().empty()) continue;
+    Claim claim{table.path(), table.name()};
     if (has("x") || has("y") || has("width") || has("height")) {
       claim.box = Box(number("x"), number("y"), number("width"), number("height"));
     }

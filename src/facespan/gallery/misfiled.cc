@@ -1,6 +1,5 @@
 #include "facespan/gallery/misfiled.h"
 
-#include "facespan/core/parallel.h"
 #include "facespan/face/matcher.h"
 
 namespace facespan {
@@ -39,23 +38,23 @@ std::vector<Misfit> find_misfits(const LabelledEmbeddings& known, std::span<cons
     coherent[person] = quantile(similarities, 0.5) >= stranger_level;
   }
 
-  std::vector<std::optional<Misfit>> verdicts(faces.size());
-  parallel_for(std::ssize(faces), [&](Index i) {
+  std::vector<Ranking> rankings =
+      matcher.portraits().nearest(known.embeddings(faces, Eigen::placeholders::all), kCrowd + 1);
+  std::vector<Misfit> misfits;
+  for (std::size_t i = 0; i < faces.size(); ++i) {
     const Index face = faces[i];
     const int person = known.people[face];
-    Vector similarities = matcher.portraits().similarities(known.embeddings.row(face));
-    similarities(person) = own[face];
-    const Match match = matcher.judge(similarities);
-    if (match.named && match.nearest.front().person != person) {
-      verdicts[i] = {face, match.nearest.front().person};
-    } else if (coherent[person] && own[face] < stranger_level) {
-      verdicts[i] = {face, std::nullopt};
-    }
-  });
+    Ranking& ranking = rankings[i];  // Its person's portrait must not hold the face itself.
+    std::erase_if(ranking, [&](const Resemblance& one) { return one.person == person; });
+    ranking.push_back({person, own[face]});
+    std::ranges::stable_sort(ranking, std::greater(), &Resemblance::similarity);
 
-  std::vector<Misfit> misfits;
-  for (const std::optional<Misfit>& verdict : verdicts) {
-    if (verdict) misfits.push_back(*verdict);
+    const Match match = matcher.judge(ranking);
+    if (match.named && match.nearest.front().person != person) {
+      misfits.push_back({face, match.nearest.front().person});
+    } else if (coherent[person] && own[face] < stranger_level) {
+      misfits.push_back({face, std::nullopt});
+    }
   }
   return misfits;
 }

@@ -103,6 +103,14 @@ std::vector<StoredFace> faces_at(const Gallery& gallery, MediaId media, const Bo
   return gallery.faces(std::vector(ids.begin(), ids.end()));
 }
 
+std::vector<FaceId> faces_refusing(const Gallery& gallery, const std::string& name) {
+  return Sql(gallery,
+             "SELECT faces.id FROM faces, json_each(refused) WHERE refused IS NOT NULL AND value = "
+             "?",
+             name_key(name))
+      .all();
+}
+
 Label label_in(const Sql& row, int first_column) {
   Label label{.state = static_cast<FaceState>(row.integer(first_column + 2)),
               .cluster = row.integer(first_column + 3),

@@ -33,6 +33,9 @@ FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face);
 // The photo's faces that lie at `box`, whatever their state, the nearest first.
 std::vector<StoredFace> faces_at(const Gallery& gallery, MediaId media, const Box& box);
 
+// Those that were said not to be this person.
+std::vector<FaceId> faces_refusing(const Gallery& gallery, const std::string& name);
+
 // The order in which label_in() reads them.
 inline const std::string kLabelColumns = "name, refused, state, cluster, pinned";
 Label label_in(const Sql& row, int first_column);

@@ -99,7 +99,7 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
 
 void Scan::sort_out(std::vector<FileStamp> files) {
   const std::string scanned = "SELECT media FROM files JOIN media ON media = id WHERE scanned AND ";
-  std::vector<std::string> hashes;
+  std::vector<bool> may_be_known;
   {
     const Snapshot snapshot(gallery_);
     Sql unchanged(gallery_, scanned + "path = ? AND bytes = ? AND modified = ?");
@@ -109,13 +109,14 @@ void Scan::sort_out(std::vector<FileStamp> files) {
     // Only a file of a size that the gallery has can be a known one, and worth hashing now.
     Sql of_size(gallery_, scanned + "bytes = ?");
     for (const FileStamp& file : files)
-      hashes.emplace_back(of_size.with(file.bytes).first() ? "?" : "");
+      may_be_known.push_back(of_size.with(file.bytes).first().has_value());
   }
+  std::vector<std::string> hashes(files.size());
   parallel_for(std::ssize(files), [&](Index i) {
     try {
-      if (!hashes[i].empty()) hashes[i] = hash_of(files[i].path);
+      if (may_be_known[i]) hashes[i] = hash_of(files[i].path);
     } catch (const PhotoError&) {
-      hashes[i].clear();  // It is pending then, and fails again where that is reported.
+      return;  // It is pending then, and fails again where that is reported.
     }
   });
   if (std::ranges::all_of(hashes, &std::string::empty)) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "facespan/face/portraits.h"
 #include "facespan/gallery/records.h"
 
 namespace facespan {
@@ -11,10 +12,14 @@ constexpr double kUsualRate = 0.001;
 constexpr double kMostFalseHits = 10;
 constexpr double kAskingRate = 0.003;  // A wrong question costs a key, and a missed face more.
 
-// The mean embedding of each person, without holding all their faces.
-class Likenesses {
- public:
-  Likenesses(const Gallery& gallery, const Stretch& stretch) : centre_(stretch.centre) {
+// The gallery's people, as faces are compared with them.
+struct Likenesses {
+  std::vector<std::string> names;
+  Portraits portraits;
+
+  // It never holds all their faces.
+  static Likenesses of(const Gallery& gallery, const Stretch& stretch) {
+    std::vector<std::string> names;
     std::vector<Vector> sums;
     std::vector<float> counts;
     for (Sql query(gallery, "SELECT name, vector FROM faces JOIN " + kEmbeddings +
@@ -29,36 +34,24 @@ class Likenesses {
       ++counts.back();
     }
     for (std::size_t i = 0; i < sums.size(); ++i) sums[i] /= counts[i];
-    means = stacked(sums);
-    factors_ =
-        means.rowwise().squaredNorm().unaryExpr([&](float one) { return stretch.factor(one); });
+    return {std::move(names), Portraits(stacked(sums), stretch)};
   }
 
   // For each row of `embeddings`, the person most like it of those whom its label does not refuse.
   // With none such, the similarity is minus infinity.
-  std::vector<std::pair<Index, float>> nearest(MatrixView embeddings,
-                                               std::span<const Label> labels) const {
-    Matrix products = embeddings * means.transpose();
-    std::vector<std::pair<Index, float>> found(labels.size());
-    for (Index row = 0; row < products.rows(); ++row) {
-      auto similarities = products.row(row).array();
-      similarities = centre_ + (similarities - centre_) * factors_.array();
-      auto& [person, best] = found[row];
-      best = similarities.maxCoeff(&person);
-      while (best > -INFINITY && labels[row].refuses(names[person])) {
-        similarities(person) = -INFINITY;
-        best = similarities.maxCoeff(&person);
-      }
+  std::vector<Resemblance> nearest(MatrixView embeddings, std::span<const Label> labels) const {
+    Index most_refused = 0;
+    for (const Label& label : labels)
+      most_refused = std::max(most_refused, std::ssize(label.refused));
+    std::vector<Resemblance> found;
+    for (const Ranking& ranking : portraits.nearest(embeddings, most_refused + 1)) {
+      const Label& label = labels[found.size()];
+      const auto best = std::ranges::find_if(
+          ranking, [&](const Resemblance& one) { return !label.refuses(names[one.person]); });
+      found.push_back(best == ranking.end() ? Resemblance{-1, -INFINITY} : *best);
     }
     return found;
   }
-
-  std::vector<std::string> names;
-  Matrix means;
-
- private:
-  float centre_;
-  Vector factors_;
 };
 
 Found limits_of(const Gallery& gallery, const Calibration& calibration,
@@ -158,9 +151,9 @@ Found find_person(const Gallery& gallery, const std::string& name, const Calibra
   const Snapshot snapshot(gallery);
   const std::string spelling = gallery.person(name).name;
   Found found = limits_of(gallery, calibration, options);
-  const Likenesses people(gallery, calibration.stretch);
+  const auto people = Likenesses::of(gallery, calibration.stretch);
   const Index person = std::ranges::find(people.names, spelling) - people.names.begin();
-  if (person == people.means.rows()) {
+  if (person == people.portraits.size()) {
     throw InputError(
         "no face of {} has an embedding; run 'facespan reembed' with their photos in "
         "reach",
@@ -169,13 +162,13 @@ Found find_person(const Gallery& gallery, const std::string& name, const Calibra
   const std::vector<FaceId> named = gallery.faces_of(name);
   const double rate = found.false_match_rate;
   found.hits =
-      resembling(gallery, people.means.row(person), calibration.stretch,
+      resembling(gallery, people.portraits.means().row(person), calibration.stretch,
                  calibration.pair_threshold(std::min(30 * rate, std::max(rate, 0.03))), named);
   sift(gallery, found.hits, [&](const Hit& hit, VectorView embedding) {
     const Label& label = hit.face.label;
     if (label.name) return label.name != spelling;
     return label.refuses(spelling) ||
-           people.nearest(embedding, {&label, 1}).front().first != person;
+           people.nearest(embedding, {&label, 1}).front().person != person;
   });
   score_again(gallery, found.hits, calibration.stretch, calibration.pair_threshold(rate / 10));
   std::erase_if(found.hits, [&](const Hit& hit) {
@@ -200,12 +193,11 @@ Found suggest(const Gallery& gallery, const std::string& name, const Calibration
   std::erase_if(found.hits, [](const Hit& hit) {
     return hit.face.label.name || hit.face.label.state != FaceState::kShown;
   });
-  const Matrix refused = embeddings_of(
-      gallery, Sql(gallery,
-                   "SELECT faces.id FROM faces, json_each(refused) WHERE refused IS NOT NULL AND "
-                   "value = ? AND clarity >= ?",
-                   name_key(name), kClearEnough)
-                   .all());
+  std::vector<FaceId> clear_refusals;
+  for (const StoredFace& face : gallery.faces(faces_refusing(gallery, name))) {
+    if (face.clarity >= kClearEnough) clear_refusals.push_back(face.id);
+  }
+  const Matrix refused = embeddings_of(gallery, clear_refusals);
   if (refused.size() == 0) return found;
   sift(gallery, found.hits, [&](const Hit& hit, VectorView embedding) {
     return (refused * embedding.transpose()).maxCoeff() > hit.similarity;
@@ -215,13 +207,13 @@ Found suggest(const Gallery& gallery, const std::string& name, const Calibration
 
 std::vector<Person> people_to_ask_about(const Gallery& gallery, const Calibration& calibration) {
   const Snapshot snapshot(gallery);
-  const Likenesses likenesses(gallery, calibration.stretch);
+  const auto likenesses = Likenesses::of(gallery, calibration.stretch);
   if (likenesses.names.empty()) return {};
   const float threshold = calibration.pair_threshold(kAskingRate);
   std::map<std::string, std::int64_t> counts;
   Sql query(gallery, "SELECT vector, " + kLabelColumns + " FROM faces JOIN " + kEmbeddings +
                          " ON face = id WHERE name_key IS NULL AND state = 0");
-  Matrix batch(256, likenesses.means.cols());  // Enough rows for one product to pay.
+  Matrix batch(256, likenesses.portraits.means().cols());  // Enough rows for one product to pay.
   for (bool more = true; more;) {
     std::vector<Label> labels;
     while (std::ssize(labels) < batch.rows()) {
@@ -258,7 +250,7 @@ std::vector<std::optional<std::string>> likely_names(const Gallery& gallery,
                                                      std::span<const std::vector<FaceId>> groups,
                                                      const Calibration& calibration) {
   const Snapshot snapshot(gallery);
-  const Likenesses people(gallery, calibration.stretch);
+  const auto people = Likenesses::of(gallery, calibration.stretch);
   std::vector<std::optional<std::string>> names(groups.size());
   if (people.names.empty()) return names;
   const float threshold = calibration.pair_threshold(kUsualRate / std::ssize(people.names));

@@ -5,6 +5,7 @@
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
+#include "facespan/learn/centered_rows.h"
 #include "facespan/learn/linear_algebra.h"
 
 namespace facespan {

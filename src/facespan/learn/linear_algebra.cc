@@ -3,20 +3,58 @@
 #define HAVE_LAPACK_CONFIG_H
 #define LAPACK_COMPLEX_CPP
 #include <cblas.h>
+#include <dnnl.h>
+#include <dnnl_threadpool.h>
 #include <lapacke.h>
 
 #include "facespan/core/error.h"
+#include "facespan/core/memory.h"
+#include "facespan/learn/loops.h"
 
 namespace facespan {
 namespace {
-
-// Long enough for BLAS to reach full speed, short enough to keep rounding error from piling up.
-constexpr Index kBlock = 1024;
 
 void require_success(lapack_int status) {
   if (status != 0) {
     throw InputError("the values are too large or too alike to solve for; try 'standardize' first");
   }
+}
+
+// LAPACK is told that matrices are stored by columns, which spares it a copy: a symmetric matrix
+// reads the same either way, and the columns that it returns are our rows.
+template <class Square, class Solver>
+Spectrum largest_pairs(Solver syevr, Square symmetric, Index count) {
+  const Index side = symmetric.rows();
+  Square values(1, side);
+  Square vectors(count, side);
+  std::vector<lapack_int> support(2 * side);
+  lapack_int found = 0;
+  require_success(syevr(LAPACK_COL_MAJOR, 'V', 'I', 'L', side, symmetric.data(), side, 0, 0,
+                        side - count + 1, side, 0, &found, values.data(), vectors.data(), side,
+                        support.data()));
+  symmetric.resize(0, 0);
+  return {values.leftCols(found).template cast<double>(),
+          vectors.topRows(found).template cast<double>()};
+}
+
+// The largest `count` eigenpairs, the smallest of them first, by the method that is quickest.
+Spectrum decomposed(PreciseMatrix symmetric, Index count) {
+  const Index side = symmetric.rows();
+  if (side <= 512) {
+    PreciseVector values(side);
+    require_success(
+        LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', side, symmetric.data(), side, values.data()));
+    return {values.tail(count), symmetric.bottomRows(count)};
+  }
+  // LAPACK reads a large matrix over and over, so half the bytes take half the time or less. Single
+  // precision errs by a ten-millionth of the largest eigenvalue, which leading ones can afford.
+  if (4 * count <= side) {
+    Matrix rounded = large_matrix(side, side);
+    rounded = symmetric.cast<float>();
+    Spectrum rough = largest_pairs(LAPACKE_ssyevr, std::move(rounded), count);
+    if (rough.values.minCoeff() > 1e-4 * rough.values.maxCoeff()) return rough;
+  }
+  return largest_pairs(LAPACKE_dsyevr, std::move(symmetric), count);
 }
 
 // Eigenvectors have no sign of their own; this gives them the same one on every machine.
@@ -48,7 +86,7 @@ Vector column_means(MatrixView samples, const Vector& weights) {
   double total = 0;
   for (Index row = 0; row < samples.rows(); ++row) {
     const double weight = weights.size() > 0 ? weights(row) : 1;
-    sum += weight * samples.row(row).cast<double>();
+    loops::accumulate(sum.size(), sum.data(), samples.row(row).data(), weight);
     total += weight;
   }
   if (!sum.allFinite()) throw InputError("the samples hold a value that is not a finite number");
@@ -62,7 +100,7 @@ Vector column_variances(MatrixView samples, const Vector& mean) {
 }
 
 Matrix select_rows(MatrixView samples, std::span<const Index> rows) {
-  Matrix result(std::ssize(rows), samples.cols());
+  Matrix result = large_matrix(std::ssize(rows), samples.cols());
   for (Index i = 0; i < result.rows(); ++i) result.row(i) = samples.row(rows[i]);
   return result;
 }
@@ -79,92 +117,46 @@ Matrix unit_rows(Matrix rows) {
   return rows;
 }
 
+Matrix large_matrix(Index rows, Index columns) {
+  Matrix matrix(rows, columns);
+  prefer_huge_pages(matrix.data(), matrix.size() * sizeof(float));
+  return matrix;
+}
+
 Matrix product(MatrixView left, MatrixView right) { return left * right; }
 
-Matrix row_products(MatrixView left, MatrixView right) { return left * right.transpose(); }
-
-CenteredRows::CenteredRows(MatrixView samples, Vector mean, Vector row_scales)
-    : samples_(samples), mean_(std::move(mean)), row_scales_(std::move(row_scales)) {
-  require_width(samples, mean_.size());
-  if (row_scales_.size() == 0) row_scales_.setOnes(samples.rows());
-}
-
-void CenteredRows::for_each_block(const std::function<void(Index, const Matrix&)>& visit) const {
-  const Index length = std::max(samples_.rows(), samples_.cols());
-  Matrix block;
-  for (Index start = 0; start < length; start += kBlock) {
-    const Index size = std::min(kBlock, length - start);
-    const Index top = wide() ? 0 : start;
-    const Index left = wide() ? start : 0;
-    block.resize(wide() ? samples_.rows() : size, wide() ? size : samples_.cols());
-    for (Index row = 0; row < block.rows(); ++row) {
-      block.row(row) =
-          row_scales_(top + row) *
-          (samples_.row(top + row).segment(left, block.cols()) - mean_.segment(left, block.cols()));
-    }
-    visit(start, block);
-  }
-}
-
-PreciseMatrix CenteredRows::square() const {
-  require_decomposable(samples_.rows(), samples_.cols());
-  const Index side = std::min(samples_.rows(), samples_.cols());
-  PreciseMatrix sum = PreciseMatrix::Zero(side, side);
-  Matrix part(side, side);
-  for_each_block([&](Index /*start*/, const Matrix& block) {
-    cblas_ssyrk(CblasRowMajor, CblasLower, wide() ? CblasNoTrans : CblasTrans, side,
-                block.size() / side, 1, block.data(), block.cols(), 0, part.data(), side);
-    for (Index row = 0; row < side; ++row) {
-      sum.row(row).head(row + 1) += part.row(row).head(row + 1).cast<double>();
-    }
-  });
-  for (Index row = 1; row < side; ++row) sum.col(row).head(row) = sum.row(row).head(row);
-  return sum;
-}
-
-Matrix CenteredRows::project(MatrixView axes) const {
-  Matrix result = Matrix::Zero(samples_.rows(), axes.rows());
-  for_each_block([&](Index start, const Matrix& block) {
-    if (wide()) {
-      result += row_products(block, axes.middleCols(start, block.cols()));
-    } else {
-      result.middleRows(start, block.rows()) = row_products(block, axes);
-    }
-  });
+Matrix row_products(MatrixView left, MatrixView right) {
+  if (left.size() == 0 || right.size() == 0) return Matrix::Zero(left.rows(), right.rows());
+  Matrix result = large_matrix(left.rows(), right.rows());
+  // Eigen would clear the result first, on one thread.
+  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, left.rows(), right.rows(), left.cols(), 1,
+              left.data(), left.outerStride(), right.data(), right.outerStride(), 0, result.data(),
+              result.cols());
   return result;
 }
 
-Matrix CenteredRows::combine(MatrixView weights) const {
-  Matrix result = Matrix::Zero(weights.rows(), samples_.cols());
-  for_each_block([&](Index start, const Matrix& block) {
-    if (wide()) {
-      result.middleCols(start, block.cols()) = product(weights, block);
-    } else {
-      result += product(weights.middleCols(start, block.rows()), block);
-    }
-  });
-  return result;
+void multiply_small(MatrixView left, MatrixView right, Transposed transposed,
+                    Eigen::Ref<Matrix> result, float scale, float keep) {
+  const bool turns_left = transposed == Transposed::kLeft;
+  dnnl_threadpool_interop_set_max_concurrency(1);
+  const dnnl_status_t status = dnnl_sgemm(
+      turns_left ? 'T' : 'N', transposed == Transposed::kRight ? 'T' : 'N', result.rows(),
+      result.cols(), turns_left ? left.rows() : left.cols(), scale, left.data(), left.outerStride(),
+      right.data(), right.outerStride(), keep, result.data(), result.outerStride());
+  if (status != dnnl_success) throw std::runtime_error("oneDNN cannot multiply two matrices");
 }
 
 double rounding_error(Index side) {
   return 4 * std::numeric_limits<float>::epsilon() * std::sqrt(static_cast<double>(side));
 }
 
-// LAPACK is told that matrices are stored by columns, which spares it a copy: a symmetric matrix
-// reads the same either way, and the columns that it returns are our rows.
 Spectrum eigenpairs(PreciseMatrix symmetric, Index count) {
   const Index side = symmetric.rows();
   if (count == 0 || count > side) count = side;
   require_success(symmetric.allFinite() ? 0 : 1);
   const PreciseVector diagonal = symmetric.diagonal();
-  PreciseVector values(side);
-  PreciseMatrix vectors(count, side);
-  std::vector<lapack_int> support(2 * side);
-  lapack_int found = 0;
-  require_success(LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'L', side, symmetric.data(), side, 0,
-                                 0, side - count + 1, side, 0, &found, values.data(),
-                                 vectors.data(), side, support.data()));
-  symmetric.resize(0, 0);
+  const auto [values, vectors] = decomposed(std::move(symmetric), count);
+  const Index found = values.size();
 
   // An entry's error is relative to its own row and column, so each eigenvalue is judged against
   // the part of the diagonal that it draws on. A table's small columns survive beside large ones.

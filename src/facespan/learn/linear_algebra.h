@@ -34,33 +34,17 @@ Matrix stacked(MatrixView top, MatrixView bottom);
 // Each row at length 1; a row of zeros stays so.
 Matrix unit_rows(Matrix rows);
 
+// Its values are not set. For one of many megabytes, it is quicker to fill than a plain Matrix.
+Matrix large_matrix(Index rows, Index columns);
+
 Matrix product(MatrixView left, MatrixView right);       // left x right
 Matrix row_products(MatrixView left, MatrixView right);  // left x right', every dot product of rows
 
-// The matrix Z, n x d, of samples less a mean, each row then scaled. It is never formed whole, so
-// it takes little memory beside the samples, which must outlive it.
-class CenteredRows {
- public:
-  CenteredRows(MatrixView samples, Vector mean, Vector row_scales = {});
-
-  // Faces have far more pixels than there are photos. The n x n Gram matrix then has the same
-  // nonzero eigenvalues as the d x d scatter matrix: 400 x 400 instead of 10304 x 10304 on ORL.
-  bool wide() const { return samples_.cols() > samples_.rows(); }
-  PreciseMatrix square() const;  // Z Z' if wide, else Z' Z.
-
-  Matrix project(MatrixView axes) const;     // Z axes':   k x d -> n x k
-  Matrix combine(MatrixView weights) const;  // weights Z: k x n -> k x d
-
-  const Vector& mean() const { return mean_; }
-
- private:
-  // Calls `visit(start, block)` for blocks of whole columns if wide, else of whole rows.
-  void for_each_block(const std::function<void(Index, const Matrix&)>& visit) const;
-
-  Eigen::Ref<const Matrix> samples_;
-  Vector mean_;
-  Vector row_scales_;
-};
+// result = scale * left * right + keep * result, on the calling thread. For products so small that
+// they fit the cache, oneDNN takes a sixth less time than BLAS.
+enum class Transposed { kNeither, kLeft, kRight };
+void multiply_small(MatrixView left, MatrixView right, Transposed transposed,
+                    Eigen::Ref<Matrix> result, float scale = 1, float keep = 0);
 
 struct Spectrum {
   PreciseVector values;   // k, largest first

@@ -1,5 +1,6 @@
 #include "facespan/learn/linear_map.h"
 
+#include "facespan/learn/centered_rows.h"
 #include "facespan/learn/linear_algebra.h"
 
 namespace facespan {

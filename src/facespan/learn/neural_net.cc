@@ -5,6 +5,7 @@
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
+#include "facespan/learn/batch_descent.h"
 #include "facespan/learn/linear_algebra.h"
 #include "facespan/learn/optimizers.h"
 #include "facespan/learn/pca.h"
@@ -12,64 +13,10 @@
 namespace facespan {
 namespace {
 
-constexpr Index kBlock = 256;  // Rows that pass through the net at once.
-
-// The cost of a net on any of the training rows.
-struct Cost {
-  MatrixView samples;
-  const Labels& labels;
-  const Vector& mean;
-  const Perceptron& perceptron;
-  Vector weights;
-
-  LossSums of_blocks(const Vector& parameters, std::span<const Index> rows,
-                     Vector* gradient) const {
-    LossSums sums;
-    Batch batch;
-    for (Index start = 0; start < std::ssize(rows); start += kBlock) {
-      const Index size = std::min(kBlock, std::ssize(rows) - start);
-      batch.inputs.resize(size, samples.cols());
-      batch.labels.resize(size);
-      batch.weights.resize(size);
-      for (Index i = 0; i < size; ++i) {
-        const Index row = rows[start + i];
-        batch.inputs.row(i) = samples.row(row) - mean;
-        batch.labels[i] = labels.of_row[row];
-        batch.weights(i) = weights(row);
-      }
-      sums += perceptron.assess(parameters, batch, gradient);
-    }
-    return sums;
-  }
-
-  // Writes the gradient of the summed loss, unless `gradient` is null. The rows are cut into the
-  // same parts on any number of threads, so the sums come out the same.
-  LossSums of(const Vector& parameters, std::span<const Index> rows, Vector* gradient) const {
-    const Index count = std::ssize(rows);
-    const Index parts = std::clamp<Index>(count / (2 * kBlock), 1, 8);
-    if (gradient != nullptr) gradient->setZero(parameters.size());
-    if (parts == 1) return of_blocks(parameters, rows, gradient);
-    std::vector<LossSums> part_sums(parts);
-    std::vector<Vector> gradients(parts, gradient != nullptr ? *gradient : Vector());
-    parallel_for(parts, [&](Index part) {
-      const Index start = count * part / parts;
-      part_sums[part] =
-          of_blocks(parameters, rows.subspan(start, count * (part + 1) / parts - start),
-                    gradient != nullptr ? &gradients[part] : nullptr);
-    });
-    LossSums total;
-    for (Index part = 0; part < parts; ++part) {
-      total += part_sums[part];
-      if (gradient != nullptr) *gradient += gradients[part];
-    }
-    return total;
-  }
-};
-
 // One training, from one random start.
 class Run {
  public:
-  Run(const Cost& cost, const Partition& rows, const NeuralNetOptions& options, int restart,
+  Run(const NetCost& cost, const Partition& rows, const NeuralNetOptions& options, int restart,
       Progress& progress)
       : cost_(cost),
         rows_(rows),
@@ -103,35 +50,19 @@ class Run {
             epoch.validation_cost.value_or(epoch.training_cost)};
   }
 
-  // The rows' sums with their share of the penalty, and the gradient of its mean.
-  LossSums assess(const Vector& point, std::span<const Index> rows, Vector& gradient) const {
-    const auto count = static_cast<double>(rows.size());
-    LossSums sums = cost_.of(point, rows, &gradient);
-    const double share = count / static_cast<double>(rows_.kept.size());
-    sums.loss += cost_.perceptron.penalize(point, options_.lambda * share, gradient);
-    gradient *= static_cast<float>(1 / count);
-    return sums;
-  }
-
   void descend_by_batches() {
-    std::optional<Adam> adam;
-    if (options_.optimizer == Optimizer::kAdam) adam.emplace(parameters_.size());
-    const auto rate = static_cast<float>(options_.learning_rate.value_or(adam ? 0.001 : 0.1));
+    const bool by_adam = options_.optimizer == Optimizer::kAdam;
+    BatchDescent descent(cost_, by_adam, options_.learning_rate.value_or(by_adam ? 0.001 : 0.1),
+                         options_.lambda / static_cast<double>(rows_.kept.size()));
     std::vector<Index> order = rows_.kept;
     const std::size_t batch = options_.batch > 0 ? options_.batch : order.size();
-    Vector gradient;
     LossSums sums;
     do {
       sums = {};
       std::ranges::shuffle(order, random_);
       for (std::size_t start = 0; start < order.size(); start += batch) {
         const auto rows = std::span(order).subspan(start, std::min(batch, order.size() - start));
-        sums += assess(parameters_, rows, gradient);
-        if (adam) {
-          adam->step(parameters_, gradient, rate);
-        } else {
-          parameters_ -= rate * gradient;
-        }
+        sums += descent.step(parameters_, rows);
       }
       if (!std::isfinite(sums.loss) || !parameters_.allFinite()) {
         throw InputError("the training diverged; lower learning_rate or put 'standardize' first");
@@ -142,8 +73,11 @@ class Run {
   void descend_by_line_searches() {
     LossSums last;
     const Objective objective = [&](const Vector& point, Vector& gradient) {
-      last = assess(point, rows_.kept, gradient);
-      return last.loss / static_cast<double>(rows_.kept.size());
+      const auto count = static_cast<double>(rows_.kept.size());
+      last = cost_.of(point, rows_.kept, &gradient);
+      last.loss += cost_.perceptron.penalize(point, options_.lambda, gradient);
+      gradient *= static_cast<float>(1 / count);
+      return last.loss / count;
     };
     const auto minimize = options_.optimizer == Optimizer::kLbfgs ? minimize_by_lbfgs
                                                                   : minimize_by_conjugate_gradient;
@@ -170,7 +104,7 @@ class Run {
     return now + 1 < options_.epochs && (patience_ == 0 || now - best_epoch_ < patience_);
   }
 
-  const Cost& cost_;
+  const NetCost& cost_;
   const Partition& rows_;
   const NeuralNetOptions& options_;
   Progress& progress_;
@@ -259,8 +193,8 @@ NeuralNet NeuralNet::train(MatrixView samples, const Labels& labels,
   NeuralNet net;
   net.perceptron_ = lay_out(samples.cols(), labels.classes, options);
   net.mean_ = column_means(samples);
-  const Cost cost{samples, labels, net.mean_, net.perceptron_,
-                  row_weights(labels, options.class_weight)};
+  const NetCost cost{samples, labels, net.mean_, net.perceptron_,
+                     row_weights(labels, options.class_weight)};
   Random random = random_stream(options.seed);
   const Partition rows = hold_out(labels, validation_share(options, samples.rows()), random);
 
@@ -278,6 +212,7 @@ NeuralNet NeuralNet::train(MatrixView samples, const Labels& labels,
 
 Matrix NeuralNet::scores(MatrixView samples) const {
   require_width(samples, mean_.size());
+  constexpr Index kBlock = NetCost::kBlock;
   Matrix result(samples.rows(), std::max(perceptron_.sizes.back(), 2));
   parallel_for((samples.rows() + kBlock - 1) / kBlock, [&](Index block) {
     const Index start = block * kBlock;

@@ -4,6 +4,8 @@
 #include <optional>
 #include <ranges>
 
+#include "facespan/learn/loops.h"
+
 namespace facespan {
 namespace {
 
@@ -164,25 +166,16 @@ Adam Adam::load(const Tensors& tensors, Index size) {
   return adam;
 }
 
-void Adam::step(Vector& point, const Vector& gradient, float learning_rate) {
-  constexpr float kMeanDecay = 0.9F;
-  constexpr float kSquareDecay = 0.999F;
-  constexpr Index kBlock = 2048;  // All three passes over a block find it in the fastest cache.
+float Adam::begin_step(float learning_rate) {
   ++steps_;
-  const auto rate =
-      static_cast<float>(learning_rate * std::sqrt(1 - std::pow(kSquareDecay, steps_)) /
-                         (1 - std::pow(kMeanDecay, steps_)));
-  for (Index start = 0; start < point.size(); start += kBlock) {
-    const Index size = std::min(kBlock, point.size() - start);
-    const auto slope = gradient.segment(start, size).array();
-    auto mean = mean_.segment(start, size).array();
-    auto square = square_.segment(start, size).array();
-    auto values = point.segment(start, size).array();
-    // The small constants act as flush_tiny does.
-    mean = (kMeanDecay * mean + (1 - kMeanDecay) * slope + 1e-15F) - 1e-15F;
-    square = kSquareDecay * square + (1 - kSquareDecay) * (slope.square() + 1e-30F);
-    values = (values - rate * mean / (square.sqrt() + 1e-8F) + 1e-5F) - 1e-5F;
-  }
+  return static_cast<float>(learning_rate *
+                            std::sqrt(1 - std::pow(loops::kAdamSquareDecay, steps_)) /
+                            (1 - std::pow(loops::kAdamMeanDecay, steps_)));
+}
+
+void Adam::move(Vector& point, Index start, VectorView gradient, float rate) {
+  loops::adam(gradient.size(), &point(start), &mean_(start), &square_(start), gradient.data(),
+              rate);
 }
 
 }  // namespace facespan

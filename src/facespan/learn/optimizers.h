@@ -25,7 +25,14 @@ class Adam {
  public:
   explicit Adam(Index size) : mean_(Vector::Zero(size)), square_(Vector::Zero(size)) {}
 
-  void step(Vector& point, const Vector& gradient, float learning_rate);
+  void step(Vector& point, const Vector& gradient, float learning_rate) {
+    move(point, 0, gradient, begin_step(learning_rate));
+  }
+
+  // A step in parts, which threads may take side by side: the rate that begin_step() returns, and
+  // the gradient of the parameters from `start` on.
+  float begin_step(float learning_rate);
+  void move(Vector& point, Index start, VectorView gradient, float rate);
 
   Tensors save() const;
   static Adam load(const Tensors& tensors, Index size);

@@ -1,6 +1,7 @@
 #include "facespan/learn/pca.h"
 
 #include "facespan/core/error.h"
+#include "facespan/learn/centered_rows.h"
 #include "facespan/learn/linear_algebra.h"
 
 namespace facespan {

@@ -2,6 +2,7 @@
 
 #include "facespan/learn/labels.h"
 #include "facespan/learn/linear_algebra.h"
+#include "facespan/learn/loops.h"
 #include "facespan/learn/optimizers.h"
 
 namespace facespan {
@@ -23,7 +24,7 @@ void activate(Matrix& values, Activation activation) {
 // Multiplies `deltas` by the activation's slope, which its own value gives.
 void pass_back(Matrix& deltas, const Matrix& values, Activation activation) {
   if (activation == Activation::kRelu) {
-    deltas = (values.array() > 0).select(deltas, 0.0F);
+    deltas.array() *= values.array().sign();
   } else if (activation == Activation::kTanh) {
     deltas.array() *= 1 - values.array().square();
   } else {
@@ -92,12 +93,12 @@ Vector Perceptron::initial_parameters(Random& random) const {
   return parameters;
 }
 
-std::vector<Matrix> Perceptron::forward(const Vector& parameters, MatrixView inputs) const {
+std::vector<Matrix> Perceptron::forward(const Vector& parameters, Matrix signals) const {
   std::vector<Matrix> values(layers());
+  values[0] = std::move(signals);
   for (Index layer = 0; layer < layers(); ++layer) {
     const Index units = sizes[layer + 1];
-    values[layer] = layer == 0 ? row_products(inputs, weights(parameters, 0))
-                               : row_products(values[layer - 1], weights(parameters, layer));
+    if (layer > 0) values[layer] = row_products(values[layer - 1], weights(parameters, layer));
     values[layer].rowwise() += parameters.segment(start_of(layer + 1) - units, units);
     if (layer + 1 < layers()) activate(values[layer], activation);
   }
@@ -105,7 +106,8 @@ std::vector<Matrix> Perceptron::forward(const Vector& parameters, MatrixView inp
 }
 
 Matrix Perceptron::probabilities(const Vector& parameters, MatrixView inputs) const {
-  Matrix logits = std::move(forward(parameters, inputs).back());
+  Matrix logits =
+      std::move(forward(parameters, row_products(inputs, weights(parameters, 0))).back());
   if (logits.cols() == 1) return softmax(product(logits, Matrix{{0, 1}}));
   if (output == OutputLayer::kSigmoid) {
     for (float& logit : std::span(logits.data(), logits.size())) {
@@ -116,13 +118,25 @@ Matrix Perceptron::probabilities(const Vector& parameters, MatrixView inputs) co
 }
 
 LossSums Perceptron::assess(const Vector& parameters, const Batch& batch, Vector* gradient) const {
-  std::vector<Matrix> values = forward(parameters, batch.inputs);
+  Matrix signals = row_products(batch.inputs, weights(parameters, 0));
+  const LossSums sums = assess_signals(parameters, signals, batch.labels, batch.weights, gradient);
+  if (gradient != nullptr) {
+    Eigen::Map<Matrix>(gradient->data(), sizes[1], sizes[0]).noalias() +=
+        signals.transpose() * batch.inputs;
+  }
+  return sums;
+}
+
+LossSums Perceptron::assess_signals(const Vector& parameters, Matrix& signals,
+                                    std::span<const int> labels, VectorView row_weights,
+                                    Vector* gradient) const {
+  std::vector<Matrix> values = forward(parameters, std::move(signals));
   Matrix deltas = std::move(values.back());
   LossSums sums;
   for (Index row = 0; row < deltas.rows(); ++row) {
     const std::span logits(deltas.row(row).data(), deltas.cols());
-    const int label = batch.labels[row];
-    const float weight = batch.weights(row);
+    const int label = labels[row];
+    const float weight = row_weights(row);
     sums.weight += weight;
     if (best_class(logits) != label) sums.errors += weight;
     sums.loss +=
@@ -132,27 +146,28 @@ LossSums Perceptron::assess(const Vector& parameters, const Batch& batch, Vector
   if (gradient == nullptr) return sums;
 
   for (Index layer = layers() - 1; layer >= 0; --layer) {
-    const Matrix& inputs = layer == 0 ? batch.inputs : values[layer - 1];
     const Index units = sizes[layer + 1];
+    auto bias_gradient = gradient->segment(start_of(layer + 1) - units, units);
+    for (const auto row : deltas.rowwise()) bias_gradient += row;
+    if (layer == 0) break;
+    const Matrix& inputs = values[layer - 1];
     Eigen::Map<Matrix>(gradient->data() + start_of(layer), units, sizes[layer]).noalias() +=
         deltas.transpose() * inputs;
-    gradient->segment(start_of(layer + 1) - units, units) += deltas.colwise().sum();
-    if (layer == 0) break;
     deltas = product(deltas, weights(parameters, layer));
     pass_back(deltas, inputs, activation);
   }
+  signals = std::move(deltas);
   return sums;
 }
 
-double Perceptron::penalize(const Vector& parameters, double lambda, Vector& gradient) const {
+double Perceptron::penalize(const Vector& parameters, double lambda, Vector& gradient,
+                            Index first_layer) const {
   double squares = 0;
-  for (Index layer = 0; layer < layers(); ++layer) {
+  for (Index layer = first_layer; layer < layers(); ++layer) {
     Index start = start_of(layer);
-    for (int i = 0; i < sizes[layer + 1]; ++i) {
-      const auto unit = parameters.segment(start, sizes[layer]);
-      squares += unit.squaredNorm();
-      gradient.segment(start, unit.size()) += static_cast<float>(lambda) * unit;
-      start += unit.size();
+    for (int unit = 0; unit < sizes[layer + 1]; ++unit, start += sizes[layer]) {
+      squares += loops::penalize(sizes[layer], &gradient(start), parameters.data() + start,
+                                 static_cast<float>(lambda));
     }
   }
   return lambda / 2 * squares;

@@ -51,14 +51,21 @@ struct Perceptron {
   // Adds the gradient of the batch's summed loss to `gradient`, unless that is null.
   LossSums assess(const Vector& parameters, const Batch& batch, Vector* gradient) const;
 
-  // Returns lambda / 2 times the squared weights, without the biases, and adds its gradient.
-  double penalize(const Vector& parameters, double lambda, Vector& gradient) const;
+  // The same less the two products with the inputs, which are nearly all the work. `signals` comes
+  // as inputs x weights' of the first layer, and leaves as the gradient with respect to that.
+  LossSums assess_signals(const Vector& parameters, Matrix& signals, std::span<const int> labels,
+                          VectorView row_weights, Vector* gradient) const;
+
+  // Returns lambda / 2 times the squared weights of the layers from `first_layer` on, without the
+  // biases, and adds its gradient.
+  double penalize(const Vector& parameters, double lambda, Vector& gradient,
+                  Index first_layer = 0) const;
 
  private:
   Index start_of(Index layer) const;
 
   // The activations of each hidden layer, and last the output's logits.
-  std::vector<Matrix> forward(const Vector& parameters, MatrixView inputs) const;
+  std::vector<Matrix> forward(const Vector& parameters, Matrix signals) const;
 };
 
 }  // namespace facespan

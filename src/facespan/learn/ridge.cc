@@ -4,6 +4,7 @@
 
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
+#include "facespan/learn/centered_rows.h"
 
 namespace facespan {
 namespace {
@@ -147,13 +148,24 @@ std::vector<Matrix> RidgePath::leave_out(const std::vector<std::vector<Index>>& 
   const double one = dual ? 1 + 1e-13 : 1 + 1e-4;
   const PreciseMatrix unexplained = targets - targets * axis.transpose() * axis;
 
+  const PreciseMatrix squared_basis = basis.cwiseAbs2();
   std::vector<Matrix> predictions(lambdas.size());
   parallel_for(std::ssize(lambdas), [&](Index i) {
     const PreciseVector kept =
         values.cwiseProduct(inverses(spectrum_, std::max(lambdas[i], least_lambda)));
     const PreciseMatrix residuals = unexplained - scaled_columns(along, kept) * basis.transpose();
+    const PreciseVector leverages = kept * squared_basis.transpose() + axis.cwiseAbs2();
     predictions[i].resize(targets.cols(), targets.rows());
+    const auto predict = [&](Index row, const auto& error) {
+      predictions[i].row(row) =
+          (targets.col(row) - error).transpose().template cast<float>() / problem.scales(row) +
+          problem.target_mean;
+    };
     for (const std::vector<Index>& rows : groups) {
+      if (const Index row = rows.front(); rows.size() == 1) {  // The usual case is a division.
+        predict(row, residuals.col(row) / (one - leverages(row)));
+        continue;
+      }
       const PreciseMatrix own = basis(rows, Eigen::placeholders::all);
       const PreciseVector own_axis = axis(rows);
       PreciseMatrix system = -scaled_columns(own, kept) * own.transpose();
@@ -161,10 +173,7 @@ std::vector<Matrix> RidgePath::leave_out(const std::vector<std::vector<Index>>& 
       system.diagonal().array() += one;
       const PreciseMatrix errors =
           solve_positive(std::move(system), residuals(Eigen::placeholders::all, rows));
-      for (Index j = 0; j < std::ssize(rows); ++j) {
-        const Vector scaled = (targets.col(rows[j]) - errors.col(j)).cast<float>();
-        predictions[i].row(rows[j]) = scaled / problem.scales(rows[j]) + problem.target_mean;
-      }
+      for (Index j = 0; j < std::ssize(rows); ++j) predict(rows[j], errors.col(j));
     }
   });
   return predictions;

@@ -6,6 +6,7 @@
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/learn/linear_algebra.h"
+#include "facespan/learn/loops.h"
 
 namespace facespan {
 namespace {
@@ -21,7 +22,13 @@ class Machine {
         lowest_(limits.cwiseMin(0)),
         highest_(limits.cwiseMax(0)),
         weights_(PreciseVector::Zero(limits.size())),
-        gradient_(limits.cwiseSign()) {}
+        gradient_(limits.cwiseSign()),
+        rise_barred_(limits.size()),
+        fall_barred_(limits.size()),
+        gains_(limits.size()) {
+    for (Index row = 0; row < limits.size(); ++row) move(row, 0);
+    rises_ = gradient_.cast<float>() + rise_barred_;
+  }
 
   // Returns whether it reached the optimum.
   bool solve() {
@@ -40,40 +47,29 @@ class Machine {
     return std::max(diagonal_(i) + diagonal_(j) - 2 * kernel_(i, j), 1e-12F);
   }
 
-  Index steepest_riser() const {
-    Index best = 0;
-    double top = -std::numeric_limits<double>::infinity();
-    for (Index i = 0; i < weights_.size(); ++i) {
-      if (gradient_(i) > top && weights_(i) < highest_(i)) {
-        top = gradient_(i);
-        best = i;
-      }
-    }
-    return best;
+  void move(Index row, double by) {
+    weights_(row) += by;
+    rise_barred_(row) = weights_(row) < highest_(row) ? 0 : -INFINITY;
+    fall_barred_(row) = weights_(row) > lowest_(row) ? 0 : -INFINITY;
   }
 
   bool step() {
     constexpr double kTolerance = 1e-3;
-    const Index up = steepest_riser();
-    Index down = up;
-    double best_gain = 0;
-    double widest_gap = 0;
-    for (Index j = 0; j < weights_.size(); ++j) {
-      const double gap = weights_(j) > lowest_(j) ? std::max(gradient_(up) - gradient_(j), 0.0) : 0;
-      widest_gap = std::max(widest_gap, gap);
-      if (gap * gap > best_gain * curvature(up, j)) {
-        best_gain = gap * gap / curvature(up, j);
-        down = j;
-      }
-    }
+    const Index rows = weights_.size();
+    const Index up = loops::largest(rows, rises_.data());
+    const float widest_gap =
+        loops::svm_gains(rows, gains_.data(), gradient_.data(), fall_barred_.data(),
+                         diagonal_.data(), gradient_(up), kernel_.row(up).data(), diagonal_(up));
     bias_ = gradient_(up) - widest_gap / 2;
     if (widest_gap < kTolerance) return false;
 
+    const Index down = loops::largest(rows, gains_.data());
     const double size = std::min({(gradient_(up) - gradient_(down)) / curvature(up, down),
                                   highest_(up) - weights_(up), weights_(down) - lowest_(down)});
-    weights_(up) += size;
-    weights_(down) -= size;
-    gradient_ -= size * (kernel_.row(up) - kernel_.row(down)).cast<double>();
+    move(up, size);
+    move(down, -size);
+    loops::svm_descend(rows, gradient_.data(), rises_.data(), rise_barred_.data(),
+                       kernel_.row(up).data(), kernel_.row(down).data(), size);
     return true;
   }
 
@@ -83,6 +79,10 @@ class Machine {
   PreciseVector highest_;
   PreciseVector weights_;
   PreciseVector gradient_;
+  Vector rise_barred_;  // As loops.h has them.
+  Vector fall_barred_;
+  Vector rises_;
+  Vector gains_;
   double bias_ = 0;
 };
 

@@ -3,3 +3,7 @@ pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavut
 
 facespan_module(media light
   facespan_core PkgConfig::vips PkgConfig::ffmpeg opencv_imgproc ${CMAKE_DL_LIBS})
+
+add_library(facespan_late_opencv MODULE ../late_opencv_library.cc)
+target_link_libraries(facespan_late_opencv PRIVATE facespan_common opencv_objdetect opencv_video)
+add_dependencies(facespan facespan_late_opencv)

@@ -1,14 +1,17 @@
 #include "facespan/media/cuts.h"
 
 #include <algorithm>
+#include <opencv2/imgproc.hpp>
 
 namespace facespan {
 namespace {
 
 // Coarse, so that movement and grain count for little, and less its mean, so that a flash does too.
 Image outline_of(const Image& frame) {
+  Image points;  // Averaging every pixel would take longer than decoding the frame.
+  cv::resize(frame, points, {256, 192}, 0, 0, cv::INTER_NEAREST);
   Image outline;
-  resized(frame, {32, 24}).convertTo(outline, CV_32F);
+  resized(points, {32, 24}).convertTo(outline, CV_32F);
   return outline - cv::mean(outline);
 }
 

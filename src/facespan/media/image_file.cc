@@ -9,8 +9,6 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "facespan/media/image_bytes.h"
-#include "facespan/media/orientation.h"
 #include "facespan/media/tga.h"
 #include "facespan/media/vips.h"
 
@@ -57,7 +55,12 @@ VImage open(const Path& path, VipsFailOn strictness) {
 
 VImage to_eight_bits(VImage image) {
   const bool gray = image.bands() <= 2;
-  image = image.colourspace(gray ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB);
+  const auto wanted = gray ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
+  if (image.interpretation() == wanted && image.format() == VIPS_FORMAT_UCHAR &&
+      image.bands() == (gray ? 1 : 3)) {
+    return image;  // The steps below would only copy it.
+  }
+  image = image.colourspace(wanted);
   if (image.has_alpha()) image = image.flatten(VImage::option()->set("background", 255));
   return image.extract_band(0, VImage::option()->set("n", gray ? 1 : 3)).cast(VIPS_FORMAT_UCHAR);
 }

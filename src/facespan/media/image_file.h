@@ -36,6 +36,13 @@ void check_photo_file(const Path& path);
 // kMaxPhotoPixels, which is known from its header.
 Image read_image(const Path& path);
 
+// As read_image(), from a file's bytes. BMP and TGA, which are known by their names, are not read.
+// `name` is what an error calls it.
+Image decode_image(std::string_view bytes, const Path& name = "a photo");
+
+// A photo's EXIF orientation, 1 to 8, from its header. Throws PhotoError.
+int orientation_of(const Path& path);
+
 // The bytes of a ".png" or ".jpg" file, which hold the pixels and no metadata.
 std::string encode_image(const Image& image, std::string_view extension, int jpeg_quality = 92);
 

@@ -1,6 +1,9 @@
 #include "facespan/media/vips.h"
 
+#include <cstring>
 #include <mutex>
+
+#include "facespan/core/memory.h"
 
 namespace facespan {
 namespace {
@@ -31,7 +34,18 @@ void start_vips() {
 
 Image from_vips(const vips::VImage& source) {
   Image image(source.height(), source.width(), CV_8UC(source.bands()));
-  source.write(to_vips(image));
+  prefer_huge_pages(image.data, image.total() * image.elemSize());
+  // Strip by strip on this thread. VImage::write would hand the work to one of libvips's, which
+  // costs more than a small photo's decoding.
+  constexpr int kStrip = 16;
+  const vips::VRegion region = vips::VRegion::new_from_image(source);
+  for (int top = 0; top < image.rows; top += kStrip) {
+    const int rows = std::min(kStrip, image.rows - top);
+    region.prepare(0, top, image.cols, rows);
+    for (int row = top; row < top + rows; ++row) {
+      std::memcpy(image.ptr(row), region.addr(0, row), image.step);
+    }
+  }
   return image;
 }
 

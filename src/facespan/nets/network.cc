@@ -16,28 +16,20 @@ Ort::Session start_session(const Manifest& manifest, std::string onnx) {
   static const Ort::Env environment(ORT_LOGGING_LEVEL_FATAL, "facespan");
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1);  // Photos, not layers, are spread over the cores.
-  options.DisableMemPattern();      // It would keep a plan for every size of photo.
+  // It would keep a plan for every size of photo.
+  if (manifest.input.size.empty()) options.DisableMemPattern();
   return {environment, onnx.data(), onnx.size(), options};
 }
 
-// As networks from TensorFlow do: 1 x height x width x planes.
-bool takes_channels_last(const Ort::Session& session) {
-  const std::vector<std::int64_t> shape =
-      session.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
-  return shape.size() == 4 && shape[1] > 3 && (shape[3] == 1 || shape[3] == 3);
-}
-
-// One row for each plane.
-Matrix to_planes(const Image& image, const InputFormat& format) {
+// Writes the image's values, a row for each plane.
+void write_planes(const Image& image, const InputFormat& format, Eigen::Ref<Matrix> planes) {
   std::vector<Image> channels;
   cv::split(format.colour == Colour::kMono ? to_gray(image) : to_rgb(image), channels);
   if (format.colour == Colour::kBgr) std::ranges::reverse(channels);
-  Matrix planes(channels.size(), image.total());
   for (Index i = 0; i < planes.rows(); ++i) {
     channels[i].convertTo(cv::Mat(image.size(), CV_32F, planes.row(i).data()), CV_32F,
                           1 / format.divisor[i], -format.mean[i] / format.divisor[i]);
   }
-  return planes;
 }
 
 }  // namespace
@@ -46,7 +38,12 @@ struct Network::Session {
   Ort::Session session;
   std::string input = session.GetInputNames().at(0);
   std::vector<std::string> outputs = session.GetOutputNames();
-  bool channels_last = takes_channels_last(session);
+  std::vector<std::int64_t> shape =
+      session.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
+  bool takes_batches = !shape.empty() && shape[0] < 0;
+
+  // As networks from TensorFlow do: 1 x height x width x planes.
+  bool channels_last = shape.size() == 4 && shape[1] > 3 && (shape[3] == 1 || shape[3] == 3);
 };
 
 Network::Network(const Manifest& manifest) : manifest_(manifest) {
@@ -58,14 +55,21 @@ Network::Network(const Manifest& manifest) : manifest_(manifest) {
   }
 }
 
-std::vector<Vector> Network::run(const Image& image,
-                                 const std::vector<std::string>& outputs) const {
-  Matrix planes = to_planes(image, manifest_.input);
-  std::array<std::int64_t, 4> shape{1, planes.rows(), image.rows, image.cols};
-  if (session_->channels_last) {
-    shape = {1, image.rows, image.cols, planes.rows()};
-    planes = planes.transpose().eval();
+std::vector<Vector> Network::run_batch(std::span<const Image> images,
+                                       const std::vector<std::string>& outputs) const {
+  const cv::Size size = images.front().size();
+  const Index depth = manifest_.input.colour == Colour::kMono ? 1 : 3;
+  Matrix planes(std::ssize(images) * depth, size.area());
+  for (Index i = 0; i < std::ssize(images); ++i) {
+    auto own = planes.middleRows(i * depth, depth);
+    write_planes(images[i], manifest_.input, own);
+    if (session_->channels_last)
+      Matrix::Map(own.data(), size.area(), depth) = own.transpose().eval();
   }
+  std::array<std::int64_t, 4> shape{std::ssize(images), depth, size.height, size.width};
+  if (session_->channels_last)
+    std::ranges::rotate(shape.begin() + 1, shape.begin() + 2, shape.end());
+
   const char* input_name = session_->input.c_str();
   std::vector<const char*> output_names(outputs.size());
   std::ranges::transform(outputs, output_names.begin(), &std::string::c_str);
@@ -88,6 +92,22 @@ std::vector<Vector> Network::run(const Image& image,
                      manifest_.path, error.what());
   }
   return results;
+}
+
+std::vector<Vector> Network::run(const Image& image,
+                                 const std::vector<std::string>& outputs) const {
+  return run_batch({&image, 1}, outputs);
+}
+
+Matrix Network::run_each(std::span<const Image> images) const {
+  const std::size_t at_once = session_->takes_batches ? images.size() : 1;
+  Matrix rows;
+  for (std::size_t first = 0; first < images.size(); first += at_once) {
+    const Vector values = run_batch(images.subspan(first, at_once), {session_->outputs.at(0)})[0];
+    rows.conservativeResize(first + at_once, values.size() / at_once);
+    rows.bottomRows(at_once) = Matrix::Map(values.data(), at_once, rows.cols());
+  }
+  return rows;
 }
 
 Vector Network::run(const Image& image) const {

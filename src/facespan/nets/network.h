@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,11 +26,17 @@ class Network {
   // The same for its first output.
   Vector run(const Image& image) const;
 
+  // The same for several images, a row each: in one run if the network takes batches.
+  Matrix run_each(std::span<const Image> images) const;
+
   // The same for all its outputs, in the order of its file.
   std::vector<Vector> run_all(const Image& image) const;
 
  private:
   struct Session;
+
+  std::vector<Vector> run_batch(std::span<const Image> images,
+                                const std::vector<std::string>& outputs) const;
 
   Manifest manifest_;
   std::shared_ptr<Session> session_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "facespan/face/face_reader.h"
 #include "facespan/pipeline/plan.h"
 
 namespace facespan {
@@ -12,8 +13,9 @@ struct NetworkNames {
   std::string detector;
   std::string encoder;
 
-  // Those that need no download.
-  static NetworkNames builtin() { return {"haar", kBuiltin}; }
+  static NetworkNames of(const ReaderOptions& options) {
+    return {options.detector_name(), options.encoder_name()};
+  }
 };
 
 // What every sample of a set must come to.

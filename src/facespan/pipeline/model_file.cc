@@ -9,7 +9,6 @@
 #include "facespan/core/json.h"
 #include "facespan/learn/linear_algebra.h"
 #include "facespan/nets/network.h"
-#include "facespan/pipeline/safetensors.h"
 
 namespace facespan {
 namespace {
@@ -219,12 +218,17 @@ void check_model_path(const Path& path) {
 }
 
 TrainedModel decode_model(std::string_view bytes) {
-  const Metadata metadata = decode_metadata(bytes);
-  require_known_format(metadata);
-  const Tensors tensors = decode_tensors(bytes);
-  if (checksum(metadata, tensors) != field(metadata, "sha256")) {
+  Safetensors contents{decode_metadata(bytes)};
+  require_known_format(contents.metadata);
+  contents.tensors = decode_tensors(bytes);
+  if (checksum(contents.metadata, contents.tensors) != field(contents.metadata, "sha256")) {
     throw InputError("it is damaged: its content does not match its checksum");
   }
+  return model_from(contents);
+}
+
+TrainedModel model_from(const Safetensors& contents) {
+  const auto& [metadata, tensors] = contents;
   require_finite(tensors);
   TrainedModel trained{model_in(metadata, tensors)};
   if (tensors.has("strangers.threshold")) {

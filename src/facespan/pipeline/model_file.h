@@ -4,6 +4,7 @@
 
 #include "facespan/core/files.h"
 #include "facespan/pipeline/encoding.h"
+#include "facespan/pipeline/safetensors.h"
 
 namespace facespan {
 
@@ -32,5 +33,8 @@ TrainedModel load_model(const Path& path);
 // The same, to and from the bytes of the file.
 std::string encode_model(const TrainedModel& trained);
 TrainedModel decode_model(std::string_view bytes);
+
+// The part of that which follows the checks of the format and the checksum.
+TrainedModel model_from(const Safetensors& contents);
 
 }  // namespace facespan

@@ -50,16 +50,17 @@ void PresenceReader::read(VideoReader& video,
                           const std::function<void(const Frame&, const Presence&)>& take) const {
   Progress progress("Watching " + video.path().filename().native(),
                     std::llround(video.seconds() * video.frame_rate()));
-  for (std::optional<Frame> frame = video.next(); frame;) {
-    std::vector<Frame> batch;
-    for (; frame && std::ssize(batch) < 4 * Index{thread_count()}; frame = video.next()) {
-      batch.push_back(*frame);
-    }
-    parallel_stream(
-        std::ssize(batch), [&](Index i) { return read(std::exchange(batch[i].image, {})); },
-        [&](Index i, const Presence& presence) { take(batch[i], presence); });
-    progress.advance(std::ssize(batch));
-  }
+  using Reading = std::pair<Frame, Presence>;
+  parallel_flow(
+      [&] {
+        const std::optional<Frame> frame = video.next();
+        return frame ? std::optional(Reading(*frame, {})) : std::nullopt;
+      },
+      [&](Reading& reading) { reading.second = read(std::exchange(reading.first.image, {})); },
+      [&](const Reading& reading) {
+        take(reading.first, reading.second);
+        progress.advance();
+      });
 }
 
 }  // namespace facespan

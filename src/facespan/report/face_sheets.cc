@@ -1,7 +1,7 @@
 #include "facespan/report/face_sheets.h"
 
 #include "facespan/media/drawing.h"
-#include "facespan/media/image_bytes.h"
+#include "facespan/media/image_file.h"
 
 namespace facespan {
 namespace {

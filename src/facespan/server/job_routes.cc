@@ -60,7 +60,7 @@ Reply start_export(Session& session, const Request& request) {
 
 Json evaluate_folder(Session& session, const Path& folder) {
   NetworkNames names{session.options().detector_name(), session.reader().encoder().identity().name};
-  if (names.encoder == kBuiltin) names = NetworkNames::builtin();
+  names = NetworkNames::of({.detector = names.detector, .encoder = names.encoder});
   // A model that is an encoder has no place in a pipeline, so its crops are left to `auto`.
   const std::string pipeline = Path(names.encoder).is_absolute() ? "auto" : "face | embed | knn";
   if (pipeline == "auto") names.encoder.clear();

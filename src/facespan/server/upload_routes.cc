@@ -1,4 +1,4 @@
-#include "facespan/media/image_bytes.h"
+#include "facespan/media/image_file.h"
 #include "facespan/pipeline/expressions.h"
 #include "facespan/pipeline/model_file.h"
 #include "facespan/report/face_json.h"

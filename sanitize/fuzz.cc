@@ -1,0 +1,88 @@
+// Feeds libFuzzer's inputs to the parser that FACESPAN_FUZZ names, and what it accepts to the code
+// that trusts it. Anything but a result or an InputError is a finding. It runs in a scratch folder.
+
+#include <fstream>
+#include <map>
+
+#include "facespan/body/action_features.h"
+#include "facespan/body/throws.h"
+#include "facespan/data/box_file.h"
+#include "facespan/data/keypoint_file.h"
+#include "facespan/data/pairs.h"
+#include "facespan/data/read_dataset.h"
+#include "facespan/data/summary.h"
+#include "facespan/media/image_file.h"
+#include "facespan/pipeline/model_file.h"
+#include "facespan/pipeline/prediction.h"
+
+namespace facespan {
+namespace {
+
+Path as_file(std::string_view bytes, const char* name) {
+  std::ofstream(name, std::ios::binary) << bytes;
+  return name;
+}
+
+void pipelines(std::string_view text) {
+  const std::string tidy = Pipeline::parse(text).text();
+  if (Pipeline::parse(tidy).text() != tidy) std::abort();
+}
+
+// Past the checksum, which anyone who forges a file can compute too.
+void models(std::string_view bytes) {
+  const TrainedModel trained = model_from({decode_metadata(bytes), decode_tensors(bytes)});
+  const Model& model = trained.model;
+  predict(trained, Matrix::Ones(2, model.form.width),
+          {.pictures = model.hidden || model.reconstructs()});
+  if (trained.encoding) {
+    for (const Index people : {1, 2, 100})
+      trained.encoding->calibration.lead_threshold(people, true, 0.01);
+  }
+}
+
+void pixels(std::string_view bytes) { summarize(read_dataset(as_file(bytes, "table.csv"))); }
+
+// Pairs files, and box files of either form.
+void lists(std::string_view bytes) {
+  [[maybe_unused]] static const bool laid = [] {
+    for (const char* photo : {"A/A_1.png", "A/A_2.png", "B/B_1.png", "B/B_2.png"}) {
+      write_image(Path("images") / photo, Image::zeros(2, 2, CV_8UC1));
+    }
+    return true;
+  }();
+  if (bytes.starts_with('<')) {
+    read_box_file(as_file(bytes, "boxes.xml"));
+  } else if (bytes.starts_with('2')) {
+    read_pairs("images", as_file(bytes, "pairs.txt"));
+  } else {
+    read_box_file(as_file(bytes, "boxes.txt"));
+  }
+}
+
+void keypoints(std::string_view bytes) {
+  const Path file = as_file(bytes, bytes.starts_with('{') ? "trial.json" : "keypoints.csv");
+  for (const Recording& recording : read_keypoints(file)) {
+    find_throws(recording.clip);
+    pose_features(recording.clip, false);
+  }
+  if (has_table_extension(file)) read_dataset(file);
+}
+
+}  // namespace
+}  // namespace facespan
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+  using namespace facespan;
+  static const auto parser = std::map<std::string, void (*)(std::string_view)>{
+      {"pipelines", pipelines},
+      {"models", models},
+      {"pixels", pixels},
+      {"lists", lists},
+      {"keypoints", keypoints}}.at(std::getenv("FACESPAN_FUZZ"));
+  try {
+    parser({bytes, size});
+  } catch (const InputError&) {
+    return 0;
+  }
+  return 0;
+}

@@ -1,0 +1,57 @@
+"""What all the commands have in common: help, completion, and the layers that the build checks."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from videos import TOOLS
+
+CHECK_LAYERS = Path(__file__).parent.parent / "cmake/check_layers.cmake"
+
+
+def test_every_help_has_an_example_and_the_shared_options(facespan):
+    waiting, seen = [[]], []
+    while waiting:
+        command = waiting.pop()
+        text = facespan(*command, "--help").stdout
+        listed = text.partition("SUBCOMMANDS:")[2].partition("Example:")[0]
+        waiting += [[*command, name] for name in re.findall(r"^  (\w+)", listed, re.MULTILINE)]
+        seen.append(command)
+        assert " ".join(["facespan", *command]) in text.partition("Example:")[2]
+        assert not command or all(
+            name in text for name in ("--json", "--quiet", "--threads", "--seed")
+        )
+    assert ["people", "merge"] in seen
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ide", ["identify"]),
+        ("people re", ["rename"]),
+        ("people merge --g", ["--gallery"]),
+        ("identify party.jpg --top 2 --ann", ["--annotate"]),
+        ("--ver", ["--version"]),
+        ("identify pe", []),  # Which leaves it to the names of files.
+    ],
+)
+def test_bash_completes_commands_and_options(facespan, typed, offered):
+    script = f"""{facespan("completion", "bash").stdout}
+        COMP_WORDS=(facespan {typed}); COMP_CWORD={len(typed.split())}
+        _facespan; echo "${{COMPREPLY[@]}}" """
+    assert subprocess.check_output(["bash", "-c", script], text=True).split() == offered
+
+
+def test_an_unknown_shell_is_refused(facespan):
+    assert "bash, zsh and fish" in facespan.error("completion", "csh")
+
+
+@pytest.mark.parametrize(
+    ("header", "allowed"),
+    [("facespan/core/files.h", True), ("facespan/cli/parser.h", False), ("../cli/parser.h", False)],
+)
+def test_the_build_refuses_a_header_from_a_later_module(tmp_path, header, allowed):
+    (tmp_path / "pca.cc").write_text(f'#include <vector>\n#include "{header}"\n')
+    command = [TOOLS / "cmake", f"-DFOLDER={tmp_path}", "-DALLOWED=core,learn", "-P", CHECK_LAYERS]
+    assert (subprocess.run(command, capture_output=True, check=False).returncode == 0) == allowed

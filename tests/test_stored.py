@@ -1,0 +1,80 @@
+"""What users stored with any released format opens, whole. make_fixtures.py made these files."""
+
+import gzip
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from drawn_faces import PEOPLE, draw_people
+from PIL import Image
+from safetensors import safe_open
+
+FIXTURES = Path(__file__).parent / "fixtures"
+CLASSIFIERS = sorted(set(FIXTURES.glob("models-*/*")) - set(FIXTURES.glob("models-*/completion.*")))
+
+
+def title(path):
+    return str(path.relative_to(FIXTURES))
+
+
+@pytest.fixture(autouse=True)
+def new_photos(tmp_path):
+    draw_people(tmp_path / "new", [7])
+
+
+@pytest.mark.parametrize("model", CLASSIFIERS, ids=title)
+def test_a_stored_model_answers_as_it_did(facespan, model):
+    answers = {
+        Path(line["path"]).parent.name: line for line in facespan.lines("predict", model, "new")
+    }
+    assert {name: answer["class"] for name, answer in answers.items()} == {
+        name: name for name in PEOPLE
+    }
+
+    then = json.loads(model.parent.with_suffix(".json").read_text())[model.stem]
+    del then["runners_up"]  # Near ties may change places.
+    assert {field: answers["Bo"][field] for field in then} == pytest.approx(then, abs=2e-3)
+
+
+@pytest.mark.parametrize("model", sorted(FIXTURES.glob("models-*/completion.model")), ids=title)
+def test_a_stored_model_completes_a_face(facespan, tmp_path, model):
+    facespan("predict", model, "new/Bo/7.png", "--out", "whole")
+    truth = np.asarray(Image.open(tmp_path / "new/Bo/7.png").resize((6, 6), Image.BOX), float)
+    assert np.abs(np.asarray(Image.open(tmp_path / "whole/7.png")) - truth).mean() < 3
+
+
+@pytest.mark.parametrize("stored", sorted(FIXTURES.glob("gallery-*.db.gz")), ids=title)
+def test_a_stored_gallery_keeps_its_people_faces_and_edits(facespan, tmp_path, stored):
+    (tmp_path / "facespan.db").write_bytes(gzip.decompress(stored.read_bytes()))
+
+    def people():
+        return {person["name"]: person["faces"] for person in facespan.document("people")["people"]}
+
+    assert people() == {"Ada Lovelace": 2, "Дина": 2}
+    named = facespan.lines("identify", "new/Ada", "new/Дина", "new/Farid")
+    assert [line["faces"][0]["name"] for line in named] == ["Ada Lovelace", "Дина", None]
+    found = {line["path"] for line in facespan.lines("find", "Ada Lovelace", "--sheet", "ada.png")}
+    assert found >= {"/people/Ada/0.png", "/people/Ada/1.png", "/photos/clip.mp4"}
+    clusters = facespan.document("cluster")["clusters"]
+    unnamed = {face["path"] for cluster in clusters for face in cluster["faces"]}
+    assert unnamed == {"/photos/clip.mp4", "/photos/unnamed.png"}
+
+    facespan("people", "undo")
+    assert people() == {"Ada": 2, "Дина": 2}
+
+
+def test_the_formats_of_today_and_every_estimator_have_a_fixture(facespan, tmp_path):
+    facespan("enroll", "new", "--builtin")
+    with closing(sqlite3.connect(tmp_path / "facespan.db")) as gallery:
+        (version,) = gallery.execute("PRAGMA user_version").fetchone()
+    assert (FIXTURES / f"gallery-{version}.db.gz").exists()
+
+    facespan("train", "new", "-p", "resize(6) | knn", "-o", "new.model")
+    with safe_open(tmp_path / "new.model", "numpy") as model:
+        folder = FIXTURES / f"models-{model.metadata()['format_version']}"
+    stages = facespan.document("stages")["stages"]
+    estimators = {stage["name"] for stage in stages if stage["kind"] == "Estimator"}
+    assert {"knn"} < estimators <= {file.stem for file in folder.iterdir()}
