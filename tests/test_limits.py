@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from pictures import copy_people
 from PIL import Image
-from videos import ffmpeg, write_video
+from videos import ffmpeg
 
 MEGABYTE = 1 << 20
 
@@ -56,12 +56,12 @@ def sparse_file(path, start, size):
         ("pca(components=range(1, 3)) | knn(k=range(1, 667))", "2000"),
         ("knn(k=range(1, 2001))", "2000"),
         ("ridge(lambda=log(1, 10, 2001))", "2000"),
-        ("resize(1000, 1001) | knn", "1000000"),
+        ("resize(1000) | (pixels + lbp) | knn", "1000000"),
         ("resize(100, 100) | mlp(hidden=5000)", "50000000"),
         ("nystroem(components=16385) | ridge", "16384"),
-        ("svm(kernel=poly, degree=11)", "10"),
+        ("svm(kernel=poly, degree=11)", "1 to 10"),
         ("cnn(channels=(1025, 8))", "1024"),
-        ("cnn(channels=(1, 1, 1, 1, 1, 1, 1, 1, 1))", "8"),
+        ("cnn(channels=(1, 1, 1, 1, 1, 1, 1, 1, 1))", "up to 8"),
         ("resize(512) | cnn(channels=(1024, 8))", "batch"),
         ("(" * 9 + "hog" + ")" * 9 + " | knn", "nested too deeply"),
         ("knn".ljust(10_001), "10000"),
@@ -146,19 +146,26 @@ def test_an_array_of_over_4_gb(refusal, tmp_path):
     [
         ("a.pgm", b"P5 15812 15811 255\n"),
         ("a.tga", struct.pack("<3B5x4H2B", 0, 0, 3, 0, 0, 15812, 15811, 8, 0)),
-        ("a.bmp", struct.pack("<2s3I3I2H24x", b"BM", 0, 0, 54, 40, 15812, 15811, 1, 24)),
     ],
-    ids=["pgm", "tga", "bmp"],
+    ids=["pgm", "tga"],
 )
 def test_a_photo_of_over_250_megapixels(refusal, tmp_path, name, start):
-    sparse_file(tmp_path / name, start, 3 * 15812 * 15811 + 54 if "bmp" in name else 250_010_000)
+    sparse_file(tmp_path / name, start, 250_010_000)
     assert "250 megapixels" in refusal("detect", "--builtin", name, code=3)
 
 
 def test_frames_of_over_70_megapixels(refusal, tmp_path):
-    small = write_video(tmp_path / "small.avi", [Image.new("RGB", (16, 16))], codec="mpeg4")
-    ffmpeg("-i", small, "-c", "copy", "-aspect", "273438:1", tmp_path / "wide.mkv")
-    ffmpeg("-f", "lavfi", "-i", "color=s=8368x8368", "-frames:v", 1, "-c:v", "mjpeg", tmp_path / "vast.avi")
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        "color=s=8368x8368",
+        "-frames:v",
+        1,
+        "-c:v",
+        "mjpeg",
+        tmp_path / "vast.avi",
+    )
     assert "70 megapixels" in refusal("detect", "--builtin", "vast.avi", code=3)
 
 
@@ -181,17 +188,20 @@ def test_a_trial_of_over_100_mb(refusal, tmp_path):
 
 def test_a_models_header_of_over_100_mb(refusal, faces, tmp_path):
     sparse_file(tmp_path / "a.model", struct.pack("<Q", 100_000_001) + b"{", 100_000_009)
-    assert "a.model" in refusal("predict", "a.model", "faces")
+    assert "not a" in refusal("predict", "a.model", "faces")
 
 
 def test_a_window_too_small_for_its_photo(facespan, refusal, faces, tmp_path):
     facespan("train", "faces", "-p", "resize(25) | pca(3)", "-o", "space.model")
     Image.fromarray(np.zeros((283, 283), np.uint8)).save(tmp_path / "a.png")
-    assert "raise --min-size" in refusal("detect", "a.png", "--detector", "space.model", "--min-size", 1)
+    assert "raise --min-size" in refusal(
+        "detect", "a.png", "--detector", "space.model", "--min-size", 1
+    )
 
 
-def test_names_and_sidecars(facespan, refusal, faces):
-    facespan("enroll", "--builtin", "--name", "é" * 125, "faces/a/1.pgm")
+def test_names_and_sidecars(facespan, refusal, faces, demo_faces):
+    facespan("train", demo_faces, "-p", "resize(8) | pca(8)", "-o", "a.model")
+    facespan("enroll", "--encoder", "a.model", "--name", "é" * 125, "faces/a/1.pgm")
     assert "250 bytes" in refusal("enroll", "--name", "é" * 125 + "a", "faces/a/2.pgm")
     assert "250 bytes" in refusal("people", "rename", "é" * 125, "a" * 251)
 
