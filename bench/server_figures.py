@@ -1,4 +1,4 @@
-"""The figures of docs/web-app.md: how many actions labelling takes, and a minute under load.
+"""The figures of docs/accuracy.md and scaling.md: actions to label, and a minute under load.
 
 Usage: server_figures.py DATA SCRATCH [labelling|load]
 """

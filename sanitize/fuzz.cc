@@ -7,6 +7,7 @@
 #include "facespan/body/action_features.h"
 #include "facespan/body/throws.h"
 #include "facespan/data/box_file.h"
+#include "facespan/data/csv_file.h"
 #include "facespan/data/keypoint_file.h"
 #include "facespan/data/pairs.h"
 #include "facespan/data/read_dataset.h"
@@ -19,6 +20,7 @@ namespace facespan {
 namespace {
 
 Path as_file(std::string_view bytes, const char* name) {
+  std::filesystem::remove(name);  // Truncating it would wait for the disk.
   std::ofstream(name, std::ios::binary) << bytes;
   return name;
 }

@@ -168,8 +168,6 @@ def test_the_other_commands_and_their_options_exist():
         quoted = re.findall(r"`(facespan [a-z][^`]*)`", prose_of(page))
         for line in {*commands_in(page), *quoted} - {*runnable_in(page)}:
             _, *words = shlex.split(line, comments=True)
-            if words[0] == "completion" and "completion" not in subcommands_of():
-                continue
             assert words[0] in subcommands_of(), f"{page.name}: {line}"
             depth = 2 if words[1:] and words[1].isalpha() and subcommands_of(words[0]) else 1
             assert depth == 1 or words[1] in subcommands_of(words[0]), f"{page.name}: {line}"
@@ -192,7 +190,7 @@ def test_every_excuse_is_needed():
 
 def test_every_command_is_listed():
     listed = re.findall(r"(?m)^\| `([a-z]+)` \|", (ROOT / "docs/commands.md").read_text())
-    assert set(listed) == {*subcommands_of(), "completion"}
+    assert set(listed) == set(subcommands_of())
 
 
 def links_in(page):

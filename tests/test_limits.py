@@ -217,3 +217,14 @@ def test_a_networks_input_of_over_4096_pixels(facespan, refusal, tmp_path):
     )
     facespan.environment["FACESPAN_MODELS"] = str(tmp_path)
     assert "4096" in refusal("models")
+
+
+def test_a_bmp_of_over_250_megapixels(refusal, tmp_path):
+    start = struct.pack("<2s3I3I2H24x", b"BM", 0, 0, 54, 40, 15812, 15811, 1, 24)
+    sparse_file(tmp_path / "a.bmp", start, 3 * 15812 * 15811 + 54)
+    assert "250 megapixels" in refusal("detect", "--builtin", "a.bmp", code=3)
+
+
+def test_an_array_that_only_claims_its_size_takes_no_memory(refusal, tmp_path):
+    write_npz_that_claims(tmp_path / "a.npz", 1_500_000_000)
+    assert "damaged" in refusal("inspect", "a.npz")

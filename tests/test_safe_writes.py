@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 from conftest import BUILD, Facespan
 from pictures import copy_people
+from test_collections import SIDECAR
 from test_gallery import query
 from throwers import rows_of, write_csv
-from videos import shot, write_video
+from videos import ffmpeg, shot, write_video
 
 ROOM = 1024  # Bytes to a file: less than any output, and what OpenMP needs to start.
 
@@ -222,3 +223,87 @@ def test_no_output_replaces_an_input(used, command):
     before = files(used.folder)
     assert "choose a" in used.error(*words(command))
     assert not changed(used.folder, before)
+
+
+@pytest.mark.parametrize(
+    ("command", "own"),
+    [
+        ("detect new/5.pgm --builtin --blur new", "new/5.png"),
+        ("identify new --annotate album", "album/5.png"),
+        ("detect a.mov --builtin --annotate .", "a.mp4"),
+        ("find Ada --sheet holiday.png", "holiday.png"),
+    ],
+)
+def test_no_output_replaces_a_photo_that_we_did_not_write(used, demo_faces, command, own):
+    shutil.copyfile(used.folder / "a.mp4", used.folder / "a.mov")
+    own = used.folder / own
+    own.parent.mkdir(exist_ok=True)
+    if not own.exists():
+        ffmpeg("-i", demo_faces / "s30/1.pgm", own)
+    before = own.read_bytes()
+    run(used, command)
+    assert own.read_bytes() == before
+
+
+def test_poses_replace_only_poses(with_networks, demo_faces, tmp_path):
+    (tmp_path / "outcomes.csv").write_text("file,result\na.csv,made\n")
+    with_networks.error("pose", demo_faces / "s1/1.pgm", "--csv", "outcomes.csv")
+    assert (tmp_path / "outcomes.csv").read_text() == "file,result\na.csv,made\n"
+
+
+def test_poses_that_cannot_be_printed_are_an_error(with_networks, demo_faces):
+    with Path("/dev/full").open("w") as full:
+        refused = run(with_networks, f"pose {demo_faces}/s1/1.pgm --json", stdout=full)
+    assert (refused.returncode, "No space left" in refused.stderr) == (2, True)
+
+
+def test_help_that_cannot_be_printed_is_an_error(facespan):
+    with Path("/dev/full").open("w") as full:
+        assert run(facespan, "detect --help", stdout=full).returncode == 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["people export labels.csv", "find Ada --copy hits", "detect a.mp4 --builtin --annotate boxed"],
+)
+def test_a_kill_leaves_no_draft(used, command):
+    before = files(used.folder)
+    assert run(used, command, die_in_a_write).returncode == -signal.SIGXFSZ
+    assert not changed(used.folder, before)
+
+
+def test_the_longest_file_name_has_a_copy(used):
+    name = "x" * 251
+    shutil.copyfile(used.folder / "new/5.pgm", used.folder / f"new/{name}.pgm")
+    used("detect", "new", "--builtin", "--annotate", "out")
+    assert (used.folder / f"out/{name}.png").exists()
+
+
+def test_a_linked_sidecar_stays_linked(used):
+    sidecar = used.folder / "people/Ada/1.pgm.xmp"
+    sidecar.symlink_to(sidecar.rename(used.folder / "real.xmp"))
+    used("people", "export", "--xmp")
+    assert sidecar.is_symlink()
+
+
+def test_a_model_is_for_its_owner_alone(used):
+    used("train", "people", "-p", "resize(8) | knn", "-o", "private.model")
+    assert (used.folder / "private.model").stat().st_mode & 0o777 == 0o600
+
+
+def test_an_imported_name_that_stands_for_no_value_names_nobody(used):
+    (used.folder / "t.csv").write_text("path,name\npeople/Bo/1.pgm,#N/A\npeople/Bo/2.pgm,NA\n")
+    run(used, "people import t.csv")
+    assert not {"#N/A", "NA"} & {person["name"] for person in used.document("people")["people"]}
+
+
+def test_imported_paths_may_have_backslashes(used):
+    (used.folder / "t.csv").write_text("path,name\npeople\\Bo\\1.pgm,Bo\n")
+    assert used.document("people", "import", "t.csv")["named"] == 1
+
+
+@pytest.mark.parametrize(("x", "y"), [("", "0.5"), ("0,5", "0,5")])
+def test_a_region_with_no_readable_place_is_reported(used, x, y):
+    text = SIDECAR.format(x=x, y=y).replace('"0.4"', '"0.8"').replace('"0.25"', '"0.8"')
+    (used.folder / "people/Bo/1.xmp").write_text(text)
+    assert used.document("people", "import", "people/Bo/1.pgm", code=3)["named"] == 0

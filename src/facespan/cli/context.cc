@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "facespan/core/error.h"
+#include "facespan/core/json_values.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/text.h"
 
@@ -36,9 +37,7 @@ void Context::say_line(std::string_view line) {
 }
 
 void Context::emit(const Json& document) {
-  // A file's name need not be valid UTF-8, which JSON must be.
-  if (json_)
-    terminal_.write_line(stdout, document.dump(-1, ' ', false, Json::error_handler_t::replace));
+  if (json_) terminal_.write_line(stdout, json_text(document));
 }
 
 void Context::skip(const Skipped& skipped) {

@@ -3,6 +3,7 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/evaluation_table.h"
 #include "facespan/cli/photo_arguments.h"
+#include "facespan/core/draft.h"
 #include "facespan/core/text.h"
 #include "facespan/data/read_dataset.h"
 #include "facespan/face/calibrate.h"
@@ -10,6 +11,7 @@
 #include "facespan/gallery/enroll.h"
 #include "facespan/gallery/identifier.h"
 #include "facespan/media/drawing.h"
+#include "facespan/media/own_mark.h"
 #include "facespan/media/photo_batch.h"
 #include "facespan/nets/download.h"
 #include "facespan/report/evaluation_json.h"
@@ -134,7 +136,9 @@ std::string program_call(bool builtin) {
 }
 
 ExitCode run(const DemoArgs& args, Context& context) {
-  make_folder(args.out);
+  const Path picture = args.out / "results.png";
+  require_writable(picture);
+  require_replaceable(picture, kOwnMark);
   const FaceReader reader = reader_or_builtin(args.reader, context);
   const std::string encoder = reader.encoder().identity().name;
   context.say(
@@ -142,7 +146,6 @@ ExitCode run(const DemoArgs& args, Context& context) {
       "with the encoder {}.",
       kKnownPeople, kEnrolledEach, encoder);
   const std::vector<Attempt> attempts = enroll_and_identify(reader);
-  const Path picture = args.out / "results.png";
   write_image(picture, picture_of(attempts));
 
   const auto count = [&](auto holds) { return std::ranges::count_if(attempts, holds); };

@@ -83,7 +83,8 @@ ExitCode run(const DetectArgs& args, Context& context) {
       },
       [&](Index i, const std::vector<Face>& faces) {
         context.emit(photo_json(inputs.paths()[i], faces));
-        context.say("{}: {}", inputs.paths()[i], counted(std::ssize(faces), "face"));
+        context.say("{}: {}", inputs.paths()[i],
+                    faces.empty() ? "no face" : counted(std::ssize(faces), "face"));
         for (const Face& face : faces) {
           context.say("  {}, confidence {:.2f}", box_text(face.box), face.confidence);
         }

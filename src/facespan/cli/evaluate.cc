@@ -47,7 +47,7 @@ void declare(Parser& parser, EvaluateArgs& args) {
   parser.option("--claims", "WHOSE", options.claims,
                 "Verify each test sample against its own person's training samples and those of "
                 "'all' others or the 'next'");
-  parser.option("--false-accept-rate", "R", options.false_accept_rate,
+  parser.option("--false-accept-rate,--false-match-rate", "R", options.false_accept_rate,
                 "Report true accepts at this rate of false ones");
   parser.option("--hide", "HALF", options.hide, "The half to complete: right, left, top or bottom");
   declare_data_options(parser, args.source.reading);

@@ -4,7 +4,9 @@
 
 #include <set>
 
+#include "facespan/core/draft.h"
 #include "facespan/face/face_picture.h"
+#include "facespan/media/own_mark.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
@@ -61,6 +63,7 @@ void check_sheet_path(const Path& sheet, const Gallery& gallery, const Path& inp
   if (gallery.media_at(sheet) || std::filesystem::equivalent(sheet, input, missing)) {
     throw InputError("the sheet would replace the photo {}; choose another name", sheet);
   }
+  require_replaceable(sheet, kOwnMark);
 }
 
 PhotoInputs::PhotoInputs(const std::vector<Path>& inputs, Context& context, Media kinds) {

@@ -75,6 +75,11 @@ OutputFolder picture_folder(const Path& folder, const std::vector<Query>& querie
 ExitCode run(const PredictArgs& args, Context& context) {
   const TrainedModel trained = load_model(args.model);
   const bool follows_people = tells_actions(trained.model);
+  if (!follows_people &&
+      args.naming.options.false_match_rate != IdentifierOptions().false_match_rate) {
+    throw InputError(
+        "a model's false match rate is set when it is trained; give it to 'facespan train'");
+  }
   if (!follows_people && asks_for_presence(trained, args.inputs)) {
     return predict_presence(trained, args.inputs, args.reader, context);
   }

@@ -1,6 +1,8 @@
 #include "facespan/cli/program.h"
 
+#include <cstring>
 #include <exception>
+#include <iostream>
 
 #include "facespan/cli/command.h"
 
@@ -71,9 +73,13 @@ int run_program(std::span<char*> arguments, const Connect& connect) {
   const std::vector<Command> commands = all_commands();
   Context context(connect);
   Declared declared;
-  return parse_and_run(
+  const int code = parse_and_run(
       arguments, [&](Parser& parser) { declare(commands, parser, context, declared); },
       [&] { return static_cast<int>(run_chosen(declared, context)); });
+  // The help and long documents go through the stream, which only remembers that it failed.
+  if (std::cout.flush() || code == static_cast<int>(ExitCode::kWrongInput)) return code;
+  context.fail(fmt::format("cannot write the output: {}", std::strerror(errno)));
+  return static_cast<int>(ExitCode::kWrongInput);
 }
 
 }  // namespace facespan::cli

@@ -114,6 +114,8 @@ ExitCode run(const ThrowsArgs& args, Context& context) {
   if (!args.save.empty() && !shots.empty()) {
     context.say("Wrote {}. Put made or missed in its column 'result' to train on it.",
                 save_shots(shots, args.save));
+  } else if (!args.save.empty()) {
+    context.say("No throw was found, so {} stays empty.", args.save);
   }
   return context.outcome();
 }

@@ -36,9 +36,9 @@ void declare(Parser& parser, TrainArgs& args) {
   parser.flag("--open-set", args.open_set,
               "The classes are individuals: flag strangers as unknown");
   parser.flag("--closed-set", args.closed_set, "Every sample is of some class: flag none");
-  parser.option(
-      "--false-match-rate", "R", args.request.false_match_rate,
-      "Share of strangers that may pass as known; by default, as many as known are flagged");
+  parser.option("--false-match-rate", "R", args.request.false_match_rate,
+                "Share of strangers that may pass as known; by default 0.01 with 'embed', and else "
+                "as many as known are flagged");
   declare_data_options(parser, args.options);
   declare_reader(parser, args.reader);
   parser.example("facespan train people/ -o people.model");
@@ -89,8 +89,10 @@ void say_strangers(Context& context, const StrangerCheck& check) {
     rates.push_back(
         fmt::format("passes {} of {} strangers", percent(*share), check.held_out.strangers.size()));
   }
-  context.say("Unknown means a familiarity below {:.3f}. Of held-out samples, that {}.",
-              check.threshold, fmt::join(rates, " and "));
+  context.say("Unknown means a familiarity below {:.3f}.{}", check.threshold,
+              rates.empty()
+                  ? ""
+                  : fmt::format(" Of held-out samples, that {}.", fmt::join(rates, " and ")));
 }
 
 ExitCode run(const TrainArgs& args, Context& context) {

@@ -1,11 +1,10 @@
 #include "facespan/core/files.h"
 
-#include <glib.h>
-
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 
+#include "facespan/core/draft.h"
 #include "facespan/core/error.h"
 #include "facespan/core/text.h"
 
@@ -29,16 +28,9 @@ void make_folder(const Path& folder) {
 }
 
 void write_file(const Path& path, std::string_view bytes) {
-  make_folder(path.parent_path());
-  // The write replaces what is there, which must not happen to a device such as /dev/null.
-  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) {
-    throw InputError("cannot write {}: it exists and is not an ordinary file", path);
-  }
-  g_autoptr(GError) error = nullptr;
-  if (!g_file_set_contents_full(path.c_str(), bytes.data(), std::ssize(bytes),
-                                G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error)) {
-    throw InputError("cannot write {}: {}", path, error->message);
-  }
+  Draft draft(path);
+  draft.write(bytes);
+  draft.finish();
 }
 
 std::string extension_of(const Path& path) { return fold_case(path.extension().native()); }

@@ -1,10 +1,12 @@
 #include "facespan/data/box_file.h"
 
-#include <charconv>
+#include <glib.h>
+
 #include <pugixml.hpp>
 #include <set>
 
 #include "facespan/core/text.h"
+#include "facespan/data/cells.h"
 #include "facespan/data/csv_file.h"
 #include "facespan/media/photo_files.h"
 
@@ -29,9 +31,11 @@ void read_xml(const Path& file, Boxes& photos) {
   for (const pugi::xml_node image : document.child("dataset").child("images").children("image")) {
     BoxedPhoto& photo = photo_named(photos, image.attribute("file").value());
     for (const pugi::xml_node node : image.children("box")) {
-      const auto number = [&](const char* name) { return node.attribute(name).as_float(NAN); };
+      const auto number = [&](const char* name) {
+        return strict_number(node.attribute(name).value()).value_or(NAN);
+      };
       const Box box(number("left"), number("top"), number("width"), number("height"));
-      const bool sound = std::isfinite(box.x + box.y) && box.width > 0 && box.height > 0;
+      const bool sound = std::isfinite(box.x + box.y) && box.width >= 1 && box.height >= 1;
       if (!sound) {
         throw InputError("{}: a box of {} lacks a left, top, width or height", file,
                          image.attribute("file").value());
@@ -56,13 +60,19 @@ std::optional<std::pair<std::string, Box>> parse_line(std::string_view line) {
     const std::size_t start = line.find_last_of(marks) + 1;
     std::string word(line.substr(start));
     std::ranges::replace(word, ',', '.');
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), corner);
-    if (start == 0 || error != std::errc() || *end != '\0' || !std::isfinite(corner))
-      return std::nullopt;
+    corner = strict_number(word).value_or(NAN);
+    if (start == 0 || std::isnan(corner)) return std::nullopt;
     line = line.substr(0, start);
   }
   return std::pair(std::string(trimmed(line, marks)),
                    Box(corners[0], corners[1], corners[2] - corners[0], corners[3] - corners[1]));
+}
+
+// Whether a heading speaks of sizes or centres, or has the corners' numbers in another order.
+bool names_other_columns(const std::string& heading) {
+  return g_regex_match_simple(
+      R"(width|cent|\b(w|cx|xc)\b|x_?(max|2)\W+y_?(min|1)|x_?1\W+y_?0|right\W+top|top\W+(left|right|bottom)|y_?(min|0|1)\W+x_?(min|0)|y_?1\W+x_?1\W+y)",
+      heading.c_str(), G_REGEX_CASELESS, G_REGEX_MATCH_DEFAULT);
 }
 
 void read_lines(const Path& file, Boxes& photos) {
@@ -71,12 +81,12 @@ void read_lines(const Path& file, Boxes& photos) {
     if (trimmed(line, " \t,;|\"").empty() || line.starts_with('#')) continue;
     const auto parsed = parse_line(line);
     const bool is_heading = photos.empty() && !parsed && line.find('.') == std::string::npos &&
-                            fold_case(line).find("width") == std::string::npos;
+                            !names_other_columns(line);
     if (is_heading) continue;
-    if (!parsed || parsed->second.empty()) {
+    if (!parsed || std::min(parsed->second.width, parsed->second.height) < 1) {
       throw InputError(
           "{}, line {}: '{:.60}' is not 'file x0 y0 x1 y1', with a box's top left and bottom right "
-          "corners",
+          "corners in pixels",
           file, lines.line_number(), line);
     }
     photo_named(photos, parsed->first).boxes.push_back(parsed->second);
@@ -92,14 +102,15 @@ std::vector<BoxedPhoto> read_box_file(const Path& file, Path folder) {
   if (named.empty()) throw InputError("{} lists no photo with boxes", file);
 
   const Path beside = file.parent_path();
-  if (folder.empty() && !fs::exists(beside / named.begin()->first) &&
+  std::error_code unreachable;
+  if (folder.empty() && !fs::exists(listed_path(beside, named.begin()->first), unreachable) &&
       fs::is_directory(beside / "images"))
     folder = beside / "images";
   std::vector<BoxedPhoto> photos;
   std::set<Path> listed;
   for (auto& [name, photo] : named) {
-    photo.path = (folder.empty() ? beside : folder) / name;
-    if (!fs::exists(photo.path)) {
+    photo.path = listed_path(folder.empty() ? beside : folder, name);
+    if (!fs::exists(photo.path, unreachable)) {
       throw InputError("{} names {}, but there is no {}", file, name, photo.path);
     }
     listed.insert(fs::canonical(photo.path));

@@ -44,6 +44,7 @@ class CsvFile {
 
   const Path& path() const { return lines_.path(); }
   const std::vector<std::string>& columns() const { return columns_; }
+  char separator() const { return separator_; }
 
   // The column with the first of `names` that any has, in any letter case.
   std::optional<int> find_column(std::span<const std::string> names) const;

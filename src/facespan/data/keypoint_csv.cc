@@ -55,11 +55,12 @@ struct PointColumns {
       throw InputError("it has only one of the columns {0}_x and {0}_y", name);
   }
 
-  // COCO writes (0, 0) for a point that it lacks.
+  // COCO writes (0, 0) for a point that it lacks, and others (-1, -1).
   Point read(CsvFile& csv) const {
     if (!x || (confidence && number_in(csv, *confidence) < kLeastConfidence)) return kUnseen;
     const Point point(number_in(csv, *x), number_in(csv, *y), z ? number_in(csv, *z) : 0);
-    return is_seen(point) && (z || point != Point()) ? point : kUnseen;
+    return is_seen(point) && (z || (point != Point() && point != Point(-1, -1, 0))) ? point
+                                                                                    : kUnseen;
   }
 
   std::optional<int> x, y, z, confidence;
@@ -152,8 +153,9 @@ class KeypointTable {
   std::vector<PointColumns> points_;
   PointColumns ball_{csv_, "ball"};
   std::vector<int> identity_;  // The columns that say which recording a row is of.
-  std::optional<int> frame_ = column({"frame", "frame_id", "frame_index", "frame_number"});
-  std::optional<int> time_ = column({"time", "seconds"});
+  std::optional<int> frame_ = column(
+      {"frame", "frame_id", "frame_idx", "frame_no", "frame_num", "frame_index", "frame_number"});
+  std::optional<int> time_ = column({"time", "seconds", "timestamp", "time_s", "time (s)", "t"});
   std::optional<int> rate_ = column({"fps"});
   std::optional<int> width_ = column({"frame_width", "width"});
   std::optional<int> height_ = column({"frame_height", "height"});

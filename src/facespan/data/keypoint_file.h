@@ -19,7 +19,7 @@ bool has_keypoint_extension(const Path& path);
 // Whether it is such a file, going by its name and how it starts.
 bool holds_keypoints(const Path& path);
 
-// Reads a trial in the JSON of SPL Open Data, or a CSV of named keypoints, as docs/free-throws.md
+// Reads a trial in the JSON of SPL Open Data, or a CSV of named keypoints, as docs/file-formats.md
 // describes them. Throws PhotoError with the cause if it cannot.
 std::vector<Recording> read_keypoints(const Path& path);
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "facespan/core/text.h"
+#include "facespan/data/cells.h"
 #include "facespan/media/photo_files.h"
 
 namespace facespan {
@@ -56,6 +57,11 @@ void label_by_folder(const std::vector<PhotoFile>& photos, LabelledPhotos& resul
     return folders_above(photo) == 0 || part_named(folder_name(photo, 0));
   };
   const int level = std::ranges::all_of(photos, lies_in_part) ? 1 : 0;
+  std::map<std::string, std::string> spellings;
+  const auto label_of = [&](const PhotoFile& photo) {
+    const std::string name = folder_name(photo, level);
+    return spellings.try_emplace(spelling_key(name), name).first->second;
+  };
   for (const PhotoFile& photo : photos) {
     if (folders_above(photo) <= level) {
       result.skipped.push_back(
@@ -64,7 +70,7 @@ void label_by_folder(const std::vector<PhotoFile>& photos, LabelledPhotos& resul
     }
     result.photos.push_back(
         {.path = photo.path,
-         .label = folder_name(photo, level),
+         .label = label_of(photo),
          .part = level == 0 ? Part::kTraining : *part_named(folder_name(photo, 0))});
   }
 }
@@ -96,10 +102,9 @@ LabelledPhotos list_table(const Path& file, const LabelSource& source) {
   }
   LabelledPhotos result;
   do {
-    std::string path = table.csv().filled_cell(*table.path_column());
-    std::ranges::replace(path, '\\', '/');  // As Windows writes them.
-    result.photos.push_back(
-        {file.parent_path() / path, table.label(), table.group(), table.part()});
+    const Path path =
+        listed_path(file.parent_path(), table.csv().filled_cell(*table.path_column()));
+    result.photos.push_back({path, table.label(), table.group(), table.part()});
   } while (table.csv().next());
   return result;
 }

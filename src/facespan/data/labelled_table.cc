@@ -1,13 +1,12 @@
 #include "facespan/data/labelled_table.h"
 
-#include <glib.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <vector>
 
 #include "facespan/core/text.h"
+#include "facespan/data/cells.h"
 #include "facespan/data/clip_files.h"
 #include "facespan/media/image_file.h"
 
@@ -31,27 +30,14 @@ std::optional<int> find_path_column(const CsvFile& csv) {
   return std::nullopt;
 }
 
-// As pandas, R, databases and spreadsheets write an empty cell.
-bool means_no_value(const std::string& name) {
-  static const Names kMarks{"NaN", "nan", "NA", "N/A", "n/a", "#N/A", "NULL"};
-  return std::ranges::count(kMarks, name) > 0 || (name.starts_with('#') && name.ends_with('!'));
-}
-
 // "3" for "3.0" and "3.00E+00", which is how a column of floats is saved.
 std::optional<std::string> as_whole_number(const std::string& name) {
   double value = 0;
   const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), value);
-  const bool is_float = error == std::errc() && *end == '\0' && name.find('.') != std::string::npos;
+  const bool is_float =
+      error == std::errc() && *end == '\0' && name.find_first_of(".+") != std::string::npos;
   return is_float && value == std::round(value) ? std::optional(fmt::format("{}", value))
                                                 : std::nullopt;
-}
-
-// Equal for the ways in which one name gets typed.
-std::string key_of(const std::string& name) {
-  g_autofree gchar* plain = g_utf8_normalize(name.c_str(), -1, G_NORMALIZE_NFKC);
-  std::string key = plain;
-  if (key.ends_with('.')) key.pop_back();
-  return key.size() == 1 ? key : fold_case(key);  // Among handwritten letters, "a" is not "A".
 }
 
 }  // namespace
@@ -104,7 +90,7 @@ std::string LabelledTable::spelling_in(int column) {
                      csv_.columns()[column], name);
   }
   name = as_whole_number(name).value_or(name);
-  return spellings_.try_emplace({column, key_of(name)}, name).first->second;
+  return spellings_.try_emplace({column, spelling_key(name)}, name).first->second;
 }
 
 }  // namespace facespan

@@ -1,8 +1,7 @@
 #include "facespan/data/named_files.h"
 
-#include <algorithm>
-
 #include "facespan/core/csv.h"
+#include "facespan/data/cells.h"
 
 namespace facespan {
 namespace {
@@ -23,15 +22,11 @@ NamedFiles::NamedFiles(const Path& file, std::string_view remedy)
       name_column_(name_column_of(csv)) {}
 
 Path NamedFiles::path() const {
-  const Path folder = csv.path().parent_path();
-  std::string text = unguarded(csv.filled_cell(path_column_));
-  // As Windows writes them, unless the file's own name has a backslash.
-  if (std::error_code error; !std::filesystem::exists(folder / text, error)) {
-    std::ranges::replace(text, '\\', '/');
-  }
-  return folder / text;
+  return listed_path(csv.path().parent_path(), unguarded(csv.filled_cell(path_column_)));
 }
 
-std::string NamedFiles::name() const { return unguarded(csv.cell(name_column_)); }
+std::string NamedFiles::name() const {
+  return means_no_value(csv.cell(name_column_)) ? "" : unguarded(csv.cell(name_column_));
+}
 
 }  // namespace facespan

@@ -94,10 +94,16 @@ std::string unpack(const Path& path, zip_t* archive, const zip_stat_t& entry) {
   }
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
       zip_fopen_index(archive, entry.index, 0), zip_fclose);
-  std::string bytes(entry.size, '\0');
-  char past_end = 0;  // Reading to the end is what makes libzip compare the checksum.
-  if (!file || zip_fread(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes) ||
-      zip_fread(file.get(), &past_end, 1) != 0) {
+  std::string bytes;
+  bytes.reserve(entry.size);  // Takes no memory until it is filled, as the size is only a claim.
+  std::array<char, 1 << 16> piece{};
+  zip_int64_t count = -1;
+  // Reading to the end is what makes libzip compare the checksum.
+  while (file && bytes.size() <= entry.size &&
+         (count = zip_fread(file.get(), piece.data(), piece.size())) > 0) {
+    bytes.append(piece.data(), count);
+  }
+  if (count != 0 || bytes.size() != entry.size) {
     throw InputError("cannot read {}: '{}' is damaged", path, entry.name);
   }
   return bytes;

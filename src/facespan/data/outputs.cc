@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "facespan/core/draft.h"
 #include "facespan/core/error.h"
 #include "facespan/media/image_file.h"
 
@@ -18,6 +19,7 @@ void check_outputs(std::span<const Path> outputs, std::span<const Path> inputs) 
     const Path real = fs::weakly_canonical(fs::absolute(output));
     if (fs::is_directory(real)) throw InputError("{} is a folder; name a file to write", output);
     if (taken.contains(real)) throw InputError("{} is an input; write to another file", output);
+    require_writable(output);
     if (!has_photo_extension(output)) continue;
     for (Path folder = real; folder.has_relative_path();) {
       folder = folder.parent_path();

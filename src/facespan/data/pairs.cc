@@ -7,6 +7,7 @@
 #include <set>
 
 #include "facespan/core/text.h"
+#include "facespan/data/cells.h"
 #include "facespan/data/readers.h"
 
 namespace facespan {
@@ -14,11 +15,12 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-// Those of the next line that has any. Where tabs or commas part them, a name may hold spaces.
+// Those of the next line that has any. Where tabs, commas or semicolons part them, a name may hold
+// spaces.
 Words next_words(LineReader& lines) {
   Words words;
   for (std::string line; words.empty() && lines.next(line);) {
-    const std::size_t mark = line.find_first_of("\t,");
+    const std::size_t mark = line.find_first_of("\t,;");
     for (const auto part : std::views::split(line, mark == std::string::npos ? ' ' : line[mark])) {
       std::string word = clean_name({part.begin(), part.end()});
       if (!word.empty()) words.push_back(std::move(word));
@@ -43,10 +45,11 @@ std::vector<ListedPair> list_pairs(LineReader& lines, const LabelledPhotos& list
                                    const Path& source) {
   std::map<std::pair<std::string, int>, const LabelledPhoto*> photos;
   for (const LabelledPhoto& photo : listing.photos) {
-    photos.emplace(std::pair(photo.label, number_at_end(photo.path.stem().native())), &photo);
+    photos.emplace(std::pair(spelling_key(photo.label), number_at_end(photo.path.stem().native())),
+                   &photo);
   }
   const auto find = [&](const std::string& name, const std::string& number) {
-    const auto found = photos.find({name, number_at_end(number)});
+    const auto found = photos.find({spelling_key(name), number_at_end(number)});
     if (found != photos.end()) return found->second;
     throw InputError(
         "{}, line {}: {} has no photo {} of '{}'; give the folder that the list was made for",

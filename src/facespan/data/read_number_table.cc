@@ -15,19 +15,31 @@ struct Column {
   int position = 0;
   std::vector<float> values;
   std::optional<InputError> first_fault;
+
+  // Whether some cells are as "950", some as "1.500", and others neither.
+  bool has_short = false;
+  bool has_grouped = false;
+  bool has_other = false;
 };
 
 // Rows are often sorted by class, so their numbers would give the answer away.
 bool numbers_the_rows(const std::string& name) {
   const std::string key = fold_case(name);
   return key.empty() || key == "#" || key == "id" || key == "index" || key == "row" ||
-         key.starts_with("unnamed:");
+         key == "no" || key == "no." || key == "nr" || key == "nr." || key.starts_with("unnamed:");
 }
 
 void read_cell(CsvFile& csv, Column& column) {
   const auto value = static_cast<float>(csv.number(column.position).value_or(NAN));
   if (std::isfinite(value)) {
     column.values.push_back(value);
+    std::string_view digits = csv.cell(column.position);
+    if (digits.starts_with('-')) digits.remove_prefix(1);
+    const std::size_t point = digits.find_first_not_of("0123456789");
+    const bool is_short = point == std::string_view::npos && digits.size() <= 3;
+    const bool is_grouped = point >= 1 && point <= 3 && digits[point] == '.' &&
+                            digits.size() == point + 4 && digits[0] != '0';
+    (is_short ? column.has_short : is_grouped ? column.has_grouped : column.has_other) = true;
   } else if (!column.first_fault) {
     const std::string& cell = csv.cell(column.position);
     column.first_fault = csv.error("its '{}' is {}; write a plain, finite number or remove the row",
@@ -80,6 +92,14 @@ Dataset read_number_table(LabelledTable& table, const DataOptions& options) {
 
   for (const Column& column : columns) {
     if (column.first_fault && !column.values.empty()) throw InputError(*column.first_fault);
+    // Semicolons come from places where a point parts the thousands.
+    if (csv.separator() == ';' && column.has_short && column.has_grouped && !column.has_other) {
+      throw InputError(
+          "the points in the column '{}' of {} may mark decimals or thousands; write its numbers "
+          "with no "
+          "thousands separator, or part the cells with commas",
+          csv.columns()[column.position], csv.path());
+    }
     (column.values.empty() ? left_out : data.columns).push_back(csv.columns()[column.position]);
   }
   std::erase_if(columns, [](const Column& column) { return column.values.empty(); });

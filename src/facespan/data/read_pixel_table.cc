@@ -74,7 +74,7 @@ std::string winner(CsvFile& csv, const std::vector<int>& columns) {
   std::vector<double> votes;
   for (const int column : columns) {
     const std::optional<double> count = csv.number(column);
-    if (!count) {
+    if (!count || !std::isfinite(*count) || *count < 0) {
       throw csv.error("its '{}' is '{}'; write the number of votes", csv.columns()[column],
                       csv.cell(column));
     }
@@ -141,7 +141,14 @@ Dataset relabelled_by_votes(const Dataset& data, const Path& votes) {
   Rows kept;
   std::vector<std::string> labels;
   Index row = 0;
-  for (; csv.next(); ++row) {
+  const std::optional<int> names = csv.find_column(std::vector<std::string>{"Image name"});
+  for (std::string last_name; csv.next(); ++row) {
+    if (names && !csv.cell(*names).empty() &&
+        !natural_less(std::exchange(last_name, csv.cell(*names)), csv.cell(*names))) {
+      throw csv.error(
+          "its image is out of order; votes go with fer2013.csv row by row, so they cannot be "
+          "sorted");
+    }
     std::string label = winner(csv, columns);
     if (label.empty()) continue;
     kept.push_back(row);

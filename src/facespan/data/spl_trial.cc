@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "facespan/core/json_values.h"
 #include "facespan/core/text.h"
 #include "facespan/data/keypoint_file.h"
 
@@ -41,7 +42,8 @@ std::string with_nulls(std::string_view text) {
 
 // The file's z points up.
 Point point_in(const json& object, const std::string& name) {
-  const json value = object.value(name, json());
+  if (!object.contains(name)) return kUnseen;
+  const json& value = object[name];  // Copying a deeply nested one would overflow the stack.
   if (value.is_null() || std::ranges::any_of(value, &json::is_null)) return kUnseen;
   return {value.at(0).get<float>(), -value.at(2).get<float>(), value.at(1).get<float>()};
 }
@@ -56,7 +58,7 @@ Moment moment_in(const json& frame) {
     skeleton.at(kRightSide, keypoint) = point_in(player, fmt::format("R_{}", name));
   }
   const double seconds = frame.at("time").get<double>() / 1000;
-  return {.frame = frame.at("frame"),
+  return {.frame = count_in(frame.at("frame"), "frame"),
           .shown = {seconds, seconds},
           .pose = Pose::of(skeleton),
           .ball = point_in(data, "ball")};

@@ -1,6 +1,9 @@
 #include "facespan/evaluate/presence_score.h"
 
+#include <set>
+
 #include "facespan/core/text.h"
+#include "facespan/data/cells.h"
 #include "facespan/data/named_files.h"
 #include "facespan/media/photo_batch.h"
 #include "facespan/media/photo_files.h"
@@ -14,7 +17,20 @@ using Truth = std::map<Path, std::vector<TimeSpan>>;
 
 // "62.5" or "1:02.5".
 double seconds_in(CsvFile& csv, const std::string& header, double if_empty) {
-  const std::optional<int> column = csv.find_column({&header, 1});
+  static const std::set<std::string> kUnits{"", "s", "sec", "secs", "seconds", "time"};
+  std::optional<int> column;
+  for (int i = 0; i < std::ssize(csv.columns()); ++i) {
+    const std::string name = fold_case(csv.columns()[i]);
+
+    if (!name.starts_with(header)) continue;
+    std::string unit = name.substr(header.size());  // As in "start_time" and "End (s)".
+    std::erase_if(unit, [](char letter) { return letter < 'a' || letter > 'z'; });
+    if (!kUnits.contains(unit)) {
+      throw csv.error("name the column '{}' just '{}', and give it in seconds", csv.columns()[i],
+                      header);
+    }
+    column = i;
+  }
   if (!column || csv.cell(*column).empty()) return if_empty;
   if (const std::optional<double> plain = csv.number(*column); plain >= 0) return *plain;
   double seconds = 0;
@@ -29,8 +45,9 @@ double seconds_in(CsvFile& csv, const std::string& header, double if_empty) {
 Truth read_truth(const Path& source, const std::string& person) {
   Truth truth;
   const auto add = [&](const Path& file, const std::string& name, TimeSpan span) {
-    std::vector<TimeSpan>& spans = truth[file.lexically_normal()];
-    if (fold_case(clean_name(name)) == fold_case(person)) spans.push_back(span);
+    std::vector<TimeSpan>& spans =
+        truth[std::filesystem::weakly_canonical(std::filesystem::absolute(file))];
+    if (spelling_key(clean_name(name)) == spelling_key(person)) spans.push_back(span);
   };
   if (std::filesystem::is_directory(source)) {
     for (const PhotoFile& file : list_photos({&source, 1}, Media::kPhotosAndVideos).photos) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "facespan/core/installation.h"
+#include "facespan/core/json_values.h"
 #include "facespan/core/random.h"
 #include "facespan/face/demo_faces.h"
 #include "facespan/media/photo_batch.h"
@@ -121,8 +122,7 @@ Calibration calibration_of(const FaceReader& reader) {
 }
 
 void keep_calibration(const FaceReader& reader, const Calibration& calibration) {
-  write_file(calibration_path(reader),
-             Json(calibration).dump(1, ' ', false, Json::error_handler_t::replace));
+  write_file(calibration_path(reader), json_text(calibration));
 }
 
 }  // namespace facespan

@@ -1,9 +1,8 @@
 #include "facespan/gallery/copy_hits.h"
 
-#include <unistd.h>
-
 #include <set>
 
+#include "facespan/core/draft.h"
 #include "facespan/core/hash.h"
 #include "facespan/gallery/contents.h"
 
@@ -23,13 +22,11 @@ void copy_into(const Path& file, const Path& folder) {
     if (same_bytes(file, target)) return;
     target = folder / fmt::format("{}-{}{}", file.stem(), number, file.extension());
   }
-  const Path draft = folder / fmt::format(".facespan-{}", getpid());
+  Draft draft(target);
   std::error_code error;
-  fs::copy_file(file, draft, fs::copy_options::overwrite_existing, error);
-  if (!error) fs::rename(draft, target, error);
-  if (!error) return;
-  unlink(draft.c_str());
-  throw InputError("cannot copy {} to {}: {}", file, target, error.message());
+  fs::copy_file(file, draft.path(), fs::copy_options::overwrite_existing, error);
+  if (error) throw InputError("cannot copy {} to {}: {}", file, target, error.message());
+  draft.finish();
 }
 
 }  // namespace

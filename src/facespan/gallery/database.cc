@@ -18,7 +18,7 @@ constexpr int kLockWaitMilliseconds = 60'000;
 constexpr const char* kSettings =
     "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY";
 
-// docs/gallery.md describes the columns.
+// docs/file-formats.md describes the columns.
 constexpr const char* kSchema = R"(
   CREATE TABLE encoders (
     id INTEGER PRIMARY KEY,

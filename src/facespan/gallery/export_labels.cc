@@ -1,7 +1,7 @@
-#include <fstream>
 #include <set>
 
 #include "facespan/core/csv.h"
+#include "facespan/core/draft.h"
 #include "facespan/core/text.h"
 #include "facespan/face/align.h"
 #include "facespan/face/face_picture.h"
@@ -60,11 +60,8 @@ void write_sidecar(const Gallery& gallery, std::span<const StoredFace> faces, co
 
 Exported export_csv(const Gallery& gallery, const Path& file) {
   std::string table = "path,name,x,y,width,height,time,sha256\n";
-  if (std::string start(table.size(), '\0');
-      fs::exists(file) && !fs::is_empty(file) &&
-      (std::ifstream(file).read(start.data(), std::ssize(start)), start != table)) {
-    throw InputError("{} exists and is not an earlier export; choose another name", file);
-  }
+  require_replaceable(file, table);
+
   const Snapshot snapshot(gallery);
   Exported exported{.files = 1};
   Sql hash(gallery, "SELECT sha256 FROM files WHERE path = ?");

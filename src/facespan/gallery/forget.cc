@@ -134,7 +134,15 @@ std::int64_t forget(Gallery& gallery, const Erasure& erasure) {
     paths = drop_paths(gallery, name);
   });
   // When pages split, SQLite can leave old copies of rows in their unused parts.
-  gallery.database().exec("VACUUM");
+  try {
+    gallery.database().exec("VACUUM");
+  } catch (const SQLite::Exception& error) {
+    throw InputError(
+        "{} is erased, but traces may be left in unused parts of {}, which could not be written "
+        "anew: {}\n"
+        "Make room, and run: sqlite3 {} VACUUM",
+        name, gallery.path(), error.what(), shell_word(gallery.path()));
+  }
   return paths;
 }
 

@@ -142,7 +142,12 @@ Person Gallery::person(const std::string& name) const {
   }
   std::vector<std::string> names;
   for (const Person& other : people()) names.push_back(other.name);
-  throw InputError("{} has nobody named '{}'{}", path_, name, did_you_mean(name, names));
+  const auto holds_word = [&](const std::string& full) {
+    return (' ' + name_key(full) + ' ').find(' ' + name_key(name) + ' ') != std::string::npos;
+  };
+  const auto longer = std::ranges::find_if(names, holds_word);
+  throw InputError("{} has nobody named '{}'{}", path_, name,
+                   did_you_mean(longer == names.end() ? name : *longer, names));
 }
 
 std::vector<FaceId> Gallery::faces_of(const std::string& name) const {

@@ -4,7 +4,7 @@
 
 namespace facespan {
 
-// Labels out of a gallery and into it. docs/collections.md describes the files.
+// Labels out of a gallery and into it. docs/file-formats.md describes the files.
 
 struct Exported {
   Index faces = 0;

@@ -5,6 +5,7 @@
 
 #include "facespan/core/error.h"
 #include "facespan/core/text.h"
+#include "facespan/data/cells.h"
 
 namespace facespan {
 namespace {
@@ -39,8 +40,12 @@ Node region_list(const pugi::xml_document& document) {
 std::optional<Box> face_box(Node item) {
   if (fold_case(text_of(item, "Type")) != "face") return std::nullopt;
   const Node area = field(item, "Area").node();
+  if (text_of(area, "w").empty()) return std::nullopt;  // A point or a circle.
   const auto number = [&](const char* name) {
-    return std::strtof(text_of(area, name).c_str(), nullptr);
+    const std::optional<float> value = strict_number(clean_name(text_of(area, name)));
+    if (!value)
+      throw InputError("a face's '{}' is '{:.20}', not a number", name, text_of(area, name));
+    return *value;
   };
   const Box box(number("x") - number("w") / 2, number("y") - number("h") / 2, number("w"),
                 number("h"));

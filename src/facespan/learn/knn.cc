@@ -94,10 +94,6 @@ std::vector<Neighbor> Knn::nearest(VectorView to_samples, Index count) const {
   return all;
 }
 
-std::vector<Neighbor> Knn::neighbors(VectorView sample, Index count) const {
-  return nearest(distances(sample, samples_, options_.metric).row(0), count);
-}
-
 Vector Knn::score(VectorView to_samples) const {
   const int classes = labels_.classes;
   Vector closest = Vector::Constant(classes, std::numeric_limits<float>::max());

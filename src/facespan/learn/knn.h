@@ -41,9 +41,6 @@ class Knn {
   // class's share of the votes, plus a hundredth of a vote at most that ranks equals by distance.
   [[nodiscard]] Matrix scores(MatrixView samples) const;
 
-  // The `count` nearest training samples, nearest first.
-  [[nodiscard]] std::vector<Neighbor> neighbors(VectorView sample, Index count) const;
-
   DistanceMetric metric() const { return options_.metric; }
 
   Tensors save() const;

@@ -153,10 +153,6 @@ TEST(Knn, VotesAndBreaksTiesByTheNearest) {
   EXPECT_EQ(best({.k = 2}), 0);
   EXPECT_EQ(best({.k = 3}), 1);
   EXPECT_EQ(best({.k = 3, .class_weight = ClassWeight::kBalanced}), 0);
-
-  const std::vector<Neighbor> ranked = Knn::fit(points, labels).neighbors(Vector{{3.9}}, 2);
-  EXPECT_EQ(ranked[0].row, 2);
-  EXPECT_EQ(ranked[1].row, 1);
 }
 
 TEST(Svm, PutsTheMarginsOnTheNearestPoints) {

@@ -6,9 +6,12 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <mutex>
 #include <shared_mutex>
 
+#include "facespan/core/draft.h"
+#include "facespan/media/own_mark.h"
 #include "facespan/media/tga.h"
 #include "facespan/media/vips.h"
 
@@ -27,6 +30,20 @@ void check_size(const Path& path, cv::Size size) {
                                      size.width, size.height, kMaxPhotoPixels / 1'000'000));
 }
 
+// The oldest kind of header is 12 bytes long, and its sides are half as wide as in all later ones.
+cv::Size bmp_size(const Path& path) {
+  std::array<std::int32_t, 3> header{};
+  std::ifstream(path, std::ios::binary)
+      .seekg(14)
+      .read(reinterpret_cast<char*>(header.data()), sizeof header);
+  const auto [length, width, height] = header;
+  if (length == 12) return {width & 0xFFFF, (width >> 16) & 0xFFFF};
+  const auto side = [](double stored) {
+    return cv::saturate_cast<int>(std::min(std::abs(stored), 2e9));
+  };
+  return {side(width), side(height)};  // A negative height means that the top row is first.
+}
+
 // The format comes from the content where it can, so a PNG named ".jpg" opens.
 VImage open(const Path& path, VipsFailOn strictness) {
   const auto options = [&] {
@@ -42,6 +59,7 @@ VImage open(const Path& path, VipsFailOn strictness) {
     return checked(VImage::new_from_source(source, "", options()));
   }
   if (extension_of(path) == ".bmp") {
+    check_size(path, bmp_size(path));  // ImageMagick decodes a file to learn its size.
     // Naming the format keeps ImageMagick from trying PDF, SVG and all else that it knows.
     return checked(VImage::magickload(("bmp:" + path.native()).c_str(), options()));
   }
@@ -131,7 +149,8 @@ std::string encode_image(const Image& image, std::string_view extension, int jpe
 }
 
 void write_image(const Path& path, const Image& image) {
-  write_file(path, encode_image(image, extension_of(path)));
+  require_replaceable(path, kOwnMark);
+  write_file(path, with_own_mark(encode_image(image, extension_of(path))));
 }
 
 Image decode_image(std::string_view bytes, const Path& name) {

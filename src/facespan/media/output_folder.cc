@@ -3,7 +3,9 @@
 #include <map>
 #include <set>
 
+#include "facespan/core/draft.h"
 #include "facespan/core/text.h"
+#include "facespan/media/own_mark.h"
 #include "facespan/media/video.h"
 
 namespace facespan {
@@ -57,6 +59,7 @@ OutputFolder::OutputFolder(const Path& folder, std::span<const PhotoFile> photos
           "folder that does not hold them, in place of {}",
           photo.path, folder);
     }
+    if (holds == Holds::kCopies) require_replaceable(copies_.back(), kOwnMark);
   }
   make_folder(folder);
 }

@@ -1,11 +1,11 @@
 #include "facespan/media/video_writer.h"
 
-#include <unistd.h>
-
 #include <cmath>
 
+#include "facespan/core/draft.h"
 #include "facespan/core/progress.h"
 #include "facespan/media/ffmpeg.h"
+#include "facespan/media/own_mark.h"
 
 namespace facespan {
 namespace {
@@ -29,22 +29,15 @@ void close_output(AVFormatContext** output) {
 class VideoWriter::Encoder {
  public:
   Encoder(Path path, const VideoReader& source)
-      : path_(std::move(path)),
-        draft_(std::filesystem::absolute(path_).replace_filename(
-            fmt::format(".facespan-{}-{}.mp4", getpid(), fmt::ptr(this)))),
-        frame_rate_(source.frame_rate()) {
-    make_folder(path_.parent_path());
+      : path_(std::move(path)), draft_(path_), frame_rate_(source.frame_rate()) {
     AVFormatContext* made = nullptr;
-    check(avformat_alloc_output_context2(&made, nullptr, "mp4", draft_.c_str()));
+    check(avformat_alloc_output_context2(&made, nullptr, "mp4", nullptr));
     output_.reset(made);
-    check(avio_open(&output_->pb, draft_.c_str(), AVIO_FLAG_WRITE));
+    check(avio_open(&output_->pb, draft_.path().c_str(), AVIO_FLAG_WRITE));
+    av_dict_set(&output_->metadata, "comment", kOwnMark.c_str(), 0);
     pictures_ = avformat_new_stream(output_.get(), nullptr);
     if (!is_camera(source.path())) add_sound(source.path());
   }
-
-  ~Encoder() { unlink(draft_.c_str()); }
-  Encoder(const Encoder&) = delete;
-  Encoder& operator=(const Encoder&) = delete;
 
   void write(const Image& image, TimeSpan shown) {
     if (!codec_) start(image.size());
@@ -74,7 +67,7 @@ class VideoWriter::Encoder {
     copy_sound_until(INFINITY);
     check(av_write_trailer(output_.get()));
     check(avio_closep(&output_->pb));
-    if (rename(draft_.c_str(), path_.c_str()) != 0) check(AVERROR(errno));
+    draft_.finish();
   }
 
  private:
@@ -151,7 +144,7 @@ class VideoWriter::Encoder {
   }
 
   Path path_;
-  Path draft_;
+  Draft draft_;
   double frame_rate_;
   ffmpeg::Owner<AVFormatContext, close_output> output_;
   ffmpeg::Codec codec_;

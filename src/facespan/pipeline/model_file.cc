@@ -1,12 +1,9 @@
 #include "facespan/pipeline/model_file.h"
 
-#include <unistd.h>
-
-#include <fstream>
-
+#include "facespan/core/draft.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/installation.h"
-#include "facespan/core/json.h"
+#include "facespan/core/json_values.h"
 #include "facespan/learn/linear_algebra.h"
 #include "facespan/nets/network.h"
 
@@ -14,10 +11,6 @@ namespace facespan {
 namespace {
 
 const std::string kFormat = "facespan-model";
-
-std::string dump(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 // Of the content and not of the bytes, so it survives another program's way of laying them out.
 std::string checksum(const Metadata& metadata, const Tensors& tensors) {
@@ -28,7 +21,7 @@ std::string checksum(const Metadata& metadata, const Tensors& tensors) {
                                  matrix.size() * sizeof(float));
     summary[name] = {matrix.rows(), matrix.cols(), sha256(bytes)};
   }
-  return sha256(dump(summary));
+  return sha256(json_text(summary));
 }
 
 // The stages that a model keeps, each with the name that its tensors go under: "0.pca".
@@ -47,12 +40,12 @@ Metadata metadata_of(const TrainedModel& trained) {
                     {"format_version", std::to_string(kModelFormatVersion)},
                     {"written_by", fmt::format("facespan {}", version())},
                     {"pipeline", model.pipeline.text()},
-                    {"classes", dump(model.classes)}};
-  if (!model.columns.empty()) metadata["columns"] = dump(model.columns);
+                    {"classes", json_text(model.classes)}};
+  if (!model.columns.empty()) metadata["columns"] = json_text(model.columns);
   if (trained.has_positive) metadata["positive"] = model.classes.back();
-  if (model.clip_seconds > 0) metadata["clip_seconds"] = dump(model.clip_seconds);
+  if (model.clip_seconds > 0) metadata["clip_seconds"] = json_text(model.clip_seconds);
   if (model.hidden) metadata["hidden_half"] = name_of(*model.hidden);
-  if (trained.encoding) metadata["calibration"] = dump(trained.encoding->calibration);
+  if (trained.encoding) metadata["calibration"] = json_text(trained.encoding->calibration);
   const Networks& networks = model.describer->networks();
   if (networks.detector) metadata["detector"] = model.describer->names().detector;
   if (networks.encoder) {
@@ -96,7 +89,14 @@ std::vector<std::string> names_in(const Metadata& metadata, const std::string& n
 }
 
 Calibration calibration_in(const Metadata& metadata) try {
-  return Json::parse(field(metadata, "calibration"));
+  // Not ordered, as that kind copies its values while it grows, however deeply they are nested.
+  const auto fields = nlohmann::json::parse(field(metadata, "calibration"));
+  count_in(fields.at("people"), "people", 1e9);
+  Calibration calibration = fields;
+  if (calibration.leads_with_one_photo.empty() || calibration.leads_with_all_photos.empty()) {
+    throw InputError("its calibration is damaged");
+  }
+  return calibration;
 } catch (const Json::exception&) {
   throw InputError("its calibration is damaged");
 }
@@ -200,21 +200,8 @@ void require_finite(const Tensors& tensors) {
 }  // namespace
 
 void check_model_path(const Path& path) {
-  namespace fs = std::filesystem;
-  if (fs::exists(path) && (!fs::is_regular_file(path) || fs::file_size(path) > 0)) {
-    std::string start(256, '\0');
-    if (fs::is_regular_file(path))
-      std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    if (start.find("{\"__metadata__\"") != sizeof(std::uint64_t)) {
-      throw InputError("{} exists and is not a model; choose another name, or remove it first",
-                       path);
-    }
-  }
-  Path folder = fs::absolute(path).parent_path();
-  while (!fs::exists(folder)) folder = folder.parent_path();
-  if (!fs::is_directory(folder) || access(folder.c_str(), W_OK | X_OK) != 0) {
-    throw InputError("cannot write {}: {} is not a folder that you may write to", path, folder);
-  }
+  require_replaceable(path, R"({"__metadata__")");
+  require_writable(path);
 }
 
 TrainedModel decode_model(std::string_view bytes) {
@@ -250,7 +237,9 @@ std::string encode_model(const TrainedModel& trained) {
 }
 
 void save_model(const TrainedModel& trained, const Path& path) {
-  write_file(path, encode_model(trained));
+  Draft draft(path, Draft::Readers::kOwnerOnly);  // It may hold people's faces.
+  draft.write(encode_model(trained));
+  draft.finish();
 }
 
 TrainedModel load_model(const Path& path) {

@@ -23,7 +23,7 @@ constexpr int kModelFormatVersion = 1;
 // model. It is for before the training, and leaves nothing behind.
 void check_model_path(const Path& path);
 
-// Writes the file whole or not at all. docs/training.md describes it.
+// Writes the file whole or not at all. docs/file-formats.md describes it.
 void save_model(const TrainedModel& trained, const Path& path);
 
 // Throws InputError with the cause if the file is no model, or is damaged, truncated or newer, or

@@ -145,6 +145,15 @@ TEST(Trials, LeaveARowOutWithItsCopyAndItsMirrorImage) {
               MatrixNear(without.scores(workspace.inputs(settings[0], Rows{0})), 1e-4));
 }
 
+TEST(ModelFile, ASizeThatIsNoCountIsRefused) {
+  for (const char* size : {"2e20", "-1", "1.5", "true"}) {
+    const std::string header =
+        fmt::format(R"({{"a":{{"dtype":"F32","shape":[{},1],"data_offsets":[0,4]}}}})", size);
+    const std::string length = static_cast<char>(header.size()) + std::string(7, '\0');
+    EXPECT_THAT([&] { decode_tensors(length + header + "1234"); }, FailsWith("not a whole number"));
+  }
+}
+
 TEST(ModelFile, IsRefusedWhereverItIsCutOrChanged) {
   const Dataset data = patterned_images(2, 3);
   const std::string bytes = saved_bytes(

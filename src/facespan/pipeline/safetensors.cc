@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "facespan/core/error.h"
-#include "facespan/core/json.h"
+#include "facespan/core/json_values.h"
 
 namespace facespan {
 namespace {
@@ -36,8 +36,12 @@ Parts split(std::string_view bytes) {
 
 Matrix decode_matrix(const std::string& name, const nlohmann::json& entry,
                      std::string_view values) {
-  const auto [rows, columns] = entry.at("shape").get<std::array<Length, 2>>();
-  const auto [start, end] = entry.at("data_offsets").get<std::array<Length, 2>>();
+  const auto pair_in = [&](const char* field) {
+    const nlohmann::json& pair = entry.at(field);
+    return std::pair<Length, Length>(count_in(pair.at(0), field), count_in(pair.at(1), field));
+  };
+  const auto [rows, columns] = pair_in("shape");
+  const auto [start, end] = pair_in("data_offsets");
   if (end > values.size()) throw InputError("it is truncated within the tensor '{}'", name);
   const Length count = (end - start) / sizeof(float);
   if (entry.at("dtype") != "F32" || entry.at("shape").size() != 2 || start >= end || rows == 0 ||

@@ -2,6 +2,7 @@
 
 #include "facespan/core/progress.h"
 #include "facespan/data/splits.h"
+#include "facespan/face/calibrate.h"
 #include "facespan/learn/linear_algebra.h"
 
 namespace facespan {
@@ -13,6 +14,18 @@ constexpr Index kQueriesPerFold = 1000;
 
 // Where only one side can be measured, this share of it is given up.
 constexpr double kOneSidedError = 0.05;
+constexpr double kUsualEncoderRate = 0.01;  // As for `identify`.
+
+// A face encoder's vectors are compared as they are, and its calibration knows far more strangers
+// than a few held-out people can show.
+bool embeds_faces(const Model& model) { return model.describer->plan().descriptor.embeds_face; }
+
+// A stranger has a chance with each exemplar, so each gets a share of the rate.
+float encoder_threshold(const Model& model, Index exemplars, double false_match_rate) {
+  const Networks& networks = model.describer->networks();
+  return calibration_of(FaceReader(networks.detector, networks.encoder))
+      .pair_threshold(false_match_rate / static_cast<double>(exemplars));
+}
 
 // Spread evenly over each class's rows.
 Rows exemplar_rows(const Dataset& data, std::span<const Index> rows) {
@@ -137,6 +150,7 @@ float choose_threshold(const HeldOutSimilarities& held_out,
 
 Signer Signer::fit(const Workspace& workspace, const Model& model, std::span<const Index> rows,
                    Index transforms) {
+  if (embeds_faces(model) && transforms == 0) return {0, Vector::Zero(model.form.width)};
   const Matrix inputs = workspace.inputs(model.pipeline, exemplar_rows(workspace.data(), rows));
   return {transforms, column_means(model.vectors(inputs, transforms))};
 }
@@ -173,19 +187,29 @@ std::optional<StrangerCheck> StrangerCheck::fit(const Workspace& workspace, cons
   options.validate();
   const Rows usable = workspace.usable(model.pipeline, rows);
   const Matrix inputs = workspace.inputs(model.pipeline, exemplar_rows(workspace.data(), usable));
-  const Index transforms = telling_transforms(model, inputs.topRows(1));
+  const bool embeds = embeds_faces(model);
+  const Index transforms = embeds ? 0 : telling_transforms(model, inputs.topRows(1));
   HeldOutSimilarities held_out =
       hold_out_similarities(workspace, model, usable, transforms, options.seed);
-  if (options.false_match_rate && held_out.strangers.empty()) {
+  if (!embeds && options.false_match_rate && held_out.strangers.empty()) {
     throw InputError(
         "a false match rate is measured on people who are held out, which takes {} or more; add "
         "people or leave the rate unset",
         kFolds);
   }
-  if (held_out.known.empty() && held_out.strangers.empty()) return std::nullopt;
+  if (!embeds && held_out.known.empty() && held_out.strangers.empty()) return std::nullopt;
 
-  StrangerCheck check{.signer = Signer::fit(workspace, model, usable, transforms),
-                      .threshold = choose_threshold(held_out, options.false_match_rate)};
+  StrangerCheck check{.signer = Signer::fit(workspace, model, usable, transforms)};
+  if (embeds) {
+    const double rate = options.false_match_rate.value_or(kUsualEncoderRate);
+    check.threshold = encoder_threshold(model, inputs.rows(), rate);
+    // The set's own strangers tighten it, if they are enough to measure such a rate.
+    if (rate * static_cast<double>(held_out.strangers.size()) >= 1) {
+      check.threshold = std::max(check.threshold, choose_threshold(held_out, rate));
+    }
+  } else {
+    check.threshold = choose_threshold(held_out, options.false_match_rate);
+  }
   check.exemplars = check.signer.sign(model, inputs);
   check.held_out = std::move(held_out);
   return check;

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "facespan/core/installation.h"
+#include "facespan/core/json_values.h"
 #include "facespan/core/text.h"
 #include "facespan/report/evaluation_json.h"
 #include "facespan/report/measures.h"
@@ -17,7 +18,7 @@ namespace {
 // With no "<" left in it, no name in the document can close its script element.
 std::string script_safe(const Json& document) {
   std::string safe;
-  for (const char letter : document.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+  for (const char letter : json_text(document)) {
     safe += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
   }
   return safe;

@@ -1,24 +1,13 @@
 #include "facespan/report/pose_output.h"
 
-#include <unistd.h>
-
-#include <cstring>
-
 #include "facespan/body/angles.h"
 #include "facespan/core/csv.h"
+#include "facespan/core/json_values.h"
 
 namespace facespan {
 namespace {
 
 using Cells = std::vector<std::string>;
-
-[[noreturn]] void refuse(const Path& path) {
-  throw InputError("cannot write {}: {}", path, std::strerror(errno));
-}
-
-std::string dump(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 std::vector<std::pair<std::string, double>> angles_of(const Pose& pose, bool in_space) {
   const Skeleton skeleton = in_space ? pose.seen_in_space() : pose.seen;
@@ -78,15 +67,15 @@ PoseDocument::PoseDocument(std::ostream& out, bool angles_in_space)
 
 void PoseDocument::add(const Skipped& skipped) {
   out_ << std::exchange(comma_, ",")
-       << dump({{"path", skipped.path.native()}, {"error", skipped.cause}});
+       << json_text({{"path", skipped.path.native()}, {"error", skipped.cause}});
 }
 
 void PoseDocument::add(const Path& path, const Footage& footage) {
   Json people = Json::array();
   for (const BodyTrack& person : footage.people()) people.push_back(track_json(person));
-  out_ << std::exchange(comma_, ",") << R"({"path":)" << dump(path.native()) << R"(,"people":)"
-       << dump(people);
-  if (!footage.flaw.empty()) out_ << R"(,"error":)" << dump(footage.flaw);
+  out_ << std::exchange(comma_, ",") << R"({"path":)" << json_text(path.native()) << R"(,"people":)"
+       << json_text(people);
+  if (!footage.flaw.empty()) out_ << R"(,"error":)" << json_text(footage.flaw);
   out_ << R"(,"frames":[)";
   const char* comma = "";
   footage.for_each_frame([&](std::span<const BodySighting> sightings) {
@@ -94,34 +83,20 @@ void PoseDocument::add(const Path& path, const Footage& footage) {
                {"time", rounded(sightings[0].moment.time(), 1e3)}};
     for (const BodySighting& sighting : sightings)
       frame["poses"].push_back(pose_json(sighting, angles_in_space_));
-    out_ << std::exchange(comma, ",") << dump(frame);
+    out_ << std::exchange(comma, ",") << json_text(frame);
   });
   out_ << "]}";
 }
 
 void PoseDocument::finish() { out_ << "]}\n" << std::flush; }
 
-PoseTable::PoseTable(Path path, bool angles_in_space)
-    : path_(std::move(path)),
-      draft_(fmt::format("{}.{}.part", path_, getpid())),
-      angles_in_space_(angles_in_space) {
-  make_folder(path_.parent_path());
-  file_.open(draft_, std::ios::binary);
+PoseTable::PoseTable(const Path& path, bool angles_in_space)
+    : draft_(path), angles_in_space_(angles_in_space) {
   Cells cells{"path", "frame", "time", "track", "player"};
   for (const auto& [name, angle] : angles_of({}, false)) cells.push_back(name + "_angle");
+  require_replaceable(path, fmt::to_string(fmt::join(cells, ",")));
   add_keypoint_names(cells, "xy");
-  write(cells);
-}
-
-PoseTable::~PoseTable() { std::remove(draft_.c_str()); }
-
-void PoseTable::write(const Cells& cells) {
-  if (!(file_ << csv_row(cells))) refuse(path_);
-}
-
-void PoseTable::finish() {
-  file_.close();
-  if (!file_ || std::rename(draft_.c_str(), path_.c_str()) != 0) refuse(path_);
+  draft_.write(csv_row(cells));
 }
 
 void PoseTable::add(const Path& path, const Footage& footage) {
@@ -133,7 +108,7 @@ void PoseTable::add(const Path& path, const Footage& footage) {
         cells.push_back(csv_cell(angle, 10));
       for (const Point& point : moment.pose.seen.points)
         cells.insert(cells.end(), {csv_cell(point.x, 10), csv_cell(point.y, 10)});
-      write(cells);
+      draft_.write(csv_row(cells));
     }
   });
 }

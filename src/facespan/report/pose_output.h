@@ -3,9 +3,10 @@
 // What `pose` writes, a frame at a time, so that a long video needs no more memory than a short
 // one.
 
-#include <fstream>
+#include <ostream>
 
 #include "facespan/body/footage.h"
+#include "facespan/core/draft.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan {
@@ -31,20 +32,13 @@ class PoseDocument {
 // whole, at finish(), or not at all.
 class PoseTable {
  public:
-  PoseTable(Path path, bool angles_in_space);
-  ~PoseTable();
-  PoseTable(const PoseTable&) = delete;
-  PoseTable& operator=(const PoseTable&) = delete;
+  PoseTable(const Path& path, bool angles_in_space);
 
   void add(const Path& path, const Footage& footage);
-  void finish();
+  void finish() { draft_.finish(); }
 
  private:
-  void write(const std::vector<std::string>& cells);
-
-  Path path_;
-  Path draft_;
-  std::ofstream file_;
+  Draft draft_;
   bool angles_in_space_;
 };
 

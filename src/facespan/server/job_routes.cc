@@ -59,8 +59,8 @@ Reply start_export(Session& session, const Request& request) {
 }
 
 Json evaluate_folder(Session& session, const Path& folder) {
-  NetworkNames names{session.options().detector_name(), session.reader().encoder().identity().name};
-  names = NetworkNames::of({.detector = names.detector, .encoder = names.encoder});
+  NetworkNames names = NetworkNames::of({.detector = session.options().detector_name(),
+                                         .encoder = session.reader().encoder().identity().name});
   // A model that is an encoder has no place in a pipeline, so its crops are left to `auto`.
   const std::string pipeline = Path(names.encoder).is_absolute() ? "auto" : "face | embed | knn";
   if (pipeline == "auto") names.encoder.clear();

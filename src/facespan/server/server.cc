@@ -7,6 +7,7 @@
 #include <openssl/crypto.h>
 #include <openssl/rand.h>
 
+#include "facespan/core/json_values.h"
 #include "facespan/gallery/clusters.h"
 #include "facespan/server/routes.h"
 #include "facespan/server/session.h"
@@ -78,8 +79,7 @@ server::Request request_of(const httplib::Request& http) {
 
 }  // namespace
 
-server::Reply::Reply(const Json& document)
-    : Reply(document.dump(-1, ' ', false, Json::error_handler_t::replace), "application/json") {}
+server::Reply::Reply(const Json& document) : Reply(json_text(document), "application/json") {}
 
 struct Server::Parts {
   // From the headers alone, so before any of a body is read. Returns whether it may go on.

@@ -1,0 +1,46 @@
+#include "facespan/data/cells.h"
+
+#include <glib.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <vector>
+
+#include "facespan/core/text.h"
+
+namespace facespan {
+
+bool means_no_value(const std::string& text) {
+  static const std::vector<std::string> kMarks{"NaN", "nan", "NA", "N/A", "n/a", "#N/A", "NULL"};
+  return std::ranges::count(kMarks, text) > 0 || (text.starts_with('#') && text.ends_with('!'));
+}
+
+std::string spelling_key(const std::string& name) {
+  g_autofree gchar* plain = g_utf8_normalize(name.c_str(), -1, G_NORMALIZE_NFKC);
+  std::string key = plain;
+  if (key.ends_with('.')) key.pop_back();
+  return g_utf8_strlen(key.c_str(), -1) == 1
+             ? key
+             : fold_case(key);  // Among handwritten letters, "a" is not "A".
+}
+
+std::optional<float> strict_number(std::string_view text) {
+  float value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  const bool is_number = error == std::errc() && end == text.end() && std::isfinite(value);
+  return is_number ? std::optional(value) : std::nullopt;
+}
+
+Path listed_path(const Path& folder, std::string text) {
+  std::error_code unreachable;
+  if (std::filesystem::exists(folder / text, unreachable)) return folder / text;
+  std::ranges::replace(text, '\\', '/');
+  for (const GNormalizeMode form : {G_NORMALIZE_NFC, G_NORMALIZE_NFD}) {
+    g_autofree gchar* respelt = g_utf8_normalize(text.c_str(), -1, form);
+    if (respelt && std::filesystem::exists(folder / respelt, unreachable)) return folder / respelt;
+  }
+  return folder / text;
+}
+
+}  // namespace facespan

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "facespan/core/files.h"
+
+// What the text in a cell of a user's table or list stands for, alike in every kind of them.
+namespace facespan {
+
+// As pandas, R, databases and spreadsheets write an empty cell.
+bool means_no_value(const std::string& text);
+
+// Equal for the ways in which one name gets typed. `name` must be clean.
+std::string spelling_key(const std::string& name);
+
+// Empty unless all of `text` is a finite number, with a decimal point.
+std::optional<float> strict_number(std::string_view text);
+
+// The file that `text` names, starting from `folder`. Windows parts folders with backslashes, and
+// macOS writes accents apart from their letters.
+Path listed_path(const Path& folder, std::string text);
+
+}  // namespace facespan

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace facespan {
+
+// The comment in each picture and video that facespan writes. Only a file that has it is ever
+// replaced, as a copy of "a.heic" is named "a.jpg", and the user may have a photo of that name.
+inline const std::string kOwnMark = "Made by facespan";
+
+// The bytes of a PNG or a JPEG from encode_image(), with that comment.
+std::string with_own_mark(std::string picture);
+
+}  // namespace facespan
