@@ -133,6 +133,15 @@ def test_blurred_copies_hide_faces_and_metadata(with_networks, demo_faces, tmp_p
     assert np.abs(before - after)[360:, :50].max() < 20
 
 
+def test_copies_below_the_input_are_not_read_by_the_next_run(facespan, demo_faces, tmp_path):
+    shutil.copyfile(demo_faces / "s1/1.pgm", tmp_path / "a.pgm")
+    call = ("detect", "--builtin", ".", "--blur", "hidden", "--crop", "made/crops")
+    facespan(*call)
+    shutil.copyfile(demo_faces / "s2/1.pgm", tmp_path / "hidden/own.pgm")
+
+    assert [line["path"] for line in facespan.lines(*call)] == ["./a.pgm", "./hidden/own.pgm"]
+
+
 def test_outputs_replace_no_input_and_no_other_output(facespan, demo_faces, tmp_path):
     for folder in ("a", "b"):
         (tmp_path / folder).mkdir()

@@ -50,13 +50,11 @@ std::vector<Mark> marks_of(const std::vector<Face>& faces) {
 }
 
 ExitCode run(const DetectArgs& args, Context& context) {
-  check_folders_differ({args.crop, args.annotate, args.blur, args.masks});
-  const PhotoInputs inputs(args.inputs, context, Media::kPhotosAndVideos);
+  const PhotoInputs inputs(args.inputs, {args.crop, args.annotate, args.blur, args.masks}, context);
   const auto detector = open_detector(args.reader);
   const auto crops = inputs.output(args.crop, OutputFolder::Holds::kParts);
   const auto boxed = inputs.output(args.annotate);
   const auto hidden = inputs.output(args.blur);
-
   const auto masks = inputs.output(args.masks, OutputFolder::Holds::kParts);
 
   const auto watch_video = [&](Index i) {

@@ -67,7 +67,7 @@ VideoJob video_job(const ExpressionReader& reader) {
 }
 
 ExitCode run(const ExpressionArgs& args, Context& context) {
-  const PhotoInputs inputs(args.inputs, context, Media::kPhotosAndVideos);
+  const PhotoInputs inputs(args.inputs, {args.annotate}, context);
   Model model = load_model(args.model.empty() ? shipped_expression_model() : args.model).model;
   const auto detector = open_detector(args.reader);
   const ExpressionReader reader(std::move(model), detector);

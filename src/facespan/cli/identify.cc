@@ -61,7 +61,6 @@ IdentifierOptions options_of(const IdentifyArgs& args) {
     throw InputError(
         "--blur and --keep go together; to hide everyone, use 'facespan detect --blur'");
   }
-  check_folders_differ({args.annotate, args.blur});
   // A stranger who is taken for a kept person stays bare, which is worse than a wrong name.
   const double usual_rate = IdentifierOptions().false_match_rate / (args.blur.empty() ? 1 : 10);
   const IdentifierOptions options{args.false_match_rate.value_or(usual_rate), args.top};
@@ -75,7 +74,7 @@ ExitCode run(const IdentifyArgs& args, Context& context) {
   std::vector<std::string> kept(args.keep.size());
   std::ranges::transform(args.keep, kept.begin(),
                          [&](const std::string& name) { return gallery.person(name).name; });
-  const PhotoInputs inputs(args.inputs, context, Media::kPhotosAndVideos);
+  const PhotoInputs inputs(args.inputs, {args.annotate, args.blur}, context);
   const FaceReader reader = gallery.reader(args.reader);
   const Calibration calibration = calibration_of(reader);
   const Identifier identifier(gallery, reader, calibration, options);

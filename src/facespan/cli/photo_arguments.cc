@@ -10,6 +10,22 @@
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
+namespace {
+
+// Above all, no bare face may end up among the copies that are meant for sharing.
+void check_folders_differ(const std::vector<Path>& folders) {
+  std::set<Path> seen;
+  for (const Path& folder : folders) {
+    if (folder.empty()) continue;
+    if (!seen.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(folder)) / "")
+             .second) {
+      throw InputError("each kind of output needs a folder of its own, but {} is given twice",
+                       folder);
+    }
+  }
+}
+
+}  // namespace
 
 void declare_inputs(Parser& parser, std::vector<Path>& inputs) {
   parser.positional("INPUT", inputs, "Photos and videos, or folders of them");
@@ -42,18 +58,6 @@ void declare_search(Parser& parser, SearchOptions& options) {
               "For a PCA model: look only near skin colour. Fails on grey photos and dark skin");
 }
 
-void check_folders_differ(std::initializer_list<Path> folders) {
-  std::set<Path> seen;
-  for (const Path& folder : folders) {
-    if (folder.empty()) continue;
-    if (!seen.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(folder)) / "")
-             .second) {
-      throw InputError("each kind of output needs a folder of its own, but {} is given twice",
-                       folder);
-    }
-  }
-}
-
 void check_sheet_path(const Path& sheet, const Gallery& gallery, const Path& input) {
   if (sheet.empty()) return;
   if (extension_of(sheet) != ".png" && extension_of(sheet) != ".jpg") {
@@ -66,8 +70,10 @@ void check_sheet_path(const Path& sheet, const Gallery& gallery, const Path& inp
   require_replaceable(sheet, kOwnMark);
 }
 
-PhotoInputs::PhotoInputs(const std::vector<Path>& inputs, Context& context, Media kinds) {
-  PhotoListing listing = list_photos(inputs, kinds);
+PhotoInputs::PhotoInputs(const std::vector<Path>& inputs, const std::vector<Path>& outputs,
+                         Context& context) {
+  check_folders_differ(outputs);
+  PhotoListing listing = list_originals(inputs, outputs);
   for (const Skipped& folder : listing.skipped) report_skipped(context, folder);
   if (listing.photos.empty())
     throw InputError("there are no photos in {}", fmt::join(inputs, ", "));

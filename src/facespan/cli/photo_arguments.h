@@ -19,9 +19,6 @@ void declare_reader(Parser& parser, ReaderOptions& options);  // The detector an
 
 void declare_search(Parser& parser, SearchOptions& options);
 
-// Above all, no bare face may end up among the copies that are meant for sharing.
-void check_folders_differ(std::initializer_list<Path> folders);
-
 // Throws InputError unless `sheet` is empty, or names a picture that is none of the gallery's
 // photos.
 void check_sheet_path(const Path& sheet, const Gallery& gallery, const Path& input = {});
@@ -29,11 +26,12 @@ void check_sheet_path(const Path& sheet, const Gallery& gallery, const Path& inp
 // Names the photo on stderr, and gives it its line under --json.
 void report_skipped(Context& context, const Skipped& skipped);
 
-// The photos, and perhaps videos, of a command's INPUT.
+// The photos and videos of a command's INPUT.
 class PhotoInputs {
  public:
-  // Throws InputError if there are none.
-  PhotoInputs(const std::vector<Path>& inputs, Context& context, Media kinds = Media::kPhotos);
+  // `outputs` are the folders that the command will write to. Throws InputError if two are the
+  // same, or there are no photos.
+  PhotoInputs(const std::vector<Path>& inputs, const std::vector<Path>& outputs, Context& context);
 
   const std::vector<Path>& paths() const { return paths_; }
 

@@ -62,7 +62,7 @@ void say_people(Context& context, const Path& path, const Footage& footage, cons
 }
 
 PhotoListing listed(const PoseArgs& args) {
-  PhotoListing listing = list_photos(args.inputs, Media::kPhotosAndVideos);
+  PhotoListing listing = list_originals(args.inputs, {args.annotate});
   if (listing.photos.empty())
     throw InputError("there are no photos or videos in {}", fmt::join(args.inputs, ", "));
   for (const PhotoFile& file : listing.photos) {

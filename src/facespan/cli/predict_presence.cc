@@ -52,7 +52,7 @@ bool asks_for_presence(const TrainedModel& trained, const std::vector<Path>& inp
 ExitCode predict_presence(const TrainedModel& trained, const std::vector<Path>& inputs,
                           const ReaderOptions& options, Context& context) {
   const PresenceReader reader(trained, options);
-  const PhotoInputs files(inputs, context, Media::kPhotosAndVideos);
+  const PhotoInputs files(inputs, {}, context);
   files.each(
       "Predicting", context, [&](Index, const Image& photo) { return reader.read(photo); },
       [&](Index i, const Presence& presence) {

@@ -72,16 +72,22 @@ void require_writable(const Path& file) {
   }
 }
 
-void require_replaceable(const Path& file, std::string_view mark) {
+bool has_mark(const Path& file, std::string_view mark) {
   std::error_code absent;
   const std::uintmax_t size = fs::file_size(file, absent);
-  if (absent || size == 0) return;
+  if (absent) return false;
   std::ifstream stream(file, std::ios::binary);
   std::string part(std::min<std::uintmax_t>(size, 1024), '\0');
   for (const std::uintmax_t start : {std::uintmax_t{0}, size - part.size()}) {
     stream.seekg(static_cast<std::streamoff>(start)).read(part.data(), std::ssize(part));
-    if (part.find(mark) != std::string::npos) return;
+    if (part.find(mark) != std::string::npos) return true;
   }
+  return false;
+}
+
+void require_replaceable(const Path& file, std::string_view mark) {
+  std::error_code absent;
+  if (fs::file_size(file, absent) == 0 || absent || has_mark(file, mark)) return;
   throw InputError(
       "{} exists and is not an earlier output of this kind; choose another name or folder, or "
       "remove it first",

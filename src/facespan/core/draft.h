@@ -36,8 +36,11 @@ class Draft {
 // nothing behind.
 void require_writable(const Path& file);
 
-// Throws InputError unless the file is absent or empty, or has `mark` near its start or its end.
-// That tells what facespan wrote, and may write again, from a user's own file of that name.
+// Whether `mark` is near the file's start or its end. That tells what facespan wrote, and may write
+// again, from a user's own file of that name.
+bool has_mark(const Path& file, std::string_view mark);
+
+// Throws InputError unless the file is absent, empty or has the mark.
 void require_replaceable(const Path& file, std::string_view mark);
 
 }  // namespace facespan

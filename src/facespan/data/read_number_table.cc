@@ -96,8 +96,7 @@ Dataset read_number_table(LabelledTable& table, const DataOptions& options) {
     if (csv.separator() == ';' && column.has_short && column.has_grouped && !column.has_other) {
       throw InputError(
           "the points in the column '{}' of {} may mark decimals or thousands; write its numbers "
-          "with no "
-          "thousands separator, or part the cells with commas",
+          "with no thousands separator, or part the cells with commas",
           csv.columns()[column.position], csv.path());
     }
     (column.values.empty() ? left_out : data.columns).push_back(csv.columns()[column.position]);

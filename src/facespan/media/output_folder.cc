@@ -38,7 +38,28 @@ void add_clashes(const Path& photo, OutputFolder::Holds holds, std::set<Path>& c
   }
 }
 
+bool was_found_through(const PhotoFile& photo, const Path& folder) {
+  std::error_code absent;
+  Path above = photo.path;
+  for (Path rest = photo.relative; rest.has_parent_path(); rest = rest.parent_path()) {
+    above = above.parent_path();
+    if (fs::equivalent(above, folder, absent)) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+PhotoListing list_originals(std::span<const Path> inputs, const std::vector<Path>& outputs) {
+  PhotoListing listing = list_photos(inputs, Media::kPhotosAndVideos);
+  for (const Path& folder : outputs) {
+    if (folder.empty()) continue;
+    std::erase_if(listing.photos, [&](const PhotoFile& photo) {
+      return was_found_through(photo, folder) && has_mark(photo.path, kOwnMark);
+    });
+  }
+  return listing;
+}
 
 OutputFolder::OutputFolder(const Path& folder, std::span<const PhotoFile> photos, Holds holds) {
   std::set<Path> clashes;

@@ -30,4 +30,8 @@ class OutputFolder {
   std::vector<Path> copies_;
 };
 
+// As list_photos() with videos, less what an earlier run wrote into those of `outputs` that lie
+// below an input.
+PhotoListing list_originals(std::span<const Path> inputs, const std::vector<Path>& outputs);
+
 }  // namespace facespan
