@@ -89,6 +89,10 @@ function(facespan_objects target optimisation)
   target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${headers},INTERFACE_COMPILE_OPTIONS>)
   facespan_reuse_headers(${target} ${headers})
   facespan_check_layers(${target})
+  # These spend most of their time on the same templates, so compiling files together halves it.
+  if(NOT optimisation STREQUAL "full" AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  endif()
 endfunction()
 
 # facespan_module(NAME full|light [library...]) adds this folder to the library, and its *_test.cc

@@ -6,6 +6,7 @@
 
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
+#include "facespan/core/serial_blas.h"
 #include "facespan/core/stop.h"
 
 namespace facespan {
@@ -13,6 +14,7 @@ namespace {
 
 constexpr int kUsualThreads = 3;
 std::atomic<int> threads = kUsualThreads;
+const SerialBlas kSerialBlas;  // Nor can it see how OpenBLAS orders its own.
 
 template <class Work>
 std::future<void> launch(Work work) {

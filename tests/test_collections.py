@@ -236,7 +236,7 @@ def test_labels_travel_as_csv_and_as_crops(named, photos, tmp_path):
     with (tmp_path / "labels.csv").open(newline="") as table:
         assert {row["name"] for row in csv.DictReader(table)} == {"Ada", "'" + risky}
     (tmp_path / "mine.csv").write_text("my,own\n")
-    assert "not an earlier export" in named.error("people", "export", "mine.csv")
+    assert "not an earlier output" in named.error("people", "export", "mine.csv")
 
     named("people", "export", "crops")
     assert sorted(path.name for path in (tmp_path / "crops").glob("*/*")) == sorted(

@@ -231,7 +231,7 @@ def test_mixed_sizes_are_named_with_the_remedy(facespan, faces):
 def test_a_model_replaces_only_a_model(facespan, table, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     assert "is an input" in facespan.error("train", table, "-o", table)
-    assert "not a model" in facespan.error("train", table, "-o", "notes.txt")
+    assert "not an earlier output" in facespan.error("train", table, "-o", "notes.txt")
     assert "cannot write" in facespan.error("train", table, "-o", "notes.txt/m")
     assert (tmp_path / "notes.txt").read_text() == "mine"
 

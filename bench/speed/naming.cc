@@ -13,8 +13,8 @@
 namespace facespan {
 namespace {
 
-Json entry(const std::optional<std::string>& name, const Box& box) {
-  return Json::array({name, box.x, box.y, box.width, box.height});
+Json entry(const NamedFace& face, const Box& box) {
+  return Json::array({face.name, box.x, box.y, box.width, box.height, face.top[0].name});
 }
 
 Json name_photos(const Path& folder, const Identifier& identifier) {
@@ -25,7 +25,7 @@ Json name_photos(const Path& folder, const Identifier& identifier) {
       paths, "Identifying", [&](Index, const Image& photo) { return identifier.identify(photo); },
       [&](Index i, const std::vector<NamedFace>& faces) {
         photos[i] = Json::array();
-        for (const NamedFace& face : faces) photos[i].push_back(entry(face.name, face.face.box));
+        for (const NamedFace& face : faces) photos[i].push_back(entry(face, face.face.box));
       },
       [](const Skipped& skipped) { throw PhotoError(skipped.path, skipped.cause); });
   return photos;
@@ -34,11 +34,11 @@ Json name_photos(const Path& folder, const Identifier& identifier) {
 Json name_frames(const Path& file, const FaceReader& reader, const Calibration& calibration,
                  const Identifier& identifier) {
   VideoReader video(file);
-  std::vector<std::optional<std::string>> names;
+  std::vector<NamedFace> names;
   Json frames;
   follow_faces(
       video, reader.detector(), {Recognition(reader.encoder(), calibration)},
-      [&](const Track& track) { names.push_back(identifier.identify(track).name); },
+      [&](const Track& track) { names.push_back(identifier.identify(track)); },
       [&](const FollowedFrame& followed) {
         Json& faces = frames.emplace_back(Json::array());
         for (const Track* track : followed.tracks) {
@@ -54,7 +54,7 @@ void run(const Path& folder, int least_size) {
   const FaceReader reader({.search = {.min_size = least_size}});
   Gallery gallery = Gallery::in_memory();
   enroll(gallery, list_labelled_photos(folder / "known").photos, reader, calibration);
-  const Identifier identifier(gallery, reader, calibration);
+  const Identifier identifier(gallery, reader, calibration, {.top = 1});
 
   const Path video = folder / "video.mkv";
   report(

@@ -79,13 +79,14 @@ def race(folder: Path, read: Callable[[Source], Faces], each: Callable[..., Any]
             names.append(photo.parent.name)
             known.append(max(faces, key=lambda face: face[0][2])[1])
 
-    def name_of(embedding: Array) -> str | None:
+    def entry(box: list[float], embedding: Array) -> list[Any]:
         distances = np.linalg.norm(np.array(known) - embedding, axis=1)
-        return names[distances.argmin()] if distances.min() <= 0.6 else None
+        nearest = names[distances.argmin()]
+        return [nearest if distances.min() <= 0.6 else None, *box, nearest]
 
     def name_all() -> list[list[list[Any]]]:
         photos = each(read, sources_in(folder))
-        return [[[name_of(embedding), *box] for box, embedding in faces] for faces in photos]
+        return [[entry(*face) for face in faces] for faces in photos]
 
     report(name_all, lambda answer: answer)
 

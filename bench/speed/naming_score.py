@@ -1,4 +1,7 @@
-"""Judges a side's faces: for each photo or frame, a list of [name or null, x, y, width, height]."""
+"""Judges a side's faces. For each photo or frame, they are a list of
+
+[name or null, x, y, width, height, the nearest known person]
+"""
 
 import json
 from pathlib import Path
@@ -20,7 +23,11 @@ def judge_names(truth_file: Path, answer: list[list[Face]], ours: list[list[Face
     named = [{face[0] for face in faces} - {None} for faces in answer]
     right = sum(len(own & given) for own, given in zip(truth, named, strict=True))
     wrong = sum(len(given - own) for own, given in zip(truth, named, strict=True))
-    verdict = f"named {right} of {sum(map(len, truth))}, and {wrong} wrongly"
+    # The sides' thresholds differ, and this does not depend on them.
+    nearest = sum(
+        len(own & {face[5] for face in faces}) for own, faces in zip(truth, answer, strict=True)
+    )
+    verdict = f"of {sum(map(len, truth))}: {nearest} nearest, {right} named; {wrong} wrong names"
     if answer is ours:
         return verdict
 
@@ -28,6 +35,6 @@ def judge_names(truth_file: Path, answer: list[list[Face]], ours: list[list[Face
         any(holds_centre(own, face) for own in own_faces)
         for faces, own_faces in zip(answer, ours, strict=True)
         for face in faces
-        if max(face[3:]) > LEAST_SIZE
+        if max(face[3:5]) > LEAST_SIZE
     ]
     return f"{verdict}; we find {sum(found)} of its {len(found)} faces over {LEAST_SIZE} px"

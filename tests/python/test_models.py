@@ -157,7 +157,7 @@ def test_a_transformer_feeds_scikit_learn_from_a_list_of_paths(people):
         (lambda X, y: fs.train(X * np.nan, y), "NaN"),
         (lambda X, y: fs.train(X, y, pipeline="kn"), "did you mean 'knn'"),
         (lambda X, y: fs.train(X, y, pipeline="knn").predict(X[:, :2]), "4 numbers, not 2"),
-        (lambda X, y: fs.train(X, y, pipeline="knn").save(__file__), "is not a model"),
+        (lambda X, y: fs.train(X, y, pipeline="knn").save(__file__), "not an earlier output"),
         (lambda X, y: fs.Model.load(__file__), "cannot use the model"),
         (lambda X, y: Classifier("pca").fit(X, y), "add an estimator"),
         (lambda X, y: Classifier("knn").set_params(svm__c=1), "one stage 'svm'"),

@@ -7,7 +7,7 @@ namespace {
 
 // The view is a little wider than the body's region, and a ball is about six of its pixels across.
 constexpr float kWidening = 1.2F;
-constexpr int kPixels = 64;
+constexpr int kCuePixels = 64;
 constexpr double kBallBlur = 1.7;
 constexpr double kSurroundBlur = 5;
 
@@ -40,10 +40,10 @@ std::vector<float> ball_cues(const Image& picture, const Pose& pose) {
   const Square view = Square::upright(pose.region.centre, kWidening * pose.region.side());
   double contrast = 0;
   cv::Point pixel;
-  cv::minMaxLoc(contrast_in(view.crop(picture, kPixels)), nullptr, &contrast, nullptr, &pixel);
+  cv::minMaxLoc(contrast_in(view.crop(picture, kCuePixels)), nullptr, &contrast, nullptr, &pixel);
 
   // Distances are in sides of the view.
-  const cv::Point2f spot = view.place_of(cv::Point2f(pixel.x + 0.5F, pixel.y + 0.5F) / kPixels);
+  const cv::Point2f spot = view.place_of(cv::Point2f(pixel.x + 0.5F, pixel.y + 0.5F) / kCuePixels);
   const cv::Point2d from_hips = (spot - view.centre) / view.side();
   const auto nearness = [&](Side side) {
     return std::exp(-8 * cv::norm(spot - flat(pose.guessed.at(side, kWrist))) / view.side());

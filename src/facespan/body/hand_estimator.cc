@@ -10,10 +10,10 @@ namespace {
 
 constexpr float kHandShare = 0.085F;  // A hand's length, of the side of its body's region.
 constexpr float kLeastHandPixels = 40;
-constexpr float kLeastConfidence = 0.8F;
+constexpr float kLeastHandConfidence = 0.8F;
 
 // The network's points, and those of them that a Skeleton has.
-constexpr Index kPoints = 21;
+constexpr Index kHandPoints = 21;
 constexpr Index kPalmPoint = 0;
 constexpr Index kMiddleBasePoint = 9;
 constexpr auto kKept =
@@ -38,10 +38,10 @@ Square pointing(cv::Point2f centre, cv::Point2f direction, float side) {
 Hand estimate(const Network& network, const Image& picture, const Square& region) {
   const int pixels = network.manifest().input.size.width;
   const std::vector<Vector> outputs = network.run_all(region.crop(picture, pixels));
-  const Vector& points = output_of_size(network, outputs, 3 * kPoints);
-  const Vector& space = output_of_size(network, outputs, 3 * kPoints, 1);
+  const Vector& points = output_of_size(network, outputs, 3 * kHandPoints);
+  const Vector& space = output_of_size(network, outputs, 3 * kHandPoints, 1);
   Hand hand{.confidence = output_of_size(network, outputs, 1)(0)};
-  for (Index i = 0; i < 3 * kPoints; i += 3) {
+  for (Index i = 0; i < 3 * kHandPoints; i += 3) {
     hand.points.push_back(region.place_of(cv::Point2f(points(i), points(i + 1)) / pixels));
     hand.in_space.push_back(region.turned({space(i), space(i + 1), space(i + 2)}));
   }
@@ -60,7 +60,7 @@ std::optional<Hand> find_hand(const Network& network, const Image& picture, cons
 
   const Hand rough =
       estimate(network, picture, pointing(flat(knuckles), flat(knuckles) - wrist, 2.2F * length));
-  if (rough.confidence < kLeastConfidence / 4) return std::nullopt;
+  if (rough.confidence < kLeastHandConfidence / 4) return std::nullopt;
   const Box box = cv::boundingRect(rough.points);
   Hand hand = estimate(
       network, picture,
@@ -71,7 +71,7 @@ std::optional<Hand> find_hand(const Network& network, const Image& picture, cons
   const double miss = cv::norm(hand.points[kPalmPoint] - wrist);
   const double to_other =
       cv::norm(hand.points[kPalmPoint] - flat(pose.guessed.at(opposite(side), kWrist)));
-  if (hand.confidence < kLeastConfidence || miss > length / 2 || miss > to_other)
+  if (hand.confidence < kLeastHandConfidence || miss > length / 2 || miss > to_other)
     return std::nullopt;
   return hand;
 }

@@ -21,12 +21,12 @@ struct PeopleArgs {
   ReaderOptions reader;
 };
 
-void declare_list(Parser& parser, PeopleArgs& /*args*/) {
+void declare_people(Parser& parser, PeopleArgs& /*args*/) {
   declare_gallery(parser, gallery_path);
   parser.example("facespan people --gallery family.db");
 }
 
-ExitCode list(const PeopleArgs& /*args*/, Context& context) {
+ExitCode list_people(const PeopleArgs& /*args*/, Context& context) {
   const std::vector<Person> people = Gallery(gallery_path).people();
   context.emit(people_json(people));
   for (const Person& person : people)
@@ -141,8 +141,8 @@ ExitCode import_from(const PeopleArgs& args, Context& context) {
 }  // namespace
 
 Command people_command() {
-  Command command =
-      make_command("people", "List the gallery's people, or edit their labels", declare_list, list);
+  Command command = make_command("people", "List the gallery's people, or edit their labels",
+                                 declare_people, list_people);
   command.subcommands = {
       make_command("name", "Give a cluster a name", declare_name, name),
       make_command("rename", "Change a person's name", declare_rename, rename),

@@ -6,44 +6,20 @@
 #include <tbb/task_arena.h>
 
 #include <exception>
-#include <mutex>
 #include <utility>
 
 #include "facespan/core/error.h"
+#include "facespan/core/serial_blas.h"
 #include "facespan/core/stop.h"
 
-extern "C" void openblas_set_num_threads(int count);
-
 namespace facespan {
-namespace {
-
-// Holds OpenBLAS to one thread while any of our loops has the cores.
-class SerialBlas {
- public:
-  SerialBlas() {
-    const std::scoped_lock lock(mutex);
-    if (holders++ == 0) openblas_set_num_threads(1);
-  }
-  ~SerialBlas() {
-    const std::scoped_lock lock(mutex);
-    if (--holders == 0) openblas_set_num_threads(thread_count());
-  }
-  SerialBlas(const SerialBlas&) = delete;
-  SerialBlas& operator=(const SerialBlas&) = delete;
-
- private:
-  static inline std::mutex mutex;
-  static inline int holders = 0;
-};
-
-}  // namespace
 
 void set_thread_count(int count) {
   if (count < 0) throw InputError("cannot run on {} threads; give 0 for every core", count);
   static std::optional<tbb::global_control> limit;
   limit.reset();
   if (count > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, count);
-  openblas_set_num_threads(thread_count());
+  SerialBlas::follow_thread_count();
 }
 
 int thread_count() {

@@ -22,6 +22,12 @@ void for_each_row(Index rows, Index columns, const std::function<void(Index)>& w
   });
 }
 
+template <class Part>
+Part sum_of(std::vector<Part> parts) {
+  for (std::size_t i = 1; i < parts.size(); ++i) parts[0] += parts[i];
+  return std::move(parts[0]);
+}
+
 }  // namespace
 
 CenteredRows::CenteredRows(MatrixView samples, Vector mean, Vector row_scales)
@@ -30,63 +36,80 @@ CenteredRows::CenteredRows(MatrixView samples, Vector mean, Vector row_scales)
   if (row_scales_.size() == 0) row_scales_.setOnes(samples.rows());
 }
 
-void CenteredRows::for_each_block(const std::function<void(Index, MatrixView)>& visit) const {
+Index CenteredRows::share_count() const {
+  const Index length = std::max(samples_.rows(), samples_.cols());
+  return narrow() ? std::clamp<Index>(length / kBlock, 1, 4) : 1;
+}
+
+void CenteredRows::for_each_block(const Visit& visit) const {
   const Index length = std::max(samples_.rows(), samples_.cols());
   const Index breadth = std::min(samples_.rows(), samples_.cols());
-  Matrix room = large_matrix(std::min(kBlock, length), breadth);
-  for (Index start = 0; start < length; start += kBlock) {
-    const Index size = std::min(kBlock, length - start);
-    const Index top = wide() ? 0 : start;
-    const Index left = wide() ? start : 0;
-    Eigen::Map<Matrix> block(room.data(), wide() ? breadth : size, wide() ? size : breadth);
-    for_each_row(block.rows(), block.cols(), [&](Index row) {
-      loops::center(block.cols(), block.row(row).data(), samples_.row(top + row).data() + left,
-                    mean_.data() + left, row_scales_(top + row));
-    });
-    visit(start, block);
-  }
+  const Index shares = share_count();
+  parallel_for(shares, [&](Index share) {
+    const Index end = length * (share + 1) / shares;
+    Matrix room = large_matrix(std::min(kBlock, length), breadth);
+    for (Index start = length * share / shares; start < end; start += kBlock) {
+      const Index size = std::min(kBlock, end - start);
+      const Index top = wide() ? 0 : start;
+      const Index left = wide() ? start : 0;
+      Eigen::Map<Matrix> block(room.data(), wide() ? breadth : size, wide() ? size : breadth);
+      for_each_row(block.rows(), block.cols(), [&](Index row) {
+        loops::center(block.cols(), block.row(row).data(), samples_.row(top + row).data() + left,
+                      mean_.data() + left, row_scales_(top + row));
+      });
+      visit(share, start, block);
+    }
+  });
 }
 
 PreciseMatrix CenteredRows::square() const {
   require_decomposable(samples_.rows(), samples_.cols());
   const Index side = std::min(samples_.rows(), samples_.cols());
-  PreciseMatrix sum(side, side);
-  prefer_huge_pages(sum.data(), sum.size() * sizeof(double));
-  for_each_row(side, side, [&](Index row) { sum.row(row).setZero(); });
-  Matrix part = large_matrix(side, side);
-  for_each_block([&](Index /*start*/, MatrixView block) {
+  std::vector<PreciseMatrix> sums(share_count());
+  std::vector<Matrix> parts(share_count());
+  parallel_for(share_count(), [&](Index share) {
+    PreciseMatrix& sum = sums[share];
+    sum.resize(side, side);
+    prefer_huge_pages(sum.data(), sum.size() * sizeof(double));
+    for_each_row(side, side, [&](Index row) { sum.row(row).setZero(); });
+    parts[share] = large_matrix(side, side);
+  });
+  for_each_block([&](Index share, Index /*start*/, MatrixView block) {
     cblas_ssyrk(CblasRowMajor, CblasLower, wide() ? CblasNoTrans : CblasTrans, side,
-                block.size() / side, 1, block.data(), block.cols(), 0, part.data(), side);
+                block.size() / side, 1, block.data(), block.cols(), 0, parts[share].data(), side);
     for_each_row(side, side, [&](Index row) {
-      loops::accumulate(row + 1, sum.row(row).data(), part.row(row).data(), 1);
+      loops::accumulate(row + 1, sums[share].row(row).data(), parts[share].row(row).data(), 1);
     });
   });
+  PreciseMatrix sum = sum_of(std::move(sums));
   for_each_row(side, side, [&](Index row) { sum.col(row).head(row) = sum.row(row).head(row); });
   return sum;
 }
 
 Matrix CenteredRows::project(MatrixView axes) const {
-  Matrix result = Matrix::Zero(samples_.rows(), axes.rows());
-  for_each_block([&](Index start, MatrixView block) {
+  std::vector<Matrix> sums(wide() ? share_count() : 1);
+  for (Matrix& sum : sums) sum.setZero(samples_.rows(), axes.rows());
+  for_each_block([&](Index share, Index start, MatrixView block) {
     if (wide()) {
-      result.noalias() += block * axes.middleCols(start, block.cols()).transpose();
+      sums[share].noalias() += block * axes.middleCols(start, block.cols()).transpose();
     } else {
-      result.middleRows(start, block.rows()).noalias() += block * axes.transpose();
+      sums[0].middleRows(start, block.rows()).noalias() += block * axes.transpose();
     }
   });
-  return result;
+  return sum_of(std::move(sums));
 }
 
 Matrix CenteredRows::combine(MatrixView weights) const {
-  Matrix result = Matrix::Zero(weights.rows(), samples_.cols());
-  for_each_block([&](Index start, MatrixView block) {
+  std::vector<Matrix> sums(wide() ? 1 : share_count());
+  for (Matrix& sum : sums) sum.setZero(weights.rows(), samples_.cols());
+  for_each_block([&](Index share, Index start, MatrixView block) {
     if (wide()) {
-      result.middleCols(start, block.cols()).noalias() += weights * block;
+      sums[0].middleCols(start, block.cols()).noalias() += weights * block;
     } else {
-      result.noalias() += weights.middleCols(start, block.rows()) * block;
+      sums[share].noalias() += weights.middleCols(start, block.rows()) * block;
     }
   });
-  return result;
+  return sum_of(std::move(sums));
 }
 
 }  // namespace facespan

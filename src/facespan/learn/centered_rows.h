@@ -17,14 +17,20 @@ class CenteredRows {
   bool wide() const { return samples_.cols() > samples_.rows(); }
   PreciseMatrix square() const;  // Z Z' if wide, else Z' Z.
 
+  // Whether the square is too small for BLAS to share out. Our own loops then have the threads.
+  bool narrow() const { return std::min(samples_.rows(), samples_.cols()) <= 512; }
+
   Matrix project(MatrixView axes) const;     // Z axes':   k x d -> n x k
   Matrix combine(MatrixView weights) const;  // weights Z: k x n -> k x d
 
   const Vector& mean() const { return mean_; }
 
  private:
-  // Calls `visit(start, block)` for blocks of whole columns if wide, else of whole rows.
-  void for_each_block(const std::function<void(Index, MatrixView)>& visit) const;
+  // Z is taken in blocks: of whole columns if wide, else of whole rows. They are dealt into shares
+  // that run side by side. Their number goes by Z's shape alone, so sums keep their order.
+  Index share_count() const;
+  using Visit = std::function<void(Index share, Index start, MatrixView block)>;
+  void for_each_block(const Visit& visit) const;
 
   Eigen::Ref<const Matrix> samples_;
   Vector mean_;

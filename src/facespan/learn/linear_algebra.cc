@@ -9,6 +9,7 @@
 
 #include "facespan/core/error.h"
 #include "facespan/core/memory.h"
+#include "facespan/core/parallel.h"
 #include "facespan/learn/loops.h"
 
 namespace facespan {
@@ -83,12 +84,15 @@ void require_width(MatrixView samples, Index width) {
 Vector column_means(MatrixView samples, const Vector& weights) {
   if (samples.size() == 0) throw InputError("there are no samples to learn from");
   PreciseVector sum = PreciseVector::Zero(samples.cols());
-  double total = 0;
-  for (Index row = 0; row < samples.rows(); ++row) {
-    const double weight = weights.size() > 0 ? weights(row) : 1;
-    loops::accumulate(sum.size(), sum.data(), samples.row(row).data(), weight);
-    total += weight;
-  }
+  const double total = weights.size() > 0 ? weights.cast<double>().sum() : samples.rows();
+  const Index shares = samples.size() < 1'000'000 ? 1 : 1 + sum.size() / 1500;
+  parallel_for(shares, [&](Index share) {
+    const Index first = sum.size() * share / shares;
+    for (Index row = 0; row < samples.rows(); ++row) {
+      loops::accumulate(sum.size() * (share + 1) / shares - first, &sum(first),
+                        samples.row(row).data() + first, weights.size() > 0 ? weights(row) : 1);
+    }
+  });
   if (!sum.allFinite()) throw InputError("the samples hold a value that is not a finite number");
   return (sum / total).cast<float>();
 }

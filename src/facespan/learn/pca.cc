@@ -1,6 +1,7 @@
 #include "facespan/learn/pca.h"
 
 #include "facespan/core/error.h"
+#include "facespan/core/serial_blas.h"
 #include "facespan/learn/centered_rows.h"
 #include "facespan/learn/linear_algebra.h"
 
@@ -28,6 +29,7 @@ void PcaOptions::validate() const {
 Pca Pca::fit(MatrixView samples, const PcaOptions& options) {
   options.validate();
   const CenteredRows centered(samples, column_means(samples));
+  const SerialBlas serial(centered.narrow());
   PreciseMatrix square = centered.square();
   const double total = square.trace();
   const Spectrum spectrum =

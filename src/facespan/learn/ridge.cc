@@ -4,6 +4,7 @@
 
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
+#include "facespan/core/serial_blas.h"
 #include "facespan/learn/centered_rows.h"
 
 namespace facespan {
@@ -92,6 +93,7 @@ Ridge Ridge::fit(MatrixView samples, MatrixView targets, const RidgeOptions& opt
                  const Vector& weights) {
   options.validate();
   const RidgePath::Problem problem(samples, targets, options.intercept, weights);
+  const SerialBlas serial(problem.z->narrow());
   PreciseMatrix square = problem.square();
   // Cholesky's method is ten times as fast, but needs a lambda that drowns the rounding error.
   if (options.lambda > 10 * rounding_error(square.rows()) * square.diagonal().maxCoeff()) {
@@ -106,8 +108,10 @@ Ridge Ridge::fit(MatrixView samples, MatrixView targets, const RidgeOptions& opt
 
 RidgePath::RidgePath(MatrixView samples, MatrixView targets, Intercept intercept,
                      const Vector& weights)
-    : problem_(std::make_unique<Problem>(samples, targets, intercept, weights)),
-      spectrum_(eigenpairs(problem_->square())) {}
+    : problem_(std::make_unique<Problem>(samples, targets, intercept, weights)) {
+  const SerialBlas serial(problem_->z->narrow());
+  spectrum_ = eigenpairs(problem_->square());
+}
 
 RidgePath::~RidgePath() = default;
 
@@ -133,6 +137,7 @@ std::vector<Matrix> RidgePath::predict(MatrixView queries, std::span<const doubl
 std::vector<Matrix> RidgePath::leave_out(const std::vector<std::vector<Index>>& groups,
                                          std::span<const double> lambdas) const {
   const Problem& problem = *problem_;
+  const SerialBlas serial(problem.z->narrow());
   const bool dual = problem.z->wide();
   const PreciseVector& values = spectrum_.values;
   const PreciseMatrix basis =  // n x r, orthonormal columns

@@ -24,6 +24,12 @@ template <class T, void (*Release)(T**)>
 using Owner = std::unique_ptr<T, Releaser<T, Release>>;
 
 using Input = Owner<AVFormatContext, avformat_close_input>;
+inline void close_output(AVFormatContext** output) {
+  avio_closep(&(*output)->pb);
+  avformat_free_context(*output);
+}
+
+using Output = Owner<AVFormatContext, close_output>;
 using Codec = Owner<AVCodecContext, avcodec_free_context>;
 using Packet = Owner<AVPacket, av_packet_free>;
 using Picture = Owner<AVFrame, av_frame_free>;

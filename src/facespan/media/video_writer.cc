@@ -19,11 +19,6 @@ cv::Size encodable(cv::Size size) {
   return {even(size.width), even(size.height)};
 }
 
-void close_output(AVFormatContext** output) {
-  avio_closep(&(*output)->pb);
-  avformat_free_context(*output);
-}
-
 }  // namespace
 
 class VideoWriter::Encoder {
@@ -146,7 +141,7 @@ class VideoWriter::Encoder {
   Path path_;
   Draft draft_;
   double frame_rate_;
-  ffmpeg::Owner<AVFormatContext, close_output> output_;
+  ffmpeg::Output output_;
   ffmpeg::Codec codec_;
   ffmpeg::Scaler scaler_{sws_alloc_context()};
   AVStream* pictures_ = nullptr;

@@ -178,8 +178,10 @@ TEST(Safetensors, RefusesAHeaderThatLiesAboutSizes) {
     return fmt::format(R"("{}":{{"dtype":"F32","shape":{},"data_offsets":[0,8]}})", name, shape);
   };
   EXPECT_EQ(decode_tensors(file(entry("a", "[1,2]"))).get("a").cols(), 2);
-  for (const char* shape :
-       {"[1,3]", "[9223372036854775809,2]", "[-1,-2]", "[2]", "\"2\"", "[0,0]"}) {
+  for (const char* shape : {"[9223372036854775809,2]", "[-1,-2]", "[1.5,2]"}) {
+    EXPECT_THAT([&] { decode_tensors(file(entry("a", shape))); }, FailsWith("not a whole number"));
+  }
+  for (const char* shape : {"[1,3]", "[2]", "\"2\"", "[0,0]"}) {
     EXPECT_THAT([&] { decode_tensors(file(entry("a", shape))); }, FailsWith("damaged")) << shape;
   }
   EXPECT_THAT([&] { decode_tensors(file(entry("a", "[1,2]") + "," + entry("b", "[1,2]"))); },
