@@ -23,11 +23,11 @@ class Facespan:
         } | {"XDG_CACHE_HOME": str(cache), "HF_ENDPOINT": "http://127.0.0.1:1"}
         self.environment |= {name: str(value) for name, value in environment.items()}
 
-    def start(self, *arguments):
+    def start(self, *arguments, **environment):
         return subprocess.Popen(
             [BUILD / "bin/facespan", *map(str, arguments)],
             cwd=self.folder,
-            env=self.environment,
+            env=self.environment | environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -39,6 +39,15 @@ class Facespan:
         out, err = process.communicate()
         assert process.returncode == code, f"exit {process.returncode}\n{out}\n{err}"
         return subprocess.CompletedProcess(arguments, code, out, err)
+
+    def measured(self, *arguments):
+        """The exit code, the messages and the peak memory in bytes."""
+        # AddressSanitizer would hold on to freed memory.
+        options = self.environment.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"
+        with self.start(*arguments, ASAN_OPTIONS=options) as process:
+            messages = process.stderr.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        return os.waitstatus_to_exitcode(status), messages, usage.ru_maxrss * 1024
 
     def lines(self, *arguments, code=0):
         """The JSON documents that the command prints, one a line."""

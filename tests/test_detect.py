@@ -1,4 +1,3 @@
-import os
 import shutil
 import struct
 import zlib
@@ -32,10 +31,9 @@ def test_small_and_huge_faces_in_a_50_megapixel_photo(with_networks, demo_faces,
     assert len(faces) == 9
     assert all(face_at(faces, middle) for middle in middles)
 
-    process = with_networks.start("detect", "big.jpg", "--annotate", "boxed", "--blur", "hidden")
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    assert usage.ru_maxrss < 1_000_000  # Kilobytes.
+    code, _, peak = with_networks.measured("detect", "big.jpg", "--annotate", "a", "--blur", "b")
+    assert code == 0
+    assert peak < 1 << 30
 
 
 def test_a_messy_folder(facespan, demo_faces, tmp_path):

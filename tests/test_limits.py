@@ -14,23 +14,15 @@ from videos import ffmpeg
 MEGABYTE = 1 << 20
 
 
-def run_measured(facespan, *arguments):
-    """The exit code, the messages and the peak memory in bytes."""
-    with facespan.start(*arguments, "--threads", 1) as process:
-        messages = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    return os.waitstatus_to_exitcode(status), messages, usage.ru_maxrss * 1024
-
-
 @pytest.fixture
 def refusal(facespan):
     """What a refused call says. A sanitizer's own memory is in the idle run too."""
 
     def run(*arguments, code=2):
-        actual, messages, peak = run_measured(facespan, *arguments)
+        actual, messages, peak = facespan.measured(*arguments, "--threads", 1)
         assert actual == code, messages
         if peak > 800 * MEGABYTE:
-            assert peak < run_measured(facespan, "stages")[2] + 800 * MEGABYTE
+            assert peak < facespan.measured("stages")[2] + 800 * MEGABYTE
         return messages
 
     return run

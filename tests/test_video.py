@@ -165,8 +165,9 @@ def test_memory_does_not_grow_with_length(with_networks, face, tmp_path):
     ffmpeg("-stream_loop", 9, "-i", tmp_path / "short.mp4", "-c", "copy", tmp_path / "long.mp4")
 
     def peak(name):
-        with with_networks.start("detect", name, "--annotate", "boxed") as process:
-            return os.wait4(process.pid, 0)[2].ru_maxrss
+        code, _, most = with_networks.measured("detect", name, "--annotate", "boxed")
+        assert code == 0
+        return most
 
     assert peak("long.mp4") < 1.1 * peak("short.mp4")  # The frames alone would add 80 MB.
 

@@ -238,7 +238,12 @@ TEST_F(Orl, SoftmaxRegression) {
                 1e-3);
     EXPECT_NEAR(net.weights(0).cast<double>().norm() / expected["weight_norm"].get<double>(), 1,
                 1e-3);
-    EXPECT_EQ(mistakes(net.scores(test)), expected["errors"].get<std::string>()) << c;
+    const std::string errors = expected["errors"];
+    if (expected["min_margin"] > 5e-3) {
+      EXPECT_EQ(mistakes(net.scores(test)), errors) << c;
+    } else {  // An image lies nearer to a tie than the solver's tolerance.
+      EXPECT_NEAR(wrong(net.scores(test)), std::ranges::count(errors, ':'), 1) << c;
+    }
   }
 }
 
