@@ -2,8 +2,9 @@ find_package(dnnl REQUIRED)
 
 facespan_module(learn full facespan_core DNNL::dnnl)
 
-# These let the loops be vectorised. clang-tidy's precompiled header is made without them.
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+# These let the loops be vectorised, which a sanitizer prevents. clang-tidy's precompiled header is
+# made without them.
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS AND NOT FACESPAN_SANITIZE)
   set_source_files_properties(loops.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS "-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
 endif()
