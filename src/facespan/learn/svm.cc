@@ -64,12 +64,12 @@ class Machine {
     if (widest_gap < kTolerance) return false;
 
     const Index down = loops::largest(rows, gains_.data());
-    const double size = std::min({(gradient_(up) - gradient_(down)) / curvature(up, down),
-                                  highest_(up) - weights_(up), weights_(down) - lowest_(down)});
-    move(up, size);
-    move(down, -size);
+    const double amount = std::min({(gradient_(up) - gradient_(down)) / curvature(up, down),
+                                    highest_(up) - weights_(up), weights_(down) - lowest_(down)});
+    move(up, amount);
+    move(down, -amount);
     loops::svm_descend(rows, gradient_.data(), rises_.data(), rise_barred_.data(),
-                       kernel_.row(up).data(), kernel_.row(down).data(), size);
+                       kernel_.row(up).data(), kernel_.row(down).data(), amount);
     return true;
   }
 
