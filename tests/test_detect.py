@@ -33,7 +33,7 @@ def test_small_and_huge_faces_in_a_50_megapixel_photo(with_networks, demo_faces,
 
     code, _, peak = with_networks.measured("detect", "big.jpg", "--annotate", "a", "--blur", "b")
     assert code == 0
-    assert peak < 1 << 30
+    assert peak < 1_000_000 * 1024
 
 
 def test_a_messy_folder(facespan, demo_faces, tmp_path):

@@ -13,7 +13,9 @@ void add_holders(int change) {
   static std::mutex mutex;
   static int holders = 0;
   const std::scoped_lock lock(mutex);
+  const bool was_held = holders > 0;
   holders += change;
+  if (was_held && holders > 0) return;  // As for every loop within a loop.
   openblas_set_num_threads(holders > 0 ? 1 : thread_count());
 }
 
