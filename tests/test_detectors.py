@@ -41,6 +41,43 @@ def test_the_cascade_works_with_a_network(with_networks, demo_faces, scene):
     assert [face_at(faces, middle)["name"] for middle in scene] == ["Ada", "Bo"]
 
 
+@pytest.mark.parametrize("detector", ["yunet", "haar"])
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_turned_photo_gives_the_same_faces(with_networks, scene, tmp_path, detector, turns):
+    upright = np.array(Image.open(tmp_path / "scene.png"))
+    Image.fromarray(np.rot90(upright, turns)).save(tmp_path / "turned.png")
+    # For each pixel of the turned photo, its x and y in the upright one.
+    origins = np.rot90(np.dstack(np.meshgrid(range(300), range(200))), turns)
+
+    def origin(x, y):
+        return origins[round(y), round(x)]
+
+    expected, found = (
+        line["faces"]
+        for line in with_networks.lines("detect", "scene.png", "turned.png", "--detector", detector)
+    )
+    assert len(found) == 2
+    for face in found:
+        x, y, width, height = face["box"]
+        twin = face_at(expected, origin(x + width / 2, y + height / 2))
+        assert [width, height][:: (-1) ** turns] == pytest.approx(twin["box"][2:], abs=1)
+        landmarks = np.array([origin(*point) for point in face["landmarks"]])
+        assert landmarks == pytest.approx(np.array(twin["landmarks"]), abs=1)
+
+
+def test_a_large_turned_photo_is_named_also_after_reembedding(with_networks, demo_faces, tmp_path):
+    faces = [(demo_faces / f"s{n}/1.pgm", 500 * n, 700, 2.5) for n in (1, 2, 3)]
+    group_photo(tmp_path / "wide.png", (2400, 1600), faces)
+    Image.open(tmp_path / "wide.png").transpose(Image.ROTATE_90).save(tmp_path / "tall.png")
+    Image.open(demo_faces / "s2/3.pgm").transpose(Image.ROTATE_180).save(tmp_path / "bo.png")
+    with_networks("enroll", "--builtin", "--name", "Bo", "bo.png")
+    with_networks("reembed", "--encoder", "dlib-resnet")
+
+    found = with_networks.document("identify", "tall.png")["faces"]
+    from_the_top = sorted(found, key=lambda face: face["box"][1])
+    assert [face["name"] for face in from_the_top] == [None, "Bo", None]
+
+
 def test_only_a_pca_of_grey_pixels_is_a_detector(facespan, scene, space):
     facespan("train", "crops", "-p", "hog | pca(5)", "-o", "hog.model")
     assert "cannot be a detector" in facespan.error(

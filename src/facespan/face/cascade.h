@@ -12,6 +12,11 @@ class Cascade : public Detector {
 
  protected:
   std::vector<Face> search(const Image& photo, Search search) const override;
+
+  // It finds no face that is the wrong way up, and other things seldom get 14 votes.
+  std::optional<Righting> righting() const override {
+    return Righting{.likely = 0.77F, .sure = 0.77F, .side = 320};
+  }
 };
 
 // Where the landmarks usually lie in one of the cascade's boxes.

@@ -117,7 +117,8 @@ class Sampler {
 
 void search(Sample& sample, const Detector& detector, const FollowOptions& options) {
   const Frame& frame = sample.frame;
-  for (const Face& face : detector.find(frame.image)) {
+  // Cameras record which way up a video is, and many of its frames show nobody.
+  for (const Face& face : detector.find_upright(frame.image)) {
     sample.sightings.push_back({frame.number, frame.shown, face,
                                 options.measure ? options.measure(frame.image, face) : Vector()});
   }

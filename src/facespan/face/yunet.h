@@ -16,6 +16,11 @@ class YuNet : public Detector {
  protected:
   std::vector<Face> search(const Image& photo, Search search) const override;
 
+  // It finds most faces upside down too, with wrong landmarks and a confidence of up to 0.9.
+  std::optional<Righting> righting() const override {
+    return Righting{.likely = 0.85F, .sure = 0.91F, .side = 640};
+  }
+
  private:
   // Every guess above `least_confidence` in one part of `image`, several for each face.
   std::vector<Face> guesses(const Image& image, const cv::Rect& tile, float least_confidence) const;
