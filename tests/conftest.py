@@ -14,18 +14,19 @@ BUILD = Path(os.environ.get("FACESPAN_BUILD", Path(__file__).parent.parent / "bu
 class Facespan:
     """Runs the program in a scratch folder, with a hub that nothing listens at."""
 
-    def __init__(self, folder, cache, **environment):
+    def __init__(self, folder, cache, prefix=BUILD, **environment):
+        self.program = prefix / "bin/facespan"
         self.folder = folder
         self.environment = {
             name: value
             for name, value in os.environ.items()
-            if name != "FACESPAN_MODELS" and not name.lower().endswith("_proxy")
+            if name not in ("FACESPAN_MODELS", "HF_TOKEN") and not name.lower().endswith("_proxy")
         } | {"XDG_CACHE_HOME": str(cache), "HF_ENDPOINT": "http://127.0.0.1:1"}
         self.environment |= {name: str(value) for name, value in environment.items()}
 
     def start(self, *arguments, **environment):
         return subprocess.Popen(
-            [BUILD / "bin/facespan", *map(str, arguments)],
+            [self.program, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment | environment,
             stdin=subprocess.DEVNULL,

@@ -2,11 +2,13 @@
 
 import hashlib
 import shutil
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import time
 
+import onnx
 import pytest
 from conftest import Facespan
+from hubs import running_hub
+from onnx import helper
 from pictures import copy_people
 
 CONTENT = bytes(range(256)) * 400
@@ -22,35 +24,10 @@ colour = "bgr"
 """
 
 
-class Hub(BaseHTTPRequestHandler):
-    """Redirects to its storage, as the real one does. It also answers as a proxy."""
-
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        if self.path.endswith(PATH):
-            self.send_response(302)
-            self.send_header("Location", "/storage")
-            self.end_headers()
-        elif self.path.endswith("/storage"):
-            self.send_response(200)
-            self.send_header("Content-Length", str(max(len(CONTENT), len(self.server.body))))
-            self.end_headers()
-            self.wfile.write(self.server.body)
-        else:
-            self.send_error(403)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def hub():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.requests, server.body = [], CONTENT
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield server
-        server.shutdown()
+    with running_hub({PATH: CONTENT}) as hub:
+        yield hub
 
 
 @pytest.fixture
@@ -75,7 +52,7 @@ def test_the_catalogue_gives_licence_and_source(facespan):
 def test_a_network_is_downloaded_once_and_again_if_damaged(online, hub, tmp_path):
     online("models", "fetch", "net")
     online("models", "fetch", "net")
-    assert hub.requests == [PATH, "/storage"]
+    assert [request.path for request in hub.requests + hub.storage.requests] == [PATH, PATH]
     (file,) = cached(tmp_path)
     assert file.read_bytes() == CONTENT
 
@@ -86,19 +63,122 @@ def test_a_network_is_downloaded_once_and_again_if_damaged(online, hub, tmp_path
 
 @pytest.mark.parametrize(
     ("body", "cause"),
-    [(CONTENT[::-1], "SHA-256"), (CONTENT[:999], "missing"), (CONTENT * 2, "102400 bytes")],
-    ids=["altered", "cut short", "too long"],
+    [(CONTENT[::-1], "SHA-256"), (CONTENT[:999], "102400 bytes"), (CONTENT * 2, "102400 bytes")],
+    ids=["altered", "too short", "too long"],
 )
 def test_a_bad_download_leaves_nothing(online, hub, tmp_path, body, cause):
-    hub.body = body
+    hub.files[PATH] = body
     assert cause in online.error("models", "fetch", "net")
     assert cached(tmp_path) == []
+
+
+def ranges(hub):
+    return [request.headers["Range"] for request in hub.storage.requests]
+
+
+def holds_the_network(tmp_path):
+    return [file.read_bytes() for file in cached(tmp_path)] == [CONTENT]
+
+
+def test_a_busy_hub_is_tried_again(online, hub, tmp_path):
+    hub.troubles = [{"status": 429, "retry_after": 1}]
+    hub.storage.troubles = [{"status": 503}]
+    notes = online("models", "fetch", "net").stderr
+    assert "429; trying again in 1 s" in notes
+    assert "503; trying again" in notes
+    assert holds_the_network(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("trouble", "tries", "cause"),
+    [
+        ({"status": 500}, 5, "500"),
+        ({"status": 429, "retry_after": 3600}, 1, "a wait of 3600 s"),
+        ({"status": 404}, 1, "404"),
+    ],
+)
+def test_trying_again_has_an_end(online, hub, trouble, tries, cause):
+    hub.troubles = [trouble] * 9
+    assert cause in online.error("models", "fetch", "net")
+    assert len(hub.requests) == tries
+
+
+def test_a_hub_that_cannot_be_reached_is_not_tried_again(facespan):
+    assert "trying again" not in facespan.error("models", "fetch", "yunet")
+
+
+def test_a_download_goes_on_for_as_long_as_it_gets_further(online, hub, tmp_path):
+    hub.storage.troubles = [{"break_after": 1000}] * 5
+    online("models", "fetch", "net")
+    assert ranges(hub) == [None] + [f"bytes={n}000-" for n in range(1, 6)]
+    assert holds_the_network(tmp_path)
+
+
+def test_a_server_may_ignore_the_range(online, hub, tmp_path):
+    hub.storage.troubles = [{"break_after": 1000}, {"ignore_range": True}]
+    online("models", "fetch", "net")
+    assert ranges(hub) == [None, "bytes=1000-"]
+    assert holds_the_network(tmp_path)
+
+
+@pytest.fixture
+def stalled(online, hub, tmp_path):
+    """A download that has its first thousand bytes, and waits for the hub to go on."""
+    hub.storage.troubles = [{"stall_after": 1000}]
+    with online.start("models", "fetch", "net") as process:
+        while [file.stat().st_size for file in cached(tmp_path)] != [1000]:
+            assert process.poll() is None
+            time.sleep(0.02)
+        yield process
+        process.kill()
+
+
+@pytest.mark.parametrize(
+    ("left", "asked"),
+    [
+        (None, ["bytes=1000-"]),
+        (bytes(1000), ["bytes=1000-", None]),
+        (CONTENT, []),
+        (CONTENT * 2, [None]),
+    ],
+    ids=["as it was", "damaged", "whole", "too long"],
+)
+def test_the_next_run_takes_up_a_killed_download(online, hub, stalled, tmp_path, left, asked):
+    stalled.kill()
+    stalled.wait()
+    if left:
+        cached(tmp_path)[0].write_bytes(left)
+    online("models", "fetch", "net")
+    assert ranges(hub)[1:] == asked
+    assert holds_the_network(tmp_path)
+
+
+def test_two_processes_download_at_once(online, hub, stalled, tmp_path):
+    online("models", "fetch", "net")
+    hub.storage.go_on.set()
+    assert stalled.wait() == 0
+    assert holds_the_network(tmp_path)
+
+
+def test_the_token_goes_to_the_hub_alone(online, hub):
+    online.environment["HF_TOKEN"] = "hf_made_up\n"
+    hub.troubles = [{"status": 401}]
+    hub.storage.troubles = [{"break_after": 1000}]
+    refused, served = online("models", "fetch", "net", code=2), online("models", "fetch", "net")
+
+    def tokens(server):
+        return [request.headers["Authorization"] for request in server.requests]
+
+    assert tokens(hub) == ["Bearer hf_made_up"] * 3
+    assert tokens(hub.storage) == [None, None]
+    assert "without HF_TOKEN" in refused.stderr
+    assert "hf_made_up" not in refused.stdout + refused.stderr + served.stdout + served.stderr
 
 
 def test_a_proxy_is_used(online, hub):
     online.environment |= {"HF_ENDPOINT": "http://127.0.0.1:1", "http_proxy": hub.url}
     online("models", "fetch", "net")
-    assert hub.requests[0] == "http://127.0.0.1:1" + PATH
+    assert hub.requests[0].path == "http://127.0.0.1:1" + PATH
 
 
 def test_a_refusal_gives_the_ways_on_and_changes_nothing(hub, demo_faces, tmp_path):
@@ -156,3 +236,34 @@ def test_calibrating_on_own_photos_moves_the_threshold(demo_faces, cache, tmp_pa
 
     shutil.rmtree(tmp_path / "twins/a1")
     assert "fewer than 20" in facespan.error("models", "calibrate", "--builtin", "twins")
+
+
+@pytest.mark.parametrize("format_version", [3, 8])
+def test_weights_may_be_listed_as_inputs(demo_faces, tmp_path, format_version):
+    """Before version 4 of ONNX's format they had to be. This network gives a crop's own pixels."""
+    floats = onnx.TensorProto.FLOAT
+    graph = helper.make_graph(
+        [helper.make_node("Mul", ["gain", "crop"], ["pixels"])],
+        "pixels",
+        [
+            helper.make_tensor_value_info("gain", floats, [1]),
+            helper.make_tensor_value_info("crop", floats, [1, 1, 8, 8]),
+        ],
+        [helper.make_tensor_value_info("pixels", floats, [1, 1, 8, 8])],
+        [helper.make_tensor("gain", floats, [1], [0.01])],
+    )
+    opsets = [helper.make_opsetid("", 8)]
+    network = helper.make_model(graph, ir_version=format_version, opset_imports=opsets)
+    onnx.save(network, tmp_path / "pixels.onnx")
+    (tmp_path / "pixels.toml").write_text(f"""
+job = "describe-images"
+file = "pixels.onnx"
+sha256 = "{hashlib.sha256(network.SerializeToString()).hexdigest()}"
+[input]
+size = [8, 8]
+colour = "gray"
+""")
+    copy_people(demo_faces, tmp_path / "faces", {"Ada": 1, "Bo": 2}, [1, 2, 3])
+    facespan = Facespan(tmp_path, tmp_path / "cache", FACESPAN_MODELS=tmp_path)
+    facespan("train", "faces", "-p", "embed(pixels) | knn", "-o", "a.model")
+    assert "Bo" in facespan("predict", "a.model", demo_faces / "s2/1.pgm").stdout

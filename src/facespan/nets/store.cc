@@ -1,6 +1,7 @@
 #include "facespan/nets/store.h"
 
 #include <cstdlib>
+#include <sstream>
 
 #include "facespan/core/hash.h"
 #include "facespan/core/installation.h"
@@ -18,25 +19,45 @@ Path cached_path(const Manifest& manifest) {
          fmt::format("{}-{}.onnx", manifest.name, manifest.sha256.substr(0, 12));
 }
 
+// One that was pasted or read from a file may end in a line break.
+std::string hub_token() {
+  const char* variable = std::getenv("HF_TOKEN");
+  std::string token;
+  if (variable) std::istringstream(variable) >> token;
+  return token;
+}
+
+std::string checked_download(const Download& request, const std::string& hash) {
+  // If what an earlier run left is damaged, a second download starts from nothing.
+  std::error_code unreadable;
+  for (int tries = fs::exists(request.partial, unreadable) ? 2 : 1; tries > 0; --tries) {
+    std::string bytes = download(request);
+    if (sha256(bytes) == hash) return bytes;
+  }
+  throw DownloadError("what the server sent does not have the pinned SHA-256 hash");
+}
+
 std::string fetch(const Manifest& manifest) {
   const char* mirror = std::getenv("HF_ENDPOINT");
   const Path endpoint = mirror && *mirror != '\0' ? mirror : "https://huggingface.co";
   const std::string url = endpoint / manifest.hub / "resolve/main" / manifest.file;
   note("Downloading {} ({:.1f} MB) from {}", manifest.name, manifest.bytes / 1e6, endpoint);
   try {
-    std::string bytes = download(url, manifest.bytes, "Downloading " + manifest.name);
-    if (sha256(bytes) != manifest.sha256) {
-      throw DownloadError("what the server sent does not have the pinned SHA-256 hash");
-    }
+    std::string bytes = checked_download({.url = url,
+                                          .size = manifest.bytes,
+                                          .task = "Downloading " + manifest.name,
+                                          .token = hub_token(),
+                                          .partial = cached_path(manifest) += ".part"},
+                                         manifest.sha256);
     write_file(cached_path(manifest), bytes);
     return bytes;
   } catch (const DownloadError& error) {
     throw DownloadError(
         "cannot download the network {}: {}\n"
-        "You can try again;\n"
+        "You can try again{};\n"
         "or get {} elsewhere and run 'facespan models import FOLDER';\n"
         "or set FACESPAN_MODELS to a folder of networks with their manifests{}.",
-        manifest.name, error.what(), url,
+        manifest.name, error.what(), hub_token().empty() ? "" : ", also without HF_TOKEN", url,
         manifest.job == Job::kFindFaces || manifest.job == Job::kEmbed
             ? ";\nor add --builtin, which needs no download but suits only posed photos"
             : "");

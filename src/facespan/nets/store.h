@@ -11,8 +11,8 @@ namespace facespan {
 Path network_path(const Manifest& manifest);
 
 // The network's ONNX file, checked against the manifest's hash. One that is missing or damaged in
-// the cache is downloaded from the hub (HF_ENDPOINT, if set); if that fails, throws DownloadError
-// with the cause and the ways on.
+// the cache is downloaded from the hub (HF_ENDPOINT and HF_TOKEN, if set); if that fails, throws
+// DownloadError with the cause and the ways on.
 std::string load_network(const Manifest& manifest);
 
 // Copies into the cache each known network that lies below `folder`, under whatever name, and
