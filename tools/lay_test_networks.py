@@ -12,6 +12,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import dlib_resnet
+import sface_like
 import tflite_to_onnx
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -31,6 +32,16 @@ mean = [122.782, 117.001, 104.298]
 divisor = 256
 landmarks = [[42.8, 47.2], [104.4, 47.7], [73, 78.6], [47.8, 103.6], [100, 103.9]]
 """
+
+SFACE_LIKE_MANIFEST = """\
+# A stand-in for tests: dlib's ResNet, fed as SFace is and centred on the demo faces.
+job = "embed"
+file = "sface-like.onnx"
+sha256 = "{sha256}"
+licence = "public domain"
+source = "https://github.com/davisking/dlib-models"
+
+[input]{input}"""
 
 POSE_PACKAGE = "@mediapipe/pose@0.5.1675469404"
 HANDS_PACKAGE = "@mediapipe/hands@0.4.1675469240"
@@ -61,6 +72,29 @@ def lay_dlib_resnet(folder: Path) -> None:
     (folder / "dlib-resnet.onnx").write_bytes(network)
     manifest = DLIB_MANIFEST.format(sha256=hashlib.sha256(network).hexdigest())
     (folder / "dlib-resnet.toml").write_text(manifest)
+
+
+def lay_sface_like(folder: Path) -> None:
+    """In a folder of its own, with the detector, so that it is the default only there."""
+    own = folder / "sface-like"
+    own.mkdir(exist_ok=True)
+    for detector in folder.glob("*yunet*"):
+        shutil.copyfile(detector, own / detector.name)
+    if (own / "sface-like.toml").exists():
+        return
+    catalogued = (ROOT / "models/catalogue/sface.toml").read_text()
+    network = sface_like.convert(
+        (folder / "dlib-resnet.onnx").read_bytes(),
+        dlib=tomllib.loads(DLIB_MANIFEST)["input"],
+        sface=tomllib.loads(catalogued)["input"],
+        demo_faces=folder.parent / "share/facespan/demo-faces",
+    )
+    (own / "sface-like.onnx").write_bytes(network)
+    (own / "sface-like.toml").write_text(
+        SFACE_LIKE_MANIFEST.format(
+            sha256=hashlib.sha256(network).hexdigest(), input=catalogued.partition("[input]")[2]
+        )
+    )
 
 
 def lay_yunet(folder: Path) -> None:
@@ -116,6 +150,7 @@ def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     lay_dlib_resnet(folder)
     lay_yunet(folder)
+    lay_sface_like(folder)
     for part in MEDIAPIPE:
         lay_mediapipe(folder, part)
 

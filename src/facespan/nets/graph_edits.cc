@@ -1,7 +1,9 @@
 #include "facespan/nets/graph_edits.h"
 
 #include <google/protobuf/unknown_field_set.h>
+#include <google/protobuf/wire_format_lite.h>
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -15,10 +17,12 @@ using Message = google::protobuf::UnknownFieldSet;
 
 // Field numbers from onnx.proto.
 constexpr int kGraph = 7;
+constexpr int kInitializer = 5;
 constexpr int kInput = 11;
 constexpr int kOutput = 12;
 constexpr int kValueInfo = 13;
 constexpr int kName = 1;
+constexpr int kTensorName = 8;
 constexpr int kType = 2;
 constexpr int kTensorType = 1;
 constexpr int kShape = 2;
@@ -46,7 +50,28 @@ std::string without(std::string_view bytes, std::span<const int> path) {
   return serialized(message);
 }
 
-std::string as_field(int number, const std::string& bytes) {
+// The texts or messages that the field numbers of `path` lead to. Unlike parsing a Message, this
+// copies no weights.
+std::vector<std::string_view> fields_at(std::string_view bytes, std::span<const int> path) {
+  using Wire = google::protobuf::internal::WireFormatLite;
+  if (path.empty()) return {bytes};
+  google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                                static_cast<int>(bytes.size()));
+  std::vector<std::string_view> found;
+  while (const std::uint32_t tag = stream.ReadTag()) {
+    if (tag != Wire::MakeTag(path.front(), Wire::WIRETYPE_LENGTH_DELIMITED)) {
+      if (!Wire::SkipField(&stream, tag)) break;
+      continue;
+    }
+    int size = 0;
+    if (!stream.ReadVarintSizeAsInt(&size) || !stream.Skip(size)) break;
+    const std::string_view field = bytes.substr(stream.CurrentPosition() - size, size);
+    std::ranges::copy(fields_at(field, path.subspan(1)), std::back_inserter(found));
+  }
+  return found;
+}
+
+std::string as_field(int number, std::string_view bytes) {
   Message message;
   message.AddLengthDelimited(number, bytes);
   return serialized(message);
@@ -60,6 +85,19 @@ std::string without_fixed_sizes(const std::string& onnx) {
     edited = without(
         edited, std::vector{kGraph, end, kType, kTensorType, kShape, kDimension, kDimensionValue});
   }
+  return edited;
+}
+
+std::string without_weights_as_inputs(std::string onnx) {
+  const auto weights = fields_at(onnx, std::vector{kGraph, kInitializer, kTensorName});
+  std::vector<std::string_view> inputs = fields_at(onnx, std::vector{kGraph, kInput});
+  const auto is_weight = [&](std::string_view input) {
+    const auto names = fields_at(input, std::vector{kName});
+    return std::ranges::find_first_of(names, weights) != names.end();
+  };
+  if (std::erase_if(inputs, is_weight) == 0) return onnx;
+  std::string edited = without(onnx, std::vector{kGraph, kInput});
+  for (const std::string_view input : inputs) edited += as_field(kGraph, as_field(kInput, input));
   return edited;
 }
 

@@ -10,6 +10,10 @@ namespace facespan {
 // runs at any.
 std::string without_fixed_sizes(const std::string& onnx);
 
+// With no weights listed among the inputs. ONNX Runtime takes those that are for values that a
+// caller may replace, and does not fuse the layers that use them.
+std::string without_weights_as_inputs(std::string onnx);
+
 // With the inner value `layer` as the only output.
 std::string cut_at_layer(const std::string& onnx, const std::string& layer);
 

@@ -10,6 +10,7 @@ namespace facespan {
 namespace {
 
 Ort::Session start_session(const Manifest& manifest, std::string onnx) {
+  onnx = without_weights_as_inputs(std::move(onnx));
   if (manifest.input.size.empty()) onnx = without_fixed_sizes(onnx);
   if (!manifest.layer.empty()) onnx = cut_at_layer(onnx, manifest.layer);
 
