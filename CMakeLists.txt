@@ -49,5 +49,6 @@ endif()
 add_subdirectory(bench)
 add_subdirectory(examples)
 add_subdirectory(sanitize)
+add_subdirectory(tools)
 
 include(cmake/install.cmake)

@@ -108,7 +108,7 @@ def million(data: Path) -> None:
             )
             database.executemany(
                 "INSERT INTO faces (id, media, x, y, width, height, confidence, landmarks, "
-                "clarity) VALUES (?1, ?1, 0, 0, 99, 99, 1, zeroblob(40), 1)",
+                "quality) VALUES (?1, ?1, 0, 0, 99, 99, 1, zeroblob(40), 1)",
                 ids,
             )
             rows = zip(ids, faces.astype(np.float32), strict=True)

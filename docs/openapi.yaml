@@ -211,7 +211,12 @@ components:
         box: *box
         confidence: *number
         name: *optionalText
+        quality: &quality {type: number, description: "From 0 to 1: the worst of the scores for size, sharpness and pose"}
+        size: &faceSize {type: integer, description: The longer side of the box}
+        sharpness: &sharpness {type: [number, "null"], description: "From 0 to 1; null for a face of an older gallery, until its photo is scanned again"}
+        pose: &pose {type: object, description: In degrees, properties: {yaw: *integer, pitch: *integer, roll: *integer}}
         similarity: *number
+        threshold: *number
         start: {type: number, description: Of an appearance in a video}
         end: *number
         time: {type: number, description: Of the frame that the box is in}
@@ -303,16 +308,22 @@ components:
             properties:
               path: {type: string, description: The upload's name}
               size: *size
-              faces:
+              faces: &photoFaces
                 type: array
                 items:
                   type: object
-                  required: [box, confidence, landmarks]
+                  required: [box, confidence, landmarks, quality]
                   properties:
                     box: *box
                     confidence: *number
                     landmarks: {type: array, items: {type: array, items: *number}}
+                    quality: *quality
+                    size: *faceSize
+                    sharpness: *sharpness
+                    pose: *pose
                     name: *optionalText
+                    reason: {type: [string, "null"], description: Why it has no name}
+                    reason_code: {enum: [no_match, too_poor, name_taken, two_names, null]}
                     similarity: *number
                     threshold: *number
                     top: {type: array, items: {type: object, properties: {name: *text, similarity: *number}}}
@@ -321,15 +332,15 @@ components:
                     found: {$ref: "#/components/schemas/Found"}
     Verdict:
       description: The verdict
-      content: {application/json: {schema: {type: object, required: [same, similarity, threshold], properties: {same: *boolean, similarity: *number, threshold: *number}}}}
+      content: {application/json: {schema: {type: object, required: [same, similarity, threshold], properties: {same: *boolean, similarity: *number, threshold: *number, reason: *optionalText, faces: *photoFaces}}}}
     Enrollment:
       description: What was enrolled
       content:
         application/json:
           schema:
             type: object
-            required: [added, already_enrolled, no_face, several_faces, doubtful, skipped]
-            properties: {added: *integer, already_enrolled: *integer, no_face: &list {type: array}, several_faces: *list, doubtful: *list, skipped: *list}
+            required: [added, already_enrolled, no_face, several_faces, doubtful, too_poor, same_person, skipped]
+            properties: {added: *integer, already_enrolled: *integer, no_face: &list {type: array}, several_faces: *list, doubtful: *list, too_poor: *list, same_person: *list, skipped: *list}
     People:
       description: The people
       content:

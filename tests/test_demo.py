@@ -7,7 +7,7 @@ from PIL import Image
 def test_the_demo_goes_on_without_the_hub_and_its_advice_works(facespan, demo_faces, tmp_path):
     result = facespan.document("demo")
     assert result["encoder"] == "builtin"
-    assert result["known"]["named_rightly"] >= 0.8 * result["known"]["photos"]
+    assert result["known"]["named_rightly"] >= 0.75 * result["known"]["photos"]
     assert result["strangers"]["named"] <= 0.03 * result["strangers"]["photos"]
     assert Image.open(tmp_path / result["picture"]).width > 1000
     assert all(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import Facespan
 from drawn_faces import PEOPLE, draw_people
 from PIL import Image
 from safetensors import safe_open
@@ -64,6 +65,76 @@ def test_a_stored_gallery_keeps_its_people_faces_and_edits(facespan, tmp_path, s
 
     facespan("people", "undo")
     assert people() == {"Ada": 2, "Дина": 2}
+
+
+@pytest.fixture
+def format_2(tmp_path):
+    gallery = tmp_path / "facespan.db"
+    gallery.write_bytes(gzip.decompress((FIXTURES / "gallery-2.db.gz").read_bytes()))
+    return gallery
+
+
+def contents(gallery):
+    """The columns and the rows of each table, and the names of the indexes."""
+    with closing(sqlite3.connect(gallery)) as database:
+        kinds = dict(database.execute("SELECT name, type FROM sqlite_master"))
+        return {
+            name: kind == "table"
+            and (
+                database.execute(f"PRAGMA table_info({name})").fetchall(),
+                database.execute(f"SELECT * FROM {name}").fetchall(),
+            )
+            for name, kind in kinds.items()
+        }
+
+
+def test_a_migration_keeps_every_row_and_gives_the_tables_of_a_new_gallery(facespan, format_2):
+    before = contents(format_2)
+    Facespan(format_2.parent, format_2.parent / "no-cache")("people")
+    assert not (format_2.parent / "no-cache").exists()
+    after = contents(format_2)
+    for name, table in before.items():
+        if table:
+            assert [row[: len(table[0])] for row in after[name][1]] == table[1]
+
+    facespan("enroll", "new", "--builtin", "--gallery", "new.db")
+    layout = {name: table and table[0] for name, table in after.items()}
+    assert layout == {
+        name: table and table[0] for name, table in contents(format_2.with_name("new.db")).items()
+    }
+
+
+def test_a_migration_that_fails_changes_nothing(facespan, format_2):
+    with closing(sqlite3.connect(format_2)) as database:
+        database.execute("CREATE TABLE calibrations (in_the_way)")
+    before = contents(format_2)
+    assert "cannot open the gallery" in facespan.error("people")
+    assert contents(format_2) == before
+
+
+def test_sharpness_is_filled_in_when_the_photos_are_there(facespan, format_2, tmp_path):
+    def sharpness():
+        lines = facespan.lines("find", "Ada Lovelace")
+        return {Path(line["path"]).name: line["faces"][0]["sharpness"] for line in lines}
+
+    assert sharpness()["0.png"] is None
+    draw_people(tmp_path / "people", [0])
+    photo = tmp_path / "people/Ada/0.png"
+    with closing(sqlite3.connect(format_2, isolation_level=None)) as database:
+        database.execute(
+            "UPDATE files SET path = ?, bytes = ?, modified = ? WHERE path = '/people/Ada/0.png'",
+            [str(photo), photo.stat().st_size, photo.stat().st_mtime_ns],
+        )
+    facespan("scan", photo)
+    (face,) = facespan.document("detect", photo, "--builtin")["faces"]
+    assert sharpness()["0.png"] == face["sharpness"]
+    assert sharpness()["1.png"] is None
+
+
+@pytest.mark.parametrize("model", sorted(FIXTURES.glob("models-*/knn.model")), ids=title)
+def test_a_stored_model_is_an_encoder(facespan, model):
+    assert facespan.document("verify", "--encoder", model, "new/Bo/7.png", "new/Bo/7.png")["same"]
+    facespan("verify", "--encoder", model, "new/Bo/7.png", "new/Ada/7.png", code=1)
 
 
 def test_the_formats_of_today_and_every_estimator_have_a_fixture(facespan, tmp_path):

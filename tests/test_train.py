@@ -247,7 +247,7 @@ def test_python_opens_a_model_and_a_changed_one_is_refused(facespan, faces, tmp_
 
     save_file(tensors, tmp_path / "same", metadata)
     assert facespan.lines("predict", "same", "new") == facespan.lines("predict", "m", "new")
-    save_file(tensors, tmp_path / "newer", metadata | {"format_version": "2"})
+    save_file(tensors, tmp_path / "newer", metadata | {"format_version": "3"})
     save_file(tensors | {"0.pca.mean": tensors["0.pca.mean"] + 1}, tmp_path / "changed", metadata)
     save_file(tensors, tmp_path / "foreign")
     (tmp_path / "cut").write_bytes((tmp_path / "m").read_bytes()[:-100])

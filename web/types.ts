@@ -44,7 +44,7 @@ export interface Found {
 
 export interface Search {
   size: Size;
-  faces: { box: Box; name: string | null; found: Found }[];
+  faces: { box: Box; name: string | null; reason?: string | null; found: Found }[];
 }
 
 export interface Edit {

@@ -6,7 +6,7 @@
 
 #include "facespan/data/read_dataset.h"
 #include "facespan/evaluate/tuning.h"
-#include "facespan/face/portraits.h"
+#include "facespan/face/templates.h"
 #include "facespan/learn/conv_net.h"
 #include "facespan/learn/knn.h"
 #include "facespan/learn/pca.h"
@@ -123,9 +123,9 @@ void csv(Index /*times*/) {
 }
 
 void search(Index /*times*/) {
-  const Portraits portraits(read_matrix("million"), {});
+  const Matrix templates = read_matrix("million");
   const Matrix queries = read_matrix("queries");
-  report([&] { return portraits.nearest(queries, 10); },
+  report([&] { return nearest_people(templates, queries, 10); },
          [](const std::vector<Ranking>& rankings) {
            double sum = 0;
            for (const Resemblance& one : rankings | std::views::join) sum += one.person;

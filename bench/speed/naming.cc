@@ -34,11 +34,12 @@ Json name_photos(const Path& folder, const Identifier& identifier) {
 Json name_frames(const Path& file, const FaceReader& reader, const Calibration& calibration,
                  const Identifier& identifier) {
   VideoReader video(file);
+  AppearanceNamer namer(identifier);
   std::vector<NamedFace> names;
   Json frames;
   follow_faces(
       video, reader.detector(), {Recognition(reader.encoder(), calibration)},
-      [&](const Track& track) { names.push_back(identifier.identify(track)); },
+      [&](const Track& track) { names.push_back(namer.name(track)); },
       [&](const FollowedFrame& followed) {
         Json& faces = frames.emplace_back(Json::array());
         for (const Track* track : followed.tracks) {

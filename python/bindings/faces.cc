@@ -1,3 +1,4 @@
+#include "facespan/face/calibrate.h"
 #include "facespan/pipeline/expressions.h"
 #include "facespan/pipeline/model_file.h"
 #include "facespan/pipeline/model_reader.h"
@@ -42,10 +43,10 @@ Json embed(const FaceReader& reader, const std::vector<Photo>& photos) {
 Json verify(const FaceReader& reader, const Photo& first, const Photo& second,
             double false_match_rate) {
   return released([&] {
-    const Verifier verifier(reader, {false_match_rate});
-    const Vector embedding = verifier.embed_main_face(image_of(first), name_of(first, 0));
+    const Verifier verifier(reader, calibration_of(reader), {false_match_rate});
+    const EmbeddedFace face = reader.require_main_face(image_of(first), name_of(first, 0));
     return verdict_json(
-        verifier.judge(embedding, verifier.embed_main_face(image_of(second), name_of(second, 1))));
+        verifier.judge(face, reader.require_main_face(image_of(second), name_of(second, 1))));
   });
 }
 

@@ -1,7 +1,6 @@
 #include <mutex>
 
 #include "facespan/core/text.h"
-#include "facespan/face/calibrate.h"
 #include "facespan/gallery/scan_job.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
@@ -50,7 +49,7 @@ class SharedGallery {
   Json identify(const std::vector<Photo>& photos, double false_match_rate, int top) {
     return with_file([&](const Gallery& gallery) {
       const FaceReader networks = reader();
-      const Calibration calibration = calibration_of(networks);
+      const Calibration calibration = gallery.calibration(networks);
       const Identifier identifier(gallery, networks, calibration, {false_match_rate, top});
       return describe_photos(
           photos, "Identifying",
@@ -58,9 +57,10 @@ class SharedGallery {
             return photo_json(path, identifier.identify(photo));
           },
           [&](const Path& path) {
+            AppearanceNamer namer(identifier);
             return describe_video(
                 path, networks.detector(), {Recognition(networks.encoder(), calibration)},
-                [&](const Track& track) { return naming_json(identifier.identify(track)); });
+                [&](const Track& track) { return naming_json(namer.name(track)); });
           });
     });
   }
@@ -84,10 +84,8 @@ class SharedGallery {
 
   Json find_photo(const Photo& photo, std::optional<double> false_match_rate) {
     return with_file([&](const Gallery& gallery) {
-      const Calibration calibration = gallery.calibration(reading_);
-      const std::optional<Vector> face = reader().read_main_face(image_of(photo));
-      if (!face) throw PhotoError(name_of(photo, 0), "no face was found");
-      return hits_json(find_face(gallery, *face, calibration, {false_match_rate}));
+      return hits_json(facespan::find_photo(gallery, image_of(photo), name_of(photo, 0), reader(),
+                                            {false_match_rate}));
     });
   }
 

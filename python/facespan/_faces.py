@@ -26,6 +26,10 @@ class Face(Record):
     box: list[int]  # x, y, width, height
     confidence: float
     landmarks: list[list[float]]
+    quality: float  # From 0 to 1: the worst of the scores for its size, sharpness and pose.
+    size: int
+    sharpness: float
+    pose: Record  # yaw, pitch and roll, in degrees
 
 
 class Verdict(Record):
@@ -34,6 +38,8 @@ class Verdict(Record):
     same: bool
     similarity: float
     threshold: float
+    reason: str | None  # Why it cannot tell, if a face is too poor.
+    faces: list[Record]
 
     def __bool__(self) -> bool:
         return self.same

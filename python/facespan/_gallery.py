@@ -18,11 +18,13 @@ from facespan._inputs import (
     existing,
 )
 from facespan._options import ReaderOptions, reader_options
-from facespan._records import Record, Records, warn_of
+from facespan._records import Record, Records, log, warn_of
 
 
 class NamedFace(Face):
-    name: str | None  # None for a stranger.
+    name: str | None
+    reason: str | None  # Why it has no name.
+    reason_code: str | None  # "no_match", "too_poor", "name_taken" or "two_names"
     similarity: float
     threshold: float
 
@@ -49,6 +51,10 @@ class Gallery:
         else:
             raise TypeError("give one folder or CSV of labelled photos, or say who with name=")
         warn_of(report["skipped"])
+        for poor in report["too_poor"]:
+            log.warning("%s is of no use for naming: %s", poor["path"], poor["reason"])
+        for alias in report["same_person"]:
+            log.warning("%s", alias["advice"])
         return Record(report)
 
     def identify(
@@ -85,9 +91,7 @@ class Gallery:
         else:
             files = self._file.find_photo(as_photo(who), false_match_rate)
         return Records(
-            Record({"path": file["path"], **face, "threshold": file["threshold"]})
-            for file in files
-            for face in file["faces"]
+            Record({"path": file["path"], **face}) for file in files for face in file["faces"]
         )
 
     def cluster(

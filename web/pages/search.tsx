@@ -89,6 +89,8 @@ function ByPhoto({ file }: { file: File }): ComponentChild {
           <h2>
             {face.name ? (
               <a href={link("person", { name: face.name })}>{face.name}</a>
+            ) : face.reason ? (
+              `Unknown: ${face.reason}`
             ) : (
               "Nobody who has a name here"
             )}

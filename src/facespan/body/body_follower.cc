@@ -1,5 +1,7 @@
 #include "facespan/body/body_follower.h"
 
+#include <set>
+
 #include "facespan/body/ball_cues.h"
 #include "facespan/body/body_tracker.h"
 #include "facespan/body/motion.h"
@@ -32,7 +34,18 @@ struct Votes {
 
   std::map<std::string, int> counts;
   double next_look = 0;
+  std::set<int> seen_with;  // The tracks in its frames.
 };
+
+// Of two people in one frame who won the same name, it goes to the one with more votes for it.
+std::optional<std::string> name_of_track(int track, std::span<const Votes> votes) {
+  const std::optional<std::string> name = votes[track].winner();
+  const auto claim = [&](int one) { return std::pair(votes[one].counts.at(*name), -one); };
+  const bool is_taken = name && std::ranges::any_of(votes[track].seen_with, [&](int other) {
+                          return votes[other].winner() == name && claim(other) > claim(track);
+                        });
+  return is_taken ? std::nullopt : name;
+}
 
 double prominence_of(const Pose& pose, cv::Size2f picture) {
   const cv::Point2f offset = flat(pose.guessed.middle(kHip)) - cv::Point2f(picture) / 2;
@@ -106,6 +119,7 @@ Footage BodyFollower::follow(const std::function<std::optional<Frame>()>& next,
     });
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       footage.add(bodies[i].track, moments[i], prominence_of(bodies[i].pose, frame->image.size()));
+      for (const TrackedPose& other : bodies) votes[bodies[i].track].seen_with.insert(other.track);
     }
     previous = *frame;
   }
@@ -114,7 +128,7 @@ Footage BodyFollower::follow(const std::function<std::optional<Frame>()>& next,
   const double least_frames =
       std::min(kLeastTrackSeconds * frame_rate, (previous.number + 1) / 4.0);
   footage.finish([&](BodyTrack& person) {
-    person.name = votes[person.track].winner();
+    person.name = name_of_track(person.track, votes);
     return person.frames >= least_frames && (naming.person.empty() || person.name == naming.person);
   });
   return footage;

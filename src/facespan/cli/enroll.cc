@@ -3,6 +3,7 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
+#include "facespan/face/quality.h"
 #include "facespan/media/image_file.h"
 #include "facespan/report/face_json.h"
 
@@ -39,7 +40,7 @@ LabelledPhotos photos_to_enroll(const EnrollArgs& args) {
   return photos_of(name, args.inputs);
 }
 
-void print(const Enrollment& enrollment, Context& context) {
+void print(const Enrollment& enrollment, const Path& gallery, Context& context) {
   for (const Enrollment::Choice& choice : enrollment.choices) {
     context.say("{}: of {} faces, took the {} ({})", choice.photo.path, choice.face_count,
                 choice.by_agreement
@@ -53,6 +54,14 @@ void print(const Enrollment& enrollment, Context& context) {
                 looks_like ? fmt::format("like {}, not {}", *looks_like, photo.label)
                            : fmt::format("unlike the other photos of {}", photo.label));
   }
+  for (const auto& [photo, face] : enrollment.too_poor) {
+    context.say("{}: the face is {} to help name {}", photo.path, flaw_of(face), photo.label);
+  }
+  for (const Enrollment::Alias& alias : enrollment.aliases) {
+    context.say("{}: facespan people merge {} {}{}", alias.advice(), shell_word(alias.name),
+                shell_word(alias.other),
+                gallery == kDefaultGallery ? "" : " --gallery " + shell_word(gallery));
+  }
   for (const Skipped& skipped : enrollment.skipped) context.skip(skipped);
   context.emit(enrollment_json(enrollment));
 }
@@ -63,7 +72,7 @@ ExitCode run(const EnrollArgs& args, Context& context) {
       enroll_into(args.gallery, listed, reader_for(args.gallery, args.reader),
                   {.replace_changed = args.name.empty()});
   const std::vector<Person> people = Gallery(args.gallery).people();
-  print(enrollment, context);
+  print(enrollment, args.gallery, context);
   context.say("Enrolled {}{}. {} holds {}.", counted(enrollment.added, "new face"),
               enrollment.already_enrolled > 0
                   ? fmt::format(" ({} already there)", enrollment.already_enrolled)

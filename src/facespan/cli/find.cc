@@ -37,10 +37,7 @@ Found search(const Gallery& gallery, const FindArgs& args) {
     return find_person(gallery, args.who, gallery.calibration(args.reader), args.options);
   }
   const Image photo = read_image(args.who);
-  const Calibration calibration = gallery.calibration(args.reader);
-  const std::optional<Vector> face = gallery.reader(args.reader).read_main_face(photo);
-  if (!face) throw PhotoError(args.who, "no face was found");
-  return find_face(gallery, *face, calibration, args.options);
+  return find_photo(gallery, photo, args.who, gallery.reader(args.reader), args.options);
 }
 
 void print(const FileHits& file, const Found& found, Context& context) {
@@ -59,12 +56,9 @@ ExitCode run(const FindArgs& args, Context& context) {
   const Found found = search(gallery, args);
   const std::vector<FileHits> files = hits_by_file(found);
   for (const FileHits& file : files) print(file, found, context);
-  note(
-      "{} among {}, from a similarity of {:.3f}. At a false match rate of {:g}, expect about "
-      "{:.1f} "
-      "of other people.",
-      counted(std::ssize(found.hits), "hit"), counted(found.searched, "face"), found.threshold,
-      found.false_match_rate, found.false_match_rate * found.searched);
+  note("{} among {}. At a false match rate of {:g}, expect up to about {:.1f} of other people.",
+       counted(std::ssize(found.hits), "hit"), counted(found.searched, "face"),
+       found.false_match_rate, found.false_match_rate * found.searched);
 
   if (!args.sheet.empty()) write_image(args.sheet, hits_sheet(gallery, found, args.who));
   if (!args.copy.empty()) {

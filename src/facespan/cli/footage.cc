@@ -53,9 +53,9 @@ void watch(const Path& path, const Detector& detector, const VideoJob& job, Cont
   const auto on_track = [&](const Track& track) {
     const Caption& caption = captions.emplace_back(job.of_track(track));
     appearances.emplace(track.span().start, appearance_json(track, caption.fields));
-    context.say("{}: {}: {}, {}", path, span_text(track.span()),
-                caption.text.empty() ? "face" : caption.text,
-                box_text(track.looks.front().face.box));
+    context.say("{}: {}: {}, {}{}", path, span_text(track.span()),
+                caption.text.empty() ? "face" : caption.text, box_text(track.face().box),
+                caption.remark.empty() ? "" : ": " + caption.remark);
   };
   const std::function on_frame = [&](const FollowedFrame& followed) {
     const Frame& frame = followed.frame;

@@ -13,7 +13,8 @@ struct Caption {
   std::string text;
   Color color = kBlue;
   Json fields = Json::object();
-  bool kept = false;  // Left as it is in a blurred copy.
+  bool kept = false;   // Left as it is in a blurred copy.
+  std::string remark;  // Printed after its place.
 };
 
 struct VideoJob {

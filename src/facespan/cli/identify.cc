@@ -1,7 +1,6 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/footage.h"
 #include "facespan/cli/photo_arguments.h"
-#include "facespan/face/calibrate.h"
 #include "facespan/face/hiding.h"
 #include "facespan/report/face_json.h"
 
@@ -40,16 +39,16 @@ void declare(Parser& parser, IdentifyArgs& args) {
 
 Caption caption_of(const NamedFace& face, const std::vector<std::string>& kept) {
   return {face.name.value_or("unknown"), face.name ? kBlue : kGray, naming_json(face),
-          std::ranges::count(kept, face.name) > 0};
+          std::ranges::count(kept, face.name) > 0, face.reason ? face.reason->text : ""};
 }
 
 void print(const Path& path, const std::vector<NamedFace>& faces, Context& context) {
   context.emit(photo_json(path, faces));
   if (faces.empty()) context.say("{}: no face", path);
   for (const NamedFace& face : faces) {
-    context.say("{}: {} (similarity {:.3f}, threshold {:.3f}), {}", path,
+    context.say("{}: {} (similarity {:.3f}, threshold {:.3f}), {}{}", path,
                 face.name.value_or("unknown"), face.similarity, face.threshold,
-                box_text(face.face.box));
+                box_text(face.face.box), face.reason ? ": " + face.reason->text : "");
     for (const NamedFace::Nearby& nearby : face.top) {
       context.say("  {:.3f} {}", nearby.similarity, nearby.name);
     }
@@ -76,7 +75,7 @@ ExitCode run(const IdentifyArgs& args, Context& context) {
                          [&](const std::string& name) { return gallery.person(name).name; });
   const PhotoInputs inputs(args.inputs, {args.annotate, args.blur}, context);
   const FaceReader reader = gallery.reader(args.reader);
-  const Calibration calibration = calibration_of(reader);
+  const Calibration calibration = gallery.calibration(reader);
   const Identifier identifier(gallery, reader, calibration, options);
   const auto named = inputs.output(args.annotate);
   const auto hidden = inputs.output(args.blur);
@@ -101,10 +100,10 @@ ExitCode run(const IdentifyArgs& args, Context& context) {
         print(inputs.paths()[i], faces, context);
       },
       [&](Index i) {
+        AppearanceNamer namer(identifier);
         watch(inputs.paths()[i], reader.detector(),
               {.follow = {Recognition(reader.encoder(), calibration)},
-               .of_track =
-                   [&](const Track& track) { return caption_of(identifier.identify(track), kept); },
+               .of_track = [&](const Track& track) { return caption_of(namer.name(track), kept); },
                .annotated = copy_path(named, i),
                .blurred = copy_path(hidden, i),
                .every_frame = args.frames},

@@ -4,9 +4,10 @@
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
 #include "facespan/face/calibrate.h"
-#include "facespan/face/demo_faces.h"
+#include "facespan/gallery/gallery.h"
 #include "facespan/nets/catalogue.h"
 #include "facespan/nets/store.h"
+#include "facespan/pipeline/model_reader.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
@@ -61,12 +62,15 @@ ExitCode import_folder(const Path& folder, Context& context) {
 
 struct CalibrateArgs {
   Path data;
+  Path gallery;
   ReaderOptions reader;
 };
 
 void declare_calibrate(Parser& parser, CalibrateArgs& args) {
   parser.positional("DATA", args.data, "Labelled photos like your own; by default, the demo faces",
                     false);
+  parser.option("--gallery", "FILE", args.gallery,
+                "Calibrate this gallery alone; by default facespan.db, new galleries and verify");
   declare_reader(parser, args.reader);
   parser.example("facespan models calibrate staff/");
 }
@@ -83,19 +87,24 @@ ExitCode calibrate_encoder(const CalibrateArgs& args, Context& context) {
     photos[person].push_back(photo.path);
   }
 
-  const FaceReader reader(args.reader);
-  if (!photos.empty())
-    calibration_of(reader);  // The first use still proves that the encoder works.
+  const bool alone = !args.gallery.empty();
+  const Path path = alone ? args.gallery : kDefaultGallery;
+  const FaceReader reader = alone || args.reader.encoder_name().empty()
+                                ? reader_for(path, args.reader)
+                                : open_reader(args.reader);
   const Calibration calibration =
-      photos.empty() ? calibrate_on_demo_faces(reader, kDemoPeople, kDemoPhotosEach)
+      photos.empty() ? standard_calibration(reader)
                      : calibrate_on_own_photos(reader, photos, args.data, listed.skipped);
-  keep_calibration(reader, calibration);
+  if (alone || std::filesystem::exists(path)) {
+    Gallery::open_or_create(path).set_calibration(reader.encoder().identity(), calibration);
+  }
+  if (!alone) keep_calibration(reader, calibration);
 
   for (const Skipped& skipped : listed.skipped) context.skip(skipped);
   context.emit(calibration_json(calibration, reader.encoder().identity()));
-  context.say("Calibrated {} on {} people of {}. Its threshold for verify is now {:.3f}.",
+  context.say("Calibrated {} on {} people of {}. Its lowest threshold for verify is now {:.3f}.",
               reader.encoder().identity().name, calibration.people, calibration.source,
-              calibration.pair_threshold(VerifierOptions{}.false_match_rate));
+              MatchRule::for_pairs(calibration, kUsualPairRate).least_threshold());
   return context.outcome();
 }
 

@@ -36,9 +36,9 @@ void declare(Parser& parser, TrainArgs& args) {
   parser.flag("--open-set", args.open_set,
               "The classes are individuals: flag strangers as unknown");
   parser.flag("--closed-set", args.closed_set, "Every sample is of some class: flag none");
-  parser.option("--false-match-rate", "R", args.request.false_match_rate,
-                "Share of strangers that may pass as known; by default 0.01 with 'embed', and else "
-                "as many as known are flagged");
+  parser.option(
+      "--false-match-rate", "R", args.request.false_match_rate,
+      "Share of strangers that may pass as known; by default 0.01 with 'embed', and else 0.05");
   declare_data_options(parser, args.options);
   declare_reader(parser, args.reader);
   parser.example("facespan train people/ -o people.model");
@@ -80,19 +80,17 @@ void say_tuning(Context& context, const Tuning& tuning) {
 }
 
 void say_strangers(Context& context, const StrangerCheck& check) {
-  std::vector<std::string> rates;
+  context.say("Unknown means a familiarity below {:.3f}.", check.threshold);
+  if (check.false_match_rate) {
+    context.say("  Expect up to {} of strangers to pass as known.",
+                percent(*check.false_match_rate));
+  } else {
+    context.say("  There are too few people to tell how many strangers pass as known.");
+  }
   if (const auto share = check.known_flagged()) {
-    rates.push_back(
-        fmt::format("flags {} of {} known", percent(*share), check.held_out.known.size()));
+    context.say("  Of {} held-out samples of known people, {} were flagged as unknown.",
+                check.held_out.known.size(), percent(*share));
   }
-  if (const auto share = check.strangers_passed()) {
-    rates.push_back(
-        fmt::format("passes {} of {} strangers", percent(*share), check.held_out.strangers.size()));
-  }
-  context.say("Unknown means a familiarity below {:.3f}.{}", check.threshold,
-              rates.empty()
-                  ? ""
-                  : fmt::format(" Of held-out samples, that {}.", fmt::join(rates, " and ")));
 }
 
 ExitCode run(const TrainArgs& args, Context& context) {

@@ -1,5 +1,6 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/photo_arguments.h"
+#include "facespan/face/calibrate.h"
 #include "facespan/media/image_file.h"
 #include "facespan/pipeline/model_reader.h"
 #include "facespan/report/face_json.h"
@@ -21,8 +22,19 @@ void declare(Parser& parser, VerifyArgs& args) {
   parser.option("--false-match-rate", "R", args.options.false_match_rate,
                 "Share of pairs of strangers that may pass as one person");
   declare_reader(parser, args.reader);
-  parser.option("--gallery", "FILE", args.gallery, "Use the encoder that filled this gallery");
+  parser.option("--gallery", "FILE", args.gallery,
+                "Use the encoder and calibration of this gallery");
   parser.example("facespan verify passport.jpg selfie.jpg");
+}
+
+Verifier verifier_for(const VerifyArgs& args) {
+  if (args.gallery.empty()) {
+    const FaceReader reader = open_reader(args.reader);
+    return {reader, calibration_of(reader), args.options};
+  }
+  const Gallery gallery(args.gallery);
+  const FaceReader reader = gallery.reader(args.reader);
+  return {reader, gallery.calibration(reader), args.options};
 }
 
 ExitCode run(const VerifyArgs& args, Context& context) {
@@ -31,14 +43,13 @@ ExitCode run(const VerifyArgs& args, Context& context) {
   check_photo_file(args.first);
   check_photo_file(args.second);
 
-  const Verifier verifier(
-      args.gallery.empty() ? open_reader(args.reader) : Gallery(args.gallery).reader(args.reader),
-      args.options);
-  const Verdict verdict = verifier.compare(args.first, args.second);
+  const Verdict verdict = verifier_for(args).compare(args.first, args.second);
   context.emit(verdict_json(verdict));
   context.say("{} (similarity {:.3f}, threshold {:.3f})",
-              verdict.same ? "same person" : "different people", verdict.similarity,
-              verdict.threshold);
+              verdict.reason ? "unknown: " + *verdict.reason
+              : verdict.same ? "same person"
+                             : "different people",
+              verdict.similarity, verdict.threshold);
   return verdict.same ? ExitCode::kDone : ExitCode::kDifferentPeople;
 }
 

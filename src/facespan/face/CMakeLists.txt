@@ -1,6 +1,7 @@
 facespan_module(face full facespan_learn facespan_nets opencv_imgproc)
 
 # The cascade of the built-in detector, and the faces that calibrate every encoder.
+configure_file("${PROJECT_SOURCE_DIR}/models/cohort.jpg" "${FACESPAN_SHARE}/" COPYONLY)
 find_file(FACESPAN_CASCADE haarcascade_frontalface_alt2.xml REQUIRED
   PATHS ${CMAKE_PREFIX_PATH} ${OpenCV_INSTALL_PATH} PATH_SUFFIXES share/opencv4/haarcascades)
 configure_file("${FACESPAN_CASCADE}" "${FACESPAN_SHARE}/face-cascade.xml" COPYONLY)

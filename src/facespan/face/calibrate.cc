@@ -3,9 +3,11 @@
 #include <map>
 
 #include "facespan/core/installation.h"
-#include "facespan/core/json_values.h"
 #include "facespan/core/random.h"
+#include "facespan/face/cohort.h"
 #include "facespan/face/demo_faces.h"
+#include "facespan/face/match_rule.h"
+#include "facespan/face/quality.h"
 #include "facespan/media/photo_batch.h"
 
 namespace facespan {
@@ -22,26 +24,38 @@ constexpr int kLeastOwnPeople = 20;
 // separates many by their hair and lighting, so the bar for a network is high.
 constexpr float kLeastSeparation = 0.85F;
 
-// Faces that are aligned by their boxes alone score otherwise than those aligned by landmarks.
-Path calibration_path(const EncoderIdentity& encoder, bool by_landmarks) {
-  return cache_folder() / "calibrations-1" /
-         fmt::format("{}-{}.json", encoder.fingerprint, by_landmarks ? "landmarks" : "boxes");
+// Half of the photos give the same thresholds as all, and leave the time for the cohort.
+constexpr int kCalibrationPhotosEach = 5;
+
+const std::string kDemoSource = "the demo faces";
+
+// Which detector came first must not decide the thresholds, so each kind has its own.
+Path cached_calibration(const FaceReader& reader, std::string_view folder = "calibrations-2",
+                        std::string_view extension = "cbor") {
+  return cache_folder() / folder /
+         fmt::format("{}-{}.{}", reader.encoder().identity().fingerprint,
+                     reader.detector().finds_landmarks() ? "landmarks" : "boxes", extension);
 }
 
-Path calibration_path(const FaceReader& reader) {
-  return calibration_path(reader.encoder().identity(), reader.detector().finds_landmarks());
+bool is_there(const Path& path) {
+  std::error_code unreadable;
+  return std::filesystem::exists(path, unreadable);
 }
 
-std::optional<Calibration> calibration_at(const Path& path) {
-  if (std::error_code unreadable; !std::filesystem::exists(path, unreadable)) return std::nullopt;
-  try {
-    return Json::parse(read_file(path)).get<Calibration>();
-  } catch (const Json::exception&) {
-    throw InputError("{} is damaged; run 'facespan models calibrate' to make it again", path);
-  }
+// Before there were cohorts, a user's own calibration was a plain threshold in the cache. Their
+// photos are not at hand to fit it again, so it lives on as a limit: what it refused stays refused.
+void respect_plain_calibration(const FaceReader& reader, Calibration& calibration) {
+  const Path path = cached_calibration(reader, "calibrations-1", "json");
+  if (!is_there(path)) return;
+  const Calibration own = Calibration::from_plain(read_file(path));
+  if (own.source == kDemoSource) return;
+  const float distance = own.ratio(kUsualPairRate) * own.widest_spacing;
+  calibration.widest_spacing =
+      std::clamp(distance / calibration.ratio(kUsualPairRate), 0.0F, calibration.widest_spacing);
+  calibration.source = own.source;
 }
 
-Calibration calibrate(const FaceReader& reader, const PhotosByPerson& photos,
+Calibration calibrate(const FaceReader& reader, const PhotosByPerson& photos, MatrixView cohort,
                       const std::string& source, std::vector<Skipped>& skipped) {
   std::vector<Path> paths;
   std::vector<Index> owners;
@@ -57,20 +71,22 @@ Calibration calibrate(const FaceReader& reader, const PhotosByPerson& photos,
   std::map<Index, int> numbers;  // Only people with a face get one.
   for_each_photo(
       paths, "Calibrating", [&](Index, const Image& photo) { return reader.read_main_face(photo); },
-      [&](Index i, const std::optional<Vector>& embedding) {
-        if (!embedding) return;
-        embeddings.push_back(*embedding);
+      [&](Index i, const std::optional<EmbeddedFace>& found) {
+        if (!found || is_too_poor(found->face)) return;
+        embeddings.push_back(found->embedding);
         people.push_back(numbers.try_emplace(owners[i], numbers.size()).first->second);
       },
       [&](const Skipped& photo) { skipped.push_back(photo); });
-  return Calibration::fit({stacked(embeddings), people}, source);
+  return Calibration::fit({stacked(embeddings), people}, cohort, source);
 }
 
 }  // namespace
 
 Calibration calibrate_on_own_photos(const FaceReader& reader, const PhotosByPerson& photos,
                                     const std::string& source, std::vector<Skipped>& skipped) {
-  Calibration calibration = calibrate(reader, photos, source, skipped);
+  // The first use also proves that the encoder works.
+  const Matrix cohort = calibration_of(reader).cohort;
+  Calibration calibration = calibrate(reader, photos, cohort, source, skipped);
   if (calibration.people < kLeastOwnPeople) {
     throw InputError(
         "{} has faces of {} people, and rare matches cannot be judged from fewer than {}", source,
@@ -87,7 +103,8 @@ Calibration calibrate_on_demo_faces(const FaceReader& reader, int people, int ph
     }
   }
   std::vector<Skipped> skipped;
-  Calibration calibration = calibrate(reader, photos, "the demo faces", skipped);
+  Calibration calibration =
+      calibrate(reader, photos, embed_cohort(reader.encoder()), kDemoSource, skipped);
   if (!skipped.empty()) {
     throw InputError("the installation is damaged: {}: {}", skipped[0].path, skipped[0].cause);
   }
@@ -102,17 +119,19 @@ Calibration calibrate_on_demo_faces(const FaceReader& reader, int people, int ph
   return calibration;
 }
 
-std::optional<Calibration> kept_calibration(const EncoderIdentity& encoder) {
-  const bool usual = encoder.name != kBuiltin;
-  const std::optional<Calibration> kept = calibration_at(calibration_path(encoder, usual));
-  return kept ? kept : calibration_at(calibration_path(encoder, !usual));
+Calibration standard_calibration(const FaceReader& reader) {
+  if (const Calibration* own = reader.encoder().own_calibration()) return *own;
+  return calibrate_on_demo_faces(reader, kDemoPeople, kCalibrationPhotosEach);
 }
 
 Calibration calibration_of(const FaceReader& reader) {
   if (const Calibration* own = reader.encoder().own_calibration()) return *own;
-  if (const auto kept = calibration_at(calibration_path(reader))) return *kept;
+  if (const Path path = cached_calibration(reader); is_there(path)) {
+    return Calibration::decode(read_file(path));
+  }
   note("Calibrating {} on the demo faces (once)", reader.encoder().identity().name);
-  Calibration calibration = calibrate_on_demo_faces(reader, kDemoPeople, kDemoPhotosEach);
+  Calibration calibration = standard_calibration(reader);
+  respect_plain_calibration(reader, calibration);
   try {
     keep_calibration(reader, calibration);
   } catch (const InputError& error) {
@@ -122,7 +141,7 @@ Calibration calibration_of(const FaceReader& reader) {
 }
 
 void keep_calibration(const FaceReader& reader, const Calibration& calibration) {
-  write_file(calibration_path(reader), json_text(calibration));
+  write_file(cached_calibration(reader), calibration.encoded());
 }
 
 }  // namespace facespan

@@ -20,15 +20,12 @@ Calibration calibrate_on_own_photos(const FaceReader& reader, const PhotosByPers
 // encoder tells them apart worse than any working one does.
 Calibration calibrate_on_demo_faces(const FaceReader& reader, int people, int photos_each);
 
-// The calibration kept for this encoder and kind of detector. On first use it is fitted on all the
-// demo faces.
+// The one that an encoder comes with: a trained model's own, or else one on the demo faces.
+Calibration standard_calibration(const FaceReader& reader);
+
+// The one for work without a gallery, and for new galleries. It is kept in the cache, and is the
+// standard one unless keep_calibration() was given another.
 Calibration calibration_of(const FaceReader& reader);
-
-// The same without loading either: with the encoder's usual kind of detector, or else the other.
-// Nothing if none is kept.
-std::optional<Calibration> kept_calibration(const EncoderIdentity& encoder);
-
-// Makes `calibration` the one that calibration_of() gives from now on.
 void keep_calibration(const FaceReader& reader, const Calibration& calibration);
 
 }  // namespace facespan

@@ -1,137 +1,134 @@
 #include "facespan/face/calibration.h"
 
-#include <cmath>
-#include <numbers>
-
 #include "facespan/core/error.h"
-#include "facespan/core/parallel.h"
-#include "facespan/core/random.h"
-#include "facespan/face/portraits.h"
+#include "facespan/core/messages.h"
+#include "facespan/core/stop.h"
+#include "facespan/learn/linear_algebra.h"
 
 namespace facespan {
 namespace {
 
-// Larger trial galleries would leave too few strangers among 40 people, and show too few of the
-// look-alikes that a real gallery of that size has.
-constexpr Index kLargestTrialGallery = 16;
-constexpr Index kLeadsPerSize = 100'000;
-constexpr float kMostStretch = 1.6F;
+// With fewer, one chance likeness sets a spacing; with more, a small group of the cohort is lost.
+constexpr Index kCohortNeighbours = 8;
 
-using PersonRows = std::vector<std::vector<Index>>;
+// A cohort is kept at half precision, which halves what a gallery spends on it.
+using Halves = Eigen::Matrix<Eigen::half, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-// How many standard deviations above its mean a normal variable lies with the chance `rate`.
-double normal_score(double rate) {
-  double low = -10;
-  double high = 10;
-  while (high - low > 1e-6) {
-    const double middle = (low + high) / 2;
-    (std::erfc(middle / std::numbers::sqrt2) / 2 > rate ? low : high) = middle;
+struct Pairs {
+  std::vector<float> distances;
+  std::vector<float> spacings;
+
+  std::vector<float> ratios(float widest_spacing) const {
+    std::vector<float> result(distances.size());
+    std::ranges::transform(distances, spacings, result.begin(), [&](float distance, float spacing) {
+      return distance / std::min(spacing, widest_spacing);
+    });
+    return result;
   }
-  return low;
+};
+
+// From the ratios that one stranger in ten, and one in a hundred, lies below.
+void fit_tail(Calibration& calibration, float tenth, float hundredth) {
+  calibration.spread = (tenth - hundredth) / (normal_score(0.01) - normal_score(0.1));
+  calibration.median = hundredth + calibration.spread * normal_score(0.01);
 }
 
-// The same for a logistic variable. A lead is a best of many, so its tail is longer than normal.
-double logistic_score(double rate) { return std::log((1 - rate) / rate); }
-
-float extrapolate(const Tail& tail, double rate, double (*score)(double)) {
-  const double step = (score(rate) - score(0.1)) / (score(0.01) - score(0.1));
-  return std::lerp(tail.tenth, tail.hundredth, static_cast<float>(step));
-}
-
-Tail tail_of(const std::vector<float>& scores) {
-  return {quantile(scores, 0.9), quantile(scores, 0.99)};
-}
-
-// Strangers' leads in random galleries of `size` people. `similarities` has a row for each face,
-// and `columns` lists for each person the columns that may stand for them.
-Tail trial_leads(const Matrix& similarities, const PersonRows& faces, const PersonRows& columns,
-                 Index size) {
-  Random random = random_stream(0, size);
-  std::vector<float> leads;
-  std::vector<Index> gallery(size);
-  std::vector<float> scores(size);
-  while (std::ssize(leads) < kLeadsPerSize) {
-    const std::vector<Index> order = permutation(std::ssize(faces), random);
-    for (Index i = 0; i < size; ++i) {
-      gallery[i] = columns[order[i]][random() % columns[order[i]].size()];
-    }
-    for (const Index stranger : std::span(order).subspan(size)) {
-      const Index face = faces[stranger][random() % faces[stranger].size()];
-      for (Index i = 0; i < size; ++i) scores[i] = similarities(face, gallery[i]);
-      leads.push_back(lead(scores));
-    }
-  }
-  return tail_of(leads);
-}
-
-std::vector<Tail> leads_by_size(const Matrix& similarities, const PersonRows& faces,
-                                const PersonRows& columns) {
-  std::vector<Tail> tails(std::min(std::ssize(faces) / 2, kLargestTrialGallery) - 1);
-  parallel_for(std::ssize(tails),
-               [&](Index i) { tails[i] = trial_leads(similarities, faces, columns, i + 2); });
-  return tails;
-}
-
-// The stretch of a typical person here, which is as far as this set can vouch for.
-float typical_stretch(const LabelledEmbeddings& faces, float centre) {
-  const Stretch unbounded{centre, kMostStretch};
-  const Portraits portraits(faces, unbounded);
-  std::vector<float> factors;
-  for (const auto mean : portraits.means().rowwise()) {
-    factors.push_back(unbounded.factor(mean.squaredNorm()));
-  }
-  return quantile(factors, 0.5);
+[[noreturn]] void refuse_damaged() {
+  throw InputError("the calibration is damaged; run 'facespan models calibrate' to make it again");
 }
 
 }  // namespace
 
-Calibration Calibration::fit(const LabelledEmbeddings& faces, const std::string& source) {
-  const PersonRows rows = faces.rows_by_person();
-  if (std::ssize(rows) < kLeastPeople) {
+Calibration Calibration::fit(const LabelledEmbeddings& faces, MatrixView cohort,
+                             const std::string& source) {
+  const auto people = static_cast<int>(faces.rows_by_person().size());
+  if (people < kLeastPeople) {
     throw InputError("a calibration needs faces of at least {} people, and {} gives {}",
-                     kLeastPeople, source, rows.size());
+                     kLeastPeople, source, people);
   }
-  const Matrix similarities = faces.embeddings * faces.embeddings.transpose();
-  std::vector<float> strangers;
-  std::vector<float> same;
-  for (Index i = 0; i < similarities.rows(); ++i) {
+  const auto refuse = [&] {
+    throw InputError("the encoder does not tell the people of {} apart at all", source);
+  };
+  if (!faces.embeddings.allFinite() || !cohort.allFinite() || faces.embeddings.isZero()) refuse();
+
+  Calibration result{
+      .source = source, .people = people, .cohort = cohort.cast<Eigen::half>().cast<float>()};
+  const Index count = faces.embeddings.rows();
+  const Matrix similarities = row_products(faces.embeddings, faces.embeddings);
+  const Matrix to_cohort =
+      cohort.rows() > 0 ? row_products(faces.embeddings, result.cohort) : Matrix(count, 0);
+  Pairs strangers;
+  Pairs same;
+  for (Index i = 0; i < count; ++i) {
+    throw_if_stopped();
     for (Index j = 0; j < i; ++j) {
-      (faces.people[i] == faces.people[j] ? same : strangers).push_back(similarities(i, j));
+      Pairs& pairs = faces.people[i] == faces.people[j] ? same : strangers;
+      pairs.distances.push_back(distance_at(similarities(i, j)));
+      pairs.spacings.push_back(
+          distance_to_nearest((to_cohort.row(i) + to_cohort.row(j)) / 2, kCohortNeighbours));
     }
   }
-  if (!similarities.allFinite() || quantile(strangers, 0.99) > 1 - 1e-5F ||
-      faces.embeddings.isZero()) {
-    throw InputError("the encoder does not tell the people of {} apart at all", source);
-  }
+  if (quantile(strangers.distances, 0.01) < distance_at(1 - 1e-5F)) refuse();
 
-  Calibration result{.source = source, .people = static_cast<int>(rows.size())};
-  const Tail tail = tail_of(strangers);
-  result.pairs = {closeness(tail.tenth), closeness(tail.hundredth)};
-  const auto passing = std::ranges::count_if(same, [&](float one) { return one > tail.hundredth; });
-  result.separation = same.empty() ? 0 : static_cast<float>(passing) / same.size();
-  const float centre = quantile(strangers, 0.5);
-  result.stretch = {centre, typical_stretch(faces, centre)};
+  result.widest_spacing =
+      cohort.rows() > 0 ? quantile(strangers.spacings, 0.9) : quantile(strangers.distances, 0.5);
+  const std::vector<float> ratios = strangers.ratios(result.widest_spacing);
+  const float hundredth = quantile(ratios, 0.01);
+  fit_tail(result, quantile(ratios, 0.1), hundredth);
 
-  PersonRows own_column;
-  for (Index person = 0; person < std::ssize(rows); ++person) own_column.push_back({person});
-  result.leads_with_one_photo = leads_by_size(similarities, rows, rows);
-  result.leads_with_all_photos = leads_by_size(
-      Portraits(faces, result.stretch).similarities(faces.embeddings), rows, own_column);
+  const auto passing = std::ranges::count_if(same.ratios(result.widest_spacing),
+                                             [&](float ratio) { return ratio < hundredth; });
+  result.separation = static_cast<float>(passing) / std::max<Index>(std::ssize(same.distances), 1);
   return result;
 }
 
-float Calibration::pair_threshold(double rate) const {
-  return similarity_at(extrapolate(pairs, rate, normal_score));
+Calibration Calibration::from_plain(std::string_view json) try {
+  // Not ordered, as that kind copies its values while it grows, however deeply they are nested.
+  const auto fields = nlohmann::json::parse(json);
+  const auto distance = [&](const char* name) { return -fields.at("pairs").at(name).get<float>(); };
+  Calibration result{.source = fields.at("source"), .widest_spacing = 1};
+  fit_tail(result, distance("tenth"), distance("hundredth"));
+  return result;
+} catch (const Json::exception&) {
+  refuse_damaged();
 }
 
-float Calibration::lead_threshold(Index gallery_people, bool several_photos, double rate) const {
-  if (gallery_people == 1) return closeness(pair_threshold(rate));
-  const auto threshold = [&](const std::vector<Tail>& tails) {
-    return extrapolate(tails.at(std::min(gallery_people - 2, std::ssize(tails) - 1)), rate,
-                       logistic_score);
-  };
-  const float with_one = threshold(leads_with_one_photo);
-  return several_photos ? std::max(with_one, threshold(leads_with_all_photos)) : with_one;
+float Calibration::spacing(VectorView first, VectorView second) const {
+  if (cohort.rows() == 0) return widest_spacing;
+  require_width(first, cohort.cols());
+  const Vector middle = (first + second) / 2;
+  return std::min(distance_to_nearest(middle * cohort.transpose(), kCohortNeighbours),
+                  widest_spacing);
+}
+
+float Calibration::ratio(double rate) const { return median - spread * normal_score(rate); }
+
+std::string Calibration::encoded() const {
+  const Halves halves = cohort.cast<Eigen::half>();
+  return encode_message(
+      {{"source", source},
+       {"people", people},
+       {"separation", separation},
+       {"median", median},
+       {"spread", spread},
+       {"widest_spacing", widest_spacing},
+       {"cohort_width", cohort.cols()},
+       {"cohort", packed<Eigen::half>({halves.data(), halves.data() + halves.size()})}});
+}
+
+Calibration Calibration::decode(std::string_view bytes) try {
+  const Json fields = decode_message(bytes);
+  const std::vector<Eigen::half> halves = unpacked<Eigen::half>(fields.at("cohort"));
+  const Index width = std::max<Index>(fields.at("cohort_width").get<Index>(), 1);
+  return {.source = fields.at("source"),
+          .people = fields.at("people"),
+          .separation = fields.at("separation"),
+          .median = fields.at("median"),
+          .spread = fields.at("spread"),
+          .widest_spacing = fields.at("widest_spacing"),
+          .cohort = Halves::Map(halves.data(), std::ssize(halves) / width, width).cast<float>()};
+} catch (const Json::exception&) {
+  refuse_damaged();
 }
 
 void validate_false_match_rate(double rate) {

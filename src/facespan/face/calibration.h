@@ -1,51 +1,54 @@
 #pragma once
 
+#include <numbers>
 #include <string>
-#include <vector>
 
-#include "facespan/core/json.h"
 #include "facespan/face/scores.h"
 
 namespace facespan {
 
-// The scores that one stranger in ten, and one in a hundred, passes. Other rates are extrapolated.
-struct Tail {
-  float tenth = 0;
-  float hundredth = 0;
-};
-
-// What one encoder makes of strangers. It holds statistics only, and nothing of any one face.
+// What one encoder makes of strangers. It holds nothing of any real face.
+//
+// A pair's spacing is how far strangers lie from it, and its ratio is the distance between its two
+// faces over that spacing. Strangers' ratios are spread alike in every group of people, whereas
+// their distances are not.
 struct Calibration {
+  // The fewest people that a rare match can be judged from.
   static constexpr int kLeastPeople = 6;
 
-  // Throws InputError for fewer than kLeastPeople, or if the faces are not told apart at all.
-  static Calibration fit(const LabelledEmbeddings& faces, const std::string& source);
+  // `cohort` may have no rows. Throws InputError for fewer than kLeastPeople, or if the faces are
+  // not told apart at all.
+  static Calibration fit(const LabelledEmbeddings& faces, MatrixView cohort,
+                         const std::string& source);
 
-  // The similarity that the share `rate` of pairs of strangers passes.
-  float pair_threshold(double rate) const;
+  // From the JSON of a calibration without a cohort, as models of format 1 hold it. It gives pairs
+  // the thresholds that they had. Throws InputError if it is damaged.
+  static Calibration from_plain(std::string_view json);
 
-  // The lead that the share `rate` of strangers passes in a gallery of `gallery_people`.
-  float lead_threshold(Index gallery_people, bool several_photos, double rate) const;
+  // Of two embeddings, templates or means of groups.
+  float spacing(VectorView first, VectorView second) const;
+
+  // The ratio that the share `rate` of pairs of strangers lies below.
+  float ratio(double rate) const;
+
+  // As bytes and back. Decoding throws InputError if they are damaged.
+  std::string encoded() const;
+  static Calibration decode(std::string_view bytes);
 
   std::string source;  // What it was fitted on, for people to read.
   int people = 0;
-
   // The share of pairs of one person that pass the threshold for 1 % of strangers; 0 with no pairs.
   float separation = 0;
 
-  Stretch stretch;
-  Tail pairs;  // Of closeness.
+  // The normal distribution that fits the lower tail of strangers' ratios.
+  float median = 1;
+  float spread = 0;
 
-  // In galleries of 2, 3, ... people, with one photo each and with all their photos. The last
-  // stands for larger galleries too.
-  std::vector<Tail> leads_with_one_photo;
-  std::vector<Tail> leads_with_all_photos;
+  // The most that a spacing may be, and that of every pair if there is no cohort. So a face that is
+  // like none of the cohort gains nothing by it. Unrelated directions lie the root of 2 apart.
+  float widest_spacing = std::numbers::sqrt2_v<float>;
+  Matrix cohort;
 };
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tail, tenth, hundredth)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stretch, centre, most)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, source, people, separation, stretch, pairs,
-                                   leads_with_one_photo, leads_with_all_photos)
 
 // Throws InputError unless the rate is one that a calibration can speak for.
 void validate_false_match_rate(double rate);

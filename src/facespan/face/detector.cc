@@ -2,6 +2,7 @@
 
 #include "facespan/core/error.h"
 #include "facespan/face/cascade.h"
+#include "facespan/face/quality.h"
 #include "facespan/face/quarter_turns.h"
 #include "facespan/face/yunet.h"
 #include "facespan/nets/catalogue.h"
@@ -18,6 +19,7 @@ cv::Rect surroundings(const Box& box, const Image& photo) {
 std::vector<Face> tidied(std::vector<Face> faces, const Image& photo) {
   for (Face& face : faces) face.box &= Box({0, 0}, photo.size());
   std::erase_if(faces, [](const Face& face) { return face.box.empty(); });
+  for (Face& face : faces) face.quality = measure_quality(photo, face);
   std::ranges::sort(faces, {}, [](const Face& face) { return std::pair(face.box.x, face.box.y); });
   return faces;
 }
@@ -63,7 +65,7 @@ std::vector<Face> Detector::find_upright(const Image& photo) const {
 
 std::vector<Face> Detector::wanted(std::vector<Face> faces) const {
   std::erase_if(faces, [&](const Face& face) {
-    const int size = cvRound(std::max(face.box.width, face.box.height));
+    const int size = cvRound(size_of(face));
     return size < options_.min_size || (options_.max_size > 0 && size > options_.max_size);
   });
   while (options_.count > 0 && std::ssize(faces) > options_.count) {
@@ -85,6 +87,7 @@ Face Detector::face_in(const Image& photo, const Box& box) const {
     std::ranges::transform(face.landmarks, best.landmarks.begin(),
                            [&](cv::Point2f point) { return point + corner; });
   }
+  best.quality = measure_quality(photo, best);
   return best;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "facespan/core/matrix.h"
@@ -12,17 +13,18 @@ namespace facespan {
 // first.
 using Landmarks = std::array<cv::Point2f, 5>;
 
+// How well a face can be recognised. Both go from 0 to 1; see quality.h.
+struct Quality {
+  float score = 1;                 // The worst of those for its size, its pose and its sharpness.
+  std::optional<float> sharpness;  // None until it is measured.
+};
+
 struct Face {
   Box box;
   float confidence = 0;  // From 0 to 1; comparable only between faces from one detector.
   Landmarks landmarks;
+  Quality quality;
 };
-
-// How well a face can be recognised, from 0 to 1: low if it is tiny, blurred or side-on.
-float clarity(const Image& photo, const Face& face);
-
-// The embeddings of faces that are less clear resemble one another, whoever they show.
-constexpr float kClearEnough = 0.5F;
 
 // Which of `faces`, which must not be empty, the photo is of: the one that is large and central.
 Index main_face(std::span<const Face> faces, cv::Size photo);

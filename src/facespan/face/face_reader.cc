@@ -2,6 +2,7 @@
 
 #include "facespan/core/parallel.h"
 #include "facespan/face/scores.h"
+#include "facespan/media/image_file.h"
 
 namespace facespan {
 
@@ -26,10 +27,17 @@ PhotoFaces FaceReader::read(const Image& photo) const {
   return result;
 }
 
-std::optional<Vector> FaceReader::read_main_face(const Image& photo) const {
+std::optional<EmbeddedFace> FaceReader::read_main_face(const Image& photo) const {
   const std::vector<Face> faces = detector_->find_all(photo);
   if (faces.empty()) return std::nullopt;
-  return encoder_->embed(photo, faces[main_face(faces, photo.size())]);
+  const Face& face = faces[main_face(faces, photo.size())];
+  return EmbeddedFace{face, encoder_->embed(photo, face)};
+}
+
+EmbeddedFace FaceReader::require_main_face(const Image& photo, const Path& name) const {
+  const std::optional<EmbeddedFace> found = read_main_face(photo);
+  if (!found) throw PhotoError(name, "no face was found");
+  return *found;
 }
 
 }  // namespace facespan

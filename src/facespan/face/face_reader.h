@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "facespan/core/files.h"
 #include "facespan/face/detector.h"
 #include "facespan/face/encoder.h"
 
@@ -19,6 +20,11 @@ struct ReaderOptions {
 
   std::string detector_name() const;  // For load_detector().
   std::string encoder_name() const;   // For load_encoder().
+};
+
+struct EmbeddedFace {
+  Face face;
+  Vector embedding;
 };
 
 // The faces of one photo, with a row of `embeddings` for each.
@@ -39,8 +45,11 @@ class FaceReader {
 
   [[nodiscard]] PhotoFaces read(const Image& photo) const;
 
-  // The embedding of the photo's main face, if it has a face.
-  [[nodiscard]] std::optional<Vector> read_main_face(const Image& photo) const;
+  // The photo's main face, if it has a face.
+  [[nodiscard]] std::optional<EmbeddedFace> read_main_face(const Image& photo) const;
+
+  // The same, but it throws PhotoError if there is none. `name` is what that calls the photo.
+  [[nodiscard]] EmbeddedFace require_main_face(const Image& photo, const Path& name) const;
 
  private:
   std::shared_ptr<const Detector> detector_;

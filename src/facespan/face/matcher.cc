@@ -1,88 +1,113 @@
 #include "facespan/face/matcher.h"
 
-#include <cmath>
-#include <map>
+#include "facespan/face/quality.h"
 
 namespace facespan {
 namespace {
 
-std::vector<float> similarities_in(const Ranking& ranking) {
-  std::vector<float> similarities(ranking.size());
-  std::ranges::transform(ranking, similarities.begin(), &Resemblance::similarity);
-  return similarities;
+// A collage or a mirror shows one person twice. A companion as alike as this is taken for such.
+constexpr double kCopyRate = 1e-5;
+
+// A face that is under half as far from one name as from another is not torn between them.
+constexpr float kClearLead = 0.5F;
+
+void append(Matrix& rows, VectorView row) {
+  rows.conservativeResize(rows.rows() + 1, row.size());
+  rows.bottomRows(1) = row;
 }
 
-// Each known face is a stranger to everyone else in the gallery. These are the leads that a sample
-// of them have against those others.
-std::vector<float> own_leads(const LabelledEmbeddings& known, const Portraits& portraits) {
-  constexpr Index kMostPeople = 1000;
-  constexpr Index kMostFacesEach = 3;
-
-  const std::vector<std::vector<Index>> rows = known.rows_by_person();
-  std::vector<Index> sample;
-  for (Index person = 0; person < portraits.size(); person += 1 + portraits.size() / kMostPeople) {
-    const Index count = std::min(std::ssize(rows[person]), kMostFacesEach);
-    for (Index i = 0; i < count; ++i)
-      sample.push_back(rows[person][i * rows[person].size() / count]);
-  }
-
-  std::vector<float> leads;
-  for (Ranking& others :
-       portraits.nearest(known.embeddings(sample, Eigen::placeholders::all), kCrowd + 1)) {
-    const int own = known.people[sample[leads.size()]];
-    std::erase_if(others, [&](const Resemblance& one) { return one.person == own; });
-    leads.push_back(lead(similarities_in(others)));
-  }
-  return leads;
-}
-
-// How much further the gallery's people lead among each other than the calibration's strangers do.
-float tightening(const LabelledEmbeddings& known, const Portraits& portraits,
-                 const Calibration& calibration) {
-  const Index people = portraits.size();
-  if (people < 3) return 0;
-  const auto expected = [&](double rate) {
-    return calibration.lead_threshold(people - 1, std::ssize(known.people) > people, rate);
-  };
-  // As far into the tail as leaves three people beyond, so that one pair of twins, or one person
-  // under two names, does not set the threshold for everyone.
-  const double rate = std::clamp(3.0 / people, 0.05, 0.5);
-  const float noise = (expected(0.1) - expected(0.5)) / (2 * std::sqrt(static_cast<float>(people)));
-  return std::max(quantile(own_leads(known, portraits), 1 - rate) - expected(rate) - noise, 0.0F);
+Ranking without(int person, std::span<const Resemblance> ranking) {
+  Ranking others(ranking.begin(), ranking.end());
+  std::erase_if(others, [&](const Resemblance& one) { return one.person == person; });
+  return others;
 }
 
 }  // namespace
 
-Matcher::Matcher(const LabelledEmbeddings& known, const Calibration& calibration,
-                 double false_match_rate)
-    : portraits_(known, calibration.stretch),
-      lead_threshold_(calibration.lead_threshold(portraits_.size(),
-                                                 std::ssize(known.people) > portraits_.size(),
-                                                 false_match_rate) +
-                      tightening(known, portraits_, calibration)) {}
+Matcher::Matcher(KnownPeople people, const Calibration& calibration, MatchRule rule)
+    : people_(std::move(people)),
+      rule_(std::move(rule)),
+      copy_rule_(MatchRule::for_pairs(calibration, kCopyRate)) {}
 
-Match Matcher::judge(Ranking ranking, int nearest) const {
-  const float threshold = similarity_at(lead_threshold_ + crowding(similarities_in(ranking)));
-  const bool named = ranking.front().similarity >= threshold;
-  ranking.resize(std::clamp<Index>(nearest, 1, std::ssize(ranking)));
-  return {std::move(ranking), threshold, named};
+Matcher Matcher::for_naming(KnownPeople people, const Calibration& calibration, double rate) {
+  MatchRule rule = MatchRule::for_naming(calibration, rate, people.templates.rows());
+  return {std::move(people), calibration, std::move(rule)};
 }
 
-std::vector<Match> Matcher::match(MatrixView faces, int nearest) const {
-  const std::vector<Ranking> rankings = portraits_.nearest(faces, std::max<Index>(nearest, kCrowd));
-  std::vector<Match> matches(faces.rows());
-  std::map<int, Match*> holders;
-  for (Index face = 0; face < faces.rows(); ++face) {
-    Match& match = matches[face] = judge(rankings[face], nearest);
-    if (!match.named) continue;
-    const Resemblance& best = match.nearest.front();
-    Match*& holder = holders[best.person];
-    if (holder && holder->nearest.front().similarity >= best.similarity) {
-      match.named = false;
-    } else {
-      if (holder) holder->named = false;
-      holder = &match;
+Matcher Matcher::for_pairs(KnownPeople people, const Calibration& calibration, double rate) {
+  MatchRule rule = MatchRule::for_pairs(calibration, rate, people.templates.rows());
+  return {std::move(people), calibration, std::move(rule)};
+}
+
+Matrix Matcher::rivals_of(int person, std::span<const Resemblance> ranking) const {
+  Matrix rivals;
+  for (const Resemblance& other : without(person, ranking) | std::views::take(kRanked - 1)) {
+    append(rivals, templates().row(other.person));
+  }
+  if (people_.companions.empty()) return rivals;
+  for (const auto face : people_.companions[person].rowwise()) {
+    if (!copy_rule_.matches(face, templates().row(person))) append(rivals, face);
+  }
+  return rivals;
+}
+
+bool Matcher::look_like_one(int person, int other, std::span<const Resemblance> ranking) const {
+  const auto first = templates().row(person);
+  const auto second = templates().row(other);
+  return !people_.seen_together.contains({person, other}) && rule_.matches(first, second) &&
+         rule_.compare(first, second, rivals_of(person, without(other, ranking))).passes();
+}
+
+Match Matcher::judge(VectorView face, Ranking ranking, MatrixView mates) const {
+  const auto [person, similarity] = ranking.front();
+  const bool has_alias =
+      ranking.size() > 1 &&
+      distance_at(similarity) >= kClearLead * distance_at(ranking[1].similarity) &&
+      look_like_one(person, ranking[1].person, ranking);
+  Matrix rivals = rivals_of(person, std::span(ranking).subspan(has_alias ? 2 : 1));
+  for (const auto mate : mates.rowwise()) append(rivals, mate);
+
+  Match match{std::move(ranking), rule_.compare(face, templates().row(person), rivals).threshold};
+  if (similarity < match.threshold) {
+    match.unknown = Unknown::kNoMatch;
+  } else if (has_alias) {
+    match.unknown = Unknown::kTwoNames;
+  }
+  return match;
+}
+
+std::vector<Match> Matcher::match(const PhotoFaces& photo, Index nearest) const {
+  const Matrix& faces = photo.embeddings;
+  std::vector<Match> alone;
+  std::vector<Index> named;
+  for (Ranking& ranking : nearest_people(templates(), faces, std::max(nearest, kRanked))) {
+    const Index face = std::ssize(alone);
+    alone.push_back(is_too_poor(photo.faces[face]) ? Match{std::move(ranking), 1, Unknown::kTooPoor}
+                                                   : judge(faces.row(face), std::move(ranking)));
+    if (!alone.back().unknown) named.push_back(face);
+  }
+  if (alone.size() == 1) return alone;
+
+  // A name goes to the most similar face that also stands out from the others in its photo.
+  const auto best = [&](Index face) { return alone[face].nearest.front(); };
+  std::ranges::stable_sort(named, std::greater(),
+                           [&](Index face) { return best(face).similarity; });
+  std::vector<Match> matches = alone;
+  std::set<int> taken;
+  for (const Index face : named) {
+    const int person = best(face).person;
+    if (taken.contains(person)) {
+      matches[face].unknown = Unknown::kNameTaken;
+      continue;
     }
+    std::vector<Index> mates;
+    for (Index other = 0; other < faces.rows(); ++other) {
+      const bool may_be_them = !alone[other].unknown && best(other).person == person;
+      if (!may_be_them && alone[other].unknown != Unknown::kTooPoor) mates.push_back(other);
+    }
+    matches[face] =
+        judge(faces.row(face), alone[face].nearest, faces(mates, Eigen::placeholders::all));
+    if (!matches[face].unknown) taken.insert(person);
   }
   return matches;
 }

@@ -1,36 +1,64 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
-#include "facespan/face/calibration.h"
-#include "facespan/face/portraits.h"
+#include "facespan/face/face_reader.h"
+#include "facespan/face/match_rule.h"
+#include "facespan/face/templates.h"
 
 namespace facespan {
 
-struct Match {
-  Ranking nearest;      // Never empty.
-  float threshold = 0;  // The similarity that this face needs for a name.
-  bool named = false;   // If not, the face is a stranger's.
+// The people whom faces are compared with, and what their photos show of who is someone else.
+struct KnownPeople {
+  Matrix templates;  // A row for each.
+  // For each, or empty: the embeddings of unnamed faces that share a photo with them.
+  std::vector<Matrix> companions;
+  std::set<std::pair<int, int>> seen_together;  // In both orders.
 };
 
-// Names faces so that a stranger gets a name with no more than a stated chance, however many people
-// and photos it knows. Immutable, so threads may share one.
+// Why a face has no name.
+enum class Unknown { kNoMatch, kTooPoor, kNameTaken, kTwoNames };
+
+struct Match {
+  Ranking nearest;      // Never empty. With kTwoNames, its first two are those.
+  float threshold = 0;  // The similarity that this face needs for the nearest person's name.
+  std::optional<Unknown> unknown;
+};
+
+// Applies the rule to a whole gallery. Immutable, so threads may share one.
 class Matcher {
  public:
-  // `known` must hold a face.
-  Matcher(const LabelledEmbeddings& known, const Calibration& calibration, double false_match_rate);
+  // A ranking should hold so many people, if there are: the best and those who may be its rivals.
+  static constexpr Index kRanked = 8;
 
-  const Portraits& portraits() const { return portraits_; }
+  // A stranger gets a name with no more than the chance `rate`, however many people there are.
+  static Matcher for_naming(KnownPeople people, const Calibration& calibration, double rate);
 
-  // For the faces of one photo, a row each. No person is named twice.
-  [[nodiscard]] std::vector<Match> match(MatrixView faces, int nearest = 1) const;
+  // A stranger passes for any one given person with no more than the chance `rate`.
+  static Matcher for_pairs(KnownPeople people, const Calibration& calibration, double rate);
 
-  // For one face, from the kCrowd or more people who are nearest to it.
-  [[nodiscard]] Match judge(Ranking ranking, int nearest = 1) const;
+  const Matrix& templates() const { return people_.templates; }
+  const MatchRule& rule() const { return rule_; }
+
+  // For the faces of one photo, each with at least its `nearest` people. Nobody is named twice.
+  [[nodiscard]] std::vector<Match> match(const PhotoFaces& photo, Index nearest = 1) const;
+
+  // For one face that is not too poor. `mates` are other people's faces in its photo.
+  [[nodiscard]] Match judge(VectorView face, Ranking ranking, MatrixView mates = Matrix()) const;
+
+  // Faces that are known not to be `person`, of those that matter to a face with this ranking.
+  [[nodiscard]] Matrix rivals_of(int person, std::span<const Resemblance> ranking) const;
+
+  // Whether two names look like one person's. `ranking` has the people near to them.
+  bool look_like_one(int person, int other, std::span<const Resemblance> ranking) const;
 
  private:
-  Portraits portraits_;
-  float lead_threshold_;
+  Matcher(KnownPeople people, const Calibration& calibration, MatchRule rule);
+
+  KnownPeople people_;
+  MatchRule rule_;
+  MatchRule copy_rule_;
 };
 
 }  // namespace facespan

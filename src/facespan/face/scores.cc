@@ -1,8 +1,10 @@
 #include "facespan/face/scores.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <numbers>
+
+#include "facespan/learn/loops.h"
 
 namespace facespan {
 
@@ -18,22 +20,19 @@ Matrix stacked(std::span<const Vector> embeddings) {
   return rows;
 }
 
-float closeness(float similarity) { return -std::sqrt(std::max(2 - 2 * similarity, 0.0F)); }
+float distance_at(float similarity) { return std::sqrt(std::max(2 - 2 * similarity, 0.0F)); }
 
-float similarity_at(float closeness) { return 1 + closeness * std::abs(closeness) / 2; }
+float similarity_at(float distance) { return 1 - distance * std::abs(distance) / 2; }
 
-float crowding(std::span<const float> similarities) {
-  std::array<float, kCrowd> nearest{};
-  std::ranges::partial_sort_copy(similarities, nearest, std::greater());
-  const auto runners_up =
-      std::span(nearest).first(std::min(similarities.size(), nearest.size())).subspan(1);
+float distance_to_nearest(Vector similarities, Index count) {
+  count = std::min(count, similarities.size());
+  if (count == 0) return INFINITY;
   float sum = 0;
-  for (const float similarity : runners_up) sum += closeness(similarity);
-  return runners_up.empty() ? 0 : sum / static_cast<float>(2 * runners_up.size());
-}
-
-float lead(std::span<const float> similarities) {
-  return closeness(std::ranges::max(similarities)) - crowding(similarities);
+  for (Index i = 0; i < count; ++i) {
+    float& best = similarities(loops::largest(similarities.size(), similarities.data()));
+    sum += distance_at(std::exchange(best, std::numeric_limits<float>::lowest()));
+  }
+  return sum / static_cast<float>(count);
 }
 
 float quantile(std::vector<float> values, double level) {
@@ -45,14 +44,14 @@ float quantile(std::vector<float> values, double level) {
   return std::lerp(*below, above, static_cast<float>(place - std::floor(place)));
 }
 
-float Stretch::factor(float squared_length) const {
-  // The share of one photo's variance that is left: 1 for copies, less as the photos differ.
-  const float left = (squared_length - centre) / (1 - centre);
-  return 1 / std::sqrt(std::clamp(left, 1 / (most * most), 1.0F));
-}
-
-float Stretch::apply(float mean_similarity, float squared_length) const {
-  return std::min(centre + (mean_similarity - centre) * factor(squared_length), 1.0F);
+double normal_score(double rate) {
+  double low = -10;
+  double high = 10;
+  while (high - low > 1e-6) {
+    const double middle = (low + high) / 2;
+    (std::erfc(middle / std::numbers::sqrt2) / 2 > rate ? low : high) = middle;
+  }
+  return low;
 }
 
 }  // namespace facespan

@@ -1,11 +1,11 @@
 #pragma once
 
+// The arithmetic of comparing embeddings. docs/strangers.md gives the reasoning.
+
 #include <span>
 #include <vector>
 
 #include "facespan/core/matrix.h"
-
-// How a face is scored against people. docs/strangers.md gives the reasoning.
 
 namespace facespan {
 
@@ -21,36 +21,18 @@ struct LabelledEmbeddings {
 // Embeddings of one length as the rows of a matrix.
 Matrix stacked(std::span<const Vector> embeddings);
 
-// Minus the distance between two embeddings of this similarity. Strangers' closeness has a normal
-// tail, which their similarity lacks.
-float closeness(float similarity);
-float similarity_at(float closeness);
+// The distance between two embeddings of this similarity. Strangers' distances have a normal tail,
+// which their similarities lack. A distance below zero gives a similarity that nothing reaches.
+float distance_at(float similarity);
+float similarity_at(float distance);
 
-// The best match and those after it who make up the crowding.
-constexpr Index kCrowd = 6;
-
-// Half the mean closeness of the five people after the best match, or of as many as there are.
-// A face that resembles many people must be that much closer to the best of them.
-float crowding(std::span<const float> similarities);
-
-// The closeness of the best match less the crowding. For strangers it is spread almost alike
-// whatever the number of people, so one threshold serves small and large galleries.
-float lead(std::span<const float> similarities);
+// The mean distance to the `count` most similar, or to as many as there are. Infinite with none.
+float distance_to_nearest(Vector similarities, Index count);
 
 // The value that the share `level` of `values` lies below.
 float quantile(std::vector<float> values, double level);
 
-// Strangers' mean similarity to several photos varies less than their similarity to one. Stretching
-// it back about `centre` lets more photos of a person name more of their faces at the same risk.
-struct Stretch {
-  float centre = 0;  // The median similarity of strangers.
-  float most = 1;
-
-  // For a person whose mean embedding has this squared length.
-  float factor(float squared_length) const;
-
-  // From a face's mean similarity to that person's photos.
-  float apply(float mean_similarity, float squared_length) const;
-};
+// How many standard deviations above its mean a normal variable lies with the chance `rate`.
+double normal_score(double rate);
 
 }  // namespace facespan

@@ -1,12 +1,14 @@
 #include "facespan/face/track.h"
 
+#include "facespan/face/quality.h"
+
 namespace facespan {
 
 Vector Track::embedding() const {
-  const float least = looks.front().clarity >= kClearEnough ? kClearEnough : 0;
+  const float least = face().quality.score >= kClearEnough ? kClearEnough : 0;
   Vector sum = Vector::Zero(looks.front().embedding.size());
   for (const Look& look : looks) {
-    if (look.clarity >= least) sum += look.embedding;
+    if (look.face.quality.score >= least) sum += look.embedding;
   }
   return sum.normalized();
 }
@@ -20,7 +22,8 @@ Face Track::face_in(Index frame) const {
   const Face& from = before.face;
   const Face& to = after->face;
   Face face{.box = {between(from.box.tl(), to.box.tl()), between(from.box.br(), to.box.br())},
-            .confidence = std::min(from.confidence, to.confidence)};
+            .confidence = std::min(from.confidence, to.confidence),
+            .quality = (share < 0.5F ? from : to).quality};
   std::ranges::transform(from.landmarks, to.landmarks, face.landmarks.begin(), between);
   return face;
 }

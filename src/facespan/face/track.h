@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "facespan/face/face.h"
+#include "facespan/face/face_reader.h"
 #include "facespan/media/video.h"
 
 namespace facespan {
@@ -20,7 +21,6 @@ struct Track {
   struct Look {
     double time = 0;
     Face face;
-    float clarity = 0;
     Image picture;     // See face_picture().
     Image aligned;     // Of kCropSide pixels.
     Vector embedding;  // Empty with no encoder.
@@ -30,10 +30,16 @@ struct Track {
   std::vector<Sighting> sightings;  // In the order of time, never empty.
   std::vector<Look> looks;          // The clearest first, never empty.
 
+  // The faces that were on screen with it and end later, as far as they are known by now.
+  std::vector<EmbeddedFace> companions;
+
   TimeSpan span() const { return {sightings.front().shown.start, sightings.back().shown.end}; }
   bool covers(Index frame) const {
     return sightings.front().frame <= frame && frame <= sightings.back().frame;
   }
+
+  // Of its clearest look.
+  const Face& face() const { return looks.front().face; }
 
   // The mean of the clear looks, or of all if none is clear, at unit length.
   Vector embedding() const;

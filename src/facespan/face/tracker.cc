@@ -3,6 +3,7 @@
 #include "facespan/core/parallel.h"
 #include "facespan/face/align.h"
 #include "facespan/face/face_picture.h"
+#include "facespan/face/quality.h"
 
 namespace facespan {
 namespace {
@@ -17,9 +18,11 @@ Image pattern_of(const Image& crop) {
   return pattern / (cv::norm(pattern) + 1e-6);
 }
 
+float quality_of(const Track::Look& look) { return look.face.quality.score; }
+
 Track::Look glance_at(const Image& image, const Track::Sighting& sighting) {
   const Face& face = sighting.face;
-  return {sighting.shown.start, face, clarity(image, face), face_picture(image, face.box)};
+  return {sighting.shown.start, face, face_picture(image, face.box)};
 }
 
 void study(Track::Look& look, const Image& image, const std::optional<Recognition>& recognition) {
@@ -63,7 +66,7 @@ struct Tracker::Arrival {
 };
 
 Tracker::Tracker(std::optional<Recognition> recognition, double patience, Finished finished)
-    : recognition_(recognition), patience_(patience), finished_(std::move(finished)) {}
+    : recognition_(std::move(recognition)), patience_(patience), finished_(std::move(finished)) {}
 Tracker::~Tracker() = default;
 
 void Tracker::pair_by_place(std::vector<Arrival>& arrivals) {
@@ -105,7 +108,7 @@ bool Tracker::needs_look(const Arrival& arrival) {
   const double pause = std::min(0.3 * open->looks_taken * open->looks_taken, 5.0);
   const double waited = arrival.look.time - open->last_look;
   return waited >= pause || open->changed_abruptly || (arrival.contested && waited >= 0.3) ||
-         arrival.look.clarity > open->track.looks.front().clarity + 0.1F;
+         quality_of(arrival.look) > open->track.face().quality.score + 0.1F;
 }
 
 // Parts a face from its track if it is someone else's, with the sightings since it likely became
@@ -114,10 +117,10 @@ void Tracker::check_pairing(Arrival& arrival) const {
   Open* open = arrival.paired;
   if (open == nullptr || !arrival.looked || !recognition_) return;
   const bool both_clear =
-      std::min(arrival.look.clarity, open->track.looks.front().clarity) >= kClearEnough;
+      std::min(quality_of(arrival.look), open->track.face().quality.score) >= kClearEnough;
   if (!both_clear && !open->changed_abruptly) return;
-  const float least = both_clear ? recognition_->stays : recognition_->stays_unclear;
-  if (arrival.look.embedding.dot(open->track.embedding()) >= least) return;
+  const MatchRule& rule = both_clear ? recognition_->stays : recognition_->stays_unclear;
+  if (rule.matches(arrival.look.embedding, open->track.embedding())) return;
   std::vector<Track::Sighting>& own = open->track.sightings;
   arrival.sightings.insert(arrival.sightings.begin(), own.begin() + open->sharpest_at, own.end());
   own.resize(open->sharpest_at);
@@ -127,41 +130,53 @@ void Tracker::check_pairing(Arrival& arrival) const {
 
 // The lost track that an unpaired face continues, or else a new one.
 Tracker::Open& Tracker::track_for(const Arrival& arrival, std::span<const Arrival> all) {
-  if (!recognition_ || arrival.look.clarity < kClearEnough) return open_.emplace_back();
+  if (!recognition_ || quality_of(arrival.look) < kClearEnough) return open_.emplace_back();
   Open* best = nullptr;
-  float best_similarity = recognition_->returns;
+  float best_margin = 0;
   for (Open& open : open_) {
     if (std::ranges::count(all, &open, &Arrival::paired) > 0 ||
         open.last().frame >= arrival.sightings.front().frame) {
       continue;
     }
-    const float similarity = arrival.look.embedding.dot(open.track.embedding());
-    if (similarity < best_similarity) continue;
+    const float margin =
+        recognition_->returns.compare(arrival.look.embedding, open.track.embedding()).margin();
+    if (margin < best_margin) continue;
     best = &open;
-    best_similarity = similarity;
+    best_margin = margin;
   }
   return best != nullptr ? *best : open_.emplace_back();
 }
 
+void Tracker::hand_over(Track track) {
+  for (const Open& other : open_) {
+    const bool met = other.track.sightings.front().frame <= track.sightings.back().frame &&
+                     other.last().frame >= track.sightings.front().frame;
+    if (recognition_ && met)
+      track.companions.push_back({other.track.face(), other.track.embedding()});
+  }
+  finished_(std::move(track));
+}
+
 // Its last sighting may have become someone else since the last look.
-void Tracker::finish(Open& open) {
+void Tracker::finish(std::list<Open>::iterator place) {
+  Open open = std::move(*place);
+  open_.erase(place);
   Arrival tail{.paired = &open, .looked = true};
   if (recognition_ && open.sharpest_change >= 0) {
     tail.look = glance_at(open.image, open.last());
     study(tail.look, open.image, recognition_);
     check_pairing(tail);
   }
-  finished_(std::move(open.track));
-  if (tail.paired == nullptr) finished_({.sightings = tail.sightings, .looks = {tail.look}});
+  hand_over(std::move(open.track));
+  if (tail.paired == nullptr) hand_over({.sightings = tail.sightings, .looks = {tail.look}});
 }
 
 void Tracker::advance(const Image& image, TimeSpan shown, std::vector<Track::Sighting> sightings) {
-  open_.remove_if([&](Open& open) {
-    const bool lost = open.last().shown.start < previous_time_;
-    if (!lost || shown.start - open.last().shown.end <= patience_) return false;
-    finish(open);
-    return true;
-  });
+  for (auto next = open_.begin(); next != open_.end();) {
+    const auto open = next++;
+    const bool lost = open->last().shown.start < previous_time_;
+    if (lost && shown.start - open->last().shown.end > patience_) finish(open);
+  }
 
   std::vector<Arrival> arrivals;
   for (Track::Sighting& sighting : sightings) {
@@ -189,16 +204,16 @@ void Tracker::advance(const Image& image, TimeSpan shown, std::vector<Track::Sig
     open.changed_abruptly = false;
     open.sharpest_change = -1;
     std::vector<Track::Look>& looks = open.track.looks;
-    looks.insert(std::ranges::upper_bound(looks, arrival.look.clarity, std::greater(),
-                                          &Track::Look::clarity),
-                 std::move(arrival.look));
+    looks.insert(
+        std::ranges::upper_bound(looks, quality_of(arrival.look), std::greater(), quality_of),
+        std::move(arrival.look));
     if (looks.size() > kMostLooks) looks.pop_back();
   }
   previous_time_ = shown.start;
 }
 
 void Tracker::end_all() {
-  for (Open& open : std::exchange(open_, {})) finish(open);
+  while (!open_.empty()) finish(open_.begin());
 }
 
 std::optional<Index> Tracker::first_open_frame() const {

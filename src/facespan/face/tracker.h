@@ -3,8 +3,8 @@
 #include <functional>
 #include <list>
 
-#include "facespan/face/calibration.h"
 #include "facespan/face/encoder.h"
+#include "facespan/face/match_rule.h"
 #include "facespan/face/track.h"
 
 namespace facespan {
@@ -13,14 +13,14 @@ namespace facespan {
 struct Recognition {
   Recognition(const Encoder& used, const Calibration& calibration)
       : encoder(&used),
-        stays(calibration.pair_threshold(0.01)),
-        stays_unclear(calibration.pair_threshold(0.05)),
-        returns(calibration.pair_threshold(0.001)) {}
+        stays(MatchRule::for_pairs(calibration, 0.01)),
+        stays_unclear(MatchRule::for_pairs(calibration, 0.05)),
+        returns(MatchRule::for_pairs(calibration, kUsualPairRate)) {}
 
-  const Encoder* encoder;  // Must outlive the tracker.
-  float stays;             // The similarity below which a track has passed to someone else.
-  float stays_unclear;     // The same for an unclear face that came abruptly.
-  float returns;           // The similarity at which a face elsewhere continues a lost track.
+  const Encoder* encoder;   // Must outlive the tracker.
+  MatchRule stays;          // A track whose face fails this has passed to someone else.
+  MatchRule stays_unclear;  // The same for an unclear face that came abruptly.
+  MatchRule returns;        // A face elsewhere that passes this continues a lost track.
 };
 
 // Joins the faces of successive frames into tracks. It goes by their places, and with an encoder
@@ -49,7 +49,8 @@ class Tracker {
   void pair_by_place(std::vector<Arrival>& arrivals);
   static bool needs_look(const Arrival& arrival);
   void check_pairing(Arrival& arrival) const;
-  void finish(Open& open);
+  void finish(std::list<Open>::iterator place);
+  void hand_over(Track track);
   Open& track_for(const Arrival& arrival, std::span<const Arrival> all);
 
   std::optional<Recognition> recognition_;

@@ -1,29 +1,36 @@
 #include "facespan/face/verifier.h"
 
-#include "facespan/face/calibrate.h"
+#include "facespan/face/quality.h"
 #include "facespan/media/image_file.h"
 
 namespace facespan {
 
-Verifier::Verifier(FaceReader reader, const VerifierOptions& options) : reader_(std::move(reader)) {
+Verifier::Verifier(FaceReader reader, const Calibration& calibration,
+                   const VerifierOptions& options)
+    : reader_(std::move(reader)),
+      rule_(MatchRule::for_pairs(calibration, options.false_match_rate)) {
   validate_false_match_rate(options.false_match_rate);
-  threshold_ = calibration_of(reader_).pair_threshold(options.false_match_rate);
 }
 
 Verdict Verifier::compare(const Path& first, const Path& second) const {
-  const Vector embedding = embed_main_face(read_image(first), first);
-  return judge(embedding, embed_main_face(read_image(second), second));
+  const EmbeddedFace face = reader_.require_main_face(read_image(first), first);
+  return judge(face, reader_.require_main_face(read_image(second), second));
 }
 
-Vector Verifier::embed_main_face(const Image& photo, const Path& name) const {
-  const std::optional<Vector> embedding = reader_.read_main_face(photo);
-  if (!embedding) throw PhotoError(name, "no face was found");
-  return *embedding;
-}
-
-Verdict Verifier::judge(VectorView first, VectorView second) const {
-  const float similarity = std::min(first.dot(second), 1.0F);
-  return {.same = similarity >= threshold_, .similarity = similarity, .threshold = threshold_};
+Verdict Verifier::judge(const EmbeddedFace& first, const EmbeddedFace& second) const {
+  const PairScore comparison = rule_.compare(first.embedding, second.embedding);
+  Verdict verdict{.same = comparison.passes(),
+                  .similarity = comparison.similarity,
+                  .threshold = comparison.threshold,
+                  .faces = {first.face, second.face}};
+  if (const auto* poor = std::ranges::find_if(verdict.faces, is_too_poor);
+      poor != verdict.faces.end()) {
+    verdict.same = false;
+    verdict.threshold = 1;
+    verdict.reason = fmt::format(
+        "the {} face is {}", poor == verdict.faces.begin() ? "first" : "second", flaw_of(*poor));
+  }
+  return verdict;
 }
 
 }  // namespace facespan

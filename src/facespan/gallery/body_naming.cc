@@ -1,6 +1,6 @@
 #include "facespan/gallery/body_naming.h"
 
-#include "facespan/face/calibrate.h"
+#include "facespan/face/quality.h"
 
 namespace facespan {
 namespace {
@@ -18,7 +18,7 @@ std::optional<std::string> name_on(const Identifier& identifier, const Image& pi
   // A neighbour's face may be in the crop too.
   for (const NamedFace& found : identifier.identify(head)) {
     if (!found.face.box.contains(cv::Point2f(pixels, pixels) / 2)) continue;
-    if (found.name || clarity(head, found.face) >= kClearEnough) return found.name.value_or("");
+    if (found.name || found.face.quality.score >= kClearEnough) return found.name.value_or("");
   }
   return std::nullopt;
 }
@@ -29,7 +29,7 @@ Naming naming_from(const Gallery& gallery, const ReaderOptions& reader,
                    const IdentifierOptions& options, const std::string& person) {
   const std::string kept = person.empty() ? "" : gallery.person(person).name;
   const FaceReader faces = gallery.reader(reader);
-  const Identifier identifier(gallery, faces, calibration_of(faces), options);
+  const Identifier identifier(gallery, faces, gallery.calibration(faces), options);
   return {std::bind_front(name_on, identifier), kept};
 }
 

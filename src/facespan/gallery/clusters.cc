@@ -18,17 +18,17 @@ void cluster(Gallery& gallery, const Calibration& calibration, const ClusterOpti
   {
     const Snapshot snapshot(gallery);
     // A video may show one person many times, so each of its faces counts as a photo of its own.
-    for (Sql query(gallery, "SELECT id, clarity, iif(time IS NULL, media, -id) FROM faces WHERE " +
+    for (Sql query(gallery, "SELECT id, quality, iif(time IS NULL, media, -id) FROM faces WHERE " +
                                 kFree + " ORDER BY id");
          query.executeStep();) {
       ids.push_back(query.integer(0));
-      faces.push_back({query.real(1) >= kClearEnough, query.integer(2)});
+      faces.push_back({query.real(1), query.integer(2)});
     }
     embeddings = embeddings_of(gallery, ids);
   }
   if (embeddings.cols() == 0) embeddings.setZero(std::ssize(ids), 1);
-  const std::vector<int> firsts = link_faces(std::move(embeddings), faces,
-                                             calibration.pair_threshold(options.false_match_rate));
+  const std::vector<int> firsts = link_faces(
+      std::move(embeddings), faces, MatchRule::for_pairs(calibration, options.false_match_rate));
   transact(gallery, [&] {
     Sql store(gallery,
               "UPDATE faces SET cluster = ?1 WHERE id = ?2 AND cluster != ?1 AND " + kFree);
@@ -40,7 +40,7 @@ std::vector<Cluster> clusters(const Gallery& gallery, FaceState state) {
   std::vector<Cluster> found;
   // With max(), SQLite takes the id from the row that has the maximum.
   for (Sql query(gallery,
-                 "SELECT cluster, count(*), id, max(clarity) FROM faces WHERE name_key IS NULL AND "
+                 "SELECT cluster, count(*), id, max(quality) FROM faces WHERE name_key IS NULL AND "
                  "cluster != 0 AND state = ? GROUP BY cluster ORDER BY 2 DESC, 4 DESC, 1",
                  state);
        query.executeStep();) {
@@ -53,7 +53,7 @@ std::vector<FaceId> faces_of_cluster(const Gallery& gallery, ClusterId cluster, 
   std::vector<FaceId> faces =
       Sql(gallery,
           "SELECT id FROM faces WHERE name_key IS NULL AND cluster = ? AND state = ? "
-          "ORDER BY clarity DESC, id",
+          "ORDER BY quality DESC, id",
           cluster, state)
           .all();
   if (cluster == 0 || faces.empty()) {

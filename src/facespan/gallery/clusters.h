@@ -7,7 +7,7 @@ namespace facespan {
 struct ClusterOptions {
   // Two groups join if their faces are, on average, more alike than all but this share of
   // strangers.
-  double false_match_rate = 0.0015;
+  double false_match_rate = 0.003;
 };
 
 // Groups the unnamed faces by person, and stores the result. Hidden faces and the clusters that

@@ -39,13 +39,12 @@ Content Content::of(const Image& photo, Index face_count) {
 }
 
 NewFace NewFace::of(const Image& photo, const Face& face, VectorView embedding) {
-  return {face, facespan::clarity(photo, face), embedding, jpeg_of(face_picture(photo, face.box))};
+  return {face, embedding, jpeg_of(face_picture(photo, face.box))};
 }
 
 NewFace NewFace::of(const Track& track) {
   const Track::Look& best = track.looks.front();
-  return {best.face,    best.clarity, track.embedding(), jpeg_of(best.picture),
-          track.span(), best.time};
+  return {best.face, track.embedding(), jpeg_of(best.picture), track.span(), best.time};
 }
 
 std::vector<NewFace> read_faces(const Image& photo, const FaceReader& reader) {

@@ -35,7 +35,6 @@ struct Content {
 
 struct NewFace {
   Face face;
-  float clarity = 0;
   Vector embedding;
   std::string picture;           // A JPEG file of face_picture().
   std::optional<TimeSpan> span;  // In a video.

@@ -1,5 +1,6 @@
 #include "facespan/gallery/database.h"
 
+#include <SQLiteCpp/Backup.h>
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <unistd.h>
@@ -7,11 +8,12 @@
 #include <cerrno>
 #include <cstring>
 
+#include "facespan/gallery/migration.h"
+
 namespace facespan {
 namespace {
 
 constexpr int kApplicationId = 0x4653504E;  // "FSPN"
-constexpr int kSchemaVersion = 2;
 constexpr int kLockWaitMilliseconds = 60'000;
 
 // What is deleted is overwritten, and no face is ever written to a temporary file.
@@ -25,6 +27,9 @@ constexpr const char* kSchema = R"(
     name TEXT NOT NULL,
     fingerprint TEXT NOT NULL UNIQUE,
     in_use INTEGER NOT NULL);
+  CREATE TABLE calibrations (
+    fingerprint TEXT PRIMARY KEY,
+    data BLOB NOT NULL);
   CREATE TABLE media (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     fingerprint TEXT NOT NULL UNIQUE,
@@ -46,18 +51,20 @@ constexpr const char* kSchema = R"(
     x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,
     confidence REAL NOT NULL,
     landmarks BLOB NOT NULL,
-    clarity REAL NOT NULL,
+    quality REAL NOT NULL,
     time REAL, start REAL, end REAL,
     name TEXT,
     name_key TEXT,
     refused TEXT,
     state INTEGER NOT NULL DEFAULT 0,
     cluster INTEGER NOT NULL DEFAULT 0,
-    pinned INTEGER NOT NULL DEFAULT 0);
+    pinned INTEGER NOT NULL DEFAULT 0,
+    sharpness REAL);
   CREATE INDEX faces_by_media ON faces (media);
-  CREATE INDEX faces_by_name ON faces (name_key, state, clarity) WHERE name_key IS NOT NULL;
-  CREATE INDEX faces_by_cluster ON faces (cluster, state, clarity) WHERE name_key IS NULL;
+  CREATE INDEX faces_by_name ON faces (name_key, state, quality) WHERE name_key IS NOT NULL;
+  CREATE INDEX faces_by_cluster ON faces (cluster, state, quality) WHERE name_key IS NULL;
   CREATE INDEX faces_with_refusals ON faces (id) WHERE refused IS NOT NULL;
+  CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL;
   CREATE TABLE embeddings (
     face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
     encoder INTEGER NOT NULL REFERENCES encoders ON DELETE CASCADE,
@@ -93,8 +100,24 @@ void create_tables(SQLite::Database& database) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   if (pragma(database, "schema_version") != 0) return;  // Another process was first.
   database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                            kApplicationId, kSchemaVersion, kSchema));
+                            kApplicationId, kGalleryFormat, kSchema));
   transaction.commit();
+}
+
+// A file that cannot be written, as on a backup disk, is read through a copy that cannot be either.
+std::unique_ptr<SQLite::Database> migrated(std::unique_ptr<SQLite::Database> database) {
+  try {
+    migrate(*database);
+    return database;
+  } catch (const SQLite::Exception& error) {
+    if (error.getErrorCode() != SQLITE_READONLY && error.getErrorCode() != SQLITE_CANTOPEN) throw;
+  }
+  auto copy = std::make_unique<SQLite::Database>(":memory:", SQLite::OPEN_READWRITE);
+  copy->exec(fmt::format("PRAGMA page_size = {}", pragma(*database, "page_size")));
+  SQLite::Backup(*copy, *database).executeStep();
+  migrate(*copy);
+  copy->exec(fmt::format("{}; PRAGMA query_only = ON", kSettings));
+  return copy;
 }
 
 }  // namespace
@@ -110,12 +133,13 @@ std::unique_ptr<SQLite::Database> open_database(const Path& path) {
     if (pragma(*database, "application_id") != kApplicationId) {
       throw InputError("{} is a database, but not a facespan gallery", path);
     }
-    if (const int version = pragma(*database, "user_version"); version != kSchemaVersion) {
-      throw InputError("{} has gallery format {}, and this facespan reads format {}; {}", path,
-                       version, kSchemaVersion,
-                       version > kSchemaVersion ? "upgrade it" : "enrol into a new gallery");
+    const int format = pragma(*database, "user_version");
+    if (format < kOldestGalleryFormat || format > kGalleryFormat) {
+      throw InputError("{} has gallery format {}, and this facespan reads up to format {}; {}",
+                       path, format, kGalleryFormat,
+                       format > kGalleryFormat ? "upgrade it" : "enrol into a new gallery");
     }
-    return database;
+    return format == kGalleryFormat ? std::move(database) : migrated(std::move(database));
   } catch (const SQLite::Exception& error) {
     throw InputError("cannot open the gallery {}: {}", path, error.what());
   }

@@ -11,8 +11,8 @@
 
 namespace facespan {
 
-// Opens a gallery's file, which must exist, and gives an empty one its tables. Throws InputError if
-// it is another kind of file or of another format version.
+// Opens a gallery's file, which must exist, gives an empty one its tables, and migrates one of an
+// earlier format. Throws InputError if it is another kind of file, or of a later format.
 std::unique_ptr<SQLite::Database> open_database(const Path& path);
 
 std::unique_ptr<SQLite::Database> open_memory_database();

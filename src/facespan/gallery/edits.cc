@@ -201,11 +201,13 @@ FaceId draw_face(Gallery& gallery, MediaId media, const Image& photo, const Box&
   return id;
 }
 
-Edit add_named_face(Gallery& gallery, const EncoderIdentity& encoder, const Content& photo,
-                    const NewFace& face, const std::string& name) {
+std::pair<FaceId, Edit> add_named_face(Gallery& gallery, const EncoderIdentity& encoder,
+                                       const Content& photo, const NewFace& face,
+                                       const std::string& name) {
   Edit edit;
+  FaceId id = 0;
   transact(gallery, [&] {
-    const FaceId id = find_or_add(gallery, encoder, store_media(gallery, photo), face);
+    id = find_or_add(gallery, encoder, store_media(gallery, photo), face);
     edit = edit_labels(gallery, {"name", name}, {&id, 1}, [&](FaceId, Label& label) {
       if (!label.name) give_name(label, name);
       if (name_key(*label.name) != name_key(name)) {
@@ -213,7 +215,7 @@ Edit add_named_face(Gallery& gallery, const EncoderIdentity& encoder, const Cont
       }
     });
   });
-  return edit;
+  return {id, edit};
 }
 
 std::optional<Edit> last_edit(const Gallery& gallery) {

@@ -45,8 +45,9 @@ FaceId draw_face(Gallery& gallery, MediaId media, const Image& photo, const Box&
                  const FaceReader& reader);
 
 // Names a face of a photo that need have no file. Refuses one that has another name.
-Edit add_named_face(Gallery& gallery, const EncoderIdentity& encoder, const Content& photo,
-                    const NewFace& face, const std::string& name);
+std::pair<FaceId, Edit> add_named_face(Gallery& gallery, const EncoderIdentity& encoder,
+                                       const Content& photo, const NewFace& face,
+                                       const std::string& name);
 
 // Any change of labels, as one edit.
 Edit edit_labels(Gallery& gallery, Edit edit, std::span<const FaceId> faces,

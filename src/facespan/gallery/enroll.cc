@@ -4,11 +4,11 @@
 #include <set>
 
 #include "facespan/core/text.h"
-#include "facespan/face/calibrate.h"
 #include "facespan/gallery/edits.h"
+#include "facespan/gallery/enroll_checks.h"
 #include "facespan/gallery/face_choice.h"
 #include "facespan/gallery/filing_plan.h"
-#include "facespan/gallery/misfiled.h"
+#include "facespan/gallery/migration.h"
 #include "facespan/media/photo_batch.h"
 #include "facespan/media/photo_files.h"
 
@@ -44,7 +44,7 @@ class Clerk {
         Enrollment& report)
       : gallery_(gallery),
         identity_(encoder.identity()),
-        agreement_(calibration.pair_threshold(kAgreementRate)),
+        agreement_(MatchRule::for_pairs(calibration, kAgreementRate)),
         report_(report) {}
 
   void queue(const Filing& filing) {
@@ -107,7 +107,7 @@ class Clerk {
 
   Gallery& gallery_;
   EncoderIdentity identity_;
-  float agreement_;
+  MatchRule agreement_;
   Enrollment& report_;
   std::vector<FiledPhoto> added_;
   std::vector<FaceId> removed_;
@@ -117,31 +117,22 @@ class Clerk {
 // Goes over all the photos, new or not, so that a second run still lists what needs attention.
 void review(const Gallery& gallery, std::span<const Filing> filings, const Calibration& calibration,
             Enrollment& report) {
-  const KnownFaces known = gallery.known_faces();
-  std::map<FaceId, Index> row_of_face;
-  for (Index row = 0; row < std::ssize(known.ids); ++row) row_of_face[known.ids[row]] = row;
   std::map<std::pair<std::string, std::string>, FaceId> ids;
   for (const FiledPhoto& photo : filed_photos(gallery)) {
     ids[{fold_case(photo.person), photo.sha256}] = photo.stored_face;
   }
 
-  std::vector<Index> rows;
-  std::map<Index, const Filing*> filing_of_row;
+  std::map<FaceId, LabelledPhoto> enrolled;
   for (const Filing& filing : filings) {
     const auto id = ids.find({fold_case(filing.photo.person), filing.photo.sha256});
     if (id == ids.end()) {  // It has no face, or could not be decoded.
       if (ids.contains({"", filing.photo.sha256})) report.without_face.push_back(filing.given);
       continue;
     }
-    const auto row = row_of_face.find(id->second);
-    if (row == row_of_face.end()) continue;
     if (filing.state != Filing::State::kNew) ++report.already_enrolled;
-    if (filing_of_row.emplace(row->second, &filing).second) rows.push_back(row->second);
+    enrolled.emplace(id->second, filing.given);
   }
-  for (const Misfit& misfit : find_misfits(known.faces, rows, calibration)) {
-    report.doubts.push_back({filing_of_row[misfit.face]->given});
-    if (misfit.looks_like) report.doubts.back().looks_like = known.names[*misfit.looks_like];
-  }
+  check_enrolled(gallery, enrolled, calibration, report);
 }
 
 // A photo with no face is only listed, unless it leaves its person out of the gallery.
@@ -157,6 +148,13 @@ void skip_people_without_a_face(Enrollment& enrollment, const std::vector<Person
 
 }  // namespace
 
+std::string Enrollment::Alias::advice() const {
+  return fmt::format(
+      "{} and {} look like one person, who is unknown while they have two names. If they are one, "
+      "merge them",
+      name, other);
+}
+
 Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const FaceReader& reader,
                   const Calibration& calibration, const EnrollOptions& options) {
   gallery.check_encoder(reader.encoder().identity());
@@ -164,6 +162,11 @@ Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const
   Enrollment report;
   const std::vector<Filing> filings =
       plan_filings(gallery, photos, options.replace_changed, report.skipped);
+
+  gallery.adopt_calibration(reader.encoder().identity(), calibration);
+  std::set<Path> listed;
+  for (const Filing& filing : filings) listed.insert(filing.photo.file.path);
+  fill_in_sharpness(gallery, [&](const Path& path) { return listed.contains(path); });
 
   Clerk clerk(gallery, reader.encoder(), calibration, report);
   std::vector<const Filing*> fresh;
@@ -189,7 +192,7 @@ Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const
 Enrollment enroll_into(const Path& path, const LabelledPhotos& listed, const FaceReader& reader,
                        const EnrollOptions& options) {
   // No gallery is made until the networks are known to work.
-  const Calibration calibration = calibration_of(reader);
+  const Calibration calibration = calibration_for(path, reader);
   Gallery gallery = Gallery::open_or_create(path);
   Enrollment report = enroll(gallery, listed.photos, reader, calibration, options);
   report.skipped.insert(report.skipped.begin(), listed.skipped.begin(), listed.skipped.end());
@@ -213,7 +216,9 @@ Enrollment enroll_images(Gallery& gallery, const std::string& name, std::span<co
   check_name(person);
   gallery.check_encoder(reader.encoder().identity());
 
-  const float agreement = calibration_of(reader).pair_threshold(kAgreementRate);
+  const Calibration calibration = gallery.calibration(reader);
+  const auto agreement = MatchRule::for_pairs(calibration, kAgreementRate);
+  std::map<FaceId, LabelledPhoto> enrolled;
   Enrollment report;
   parallel_stream(
       std::ssize(images), [&](Index i) { return Sighting(images[i], reader); },
@@ -228,10 +233,12 @@ Enrollment enroll_images(Gallery& gallery, const std::string& name, std::span<co
         const NewFace& face = sighting.faces[choice.face];
         const int count = sighting.content.face_count;
         if (count > 1) report.choices.push_back({given, count, face.face.box, choice.by_agreement});
-        const Edit edit =
+        const auto [id, edit] =
             add_named_face(gallery, reader.encoder().identity(), sighting.content, face, person);
         ++(edit.faces > 0 ? report.added : report.already_enrolled);
+        enrolled.emplace(id, given);
       });
+  check_enrolled(gallery, enrolled, calibration, report);
   skip_people_without_a_face(report, gallery.people());
   return report;
 }

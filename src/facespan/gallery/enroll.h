@@ -32,11 +32,27 @@ struct Enrollment {
     std::optional<std::string> looks_like;
   };
 
+  // It is enrolled, but plays no part in naming.
+  struct PoorPhoto {
+    LabelledPhoto photo;
+    Face face;
+  };
+
+  // Two names that look like one person's. Until they are merged, that person is unknown.
+  struct Alias {
+    std::string name;
+    std::string other;
+
+    std::string advice() const;
+  };
+
   Index added = 0;
   Index already_enrolled = 0;
   std::vector<LabelledPhoto> without_face;
   std::vector<Choice> choices;
   std::vector<Doubt> doubts;
+  std::vector<PoorPhoto> too_poor;
+  std::vector<Alias> aliases;
   std::vector<Skipped> skipped;
 };
 

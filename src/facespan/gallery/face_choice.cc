@@ -5,7 +5,7 @@ namespace {
 
 // The face that agrees with one in the most other photos, with those that it agrees with. Of two
 // people who are always together, it is the one who is the main face more often.
-Matrix recurring_faces(std::span<const CrowdedPhoto> photos, float threshold) {
+Matrix recurring_faces(std::span<const CrowdedPhoto> photos, const MatchRule& rule) {
   constexpr std::size_t kMostPhotos = 40;  // All are compared with all.
   photos = photos.first(std::min(photos.size(), kMostPhotos));
   Matrix best;
@@ -17,7 +17,8 @@ Matrix recurring_faces(std::span<const CrowdedPhoto> photos, float threshold) {
       Index times_main = 0;
       for (const CrowdedPhoto& other : photos) {
         Index nearest = 0;
-        if ((other.embeddings * face.transpose()).maxCoeff(&nearest) < threshold) continue;
+        (other.embeddings * face.transpose()).maxCoeff(&nearest);
+        if (!rule.matches(face, other.embeddings.row(nearest))) continue;
         agreeing.row(count++) = other.embeddings.row(nearest);
         times_main += nearest == other.main_face ? 1 : 0;
       }
@@ -33,9 +34,8 @@ Matrix recurring_faces(std::span<const CrowdedPhoto> photos, float threshold) {
 }  // namespace
 
 std::vector<FaceChoice> choose_faces(std::span<const CrowdedPhoto> photos, MatrixView sole_faces,
-                                     float threshold) {
-  const Matrix known =
-      sole_faces.rows() > 0 ? Matrix(sole_faces) : recurring_faces(photos, threshold);
+                                     const MatchRule& rule) {
+  const Matrix known = sole_faces.rows() > 0 ? Matrix(sole_faces) : recurring_faces(photos, rule);
   std::vector<FaceChoice> choices;
   for (const CrowdedPhoto& photo : photos) {
     FaceChoice choice{.face = photo.main_face};
@@ -43,7 +43,9 @@ std::vector<FaceChoice> choose_faces(std::span<const CrowdedPhoto> photos, Matri
       const Matrix similarities = photo.embeddings * known.transpose();
       Index nearest = 0;
       similarities.rowwise().mean().maxCoeff(&nearest);
-      if (similarities.row(nearest).maxCoeff() >= threshold) choice = {nearest, true};
+      Index likest = 0;
+      similarities.row(nearest).maxCoeff(&likest);
+      if (rule.matches(photo.embeddings.row(nearest), known.row(likest))) choice = {nearest, true};
     }
     choices.push_back(choice);
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "facespan/core/matrix.h"
+#include "facespan/face/match_rule.h"
 
 namespace facespan {
 
@@ -20,8 +21,8 @@ struct FaceChoice {
 
 // For each photo, the face that agrees with the person's other photos: with those that show them
 // alone (`sole_faces`, a row each), or failing such, with the face that recurs in most of `photos`.
-// Two faces agree from the similarity `threshold` on.
+// Two faces agree if they pass `rule`.
 std::vector<FaceChoice> choose_faces(std::span<const CrowdedPhoto> photos, MatrixView sole_faces,
-                                     float threshold);
+                                     const MatchRule& rule);
 
 }  // namespace facespan

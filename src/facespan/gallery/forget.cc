@@ -99,7 +99,7 @@ Erasure plan_erasure(const Gallery& gallery, const std::string& name) {
   Erasure erasure{gallery.person(name)};
   // A gallery with nothing to search needs no encoder, which may no longer be at hand.
   if (!Sql(gallery, "SELECT 1 FROM faces WHERE name_key IS NULL").first() ||
-      embeddings_of(gallery, gallery.faces_of(name)).size() == 0) {
+      !can_be_compared(gallery, name)) {
     return erasure;
   }
   for (const Hit& hit : find_person(gallery, name, gallery.calibration()).hits) {

@@ -1,10 +1,7 @@
 #include "facespan/gallery/gallery.h"
 
-#include <map>
-
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
-#include "facespan/face/calibrate.h"
 #include "facespan/gallery/records.h"
 #include "facespan/pipeline/model_reader.h"
 
@@ -13,7 +10,7 @@ namespace {
 
 // With max(), SQLite takes the plain columns from the row that has the maximum.
 const std::string kPeople =
-    "SELECT name, count(*), sum(state = 0) = 0, id, max(clarity) FROM faces WHERE name_key ";
+    "SELECT name, count(*), sum(state = 0) = 0, id, max(quality) FROM faces WHERE name_key ";
 
 Person person_in(const Sql& row) {
   return {row.text(0), row.integer(1), row.integer(2) != 0, row.integer(3)};
@@ -92,13 +89,6 @@ FaceReader Gallery::reader(ReaderOptions options) const {
   return open_reader(options, [&](const Encoder& chosen) { check_encoder(chosen.identity()); });
 }
 
-Calibration Gallery::calibration(const ReaderOptions& options) const {
-  const std::optional<EncoderIdentity> own = encoder();
-  if (!own) throw InputError("{} has no faces in it; add some with 'facespan scan'", path_);
-  const std::optional<Calibration> kept = kept_calibration(*own);
-  return kept ? *kept : calibration_of(reader(options));
-}
-
 std::vector<Person> Gallery::people() const {
   std::vector<Person> found;
   for (Sql query(*this, kPeople + "IS NOT NULL GROUP BY name_key"); query.executeStep();) {
@@ -106,29 +96,6 @@ std::vector<Person> Gallery::people() const {
   }
   std::ranges::sort(found, natural_less, &Person::name);
   return found;
-}
-
-KnownFaces Gallery::known_faces() const {
-  const Snapshot snapshot(*this);
-  // In an order that does not depend on how the gallery came to be.
-  Sql named(*this,
-            "SELECT faces.id, name FROM faces JOIN media ON media = media.id WHERE name_key IS NOT "
-            "NULL AND EXISTS (SELECT 1 FROM " +
-                kEmbeddings + " WHERE face = faces.id) ORDER BY fingerprint, name_key, x");
-  KnownFaces known;
-  std::vector<std::string> owners;
-  std::map<std::string, int, decltype(&natural_less)> numbers(natural_less);
-  while (named.executeStep()) {
-    known.ids.push_back(named.integer(0));
-    numbers[owners.emplace_back(named.text(1))] = 0;
-  }
-  for (auto& [name, number] : numbers) {
-    number = static_cast<int>(known.names.size());
-    known.names.push_back(name);
-  }
-  for (const std::string& owner : owners) known.faces.people.push_back(numbers[owner]);
-  known.faces.embeddings = embeddings_of(*this, known.ids);
-  return known;
 }
 
 std::optional<std::string> Gallery::spelling_of(const std::string& name) const {
@@ -167,10 +134,10 @@ std::vector<FaceId> Gallery::named_faces() const {
 
 std::vector<StoredFace> Gallery::faces(std::span<const FaceId> ids) const {
   const Snapshot snapshot(*this);
-  Sql query(
-      *this,
-      "SELECT media, x, y, width, height, confidence, landmarks, clarity, time, start, end, " +
-          kLabelColumns + " FROM faces WHERE id = ?");
+  Sql query(*this,
+            "SELECT media, x, y, width, height, confidence, landmarks, quality, time, start, end, "
+            "sharpness, " +
+                kLabelColumns + " FROM faces WHERE id = ?");
   Sql paths(*this, kPaths);
   std::vector<StoredFace> found;
   for (const FaceId id : ids) {
@@ -178,10 +145,10 @@ std::vector<StoredFace> Gallery::faces(std::span<const FaceId> ids) const {
     StoredFace face{.id = id,
                     .media = query.integer(0),
                     .paths = paths_in(paths.with(query.integer(0))),
-                    .face = {query.box(1), query.real(5)},
-                    .clarity = query.real(7),
+                    .face = {query.box(1), query.real(5), {}, {query.real(7)}},
                     .time = query.getColumn(8).getDouble(),
-                    .label = label_in(query, 11)};
+                    .label = label_in(query, 12)};
+    if (!query.isColumnNull(11)) face.face.quality.sharpness = query.real(11);
     const auto points = query.floats(6);
     for (Index i = 0; i < std::min<Index>(points.size() / 2, 5); ++i) {
       face.face.landmarks[i] = {points(2 * i), points(2 * i + 1)};

@@ -48,7 +48,6 @@ struct StoredFace {
   MediaId media = 0;
   std::vector<Path> paths;  // Absolute. Several for copies, and none if its file was deleted.
   Face face;
-  float clarity = 0;
   std::optional<TimeSpan> span;  // In a video.
   double time = 0;               // Of the frame in which `face` lies.
   Label label;
@@ -66,13 +65,6 @@ struct Person {
   std::int64_t faces = 0;
   bool hidden = false;  // All their faces are.
   FaceId clearest = 0;
-};
-
-// The faces that have names.
-struct KnownFaces {
-  std::vector<std::string> names;  // Of the people whom `faces` numbers, in natural order.
-  LabelledEmbeddings faces;
-  std::vector<FaceId> ids;
 };
 
 // Photos, videos, their faces and the faces' names, in one SQLite file. This class reads it; the
@@ -103,11 +95,17 @@ class Gallery {
   // A reader with the encoder that filled it. Throws InputError if `options` name another.
   FaceReader reader(ReaderOptions options = {}) const;
 
-  // That of its encoder, which is loaded only if it has yet to be calibrated.
+  // The calibration that it is judged by, whichever detector is used. One that has none yet takes
+  // calibration_of() the reader, and keeps it from then on. Only that needs the networks.
+  Calibration calibration(const FaceReader& reader) const;
+  Calibration calibration(const std::function<FaceReader()>& load_reader) const;
   Calibration calibration(const ReaderOptions& options = {}) const;
 
+  // The first keeps `calibration` only if it has none for that encoder, and only if it can.
+  void adopt_calibration(const EncoderIdentity& encoder, const Calibration& calibration) const;
+  void set_calibration(const EncoderIdentity& encoder, const Calibration& calibration);
+
   std::vector<Person> people() const;  // In natural order.
-  KnownFaces known_faces() const;
 
   // The name as the gallery spells it, if it has that person.
   std::optional<std::string> spelling_of(const std::string& name) const;
@@ -149,7 +147,8 @@ class Snapshot {
   SQLite::Database& database_;
 };
 
-// The reader for adding to the gallery at `path`, which need not exist yet.
+// The reader and the calibration for adding to the gallery at `path`, which need not exist yet.
 FaceReader reader_for(const Path& path, const ReaderOptions& options);
+Calibration calibration_for(const Path& path, const FaceReader& reader);
 
 }  // namespace facespan

@@ -4,6 +4,7 @@
 #include <queue>
 #include <unordered_set>
 
+#include "facespan/face/quality.h"
 #include "facespan/gallery/neighbours.h"
 
 namespace facespan {
@@ -15,9 +16,10 @@ constexpr int kNeighbours = 10;
 // all that a group needs. It is kept in the row of the group's root.
 class Groups {
  public:
-  Groups(Matrix embeddings, std::span<const LinkageFace> faces)
+  Groups(Matrix embeddings, std::span<const LinkageFace> faces, const MatchRule& rule)
       : means_(std::move(embeddings)),
         faces_(faces),
+        rule_(rule),
         parents_(faces.size()),
         sizes_(faces.size(), 1) {
     std::iota(parents_.begin(), parents_.end(), 0);
@@ -29,13 +31,16 @@ class Groups {
   }
 
   // From each of the groups `asking` to its nearest among `among`.
-  std::vector<Link> links(const std::vector<int>& among, const std::vector<int>& asking,
-                          float threshold) const {
-    return nearest_links(means_, among, asking, kNeighbours, threshold);
+  std::vector<Link> links(const std::vector<int>& among, const std::vector<int>& asking) const {
+    return nearest_links(means_, among, asking, kNeighbours, rule_.least_threshold());
   }
 
   float similarity(int first, int second) const {
     return means_.row(first).dot(means_.row(second));
+  }
+
+  bool match(int first, int second) const {
+    return rule_.matches(means_.row(first), means_.row(second));
   }
 
   // A collage or a mirror can show one person twice, so a few shared photos are let pass.
@@ -72,13 +77,14 @@ class Groups {
 
   Matrix means_;
   std::span<const LinkageFace> faces_;
+  const MatchRule& rule_;
   std::vector<int> parents_;
   std::vector<int> sizes_;
   std::unordered_map<int, Photos> photos_;
 };
 
 // Joins along the links, the most alike first. Returns the groups that grew.
-std::vector<int> join_along(Groups& groups, std::vector<Link> links, float threshold) {
+std::vector<int> join_along(Groups& groups, std::vector<Link> links) {
   constexpr float kSlack = 1e-4F;
   std::priority_queue queue(std::less<>(), std::move(links));
   std::vector<int> grown;
@@ -90,11 +96,10 @@ std::vector<int> join_along(Groups& groups, std::vector<Link> links, float thres
     if (larger == smaller) continue;
     if (groups.size(larger) < groups.size(smaller)) std::swap(larger, smaller);
     const float now = groups.similarity(larger, smaller);
-    if (now < threshold) continue;
     if (now < link.similarity - kSlack) {
       queue.push(
           {now, larger, smaller});  // The groups have changed, so it must wait its turn again.
-    } else if (!groups.seen_together(larger, smaller)) {
+    } else if (groups.match(larger, smaller) && !groups.seen_together(larger, smaller)) {
       groups.join(larger, smaller);
       grown.push_back(larger);
     }
@@ -108,23 +113,29 @@ std::vector<int> join_along(Groups& groups, std::vector<Link> links, float thres
 }  // namespace
 
 std::vector<int> link_faces(Matrix embeddings, std::span<const LinkageFace> faces,
-                            float threshold) {
+                            const MatchRule& rule) {
   const int count = static_cast<int>(faces.size());
-  Groups groups(std::move(embeddings), faces);
+  Groups groups(std::move(embeddings), faces, rule);
   std::vector<int> clear;
   std::vector<int> unclear;
-  for (int face = 0; face < count; ++face) (faces[face].clear ? clear : unclear).push_back(face);
+  for (int face = 0; face < count; ++face) {
+    const float quality = faces[face].quality;
+    if (quality >= kLeastQuality) (quality >= kClearEnough ? clear : unclear).push_back(face);
+  }
 
   // A burst of photos fills each other's lists of neighbours, so the groups that grew ask again.
   for (std::vector<int> asking = clear; !asking.empty();) {
-    asking = join_along(groups, groups.links(clear, asking, threshold), threshold);
+    asking = join_along(groups, groups.links(clear, asking));
     std::erase_if(clear, [&](int group) { return groups.root(group) != group; });
   }
 
-  std::vector<Link> offers = groups.links(clear, unclear, threshold);
+  std::vector<Link> offers = groups.links(clear, unclear);
   std::ranges::sort(offers, std::greater());
   for (const auto& [similarity, face, group] : offers) {
-    if (groups.root(face) == face && !groups.seen_together(group, face)) groups.attach(group, face);
+    if (groups.root(face) == face && groups.match(group, face) &&
+        !groups.seen_together(group, face)) {
+      groups.attach(group, face);
+    }
   }
 
   std::vector<int> firsts(count, -1);

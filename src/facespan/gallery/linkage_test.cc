@@ -28,6 +28,11 @@ std::vector<LinkageFace> one_per_photo(Index count) {
   return faces;
 }
 
+// With no cohort, so that it is a plain threshold.
+MatchRule from(float similarity) {
+  return MatchRule::for_pairs({.widest_spacing = distance_at(similarity)}, kUsualPairRate);
+}
+
 Matrix random_directions(Index count, Index width, Seed seed) {
   Random random = random_stream(seed);
   std::normal_distribution<float> normal;
@@ -59,7 +64,7 @@ std::vector<int> average_linkage(const Matrix& points, float threshold) {
 
 RC_GTEST_PROP(Linkage, AgreesWithTheTextbookMethod, ()) {
   const Matrix points = random_directions(*rc::gen::inRange(1, 12), 3, *rc::gen::inRange(0, 9999));
-  RC_ASSERT(link_faces(points, one_per_photo(points.rows()), 0.6F) ==
+  RC_ASSERT(link_faces(points, one_per_photo(points.rows()), from(0.6F)) ==
             average_linkage(points, 0.6F));
 }
 
@@ -67,20 +72,26 @@ TEST(Linkage, AnUnclearFaceJoinsOneGroupAndBridgesNone) {
   // The cosine of 45 degrees is the threshold. With the face at 22, the mean would pass it.
   const Matrix points = on_a_circle({0, 22, 50, 180, 181});
   std::vector<LinkageFace> faces = one_per_photo(5);
-  EXPECT_THAT(link_faces(points, faces, 0.707F), ElementsAre(0, 0, 0, 3, 3));
-  faces[1].clear = faces[3].clear = faces[4].clear = false;
-  EXPECT_THAT(link_faces(points, faces, 0.707F), ElementsAre(0, 0, 2, 3, 4));
+  EXPECT_THAT(link_faces(points, faces, from(0.707F)), ElementsAre(0, 0, 0, 3, 3));
+  faces[1].quality = faces[3].quality = faces[4].quality = 0.4F;
+  EXPECT_THAT(link_faces(points, faces, from(0.707F)), ElementsAre(0, 0, 2, 3, 4));
+}
+
+TEST(Linkage, AFaceThatIsTooPoorStaysAlone) {
+  std::vector<LinkageFace> faces = one_per_photo(3);
+  faces[1].quality = 0.2F;
+  EXPECT_THAT(link_faces(on_a_circle({0, 1, 2}), faces, from(0.9F)), ElementsAre(0, 1, 0));
 }
 
 TEST(Linkage, FacesOfOnePhotoStayApart) {
   const std::vector<LinkageFace> faces{{.photo = 1}, {.photo = 1}, {.photo = 2}};
-  EXPECT_THAT(link_faces(on_a_circle({0, 1, 3}), faces, 0.9F), ElementsAre(0, 1, 1));
+  EXPECT_THAT(link_faces(on_a_circle({0, 1, 3}), faces, from(0.9F)), ElementsAre(0, 1, 1));
 }
 
 TEST(Linkage, BurstsLongerThanTheListOfNeighboursStillJoin) {
   std::vector<float> degrees(60);
   for (std::size_t i = 0; i < degrees.size(); ++i) degrees[i] = (i < 30 ? 0.0F : 20.0F) + 0.05F * i;
-  EXPECT_THAT(link_faces(on_a_circle(degrees), one_per_photo(60), 0.9F), ::testing::Each(0));
+  EXPECT_THAT(link_faces(on_a_circle(degrees), one_per_photo(60), from(0.9F)), ::testing::Each(0));
 }
 
 TEST(Neighbours, TheIndexFindsNearlyEveryTwin) {

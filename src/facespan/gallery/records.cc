@@ -75,10 +75,11 @@ FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face) {
   const Box& box = face.face.box;
   const FaceId id =
       *Sql(gallery,
-           "INSERT INTO faces (media, x, y, width, height, confidence, landmarks, clarity) "
-           "VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+           "INSERT INTO faces (media, x, y, width, height, confidence, landmarks, quality, "
+           "sharpness) "
+           "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
            media, box.x, box.y, box.width, box.height, face.face.confidence,
-           as_blob(face.face.landmarks), face.clarity)
+           as_blob(face.face.landmarks), face.face.quality.score, face.face.quality.sharpness)
            .first();
   if (face.span) {
     Sql(gallery, "UPDATE faces SET time = ?, start = ?, end = ? WHERE id = ?", face.time,
@@ -147,6 +148,11 @@ void LabelWriter::write_former(std::int64_t edit, FaceId face, const Label& labe
       .exec();
 }
 
+void check_embedding_length(const Gallery& gallery, Index length, Index expected) {
+  if (length == expected) return;
+  throw InputError("the gallery {} is damaged: its embeddings differ in length", gallery.path());
+}
+
 Matrix embeddings_of(const Gallery& gallery, std::span<const FaceId> faces) {
   const Snapshot snapshot(gallery);
   Sql query(gallery, "SELECT vector FROM " + kEmbeddings + " WHERE face = ?");
@@ -155,10 +161,7 @@ Matrix embeddings_of(const Gallery& gallery, std::span<const FaceId> faces) {
     if (!query.with(faces[row]).executeStep()) continue;
     const auto embedding = query.floats(0);
     if (embeddings.cols() == 0) embeddings.setZero(embeddings.rows(), embedding.size());
-    if (embedding.size() != embeddings.cols()) {
-      throw InputError("the gallery {} is damaged: its embeddings differ in length",
-                       gallery.path());
-    }
+    check_embedding_length(gallery, embedding.size(), embeddings.cols());
     embeddings.row(row) = embedding;
   }
   return embeddings;

@@ -53,6 +53,9 @@ class LabelWriter {
   Sql former_;
 };
 
+// Throws InputError if they differ.
+void check_embedding_length(const Gallery& gallery, Index length, Index expected);
+
 // A row for each face. That of a face with no embedding is zero.
 Matrix embeddings_of(const Gallery& gallery, std::span<const FaceId> faces);
 

@@ -8,7 +8,7 @@ namespace facespan {
 
 Reembedding reembed(Gallery& gallery, const FaceReader& reader, const ReembedOptions& options) {
   constexpr std::size_t kFacesPerCommit = 64;
-  calibration_of(reader);  // Refuses an encoder that does not work.
+  const Calibration calibration = calibration_of(reader);  // Refuses an encoder that does not work.
   const EncoderIdentity identity = reader.encoder().identity();
   std::int64_t encoder = 0;
   transact(gallery, [&] {
@@ -57,6 +57,8 @@ Reembedding reembed(Gallery& gallery, const FaceReader& reader, const ReembedOpt
     if (!result.in_use) return;
     Sql(gallery, "DELETE FROM encoders WHERE id != ?", encoder).exec();
     Sql(gallery, "UPDATE encoders SET in_use = 1").exec();
+    Sql(gallery, "DELETE FROM calibrations WHERE fingerprint != ?", identity.fingerprint).exec();
+    gallery.adopt_calibration(identity, calibration);
   });
   return result;
 }

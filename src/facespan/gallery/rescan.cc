@@ -57,7 +57,7 @@ void carry_erasures(Gallery& gallery, MediaId from, MediaId to) {
       .exec();
 }
 
-void carry_labels(Gallery& gallery, MediaId from, MediaId to, float threshold) {
+void carry_labels(Gallery& gallery, MediaId from, MediaId to, const MatchRule& rule) {
   const std::vector<FaceId> old_ids = every_face_in(gallery, from);
   const std::vector<FaceId> new_ids = every_face_in(gallery, to);
   const Matrix old_embeddings = embeddings_of(gallery, old_ids);
@@ -78,10 +78,11 @@ void carry_labels(Gallery& gallery, MediaId from, MediaId to, float threshold) {
       const bool is_free = face.id != 0 && (is_untouched(face.label) || face.label == old.label);
       const bool is_there = Place{old.face.box, old.span}.holds(
           {.face = face.face, .span = face.span, .time = face.time});
-      fits(i) = is_free && fits(i) >= threshold ? fits(i) + (is_there ? 1.0F : 0.0F) : -INFINITY;
+      const bool is_same = is_free && rule.matches(old_embeddings.row(row), new_embeddings.row(i));
+      fits(i) = is_same ? fits(i) + (is_there ? 1.0F : 0.0F) : -INFINITY;
     }
     Index best = 0;
-    if (fits.maxCoeff(&best) < threshold) continue;
+    if (fits.maxCoeff(&best) == -INFINITY) continue;
     labels.write(std::exchange(unclaimed[best].id, 0), old.label);
     if (has_other_file) continue;
     Sql(gallery, "UPDATE OR REPLACE former_labels SET face = ? WHERE face = ?", new_ids[best],

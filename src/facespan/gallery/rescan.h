@@ -2,6 +2,7 @@
 
 // For this module's sources: how a scan respects what users did before it. In a transaction.
 
+#include "facespan/face/match_rule.h"
 #include "facespan/gallery/contents.h"
 
 namespace facespan {
@@ -16,7 +17,7 @@ Index add_unseen_faces(Gallery& gallery, MediaId media, std::span<const NewFace>
 // same.
 void carry_erasures(Gallery& gallery, MediaId from, MediaId to);
 
-// Each label goes to the unlabelled face that is the same person, from the similarity `threshold`.
-void carry_labels(Gallery& gallery, MediaId from, MediaId to, float threshold);
+// Each label goes to the unlabelled face that is the same person by `rule`.
+void carry_labels(Gallery& gallery, MediaId from, MediaId to, const MatchRule& rule);
 
 }  // namespace facespan

@@ -6,8 +6,8 @@
 #include "facespan/core/hash.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
-#include "facespan/face/calibrate.h"
 #include "facespan/face/follow.h"
+#include "facespan/gallery/migration.h"
 #include "facespan/gallery/records.h"
 #include "facespan/gallery/rescan.h"
 #include "facespan/media/photo_files.h"
@@ -69,7 +69,7 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
            const Calibration& calibration, const ScanOptions& options)
     : gallery_(gallery),
       encoder_(std::move(encoder)),
-      same_person_(calibration.pair_threshold(1e-4)),
+      same_person_(MatchRule::for_pairs(calibration, 1e-4)),
       options_(options) {
   gallery.check_encoder(encoder_);
   std::vector<Path> present;
@@ -94,6 +94,8 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
   }
   sort_out(files);
   report_.files = std::ssize(listed);
+  gallery.adopt_calibration(encoder_, calibration);
+  fill_in_sharpness(gallery, [&](const Path& path) { return listed.contains(path); });
   std::erase_if(unlisted_, [&](const Path& path) { return !listed.insert(path).second; });
 }
 
@@ -203,7 +205,7 @@ ScanReport Scan::finish() {
 
 ScanReport scan(Gallery& gallery, std::span<const Path> inputs, const FaceReader& reader,
                 const ScanOptions& options) {
-  const Calibration calibration = calibration_of(reader);
+  const Calibration calibration = gallery.calibration(reader);
   Scan writer(gallery, inputs, reader.encoder().identity(), calibration, options);
   const std::vector<FileStamp>& pending = writer.pending();
   Progress progress("Scanning", std::ssize(pending));

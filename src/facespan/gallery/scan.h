@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "facespan/face/match_rule.h"
 #include "facespan/gallery/contents.h"
 
 namespace facespan {
@@ -64,7 +65,7 @@ class Scan {
 
   Gallery& gallery_;
   EncoderIdentity encoder_;
-  float same_person_;
+  MatchRule same_person_;
   ScanOptions options_;
   std::vector<Path> unlisted_;     // Known from below the inputs, but not found there now.
   std::vector<MediaId> replaced_;  // Held by a file that now holds something else, or is gone.

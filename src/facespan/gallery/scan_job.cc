@@ -3,7 +3,6 @@
 #include "facespan/core/hash.h"
 #include "facespan/core/messages.h"
 #include "facespan/core/progress.h"
-#include "facespan/face/calibrate.h"
 #include "facespan/media/photo_files.h"
 #include "facespan/nets/catalogue.h"
 #include "facespan/pipeline/model_reader.h"
@@ -26,9 +25,10 @@ Json message_of(const ScannedFile& scanned) {
   const auto& [file, sha256, content, faces, flaw] = scanned;
   const auto& [fingerprint, size, seconds, face_count] = content;
   Json found = Json::array();
-  for (const auto& [face, clarity, embedding, picture, span, time] : faces) {
-    const auto& [box, confidence, landmarks] = face;
-    std::vector<float> numbers{box.x, box.y, box.width, box.height, confidence, clarity};
+  for (const auto& [face, embedding, picture, span, time] : faces) {
+    const auto& [box, confidence, landmarks, quality] = face;
+    std::vector<float> numbers{
+        box.x, box.y, box.width, box.height, confidence, quality.score, quality.sharpness.value()};
     for (const cv::Point2f& point : landmarks) numbers.insert(numbers.end(), {point.x, point.y});
     found.push_back({packed<float>(numbers),
                      packed<float>({embedding.data(), embedding.data() + embedding.size()}),
@@ -42,14 +42,15 @@ NewFace face_from(const Json& message) {
   const std::vector<float> numbers = unpacked<float>(message.at(0));
   const std::vector<float> embedding = unpacked<float>(message.at(1));
   const std::vector<char> picture = unpacked<char>(message.at(2));
-  NewFace result{
-      .face = {{numbers.at(0), numbers.at(1), numbers.at(2), numbers.at(3)}, numbers.at(4)},
-      .clarity = numbers.at(5),
-      .embedding = Vector::Map(embedding.data(), std::ssize(embedding)),
-      .picture = {picture.begin(), picture.end()},
-      .time = message.at(4)};
+  NewFace result{.face = {{numbers.at(0), numbers.at(1), numbers.at(2), numbers.at(3)},
+                          numbers.at(4),
+                          {},
+                          {numbers.at(5), numbers.at(6)}},
+                 .embedding = Vector::Map(embedding.data(), std::ssize(embedding)),
+                 .picture = {picture.begin(), picture.end()},
+                 .time = message.at(4)};
   for (std::size_t i = 0; i < result.face.landmarks.size(); ++i)
-    result.face.landmarks[i] = {numbers.at(6 + 2 * i), numbers.at(7 + 2 * i)};
+    result.face.landmarks[i] = {numbers.at(7 + 2 * i), numbers.at(8 + 2 * i)};
   if (const Json& span = message.at(3); !span.is_null())
     result.span = TimeSpan{span.at(0), span.at(1)};
   return result;
@@ -85,7 +86,7 @@ std::string setup_of(std::span<const Path> inputs, ReaderOptions reading,
   return encode_message({{"reading", reading},
                          {"encoder", encoder.fingerprint},
                          {"detector", detector_fingerprint(reading)},
-                         {"calibration", calibration},
+                         {"calibration", packed<char>(calibration.encoded())},
                          {"inputs", samples}});
 }
 
@@ -144,13 +145,13 @@ ScanReport scan_into(const Path& path, std::span<const Path> inputs, const Reade
     throw InputError("there are no photos or videos in {}", fmt::join(inputs, ", "));
   }
   const FaceReader reader = reader_for(path, reading);
+  const Calibration calibration = calibration_for(path, reader);
   if (workers == nullptr) {
     Gallery gallery = Gallery::open_or_create(path);
     return scan(gallery, inputs, reader, options);
   }
 
   const EncoderIdentity encoder = reader.encoder().identity();
-  const Calibration calibration = calibration_of(reader);
   workers->start(kScanJob, setup_of(inputs, reading, encoder, calibration));
   Gallery gallery = Gallery::open_or_create(path);
   Scan writer(gallery, inputs, encoder, calibration, options);
@@ -172,7 +173,9 @@ TaskRunner open_scan_job(std::string_view setup) {
   if (detector_fingerprint(reading) != job.at("detector").get<std::string>())
     throw InputError("its detector is not the client's; give both the same FACESPAN_MODELS");
 
-  return [reader, calibration = job.at("calibration").get<Calibration>()](std::string_view task) {
+  const std::vector<char> encoded = unpacked<char>(job.at("calibration"));
+  return [reader, calibration = Calibration::decode({encoded.data(), encoded.size()})](
+             std::string_view task) {
     Json outcomes = Json::array();
     for (const Json& file : decode_message(task)) {
       outcomes.push_back(

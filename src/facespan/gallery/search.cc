@@ -2,98 +2,70 @@
 
 #include <set>
 
-#include "facespan/face/portraits.h"
+#include "facespan/face/quality.h"
+#include "facespan/gallery/enrolled_people.h"
 #include "facespan/gallery/records.h"
+#include "facespan/media/image_file.h"
 
 namespace facespan {
 namespace {
 
-constexpr double kUsualRate = 0.001;
 constexpr double kMostFalseHits = 10;
 constexpr double kAskingRate = 0.003;  // A wrong question costs a key, and a missed face more.
 
-// The gallery's people, as faces are compared with them.
-struct Likenesses {
-  std::vector<std::string> names;
-  Portraits portraits;
-
-  // It never holds all their faces.
-  static Likenesses of(const Gallery& gallery, const Stretch& stretch) {
-    std::vector<std::string> names;
-    std::vector<Vector> sums;
-    std::vector<float> counts;
-    for (Sql query(gallery, "SELECT name, vector FROM faces JOIN " + kEmbeddings +
-                                " ON face = id WHERE name_key IS NOT NULL ORDER BY name_key");
-         query.executeStep();) {
-      if (names.empty() || names.back() != query.text(0)) {
-        names.push_back(query.text(0));
-        sums.emplace_back(Vector::Zero(query.floats(1).size()));
-        counts.push_back(0);
-      }
-      sums.back() += query.floats(1);
-      ++counts.back();
-    }
-    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] /= counts[i];
-    return {std::move(names), Portraits(stacked(sums), stretch)};
+// For each row of `embeddings`, the nearest people of those whom its label does not refuse.
+std::vector<Ranking> candidates(const std::vector<std::string>& names, const Matcher& matcher,
+                                MatrixView embeddings, std::span<const Label> labels) {
+  Index most_refused = 0;
+  for (const Label& label : labels)
+    most_refused = std::max(most_refused, std::ssize(label.refused));
+  std::vector<Ranking> rankings =
+      nearest_people(matcher.templates(), embeddings, Matcher::kRanked + most_refused);
+  for (std::size_t i = 0; i < rankings.size(); ++i) {
+    std::erase_if(rankings[i],
+                  [&](const Resemblance& one) { return labels[i].refuses(names[one.person]); });
   }
+  return rankings;
+}
 
-  // For each row of `embeddings`, the person most like it of those whom its label does not refuse.
-  // With none such, the similarity is minus infinity.
-  std::vector<Resemblance> nearest(MatrixView embeddings, std::span<const Label> labels) const {
-    Index most_refused = 0;
-    for (const Label& label : labels)
-      most_refused = std::max(most_refused, std::ssize(label.refused));
-    std::vector<Resemblance> found;
-    for (const Ranking& ranking : portraits.nearest(embeddings, most_refused + 1)) {
-      const Label& label = labels[found.size()];
-      const auto best = std::ranges::find_if(
-          ranking, [&](const Resemblance& one) { return !label.refuses(names[one.person]); });
-      found.push_back(best == ranking.end() ? Resemblance{-1, -INFINITY} : *best);
-    }
-    return found;
-  }
-};
+// Whether the face passes for the first of its ranking, under that name or another of theirs.
+bool passes(const Matcher& matcher, VectorView face, const Ranking& ranking) {
+  return !ranking.empty() && ranking.front().similarity >= matcher.rule().least_threshold() &&
+         matcher.judge(face, ranking).unknown != Unknown::kNoMatch;
+}
 
-Found limits_of(const Gallery& gallery, const Calibration& calibration,
-                const FindOptions& options) {
+Found limits_of(const Gallery& gallery, const FindOptions& options) {
   Found found{.searched = *Sql(gallery, "SELECT count(*) FROM faces").first()};
   found.false_match_rate = options.false_match_rate.value_or(
-      std::min(kUsualRate, kMostFalseHits / std::max<double>(found.searched, 1)));
+      std::min(kUsualPairRate, kMostFalseHits / std::max<double>(found.searched, 1)));
   validate_false_match_rate(found.false_match_rate);
-  found.threshold = calibration.pair_threshold(found.false_match_rate);
   return found;
 }
 
-// The faces whose similarity to `mean` reaches the threshold, and those of `always` (which is
-// sorted), best first, unless their files are gone or they were called no face.
-std::vector<Hit> resembling(const Gallery& gallery, VectorView mean, const Stretch& stretch,
-                            float threshold, std::span<const FaceId> always = {}) {
-  const float squared_length = mean.squaredNorm();
+// The faces that are at least so similar to `sought` and not too poor, and those of `always` (which
+// is sorted), unless their files are gone or they were called no face.
+std::vector<StoredFace> resembling(const Gallery& gallery, VectorView sought, float least,
+                                   std::span<const FaceId> always = {}) {
   std::vector<FaceId> ids;
-  std::vector<float> similarities;
   for (Sql query(gallery, "SELECT * FROM " + kEmbeddings); query.executeStep();) {
     const auto embedding = query.floats(1);
-    if (embedding.size() != mean.size()) {
-      throw InputError("the gallery {} is damaged: its embeddings differ in length",
-                       gallery.path());
+    check_embedding_length(gallery, embedding.size(), sought.size());
+    if (embedding.dot(sought) >= least || std::ranges::binary_search(always, query.integer(0))) {
+      ids.push_back(query.integer(0));
     }
-    const float similarity = stretch.apply(embedding.dot(mean), squared_length);
-    if (similarity < threshold && !std::ranges::binary_search(always, query.integer(0))) continue;
-    ids.push_back(query.integer(0));
-    similarities.push_back(similarity);
   }
-  std::vector<Hit> hits;
-  for (StoredFace& face : gallery.faces(ids))
-    hits.push_back({std::move(face), similarities[hits.size()]});
-  std::erase_if(hits, [](const Hit& hit) {
-    return hit.face.paths.empty() || hit.face.label.state == FaceState::kNotAFace;
+  std::vector<StoredFace> faces = gallery.faces(ids);
+  std::erase_if(faces, [&](const StoredFace& face) {
+    return face.paths.empty() || face.label.state == FaceState::kNotAFace ||
+           (is_too_poor(face.face) && !std::ranges::binary_search(always, face.id));
   });
-  std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
-  return hits;
+  return faces;
 }
 
-// A person is in a photo once: as the face with their name if there is one, or else as the best.
-void keep_one_per_photo(std::vector<Hit>& hits, std::span<const FaceId> named = {}) {
+// Best first. A person is in a photo once: as the face with their name if there is one, or else as
+// the best.
+void rank_one_per_photo(std::vector<Hit>& hits, std::span<const FaceId> named = {}) {
+  std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
   const auto is_named = [&](const Hit& hit) {
     return std::ranges::binary_search(named, hit.face.id);
   };
@@ -106,42 +78,49 @@ void keep_one_per_photo(std::vector<Hit>& hits, std::span<const FaceId> named = 
   });
 }
 
-std::vector<FaceId> ids_of(std::span<const Hit> hits) {
-  std::vector<FaceId> ids(hits.size());
-  std::ranges::transform(hits, ids.begin(), [](const Hit& hit) { return hit.face.id; });
-  return ids;
+Matrix embeddings_of(const Gallery& gallery, std::span<const StoredFace> faces) {
+  std::vector<FaceId> ids(faces.size());
+  std::ranges::transform(faces, ids.begin(), &StoredFace::id);
+  return embeddings_of(gallery, ids);
 }
 
-// Drops the hits for which `unwanted(hit, its embedding)` holds.
-void sift(const Gallery& gallery, std::vector<Hit>& hits,
-          const std::function<bool(const Hit&, VectorView)>& unwanted) {
-  const Matrix embeddings = embeddings_of(gallery, ids_of(hits));
-  std::vector<Hit> kept;
-  for (Index row = 0; row < embeddings.rows(); ++row) {
-    if (!unwanted(hits[row], embeddings.row(row))) kept.push_back(std::move(hits[row]));
+// A face that may be the person's.
+struct Candidate {
+  StoredFace face;
+  Vector embedding;
+  Ranking ranking;
+  PairScore best{.threshold = INFINITY};
+};
+
+// The faces with the name, and the unnamed ones that are nearer to them than to anyone else.
+std::vector<Candidate> candidates_for(const Gallery& gallery, const std::vector<std::string>& names,
+                                      const Matcher& matcher, int person, float least,
+                                      std::span<const FaceId> named) {
+  std::vector<StoredFace> faces =
+      resembling(gallery, matcher.templates().row(person), least, named);
+  std::erase_if(faces, [&](const StoredFace& face) {
+    return face.label.name ? face.label.name != names[person] : face.label.refuses(names[person]);
+  });
+  std::vector<Label> labels(faces.size());
+  std::ranges::transform(faces, labels.begin(), &StoredFace::label);
+  const Matrix embeddings = embeddings_of(gallery, faces);
+  const std::vector<Ranking> rankings = candidates(names, matcher, embeddings, labels);
+  std::vector<Candidate> found;
+  for (Index row = 0; row < std::ssize(faces); ++row) {
+    if (!labels[row].name && rankings[row].front().person != person) continue;
+    found.push_back({std::move(faces[row]), embeddings.row(row), rankings[row]});
   }
-  hits = std::move(kept);
+  return found;
 }
 
-// A few photos show little of how a person can look. So the clear hits that reach `sure` join the
-// named ones in a second likeness, and each hit keeps the better of its two scores.
-void score_again(const Gallery& gallery, std::vector<Hit>& hits, const Stretch& stretch,
-                 float sure) {
-  const Matrix embeddings = embeddings_of(gallery, ids_of(hits));
-  std::vector<Index> trusted;
-  for (Index row = 0; row < std::ssize(hits); ++row) {
-    const auto& [face, similarity] = hits[row];
-    if (face.label.name || (similarity >= sure && face.clarity >= kClearEnough))
-      trusted.push_back(row);
+// Each candidate keeps the comparison that it passes best.
+void compare_with(VectorView own_template, const Matcher& matcher, int person,
+                  std::vector<Candidate>& found) {
+  for (Candidate& one : found) {
+    const PairScore comparison =
+        matcher.rule().compare(one.embedding, own_template, matcher.rivals_of(person, one.ranking));
+    if (comparison.margin() > one.best.margin()) one.best = comparison;
   }
-  if (trusted.empty()) return;
-  const Vector mean = embeddings(trusted, Eigen::placeholders::all).colwise().mean();
-  const float squared_length = mean.squaredNorm();
-  for (Index row = 0; row < std::ssize(hits); ++row) {
-    hits[row].similarity = std::max(hits[row].similarity,
-                                    stretch.apply(embeddings.row(row).dot(mean), squared_length));
-  }
-  std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
 }
 
 }  // namespace
@@ -150,70 +129,109 @@ Found find_person(const Gallery& gallery, const std::string& name, const Calibra
                   const FindOptions& options) {
   const Snapshot snapshot(gallery);
   const std::string spelling = gallery.person(name).name;
-  Found found = limits_of(gallery, calibration, options);
-  const auto people = Likenesses::of(gallery, calibration.stretch);
-  const Index person = std::ranges::find(people.names, spelling) - people.names.begin();
-  if (person == people.portraits.size()) {
+  Found found = limits_of(gallery, options);
+  const double rate = found.false_match_rate;
+  auto people = EnrolledPeople::of(gallery);
+  const std::optional<int> person = people.number_of(name);
+  if (!person) {
     throw InputError(
-        "no face of {} has an embedding; run 'facespan reembed' with their photos in "
-        "reach",
+        "no face of {} can be compared; enrol a clearer photo, or if the encoder has changed, run "
+        "'facespan reembed' with their photos in reach",
         spelling);
   }
+  const Matcher matcher = Matcher::for_pairs(std::move(people.known), calibration, rate);
+  const Vector first_template = matcher.templates().row(*person);
   const std::vector<FaceId> named = gallery.faces_of(name);
-  const double rate = found.false_match_rate;
-  found.hits =
-      resembling(gallery, people.portraits.means().row(person), calibration.stretch,
-                 calibration.pair_threshold(std::min(30 * rate, std::max(rate, 0.03))), named);
-  sift(gallery, found.hits, [&](const Hit& hit, VectorView embedding) {
-    const Label& label = hit.face.label;
-    if (label.name) return label.name != spelling;
-    return label.refuses(spelling) ||
-           people.nearest(embedding, {&label, 1}).front().person != person;
-  });
-  score_again(gallery, found.hits, calibration.stretch, calibration.pair_threshold(rate / 10));
-  std::erase_if(found.hits, [&](const Hit& hit) {
-    return !hit.face.label.name && hit.similarity < found.threshold;
-  });
-  keep_one_per_photo(found.hits, named);
+
+  const auto net = MatchRule::for_pairs(calibration, std::min(30 * rate, std::max(rate, 0.03)));
+  std::vector<Candidate> faces =
+      candidates_for(gallery, people.names, matcher, *person, net.least_threshold(), named);
+  compare_with(first_template, matcher, *person, faces);
+
+  // A few photos show little of how a person can look. So the clear faces that are surely theirs
+  // join the named ones in a second template.
+  const auto sure = MatchRule::for_pairs(calibration, rate / 10);
+  std::vector<Vector> trusted;
+  for (const auto& [stored, embedding, ranking, best] : faces) {
+    const bool is_sure = stored.face.quality.score >= kClearEnough && best.passes() &&
+                         sure.matches(embedding, first_template);
+    if (stored.label.name ? !is_too_poor(stored.face) : is_sure) trusted.push_back(embedding);
+  }
+  if (!trusted.empty()) {
+    compare_with(template_of(stacked(trusted).colwise().mean()), matcher, *person, faces);
+  }
+
+  for (Candidate& one : faces) {
+    if (!one.face.label.name && !one.best.passes()) continue;
+    found.hits.push_back({std::move(one.face), one.best.similarity, one.best.threshold});
+  }
+  rank_one_per_photo(found.hits, named);
   return found;
 }
 
-Found find_face(const Gallery& gallery, VectorView embedding, const Calibration& calibration,
+Found find_face(const Gallery& gallery, const EmbeddedFace& sought, const Calibration& calibration,
                 const FindOptions& options) {
   const Snapshot snapshot(gallery);
-  Found found = limits_of(gallery, calibration, options);
-  found.hits = resembling(gallery, embedding, calibration.stretch, found.threshold);
-  keep_one_per_photo(found.hits);
+  Found found = limits_of(gallery, options);
+  if (is_too_poor(sought.face)) return found;
+  const auto rule = MatchRule::for_pairs(calibration, found.false_match_rate);
+  std::vector<StoredFace> faces = resembling(gallery, sought.embedding, rule.least_threshold());
+  const Matrix embeddings = embeddings_of(gallery, faces);
+  for (Index row = 0; row < std::ssize(faces); ++row) {
+    const PairScore comparison = rule.compare(embeddings.row(row), sought.embedding);
+    if (!comparison.passes()) continue;
+    found.hits.push_back({std::move(faces[row]), comparison.similarity, comparison.threshold});
+  }
+  rank_one_per_photo(found.hits);
   return found;
+}
+
+Found find_photo(const Gallery& gallery, const Image& photo, const Path& name,
+                 const FaceReader& reader, const FindOptions& options) {
+  const EmbeddedFace sought = reader.require_main_face(photo, name);
+  if (is_too_poor(sought.face)) throw PhotoError(name, "the face is " + flaw_of(sought.face));
+  return find_face(gallery, sought, gallery.calibration(reader), options);
 }
 
 Found suggest(const Gallery& gallery, const std::string& name, const Calibration& calibration) {
   const Snapshot snapshot(gallery);
+  if (!can_be_compared(gallery, gallery.person(name).name)) return {};
   Found found = find_person(gallery, name, calibration, {kAskingRate});
   std::erase_if(found.hits, [](const Hit& hit) {
     return hit.face.label.name || hit.face.label.state != FaceState::kShown;
   });
-  std::vector<FaceId> clear_refusals;
-  for (const StoredFace& face : gallery.faces(faces_refusing(gallery, name))) {
-    if (face.clarity >= kClearEnough) clear_refusals.push_back(face.id);
-  }
-  const Matrix refused = embeddings_of(gallery, clear_refusals);
+  std::vector<StoredFace> refusals = gallery.faces(faces_refusing(gallery, name));
+  std::erase_if(refusals,
+                [](const StoredFace& stored) { return stored.face.quality.score < kClearEnough; });
+  const Matrix refused = embeddings_of(gallery, refusals);
   if (refused.size() == 0) return found;
-  sift(gallery, found.hits, [&](const Hit& hit, VectorView embedding) {
+  std::erase_if(found.hits, [&](const Hit& hit) {
+    const Matrix embedding = embeddings_of(gallery, {&hit.face.id, 1});
     return (refused * embedding.transpose()).maxCoeff() > hit.similarity;
   });
   return found;
 }
 
+bool can_be_compared(const Gallery& gallery, const std::string& name) {
+  return Sql(gallery,
+             "SELECT 1 FROM faces JOIN " + kEmbeddings +
+                 " ON face = id WHERE name_key = ? AND quality >= ?",
+             name_key(name), kLeastQuality)
+      .first()
+      .has_value();
+}
+
 std::vector<Person> people_to_ask_about(const Gallery& gallery, const Calibration& calibration) {
   const Snapshot snapshot(gallery);
-  const auto likenesses = Likenesses::of(gallery, calibration.stretch);
-  if (likenesses.names.empty()) return {};
-  const float threshold = calibration.pair_threshold(kAskingRate);
+  auto [names, known] = EnrolledPeople::of(gallery);
+  if (names.empty()) return {};
+  const Matcher matcher = Matcher::for_pairs(std::move(known), calibration, kAskingRate);
   std::map<std::string, std::int64_t> counts;
-  Sql query(gallery, "SELECT vector, " + kLabelColumns + " FROM faces JOIN " + kEmbeddings +
-                         " ON face = id WHERE name_key IS NULL AND state = 0");
-  Matrix batch(256, likenesses.portraits.means().cols());  // Enough rows for one product to pay.
+  Sql query(gallery,
+            "SELECT vector, " + kLabelColumns + " FROM faces JOIN " + kEmbeddings +
+                " ON face = id WHERE name_key IS NULL AND state = 0 AND quality >= ?",
+            kLeastQuality);
+  Matrix batch(256, matcher.templates().cols());  // Enough rows for one product to pay.
   for (bool more = true; more;) {
     std::vector<Label> labels;
     while (std::ssize(labels) < batch.rows()) {
@@ -222,9 +240,10 @@ std::vector<Person> people_to_ask_about(const Gallery& gallery, const Calibratio
       batch.row(std::ssize(labels)) = query.floats(0);
       labels.push_back(label_in(query, 1));
     }
-    for (const auto& [person, similarity] :
-         likenesses.nearest(batch.topRows(std::ssize(labels)), labels)) {
-      if (similarity >= threshold) ++counts[likenesses.names[person]];
+    Index row = 0;
+    for (const Ranking& ranking :
+         candidates(names, matcher, batch.topRows(std::ssize(labels)), labels)) {
+      if (passes(matcher, batch.row(row++), ranking)) ++counts[names[ranking.front().person]];
     }
   }
   std::vector<Person> people = gallery.people();
@@ -250,19 +269,19 @@ std::vector<std::optional<std::string>> likely_names(const Gallery& gallery,
                                                      std::span<const std::vector<FaceId>> groups,
                                                      const Calibration& calibration) {
   const Snapshot snapshot(gallery);
-  const auto people = Likenesses::of(gallery, calibration.stretch);
-  std::vector<std::optional<std::string>> names(groups.size());
-  if (people.names.empty()) return names;
-  const float threshold = calibration.pair_threshold(kUsualRate / std::ssize(people.names));
+  auto [names, known] = EnrolledPeople::of(gallery);
+  std::vector<std::optional<std::string>> likely(groups.size());
+  if (names.empty()) return likely;
+  const Matcher matcher = Matcher::for_naming(std::move(known), calibration, kUsualNamingRate / 10);
   for (std::size_t i = 0; i < groups.size(); ++i) {
     const Matrix embeddings = embeddings_of(gallery, groups[i]);
-    if (embeddings.size() == 0) continue;
-    const Label label = gallery.face(groups[i].front()).label;
-    const auto [person, similarity] =
-        people.nearest(embeddings.colwise().mean(), {&label, 1}).front();
-    if (similarity >= threshold) names[i] = people.names[person];
+    const StoredFace clearest = gallery.face(groups[i].front());
+    if (embeddings.size() == 0 || is_too_poor(clearest.face)) continue;
+    const Vector mean = embeddings.colwise().mean();
+    const Ranking ranking = candidates(names, matcher, mean, {&clearest.label, 1}).front();
+    if (passes(matcher, mean, ranking)) likely[i] = names[ranking.front().person];
   }
-  return names;
+  return likely;
 }
 
 }  // namespace facespan

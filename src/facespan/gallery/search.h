@@ -16,12 +16,12 @@ struct FindOptions {
 struct Hit {
   StoredFace face;
   float similarity = 0;
+  float threshold = 0;  // What this face needs. One that bears the name is listed in any case.
 };
 
 struct Found {
   std::vector<Hit> hits;  // Best first. Of the faces in one photo, only the best.
   double false_match_rate = 0;
-  float threshold = 0;
   std::int64_t searched = 0;
 };
 
@@ -30,9 +30,17 @@ struct Found {
 Found find_person(const Gallery& gallery, const std::string& name, const Calibration& calibration,
                   const FindOptions& options = {});
 
-// The faces that are like this one, named or not.
-Found find_face(const Gallery& gallery, VectorView embedding, const Calibration& calibration,
+// Whether the person has a face to search by: one that has an embedding and is not too poor.
+bool can_be_compared(const Gallery& gallery, const std::string& name);
+
+// The faces that are like this one, named or not. One that is too poor is like none.
+Found find_face(const Gallery& gallery, const EmbeddedFace& sought, const Calibration& calibration,
                 const FindOptions& options = {});
+
+// The same for a photo's main face. Throws PhotoError, which calls the photo `name`, if it has no
+// face or that is too poor.
+Found find_photo(const Gallery& gallery, const Image& photo, const Path& name,
+                 const FaceReader& reader, const FindOptions& options = {});
 
 // The unnamed faces worth asking "is this NAME?" about, the likeliest first. Each yes sharpens the
 // likeness, and each no also rules out the faces that are more like it than like the person.

@@ -34,26 +34,20 @@ void center(Size size, float* result, const float* values, const float* origin, 
 }
 
 FOR_EACH_PROCESSOR
-Size largest(Size size, const float* values) {
+float maximum(Size size, const float* values) {
   float top = kLowest;
 #pragma omp simd reduction(max : top)
   for (Size i = 0; i < size; ++i) top = larger(top, values[i]);
+  return top;
+}
 
+FOR_EACH_PROCESSOR
+Size largest(Size size, const float* values) {
+  const float top = maximum(size, values);
   const int last = static_cast<int>(size - 1);
   int first = last;
   for (int i = 0; i < last; ++i) first = std::min(first, values[i] == top ? +i : +last);
   return first;
-}
-
-FOR_EACH_PROCESSOR
-float stretch(Size size, float* values, const float* factors, float origin) {
-  float top = kLowest;
-#pragma omp simd reduction(max : top)
-  for (Size i = 0; i < size; ++i) {
-    values[i] = origin + (values[i] - origin) * factors[i];
-    top = larger(top, values[i]);
-  }
-  return top;
 }
 
 FOR_EACH_PROCESSOR

@@ -18,8 +18,8 @@ void center(Size size, float* result, const float* values, const float* origin, 
 // The place of the largest value, or of the first of several.
 Size largest(Size size, const float* values);
 
-// values = origin + (values - origin) * factors. Returns the largest of them.
-float stretch(Size size, float* values, const float* factors, float origin);
+// That value itself.
+float maximum(Size size, const float* values);
 
 // gradient += lambda * weights. Returns the sum of the squared weights.
 float penalize(Size size, float* gradient, const float* weights, float lambda);

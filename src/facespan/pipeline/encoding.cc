@@ -25,6 +25,12 @@ Split hold_out_half(const Dataset& data, std::span<const Index> rows, Seed seed)
   return split;
 }
 
+// Only a model of embeddings has one: the cohort's pictures are not framed as another's crops are.
+Matrix cohort_of(const Model& model, const Signer& signer) {
+  const std::optional<Calibration> encoders = encoder_calibration(model);
+  return encoders && encoders->cohort.rows() > 0 ? signer.sign(model, encoders->cohort) : Matrix();
+}
+
 Calibration calibrate(const Workspace& workspace, const Model& model, std::span<const Index> rows,
                       Seed seed) {
   const Dataset& data = workspace.data();
@@ -37,13 +43,8 @@ Calibration calibrate(const Workspace& workspace, const Model& model, std::span<
   const Model trial =
       fit_transforms(workspace, model.pipeline, split.training, transforms, {.seed = seed});
   const Signer signer = Signer::fit(workspace, trial, split.training, transforms);
-  LabelledEmbeddings held_out{signer.sign(trial, workspace.inputs(model.pipeline, split.test))};
-  const std::vector<int> people = classes_in(data, split.test);
-  for (const int label : data.labels(split.test)) {
-    held_out.people.push_back(
-        static_cast<int>(std::ranges::lower_bound(people, label) - people.begin()));
-  }
-  return Calibration::fit(held_out, "rows held out of the model's training data");
+  return Calibration::fit(labelled_signatures(workspace, trial, signer, split.test),
+                          cohort_of(trial, signer), "rows held out of the model's training data");
 }
 
 }  // namespace
@@ -52,8 +53,10 @@ std::optional<Encoding> Encoding::fit(const Workspace& workspace, const Model& m
                                       std::span<const Index> rows, Seed seed) {
   if (std::ssize(model.learnt_classes) < Calibration::kLeastPeople) return std::nullopt;
   try {
-    return Encoding{Signer::fit(workspace, model, rows, std::ssize(model.transforms)),
-                    calibrate(workspace, model, rows, seed)};
+    Encoding encoding{Signer::fit(workspace, model, rows, std::ssize(model.transforms)),
+                      calibrate(workspace, model, rows, seed)};
+    encoding.calibration.cohort = cohort_of(model, encoding.signer);
+    return encoding;
   } catch (const InputError&) {
     return std::nullopt;  // The model is as good as before for all else; open_reader() explains.
   }

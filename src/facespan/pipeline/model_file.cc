@@ -45,7 +45,6 @@ Metadata metadata_of(const TrainedModel& trained) {
   if (trained.has_positive) metadata["positive"] = model.classes.back();
   if (model.clip_seconds > 0) metadata["clip_seconds"] = json_text(model.clip_seconds);
   if (model.hidden) metadata["hidden_half"] = name_of(*model.hidden);
-  if (trained.encoding) metadata["calibration"] = json_text(trained.encoding->calibration);
   const Networks& networks = model.describer->networks();
   if (networks.detector) metadata["detector"] = model.describer->names().detector;
   if (networks.encoder) {
@@ -70,7 +69,10 @@ Tensors tensors_of(const TrainedModel& trained) {
                      (learner.score_kind ? model.estimator : model.transforms[position++])->save());
   }
   if (trained.strangers) tensors.put_part("strangers", trained.strangers->save());
-  if (trained.encoding) tensors.put_part("encoding", trained.encoding->signer.save());
+  if (trained.encoding) {
+    tensors.put_part("encoding", trained.encoding->signer.save());
+    tensors.put_part("calibration", tensors_of(trained.encoding->calibration));
+  }
   return tensors;
 }
 
@@ -88,17 +90,9 @@ std::vector<std::string> names_in(const Metadata& metadata, const std::string& n
   return list;
 }
 
-Calibration calibration_in(const Metadata& metadata) try {
-  // Not ordered, as that kind copies its values while it grows, however deeply they are nested.
-  const auto fields = nlohmann::json::parse(field(metadata, "calibration"));
-  count_in(fields.at("people"), "people", 1e9);
-  Calibration calibration = fields;
-  if (calibration.leads_with_one_photo.empty() || calibration.leads_with_all_photos.empty()) {
-    throw InputError("its calibration is damaged");
-  }
-  return calibration;
-} catch (const Json::exception&) {
-  throw InputError("its calibration is damaged");
+Calibration calibration_in(const Metadata& metadata, const Tensors& tensors) {
+  return metadata.contains("calibration") ? Calibration::from_plain(field(metadata, "calibration"))
+                                          : calibration_from(tensors.part("calibration"));
 }
 
 void require_known_format(const Metadata& metadata) {
@@ -187,7 +181,10 @@ void rehearse(const TrainedModel& trained) {
     model.vectors(input);
   }
   if (trained.strangers) trained.strangers->familiarity(model, input);
-  if (trained.encoding) trained.encoding->signer.sign(model, input);
+  if (trained.encoding) {
+    const Vector face = trained.encoding->signer.sign(model, input);
+    trained.encoding->calibration.spacing(face, face);
+  }
 }
 
 void require_finite(const Tensors& tensors) {
@@ -222,7 +219,7 @@ TrainedModel model_from(const Safetensors& contents) {
     trained.strangers = StrangerCheck::load(tensors.part("strangers"));
   }
   if (tensors.has("encoding.center")) {
-    trained.encoding = {Signer::load(tensors.part("encoding")), calibration_in(metadata)};
+    trained.encoding = {Signer::load(tensors.part("encoding")), calibration_in(metadata, tensors)};
   }
   trained.has_positive = metadata.contains("positive") && trained.model.classes.size() == 2;
   rehearse(trained);

@@ -17,7 +17,7 @@ struct TrainedModel {
 };
 
 // The newest format that this version reads, and the one that it writes.
-constexpr int kModelFormatVersion = 1;
+constexpr int kModelFormatVersion = 2;
 
 // Throws InputError if no model could be written there, or one would replace a file that is no
 // model. It is for before the training, and leaves nothing behind.

@@ -1,5 +1,7 @@
 #include "facespan/pipeline/strangers.h"
 
+#include <numeric>
+
 #include "facespan/core/progress.h"
 #include "facespan/data/splits.h"
 #include "facespan/face/calibrate.h"
@@ -12,20 +14,18 @@ constexpr int kFolds = 5;
 constexpr Index kExemplarsPerClass = 20;
 constexpr Index kQueriesPerFold = 1000;
 
-// Where only one side can be measured, this share of it is given up.
-constexpr double kOneSidedError = 0.05;
-constexpr double kUsualEncoderRate = 0.01;  // As for `identify`.
+constexpr double kUsualClassicalRate = 0.05;
+
+// With too few people to hold any out as strangers, this share of their own rows is given up.
+constexpr double kFlaggedWithoutStrangers = 0.05;
+
+// A person's rows pass or fail together, so a few dozen held-out people show only roughly how
+// high strangers reach. The threshold lets so much less than the stated share of them pass.
+constexpr double kHeldOutShare = 0.7;
 
 // A face encoder's vectors are compared as they are, and its calibration knows far more strangers
 // than a few held-out people can show.
 bool embeds_faces(const Model& model) { return model.describer->plan().descriptor.embeds_face; }
-
-// A stranger has a chance with each exemplar, so each gets a share of the rate.
-float encoder_threshold(const Model& model, Index exemplars, double false_match_rate) {
-  const Networks& networks = model.describer->networks();
-  return calibration_of(FaceReader(networks.detector, networks.encoder))
-      .pair_threshold(false_match_rate / static_cast<double>(exemplars));
-}
 
 // Spread evenly over each class's rows.
 Rows exemplar_rows(const Dataset& data, std::span<const Index> rows) {
@@ -40,9 +40,17 @@ Rows exemplar_rows(const Dataset& data, std::span<const Index> rows) {
   return chosen;
 }
 
-Vector best_similarities(const Matrix& signatures, const Matrix& exemplars) {
-  require_width(signatures, exemplars.cols());
-  return row_products(signatures, exemplars).rowwise().maxCoeff();
+// As `rule`, but with exemplars of these training rows.
+Familiarity with_exemplars(Familiarity rule, const Workspace& workspace, const Model& model,
+                           const Signer& signer, std::span<const Index> rows) {
+  LabelledEmbeddings& exemplars = rule.exemplars;
+  exemplars = labelled_signatures(workspace, model, signer, exemplar_rows(workspace.data(), rows));
+  if (embeds_faces(model)) {
+    exemplars.embeddings = templates_of(exemplars);
+    exemplars.people.resize(exemplars.embeddings.rows());
+    std::iota(exemplars.people.begin(), exemplars.people.end(), 0);
+  }
+  return rule;
 }
 
 // Folds in which `test` also has all the rows of some classes, if there are enough to spare.
@@ -70,13 +78,12 @@ std::vector<Split> folds_with_strangers(const Dataset& data, std::span<const Ind
   return folds;
 }
 
-void measure_fold(const Workspace& workspace, const Model& model, const Split& fold,
-                  HeldOutSimilarities& result) {
+void measure_fold(const Workspace& workspace, const Model& model, const Familiarity& rule,
+                  const Split& fold, HeldOutSimilarities& result) {
   const Dataset& data = workspace.data();
-  const Matrix kept = workspace.inputs(model.pipeline, exemplar_rows(data, fold.training));
   const Signer signer = Signer::fit(workspace, model, fold.training, std::ssize(model.transforms));
-  const Matrix queries = signer.sign(model, workspace.inputs(model.pipeline, fold.test));
-  const Vector best = best_similarities(queries, signer.sign(model, kept));
+  const Vector best = with_exemplars(rule, workspace, model, signer, fold.training)
+                          .of(signer.sign(model, workspace.inputs(model.pipeline, fold.test)));
 
   const std::vector<int> labels = data.labels(fold.test);
   for (Index i = 0; i < best.size(); ++i) {
@@ -86,8 +93,8 @@ void measure_fold(const Workspace& workspace, const Model& model, const Split& f
 }
 
 HeldOutSimilarities hold_out_similarities(const Workspace& workspace, const Model& model,
-                                          std::span<const Index> rows, Index transforms,
-                                          Seed seed) {
+                                          const Familiarity& rule, std::span<const Index> rows,
+                                          Index transforms, Seed seed) {
   const std::vector<Split> folds = folds_with_strangers(workspace.data(), rows, seed);
   HeldOutSimilarities result;
   Progress progress("Setting thresholds", std::ssize(folds));
@@ -96,8 +103,8 @@ HeldOutSimilarities hold_out_similarities(const Workspace& workspace, const Mode
       continue;
     measure_fold(
         workspace,
-        fit_transforms(workspace, model.pipeline, fold.training, transforms, {.seed = seed}), fold,
-        result);
+        fit_transforms(workspace, model.pipeline, fold.training, transforms, {.seed = seed}), rule,
+        fold, result);
     progress.advance();
     if (std::ssize(result.known) + std::ssize(result.strangers) >= 2 * kQueriesPerFold) break;
   }
@@ -114,36 +121,12 @@ Index telling_transforms(const Model& model, MatrixView input) {
   return count;
 }
 
-std::optional<double> share_below(const std::vector<float>& sorted, float threshold) {
-  if (sorted.empty()) return std::nullopt;
-  const auto count = std::ranges::lower_bound(sorted, threshold) - sorted.begin();
-  return static_cast<double>(count) / static_cast<double>(sorted.size());
+float at_share(const std::vector<float>& sorted, double share) {
+  return sorted[std::min(static_cast<std::size_t>(share * sorted.size()), sorted.size() - 1)];
 }
 
-float equal_error_threshold(const HeldOutSimilarities& held_out) {
-  const auto find = [&](auto is_low) {
-    float low = -1;
-    float high = 1;
-    for (int i = 0; i < 24; ++i) {
-      const float middle = (low + high) / 2;
-      const double flagged = *share_below(held_out.known, middle);
-      (is_low(flagged, 1 - *share_below(held_out.strangers, middle)) ? low : high) = middle;
-    }
-    return low;
-  };
-  // Where a gap parts the two sides, these find its ends.
-  return (find(std::less()) + find(std::less_equal())) / 2;
-}
-
-float choose_threshold(const HeldOutSimilarities& held_out,
-                       std::optional<double> false_match_rate) {
-  const auto at_share = [](const std::vector<float>& sorted, double share) {
-    return sorted[std::min(static_cast<std::size_t>(share * sorted.size()), sorted.size() - 1)];
-  };
-  if (held_out.strangers.empty()) return at_share(held_out.known, kOneSidedError);
-  if (!false_match_rate && !held_out.known.empty()) return equal_error_threshold(held_out);
-  return std::nextafter(at_share(held_out.strangers, 1 - false_match_rate.value_or(kOneSidedError)),
-                        2.0F);
+float threshold_for(const std::vector<float>& strangers, double false_match_rate) {
+  return std::nextafter(at_share(strangers, 1 - kHeldOutShare * false_match_rate), 2.0F);
 }
 
 }  // namespace
@@ -160,6 +143,17 @@ Matrix Signer::sign(const Model& model, MatrixView inputs) const {
   require_width(vectors, center.size());
   vectors.rowwise() -= center;
   return unit_rows(std::move(vectors));
+}
+
+LabelledEmbeddings labelled_signatures(const Workspace& workspace, const Model& model,
+                                       const Signer& signer, std::span<const Index> rows) {
+  LabelledEmbeddings faces{signer.sign(model, workspace.inputs(model.pipeline, rows))};
+  const std::vector<int> classes = classes_in(workspace.data(), rows);
+  for (const int label : workspace.data().labels(rows)) {
+    faces.people.push_back(
+        static_cast<int>(std::ranges::lower_bound(classes, label) - classes.begin()));
+  }
+  return faces;
 }
 
 Tensors Signer::save() const {
@@ -181,62 +175,129 @@ void StrangerOptions::validate() const {
   }
 }
 
+Vector Familiarity::of(MatrixView signatures) const {
+  const Matrix& known = exemplars.embeddings;
+  require_width(signatures, known.cols());
+  if (!calibration) return row_products(signatures, known).rowwise().maxCoeff();
+  const auto rule =
+      MatchRule::for_naming(*calibration, rate, std::ranges::max(exemplars.people) + 1);
+  const float widest = distance_at(rule.least_threshold());
+  Vector result(signatures.rows());
+  Index row = 0;
+  for (const Ranking& ranking : nearest_people(known, signatures, 3 * kExemplarsPerClass)) {
+    std::set<int> seen;
+    std::vector<Index> nearest_of_each;
+    for (const Resemblance& one : ranking) {
+      if (seen.insert(exemplars.people[one.person]).second) nearest_of_each.push_back(one.person);
+    }
+    const auto [similarity, threshold] =
+        rule.compare(signatures.row(row), known.row(nearest_of_each.front()),
+                     select_rows(known, std::span(nearest_of_each).subspan(1)));
+    const float crowding = widest / std::max(distance_at(threshold), 1e-6F);
+    result(row++) = std::max(similarity_at(crowding * distance_at(similarity)), -1.0F);
+  }
+  return result;
+}
+
 std::optional<StrangerCheck> StrangerCheck::fit(const Workspace& workspace, const Model& model,
                                                 std::span<const Index> rows,
                                                 const StrangerOptions& options) {
   options.validate();
   const Rows usable = workspace.usable(model.pipeline, rows);
-  const Matrix inputs = workspace.inputs(model.pipeline, exemplar_rows(workspace.data(), usable));
-  const bool embeds = embeds_faces(model);
-  const Index transforms = embeds ? 0 : telling_transforms(model, inputs.topRows(1));
-  HeldOutSimilarities held_out =
-      hold_out_similarities(workspace, model, usable, transforms, options.seed);
-  if (!embeds && options.false_match_rate && held_out.strangers.empty()) {
+  const std::optional<Calibration> encoders = encoder_calibration(model);
+  const double rate =
+      options.false_match_rate.value_or(encoders ? kUsualNamingRate : kUsualClassicalRate);
+  // Other vectors have no cohort: the other classes are their only strangers.
+  const Familiarity rule{.calibration = encoders.value_or(Calibration()), .rate = rate};
+  const Index transforms =
+      encoders ? 0
+               : telling_transforms(model, workspace.inputs(model.pipeline, {usable.data(), 1}));
+
+  StrangerCheck check{
+      .signer = Signer::fit(workspace, model, usable, transforms),
+      .held_out = hold_out_similarities(workspace, model, rule, usable, transforms, options.seed)};
+  check.measure = with_exemplars(rule, workspace, model, check.signer, usable);
+  const auto& [known, strangers] = check.held_out;
+  if (encoders || !strangers.empty()) check.false_match_rate = rate;
+  if (encoders) {
+    check.threshold = MatchRule::for_naming(*encoders, rate, 0).least_threshold();
+    // The set's own strangers tighten it, if they are enough to measure such a rate.
+    if (rate * static_cast<double>(strangers.size()) >= 1) {
+      check.threshold = std::max(check.threshold, at_share(strangers, 1 - rate));
+    }
+  } else if (!strangers.empty()) {
+    check.threshold = threshold_for(strangers, rate);
+  } else if (options.false_match_rate) {
     throw InputError(
         "a false match rate is measured on people who are held out, which takes {} or more; add "
         "people or leave the rate unset",
         kFolds);
-  }
-  if (!embeds && held_out.known.empty() && held_out.strangers.empty()) return std::nullopt;
-
-  StrangerCheck check{.signer = Signer::fit(workspace, model, usable, transforms)};
-  if (embeds) {
-    const double rate = options.false_match_rate.value_or(kUsualEncoderRate);
-    check.threshold = encoder_threshold(model, inputs.rows(), rate);
-    // The set's own strangers tighten it, if they are enough to measure such a rate.
-    if (rate * static_cast<double>(held_out.strangers.size()) >= 1) {
-      check.threshold = std::max(check.threshold, choose_threshold(held_out, rate));
-    }
+  } else if (!known.empty()) {
+    check.threshold = at_share(known, kFlaggedWithoutStrangers);
   } else {
-    check.threshold = choose_threshold(held_out, options.false_match_rate);
+    return std::nullopt;
   }
-  check.exemplars = check.signer.sign(model, inputs);
-  check.held_out = std::move(held_out);
   return check;
 }
 
 std::optional<double> StrangerCheck::known_flagged() const {
-  return share_below(held_out.known, threshold);
-}
-
-std::optional<double> StrangerCheck::strangers_passed() const {
-  const std::optional<double> flagged = share_below(held_out.strangers, threshold);
-  return flagged ? std::optional(1 - *flagged) : std::nullopt;
+  const std::vector<float>& known = held_out.known;
+  if (known.empty()) return std::nullopt;
+  return static_cast<double>(std::ranges::lower_bound(known, threshold) - known.begin()) /
+         static_cast<double>(known.size());
 }
 
 Vector StrangerCheck::familiarity(const Model& model, MatrixView inputs) const {
-  return best_similarities(signer.sign(model, inputs), exemplars);
+  return measure.of(signer.sign(model, inputs));
 }
 
 Tensors StrangerCheck::save() const {
   Tensors tensors = signer.save();
-  tensors.put("exemplars", exemplars);
+  tensors.put("exemplars", measure.exemplars.embeddings);
   tensors.put_number("threshold", threshold);
+  if (measure.calibration) {
+    tensors.put_part("calibration", tensors_of(*measure.calibration));
+    tensors.put("people", as_row(measure.exemplars.people));
+    tensors.put_number("rate", measure.rate);
+  }
   return tensors;
 }
 
 StrangerCheck StrangerCheck::load(const Tensors& tensors) {
-  return {Signer::load(tensors), tensors.get("exemplars"), tensors.number("threshold")};
+  StrangerCheck check{
+      Signer::load(tensors), {{tensors.get("exemplars")}}, tensors.number("threshold")};
+  const Index count = check.measure.exemplars.embeddings.rows();
+  if (count == 0) throw InputError("its check for strangers knows nobody");
+  if (tensors.has("rate")) {
+    check.measure.calibration = calibration_from(tensors.part("calibration"));
+    tensors.get("people", 1, count);
+    check.measure.exemplars.people = tensors.integers("people", 0, 1 << 24);
+    check.measure.rate = tensors.number("rate");
+  }
+  return check;
+}
+
+Tensors tensors_of(const Calibration& calibration) {
+  Tensors tensors;
+  tensors.put_number("median", calibration.median);
+  tensors.put_number("spread", calibration.spread);
+  tensors.put_number("widest_spacing", calibration.widest_spacing);
+  if (calibration.cohort.rows() > 0) tensors.put("cohort", calibration.cohort);
+  return tensors;
+}
+
+Calibration calibration_from(const Tensors& tensors) {
+  return {.source = "the model's training data",
+          .median = tensors.number("median"),
+          .spread = tensors.number("spread"),
+          .widest_spacing = tensors.number("widest_spacing"),
+          .cohort = tensors.has("cohort") ? tensors.get("cohort") : Matrix()};
+}
+
+std::optional<Calibration> encoder_calibration(const Model& model) {
+  if (!embeds_faces(model)) return std::nullopt;
+  const Networks& networks = model.describer->networks();
+  return calibration_of(FaceReader(networks.detector, networks.encoder));
 }
 
 }  // namespace facespan

@@ -3,10 +3,16 @@
 #include <cmath>
 
 #include "facespan/face/face_picture.h"
+#include "facespan/face/quality.h"
 #include "facespan/nets/store.h"
 #include "facespan/pipeline/expressions.h"
 
 namespace facespan {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Unknown, {{Unknown::kNoMatch, "no_match"},
+                                       {Unknown::kTooPoor, "too_poor"},
+                                       {Unknown::kNameTaken, "name_taken"},
+                                       {Unknown::kTwoNames, "two_names"}})
 
 double rounded(double value, double steps) { return std::round(value * steps) / steps; }
 
@@ -23,14 +29,27 @@ Json face_json(const Face& face) {
   const auto point_json = [](const cv::Point2f& point) {
     return Json{rounded(point.x, 10), rounded(point.y, 10)};
   };
-  return {{"box", box_json(face.box)},
-          {"confidence", rounded(face.confidence)},
-          {"landmarks", array_of(face.landmarks, point_json)}};
+  Json document{{"box", box_json(face.box)},
+                {"confidence", rounded(face.confidence)},
+                {"landmarks", array_of(face.landmarks, point_json)}};
+  document.update(quality_json(face));
+  return document;
+}
+
+Json quality_json(const Face& face) {
+  const auto [score, sharpness] = face.quality;
+  const auto [yaw, pitch, roll] = head_pose(face);
+  return {{"quality", rounded(score, 1e3)},
+          {"size", cvRound(size_of(face))},
+          {"sharpness", sharpness ? Json(rounded(*sharpness, 1e3)) : Json()},
+          {"pose", {{"yaw", cvRound(yaw)}, {"pitch", cvRound(pitch)}, {"roll", cvRound(roll)}}}};
 }
 
 Json naming_json(const NamedFace& face) {
   Json document;
   document["name"] = face.name;
+  document["reason"] = face.reason ? Json(face.reason->text) : Json();
+  document["reason_code"] = face.reason ? Json(face.reason->kind) : Json();
   document["similarity"] = rounded(face.similarity);
   document["threshold"] = rounded(face.threshold);
   for (const NamedFace::Nearby& nearby : face.top) {
@@ -88,7 +107,9 @@ Json photo_json(const Skipped& skipped) {
 Json verdict_json(const Verdict& verdict) {
   return {{"same", verdict.same},
           {"similarity", rounded(verdict.similarity)},
-          {"threshold", rounded(verdict.threshold)}};
+          {"threshold", rounded(verdict.threshold)},
+          {"reason", verdict.reason},
+          {"faces", array_of(verdict.faces, face_json)}};
 }
 
 Json enrollment_json(const Enrollment& enrollment) {
@@ -104,11 +125,22 @@ Json enrollment_json(const Enrollment& enrollment) {
     document["looks_like"] = doubt.looks_like;
     return document;
   };
+  const auto poor_json = [](const Enrollment::PoorPhoto& poor) {
+    Json document = labelled_json(poor.photo);
+    document["reason"] = "the face is " + flaw_of(poor.face);
+    document.update(quality_json(poor.face));
+    return document;
+  };
+  const auto alias_json = [](const Enrollment::Alias& alias) {
+    return Json{{"name", alias.name}, {"looks_like", alias.other}, {"advice", alias.advice()}};
+  };
   return {{"added", enrollment.added},
           {"already_enrolled", enrollment.already_enrolled},
           {"no_face", array_of(enrollment.without_face, labelled_json)},
           {"several_faces", array_of(enrollment.choices, choice_json)},
           {"doubtful", array_of(enrollment.doubts, doubt_json)},
+          {"too_poor", array_of(enrollment.too_poor, poor_json)},
+          {"same_person", array_of(enrollment.aliases, alias_json)},
           {"skipped",
            array_of(enrollment.skipped, [](const Skipped& one) { return photo_json(one); })}};
 }
@@ -139,7 +171,7 @@ Json calibration_json(const Calibration& calibration, const EncoderIdentity& enc
           {"people", calibration.people},
           {"separation", rounded(calibration.separation)},
           {"verify_threshold",
-           rounded(calibration.pair_threshold(VerifierOptions{}.false_match_rate))}};
+           rounded(MatchRule::for_pairs(calibration, kUsualPairRate).least_threshold())}};
 }
 
 }  // namespace facespan

@@ -28,6 +28,7 @@ Json array_of(const Items& items, Convert convert) {
 Json box_json(const Box& box);
 Json span_json(TimeSpan span);
 Json face_json(const Face& face);
+Json quality_json(const Face& face);  // Those of its fields that say how well it can be recognised.
 
 // The fields that a face gains from being identified, and from having its expression read.
 Json naming_json(const NamedFace& face);

@@ -13,7 +13,7 @@ constexpr int kSide = 112;
 
 Image hits_sheet(const Gallery& gallery, const Found& found, const std::string& title) {
   std::vector<Tile> tiles;
-  for (const auto& [face, similarity] : found.hits | std::views::take(kMostSheetFaces)) {
+  for (const auto& [face, similarity, threshold] : found.hits | std::views::take(kMostSheetFaces)) {
     const std::string place =
         face.span ? time_text(face.span->start) : face.paths.front().stem().native();
     tiles.push_back({decode_image(gallery.picture_of(face.id)),

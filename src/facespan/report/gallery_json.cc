@@ -18,6 +18,7 @@ Json stored_face_json(const StoredFace& face) {
                 {"box", box_json(face.face.box)},
                 {"confidence", rounded(face.face.confidence)},
                 {"name", face.label.name}};
+  document.update(quality_json(face.face));
   if (face.span) {
     document.update(span_json(*face.span));
     document["time"] = rounded(face.time, 1e3);
@@ -28,6 +29,7 @@ Json stored_face_json(const StoredFace& face) {
 Json hit_json(const Hit& hit) {
   Json document = stored_face_json(hit.face);
   document["similarity"] = rounded(hit.similarity);
+  document["threshold"] = rounded(hit.threshold);
   return document;
 }
 
@@ -52,7 +54,7 @@ Json file_hits_json(const FileHits& file, const Found& found) {
   };
   return {{"path", file.path.native()},
           {"similarity", rounded(file.hits.front()->similarity)},
-          {"threshold", rounded(found.threshold)},
+          {"threshold", rounded(file.hits.front()->threshold)},
           {"false_match_rate", found.false_match_rate},
           {"faces", array_of(file.hits, face)}};
 }

@@ -49,7 +49,7 @@ Json training_json(const TrainingResult& result, const Path& model_path) {
   if (strangers) {
     document["strangers"] = {{"threshold", significant(strangers->threshold)},
                              {"known_flagged", strangers->known_flagged()},
-                             {"strangers_passed", strangers->strangers_passed()}};
+                             {"strangers_passed", strangers->false_match_rate}};
   }
   return document;
 }

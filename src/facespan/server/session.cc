@@ -1,7 +1,6 @@
 #include "facespan/server/session.h"
 
 #include "facespan/core/parallel.h"
-#include "facespan/face/calibrate.h"
 
 namespace facespan::server {
 
@@ -15,17 +14,16 @@ FaceReader Session::reader() {
   const std::optional<EncoderIdentity> wanted = gallery()->encoder();
   const std::scoped_lock lock(reader_mutex_);
   if (!reader_ || (wanted && wanted->fingerprint != reader_->encoder().identity().fingerprint)) {
-    const FaceReader loaded = open_gallery().reader(options_);
-    calibration_of(loaded);  // Once, here, and not by every request that is waiting.
+    const Gallery own = open_gallery();
+    const FaceReader loaded = own.reader(options_);
+    own.calibration(loaded);  // Once, here, and not by every request that is waiting.
     reader_ = loaded;
   }
   return *reader_;
 }
 
 Calibration Session::calibration() {
-  const std::optional<EncoderIdentity> own = gallery()->encoder();
-  const std::optional<Calibration> kept = own ? kept_calibration(*own) : std::nullopt;
-  return kept ? *kept : calibration_of(reader());
+  return open_gallery().calibration([&] { return reader(); });
 }
 
 std::string Session::report() {

@@ -23,12 +23,13 @@ Reply detect(Session& session, const Request& request) {
 }
 
 Reply verify(Session& session, const Request& request) {
+  const FaceReader reader = session.reader();
   const Verifier verifier(
-      session.reader(),
+      reader, session.calibration(),
       {request.number("false_match_rate").value_or(VerifierOptions().false_match_rate)});
   const auto main_face = [&](const Upload& upload) {
     return with_photo(session, upload, [&](const Image& photo) {
-      return verifier.embed_main_face(photo, upload.name);
+      return reader.require_main_face(photo, upload.name);
     });
   };
   return verdict_json(
@@ -91,8 +92,8 @@ Reply search(Session& session, const Request& request) {
                       : photo_json(upload.name, identifier_for(session, {}).identify(found));
   document["size"] = {size.width, size.height};
   for (Index i = 0; i < found.embeddings.rows(); ++i) {
-    const Found others = find_face(*session.gallery(), found.embeddings.row(i), calibration,
-                                   {request.number("false_match_rate")});
+    const Found others = find_face(*session.gallery(), {found.faces[i], found.embeddings.row(i)},
+                                   calibration, {request.number("false_match_rate")});
     const std::vector<FileHits> files = hits_by_file(others);
     Json& face = document["faces"][i];
     face.emplace("name", nullptr);

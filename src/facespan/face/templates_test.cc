@@ -1,4 +1,4 @@
-#include "facespan/face/portraits.h"
+#include "facespan/face/templates.h"
 
 #include "facespan/core/parallel.h"
 #include "facespan/core/testing.h"
@@ -11,13 +11,13 @@ Matrix coarse_points(Index rows, cv::RNG& random) {
   return Matrix::NullaryExpr(rows, 6, [&] { return random.uniform(-3, 4) / 8.0F; });
 }
 
-RC_GTEST_PROP(Portraits, TheNearestAreTheHeadOfAFullSortOnAnyThreads, (unsigned seed)) {
+RC_GTEST_PROP(Templates, TheNearestAreTheHeadOfAFullSortOnAnyThreads, (unsigned seed)) {
   cv::RNG random(seed);
   const Matrix people = coarse_points(*rc::gen::element(1, 7, 513, 8500), random);
   const Matrix faces = coarse_points(people.rows() < 10 ? 260 : 1, random);
   const Index count = *rc::gen::inRange(1, 12);
   set_thread_count(*rc::gen::inRange(1, 3));
-  const std::vector<Ranking> rankings = Portraits(people, {}).nearest(faces, count);
+  const std::vector<Ranking> rankings = nearest_people(people, faces, count);
   set_thread_count(0);
 
   for (Index face = 0; face < faces.rows(); ++face) {
@@ -35,15 +35,11 @@ RC_GTEST_PROP(Portraits, TheNearestAreTheHeadOfAFullSortOnAnyThreads, (unsigned 
   }
 }
 
-TEST(Portraits, AMeanOfUnlikePhotosIsStretchedAboutTheCentre) {
-  // A squared length of 1/4 leaves a quarter of the variance, so the factor is 2.
-  const Portraits portraits(Matrix{{0.5, 0}, {0, 1}}, {.centre = 0, .most = 3});
-
-  const Ranking ranking = portraits.nearest(Matrix{{0.8, 0.6}}, 2).front();
-
-  EXPECT_EQ(ranking[0].person, 0);
-  EXPECT_FLOAT_EQ(ranking[0].similarity, 0.8F);
-  EXPECT_FLOAT_EQ(ranking[1].similarity, 0.6F);
+TEST(Templates, OnePhotoStandsForItselfAndAShortMeanIsLengthened) {
+  // The second person's mean is (0, 1/4), and the root of its length is 1/2.
+  const float side = std::sqrt(15.0F) / 4;
+  const Matrix faces{{0.6, 0.8}, {side, 0.25}, {-side, 0.25}};
+  EXPECT_TRUE(templates_of({faces, {0, 1, 1}}).isApprox(Matrix{{0.6, 0.8}, {0, 0.5}}));
 }
 
 }  // namespace

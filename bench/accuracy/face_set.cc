@@ -1,0 +1,147 @@
+#include "face_set.h"
+
+#include <map>
+#include <ranges>
+
+#include "facespan/core/random.h"
+#include "facespan/face/quality.h"
+#include "facespan/gallery/clusters.h"
+#include "facespan/gallery/linkage.h"
+#include "facespan/media/photo_batch.h"
+
+namespace facespan {
+namespace {
+
+constexpr int kDraws = 200;
+constexpr int kOthers = 20;
+
+// Each person's rows in random order, with the usable ones first; and first the people who have
+// `enrolled` of those, and if possible one more.
+std::vector<std::vector<Index>> shuffled_people(const FaceSet& set, int enrolled, Random& random) {
+  const auto is_usable = [&](Index row) { return !is_too_poor(set.faces[row]); };
+  std::vector<std::vector<Index>> people = set.all.rows_by_person();
+  std::ranges::shuffle(people, random);
+  for (std::vector<Index>& rows : people) {
+    std::ranges::shuffle(rows, random);
+    std::iter_swap(rows.begin(), std::min(std::ranges::find_if(rows, is_usable), rows.end() - 1));
+  }
+  std::ranges::stable_partition(people,
+                                [&](const auto& rows) { return std::ssize(rows) > enrolled; });
+  std::ranges::stable_partition(people, [&](const auto& rows) { return is_usable(rows.front()); });
+  return people;
+}
+
+void add_templates(const FaceSet& set, std::span<const std::vector<Index>> people, int each,
+                   std::vector<Vector>& templates) {
+  for (const std::vector<Index>& rows : people) {
+    std::vector<Vector> usable;
+    for (const Index row : rows | std::views::take(each)) {
+      if (!is_too_poor(set.faces[row])) usable.emplace_back(set.all.embeddings.row(row));
+    }
+    templates.push_back(usable.empty() ? Vector(Vector::Zero(set.all.embeddings.cols()))
+                                       : template_of(stacked(usable).colwise().mean()));
+  }
+}
+
+}  // namespace
+
+FaceSet FaceSet::of(const FaceReader& reader, std::span<const LabelledPhoto> photos,
+                    const Spoil& spoil) {
+  FaceSet set{.faces = std::vector(photos.size(), Face{.quality = {0}})};
+  std::map<std::string, int> numbers;
+  for (const LabelledPhoto& photo : photos) {
+    set.all.people.push_back(numbers.try_emplace(photo.label, numbers.size()).first->second);
+    set.paths.push_back(photo.path);
+  }
+  Matrix& embeddings = set.all.embeddings;
+  for_each_photo(
+      set.paths, "Embedding",
+      [&](Index, const Image& photo) {
+        return reader.read_main_face(spoil ? spoil(photo) : photo);
+      },
+      [&](Index i, const std::optional<EmbeddedFace>& found) {
+        if (!found) return;
+        if (embeddings.size() == 0) embeddings.setZero(std::ssize(photos), found->embedding.size());
+        embeddings.row(i) = found->embedding;
+        set.faces[i] = found->face;
+      },
+      [](const Skipped& skipped) { throw PhotoError(skipped.path, skipped.cause); });
+  if (embeddings.size() == 0) embeddings.setZero(std::ssize(photos), 1);
+  return set;
+}
+
+std::string Share::text(int digits) const {
+  return count == 0 ? "" : fmt::format("{:.{}f}", 100.0 * hits / count, digits);
+}
+
+bool verified(const FaceSet& set, const MatchRule& rule, Index first, Index second) {
+  return !is_too_poor(set.faces[first]) && !is_too_poor(set.faces[second]) &&
+         rule.matches(set.all.embeddings.row(first), set.all.embeddings.row(second));
+}
+
+Rates verification(const FaceSet& set, const Calibration& calibration, Index first, Index step) {
+  const auto rule = MatchRule::for_pairs(calibration, kUsualPairRate);
+  Rates rates;
+  for (Index i = first; i < std::ssize(set.faces); i += step) {
+    for (Index j = first; j < i; j += step) {
+      if (!set.has_face(i) || !set.has_face(j)) continue;
+      const bool same = set.all.people[i] == set.all.people[j];
+      (same ? rates.known : rates.strangers).add(verified(set, rule, i, j));
+    }
+  }
+  return rates;
+}
+
+Rates identification(const FaceSet& set, const Calibration& calibration,
+                     const Galleries& galleries) {
+  const FaceSet& probes = galleries.probes ? *galleries.probes : set;
+  Rates rates;
+  Random random = random_stream(1, galleries.people);
+  for (int draw = 0; draw < kDraws; ++draw) {
+    const auto people = shuffled_people(set, galleries.photos_each, random);
+    if (std::ssize(people) < galleries.people + 4) break;
+    std::vector<Vector> templates;
+    add_templates(set, std::span(people).first(galleries.people), galleries.photos_each, templates);
+    if (galleries.others) {
+      const auto others = shuffled_people(*galleries.others, 1, random);
+      add_templates(*galleries.others, std::span(others).first(kOthers), 1, templates);
+    }
+    const Matcher matcher =
+        Matcher::for_naming({stacked(templates)}, calibration, kUsualNamingRate);
+    for (int person = 0; person < std::ssize(people); ++person) {
+      const bool is_known = person < galleries.people;
+      const Index place = is_known ? galleries.photos_each : 0;
+      if (place >= std::ssize(people[person])) continue;
+      const Index row = people[person][place];
+      const Match match =
+          matcher.match({{probes.faces[row]}, probes.all.embeddings.row(row)}).front();
+      if (is_known) {
+        rates.known.add(!match.unknown && match.nearest.front().person == person);
+      } else if (probes.has_face(row)) {
+        rates.strangers.add(!match.unknown);
+      }
+    }
+  }
+  return rates;
+}
+
+std::pair<Share, Share> clustering(const FaceSet& set, const Calibration& calibration) {
+  std::vector<LinkageFace> faces;
+  faces.reserve(set.faces.size());
+  for (const Face& face : set.faces) faces.push_back({face.quality.score, std::ssize(faces)});
+  const std::vector<int> groups =
+      link_faces(set.all.embeddings, faces,
+                 MatchRule::for_pairs(calibration, ClusterOptions().false_match_rate));
+  Share precision;
+  Share recall;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const bool same = set.all.people[i] == set.all.people[j];
+      if (groups[i] == groups[j]) precision.add(same);
+      if (same) recall.add(groups[i] == groups[j]);
+    }
+  }
+  return {precision, recall};
+}
+
+}  // namespace facespan

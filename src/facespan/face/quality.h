@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "facespan/face/face.h"
+
+namespace facespan {
+
+// Below this quality a face's embedding tells less of who it is, so it leads no cluster or track.
+constexpr float kClearEnough = 0.5F;
+
+// Below this, it tells more of the picture's flaws than of the person, so it matches nobody.
+constexpr float kLeastQuality = 0.33F;
+
+// In degrees, and rough, as they come from five landmarks. All are zero for a level look ahead.
+struct HeadPose {
+  float yaw = 0;    // Toward the picture's right.
+  float pitch = 0;  // Upward.
+  float roll = 0;   // Clockwise.
+};
+
+HeadPose head_pose(const Face& face);
+
+// The longer side of its box, in pixels.
+inline float size_of(const Face& face) { return std::max(face.box.width, face.box.height); }
+
+Quality measure_quality(const Image& photo, const Face& face);
+
+inline bool is_too_poor(const Face& face) { return face.quality.score < kLeastQuality; }
+
+// What holds its quality down: "too small", "turned too far away" or "too blurred or dark".
+std::string flaw_of(const Face& face);
+
+}  // namespace facespan
