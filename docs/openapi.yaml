@@ -162,8 +162,12 @@ paths:
         "200": {description: The face, content: {application/json: {schema: &face {$ref: "#/components/schemas/Face"}}}}
         default: *error
   /api/forget:
+    get:
+      summary: What forgetting `person` would erase, and the look-alikes that it would leave
+      parameters: [{name: person, in: query, required: true, schema: {type: string}}]
+      responses: {"200": {$ref: "#/components/responses/Erasure"}, default: *error}
     post:
-      summary: As `facespan forget`, for `person`
+      summary: As `facespan forget --yes`, for `person` and the unnamed `faces`; either may be left out
       requestBody: *edit
       responses: {"200": {$ref: "#/components/responses/Erasure"}, default: *error}
 
@@ -371,8 +375,19 @@ components:
       description: The photos and videos
       content: {application/json: {schema: {type: object, required: [media, total], properties: {media: {type: array, items: {$ref: "#/components/schemas/Media"}}, total: *integer}}}}
     Erasure:
-      description: What was erased
-      content: {application/json: {schema: {type: object, required: [forgotten, faces, unnamed_faces], properties: {forgotten: *text, faces: *integer, unnamed_faces: *integer}}}}
+      description: What is erased, and what is left
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [forgotten, faces, unnamed_faces, look_alikes, paths_to_rename, incomplete]
+            properties:
+              forgotten: *optionalText
+              faces: *integer
+              unnamed_faces: *integer
+              look_alikes: *faceList
+              paths_to_rename: {type: array, items: *text}
+              incomplete: {type: [string, "null"], description: Why traces may be left}
     Folders:
       description: The folder's absolute path, and the names within it
       content: {application/json: {schema: {type: object, required: [path, folders], properties: {path: *text, folders: {type: array, items: *text}}}}}

@@ -144,7 +144,7 @@ def test_embeddings_of_another_encoder_are_refused(with_networks, people, tmp_pa
 
 
 def test_forget_leaves_no_byte(facespan, people, tmp_path):
-    (people / "Zoë/5.pgm").rename(people / "Zoë/with_ada_lovelace.pgm")
+    (people / "Ada Lovelace/5.pgm").rename(people / "Ada Lovelace/lovelace1843.pgm")
     facespan("enroll", "--builtin", "people")
     embeddings = query(
         tmp_path / "facespan.db",

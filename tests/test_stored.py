@@ -131,6 +131,21 @@ def test_sharpness_is_filled_in_when_the_photos_are_there(facespan, format_2, tm
     assert sharpness()["1.png"] is None
 
 
+def test_a_migrated_gallery_knows_what_became_of_an_enrolled_name(facespan, format_2):
+    facespan("enroll", "new")
+    people = {person["name"]: person["faces"] for person in facespan.document("people")["people"]}
+    assert (people["Ada Lovelace"], "Ada" in people) == (3, False)
+
+
+def test_a_migration_makes_one_person_of_names_that_look_the_same(facespan, format_2):
+    with closing(sqlite3.connect(format_2, isolation_level=None)) as database:
+        database.execute(
+            "UPDATE faces SET name = 'Ada  Lovelace', name_key = 'ada  lovelace' WHERE name = 'Дина'"
+        )
+    (person,) = facespan.document("people")["people"]
+    assert (person["name"], person["faces"]) == ("Ada Lovelace", 4)
+
+
 @pytest.mark.parametrize("model", sorted(FIXTURES.glob("models-*/knn.model")), ids=title)
 def test_a_stored_model_is_an_encoder(facespan, model):
     assert facespan.document("verify", "--encoder", model, "new/Bo/7.png", "new/Bo/7.png")["same"]

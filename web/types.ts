@@ -42,6 +42,14 @@ export interface Found {
   false_match_rate: number;
 }
 
+export interface Erasure {
+  faces: number;
+  unnamed_faces: number;
+  look_alikes: Face[];
+  paths_to_rename: string[];
+  incomplete: string | null;
+}
+
 export interface Search {
   size: Size;
   faces: { box: Box; name: string | null; reason?: string | null; found: Found }[];
@@ -75,6 +83,7 @@ export interface Job {
     files?: number;
     faces?: number;
     path?: string;
+    lost_labels?: { face: number; name: string; path: string }[];
     skipped?: { path: string; error: string }[];
     incomplete?: { path: string; error: string }[];
     results?: { metrics: { accuracy: { mean: number } } }[];

@@ -53,7 +53,7 @@ Json name_frames(const Path& file, const FaceReader& reader, const Calibration& 
 void run(const Path& folder, int least_size) {
   const Calibration calibration = calibration_of(FaceReader());
   const FaceReader reader({.search = {.min_size = least_size}});
-  Gallery gallery = Gallery::in_memory();
+  Gallery gallery(kInMemory);
   enroll(gallery, list_labelled_photos(folder / "known").photos, reader, calibration);
   const Identifier identifier(gallery, reader, calibration, {.top = 1});
 

@@ -11,15 +11,24 @@ namespace facespan::python {
 namespace {
 
 // A gallery for any number of threads: each call opens the file for itself, as a command would.
-// Only the networks are kept between calls.
+// Only the networks are kept between calls, and a gallery in memory, which they take turns at.
 class SharedGallery {
  public:
-  SharedGallery(const Path& path, ReaderOptions reading)
-      : path_(std::filesystem::absolute(path)), reading_(std::move(reading)) {}
+  SharedGallery(const Path& path, ReaderOptions reading, bool search_is_given)
+      : path_(path == kInMemory ? path : std::filesystem::absolute(path)),
+        reading_(std::move(reading)),
+        search_is_given_(search_is_given) {
+    if (path == kInMemory) in_memory_.emplace(path);
+  }
+
+  // Runs `work` on the open gallery, without the GIL.
+  template <class Work>
+  auto with_file(Work work) const -> std::invoke_result_t<Work, Gallery&> {
+    return released([&] { return opened([](const Path& path) { return Gallery(path); }, work); });
+  }
 
   Json enroll_labelled(const Path& data) {
-    return released(
-        [&] { return enrollment_json(enroll_into(path_, list_labelled_photos(data), reader())); });
+    return released([&] { return enroll_files(list_labelled_photos(data), {}); });
   }
 
   Json enroll_named(const std::string& name, const std::vector<Photo>& photos) {
@@ -36,13 +45,11 @@ class SharedGallery {
       }
       if (paths.empty() == images.empty())
         throw InputError("give one or more files, or one or more images, but not both");
+      if (images.empty()) return enroll_files(photos_of(name, paths), {.replace_changed = false});
       const FaceReader networks = reader();
-      if (images.empty()) {
-        return enrollment_json(
-            enroll_into(path_, photos_of(name, paths), networks, {.replace_changed = false}));
-      }
-      Gallery gallery = Gallery::open_or_create(path_);
-      return enrollment_json(enroll_images(gallery, name, images, networks));
+      return opened(Gallery::open_or_create, [&](Gallery& gallery) {
+        return enrollment_json(enroll_images(gallery, name, images, networks));
+      });
     });
   }
 
@@ -65,10 +72,16 @@ class SharedGallery {
     });
   }
 
-  Json scan(const std::vector<Path>& inputs, bool prune, nb::handle cluster) const {
+  Json scan(const std::vector<Path>& inputs, bool prune, nb::handle cluster) {
     const std::unique_ptr<Workers> workers = workers_of(cluster);
-    return released(
-        [&] { return scan_json(scan_into(path_, inputs, reading_, {prune}, workers.get())); });
+    const ScanOptions options{prune, search_is_given_};
+    if (!in_memory_) {
+      return released(
+          [&] { return scan_json(scan_into(path_, inputs, reading_, options, workers.get())); });
+    }
+    return with_file([&](Gallery& gallery) {
+      return scan_json(facespan::scan(gallery, inputs, reader(), reading_, options, workers.get()));
+    });
   }
 
   bool has_person(const std::string& name) const {
@@ -89,18 +102,27 @@ class SharedGallery {
     });
   }
 
-  // Runs `work` on the open gallery, without the GIL.
-  template <class Work>
-  auto with_file(Work work) const -> std::invoke_result_t<Work, Gallery&> {
-    return released([&] {
-      Gallery gallery(path_);
-      return work(gallery);
-    });
-  }
-
   const Path& path() const { return path_; }
 
  private:
+  Json enroll_files(const LabelledPhotos& listed, const EnrollOptions& options) {
+    const FaceReader networks = reader();
+    if (!in_memory_) return enrollment_json(enroll_into(path_, listed, networks, options));
+    const std::scoped_lock turn(mutex_);
+    return enrollment_json(
+        enroll_listed(*in_memory_, listed, networks, in_memory_->calibration(networks), options));
+  }
+
+  template <class Open, class Work>
+  auto opened(Open open, Work work) const -> std::invoke_result_t<Work, Gallery&> {
+    if (in_memory_) {
+      const std::scoped_lock turn(mutex_);
+      return work(*in_memory_);
+    }
+    Gallery gallery = open(path_);
+    return work(gallery);
+  }
+
   static Json hits_json(const Found& found) {
     return array_of(hits_by_file(found),
                     [&](const FileHits& file) { return file_hits_json(file, found); });
@@ -109,6 +131,10 @@ class SharedGallery {
   // Loaded again if the gallery has since been filled by another encoder.
   FaceReader reader() {
     const std::scoped_lock lock(mutex_);
+    if (in_memory_) {
+      if (!reader_) reader_ = in_memory_->reader(reading_);
+      return *reader_;
+    }
     const auto own = std::filesystem::exists(path_) ? Gallery(path_).encoder() : std::nullopt;
     if (!reader_ || (own && own->fingerprint != reader_->encoder().identity().fingerprint))
       reader_ = reader_for(path_, reading_);
@@ -117,7 +143,9 @@ class SharedGallery {
 
   Path path_;
   ReaderOptions reading_;
-  std::mutex mutex_;
+  bool search_is_given_;
+  mutable std::recursive_mutex mutex_;
+  mutable std::optional<Gallery> in_memory_;
   std::optional<FaceReader> reader_;
 };
 
@@ -132,11 +160,17 @@ Json cluster_faces(const SharedGallery& self, double false_match_rate) {
   });
 }
 
-Json forget_person(const SharedGallery& self, const std::string& name) {
+Json look_alikes(const SharedGallery& self, const std::string& name) {
+  return self.with_file(
+      [&](Gallery& gallery) { return erasure_json(plan_erasure(gallery, name)); });
+}
+
+Json forget_person(const SharedGallery& self, const std::optional<std::string>& name,
+                   const std::vector<FaceId>& faces) {
   return self.with_file([&](Gallery& gallery) {
-    const Erasure erasure = plan_erasure(gallery, name);
-    forget(gallery, erasure);
-    return erasure_json(erasure);
+    Erasure erasure = plan_erasure(gallery, name);
+    erasure.confirm(gallery, faces);
+    return erasure_json(erasure, forget(gallery, erasure));
   });
 }
 
@@ -164,7 +198,7 @@ void bind_gallery(nb::module_& module) {
 
   using nb::arg;
   nb::class_<SharedGallery>(module, "Gallery")
-      .def(nb::init<Path, ReaderOptions>())
+      .def(nb::init<Path, ReaderOptions, bool>())
       .def_prop_ro("path", &SharedGallery::path)
       .def("enroll_labelled", &SharedGallery::enroll_labelled)
       .def("enroll_named", &SharedGallery::enroll_named)
@@ -179,7 +213,8 @@ void bind_gallery(nb::module_& module) {
       .def("rename", edit_name<std::string, rename_person>)
       .def("merge", edit_name<std::string, merge_people>)
       .def("undo", undo_edit)
-      .def("forget", forget_person);
+      .def("look_alikes", look_alikes)
+      .def("forget", forget_person, arg("name").none(), arg("faces"));
 }
 
 }  // namespace facespan::python

@@ -32,11 +32,14 @@ class NamedFace(Face):
 class Gallery:
     """A gallery file, which `enroll` or `scan` makes. Threads and processes may share one.
 
-    With no `encoder` it uses the one that filled the file.
+    With no `encoder` it uses the one that filled the file. `Gallery(":memory:")` has no file, and
+    lasts as long as the object.
     """
 
     def __init__(self, path: FileName = _core.GALLERY, **options: Unpack[ReaderOptions]) -> None:
-        self._file = _core.Gallery(path, reader_options(options))
+        limits = (options.get("min_size"), options.get("max_size"), options.get("count"))
+        search_is_given = any(limit is not None for limit in limits)
+        self._file = _core.Gallery(path, reader_options(options), search_is_given)
 
     @property
     def path(self) -> Path:
@@ -123,9 +126,19 @@ class Gallery:
         """Takes back the last edit of labels."""
         return Record(self._file.undo())
 
-    def forget(self, name: str) -> Record:
-        """Erases a person, and the unnamed faces like theirs, for good. It does not ask first."""
-        return Record(self._file.forget(name))
+    def look_alikes(self, name: str) -> Records[Record]:
+        """The unnamed faces that may be theirs, but that `forget` leaves unless it is given them."""
+        return Records(map(Record, self._file.look_alikes(name)["look_alikes"]))
+
+    def forget(self, name: str | None = None, *, faces: Iterable[int] = ()) -> Record:
+        """Erases a person, and the unnamed faces that are surely theirs, for good, without asking.
+
+        It also erases the unnamed `faces`, by their `id`, and returns the `look_alikes` it left.
+        """
+        report = Record(self._file.forget(name, list(faces)))
+        if report.incomplete:
+            log.warning("%s", report.incomplete)
+        return report
 
     def __repr__(self) -> str:
         return f"facespan.Gallery({str(self.path)!r})"

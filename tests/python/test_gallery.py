@@ -90,3 +90,25 @@ def test_a_refused_call_makes_no_gallery(gallery, demo_faces, tmp_path):
     with pytest.raises(TypeError, match="name="):
         gallery.enroll([demo_faces / "s1/1.pgm"])
     assert not gallery.path.exists()
+
+
+def test_a_gallery_in_memory_leaves_no_file(demo_faces, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gallery = fs.Gallery(":memory:", builtin=True)
+    gallery.enroll(demo_faces / "s2", name="Ada")
+    gallery.scan(demo_faces / "s3")
+    assert gallery.identify(demo_faces / "s2/7.pgm")[0].name == "Ada"
+    assert len(gallery.cluster()) == 10
+    assert gallery.forget("Ada").faces == 10
+    assert fs.Gallery(":memory:").people() == []
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_forgetting_takes_the_faces_that_are_confirmed(demo_faces):
+    gallery = fs.Gallery(":memory:", builtin=True)
+    gallery.scan(demo_faces / "s2")
+    gallery.enroll(demo_faces / "s2/1.pgm", name="Ada")
+    first, *others = (face.id for face in gallery.look_alikes("Ada"))
+    report = gallery.forget("Ada", faces=[first])
+    assert [face.id for face in report.look_alikes] == others
+    assert len(gallery.cluster()) == 9 - report.unnamed_faces

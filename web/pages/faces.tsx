@@ -5,6 +5,7 @@ import { useRef, useState } from "preact/hooks";
 import type { Query } from "../api";
 import { useData, useKeys } from "../hooks";
 import { Confirm } from "../parts/dialog";
+import { Forget, forgottenText } from "../parts/forget";
 import { PagedGrid } from "../parts/grid";
 import { NameField } from "../parts/name_field";
 import { FacePicture, view } from "../parts/pictures";
@@ -136,21 +137,13 @@ function PersonHeader({
         </Confirm>
       )}
       {forgetting && (
-        <Confirm
-          title={`Forget ${name}?`}
-          action="Forget for good"
+        <Forget
+          name={name}
           onClose={() => setForgetting(false)}
-          onConfirm={() =>
-            leaveAfter(
-              change("forget", { person: name }, () => "Forgotten"),
-              link("people"),
-            )
+          onConfirm={(faces) =>
+            leaveAfter(change("forget", { person: name, faces }, forgottenText), link("people"))
           }
-        >
-          Their name and faces, and the unnamed faces that look like them, are erased from the
-          gallery. Scanning does not bring them back, and neither does Undo. Your photos stay as
-          they are.
-        </Confirm>
+        />
       )}
     </>
   );

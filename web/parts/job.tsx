@@ -55,6 +55,7 @@ export function JobBar({ status }: { status: Status }): ComponentChild {
       )
     );
   }
+  const lost = job.result?.lost_labels ?? [];
   const problems = [...(job.result?.skipped ?? []), ...(job.result?.incomplete ?? [])];
   return (
     <div class={job.state === "failed" ? "notice failed" : "notice"} role="status">
@@ -62,6 +63,16 @@ export function JobBar({ status }: { status: Status }): ComponentChild {
         {outcome(job)}{" "}
         {job.kind === "scan" && status.unnamed > 0 && location.hash.includes("library") && (
           <a href={link("people")}>Name them</a>
+        )}
+        {lost.length > 0 && (
+          <details>
+            <summary>{counted(lost.length, "label")} lost their photo, and are kept</summary>
+            {lost.slice(0, 200).map(({ face, name, path }) => (
+              <div key={face}>
+                {name}, in {path}
+              </div>
+            ))}
+          </details>
         )}
         {problems.length > 0 && (
           <details>

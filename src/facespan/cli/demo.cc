@@ -74,7 +74,7 @@ std::vector<Attempt> enroll_and_identify(const FaceReader& reader) {
   }
 
   const Calibration calibration = calibrate_on_demo_faces(reader, kKnownPeople, kEnrolledEach);
-  Gallery gallery = Gallery::in_memory();
+  Gallery gallery(kInMemory);
   enroll(gallery, enrolled, reader, calibration);
   const Identifier identifier(gallery, reader, calibration);
   for_each_photo(

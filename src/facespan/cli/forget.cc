@@ -1,11 +1,19 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <iterator>
+#include <set>
+#include <sstream>
 
 #include "facespan/cli/command.h"
+#include "facespan/cli/footage.h"
 #include "facespan/cli/photo_arguments.h"
+#include "facespan/core/draft.h"
 #include "facespan/core/error.h"
+#include "facespan/core/installation.h"
 #include "facespan/core/text.h"
+#include "facespan/media/image_file.h"
+#include "facespan/report/face_sheets.h"
 #include "facespan/report/gallery_json.h"
 
 namespace facespan::cli {
@@ -13,48 +21,114 @@ namespace {
 
 struct ForgetArgs {
   std::string name;
+  std::vector<FaceId> faces;
+  Path sheet;
   bool yes = false;
   Path gallery = kDefaultGallery;
 };
 
 void declare(Parser& parser, ForgetArgs& args) {
-  parser.positional("NAME", args.name, "Who to erase");
-  parser.flag("--yes", args.yes, "Do not ask first");
+  parser.positional("NAME", args.name, "Who to erase", false);
+  parser.option("--face", "NUMBER", args.faces,
+                "Also erase this unnamed face, such as a look-alike");
+  parser.option("--sheet", "FILE.png", args.sheet, "Draw the look-alikes, with their numbers");
+  parser.flag("--yes", args.yes, "Do not ask first; look-alikes are left unless given by --face");
   declare_gallery(parser, args.gallery);
   parser.example("facespan forget \"Ada Lovelace\"");
+  parser.example("facespan forget --face 12 --face 40");
 }
 
 std::string text_of(const Erasure& erasure) {
+  std::string unnamed = counted(std::ssize(erasure.unnamed), "unnamed face");
+  if (!erasure.person) return unnamed;
   std::string named =
-      fmt::format("{} and their {}", erasure.person.name, counted(erasure.person.faces, "face"));
-  if (erasure.unnamed.empty()) return named;
-  return fmt::format("{}, with {} like them,", named,
-                     counted(std::ssize(erasure.unnamed), "unnamed face"));
+      fmt::format("{} and their {}", erasure.person->name, counted(erasure.person->faces, "face"));
+  return erasure.unnamed.empty() ? named : fmt::format("{}, with {},", named, unnamed);
 }
 
-void confirm(const std::string& what) {
-  if (isatty(STDIN_FILENO) == 0) throw InputError("add --yes to erase {} for good", what);
-  fmt::print(stderr, "Erase {} for good? [y/N] ", printable(what));
+void list_look_alikes(const Erasure& erasure) {
+  for (const Hit& hit : erasure.look_alikes) {
+    const StoredFace& face = hit.face;
+    note("  face {}: {}, {}", face.id, face.paths.front(),
+         face.span ? span_text(*face.span) : box_text(face.face.box));
+  }
+}
+
+std::string ask(const std::string& question) {
+  fmt::print(stderr, "{} ", printable(question));
   std::string answer;
-  std::getline(std::cin, answer);
-  answer = fold_case(clean_name(answer));
+  if (!std::getline(std::cin, answer)) throw InputError("nothing was erased");
+  return fold_case(clean_name(answer));
+}
+
+// Those that an answer of numbers, or of "all", picks.
+std::vector<FaceId> picked(std::string answer, std::span<const Hit> offered) {
+  std::ranges::replace(answer, ',', ' ');
+  std::istringstream stream(answer);
+  std::set<std::string> words(std::istream_iterator<std::string>(stream), {});
+  const bool all = words.erase("all") > 0;
+  words.erase("none");
+  std::vector<FaceId> faces;
+  for (const Hit& hit : offered) {
+    if (words.erase(std::to_string(hit.face.id)) > 0 || all) faces.push_back(hit.face.id);
+  }
+  if (words.empty()) return faces;
+  throw InputError("'{}' is none of those faces; nothing was erased", *words.begin());
+}
+
+void ask_about_look_alikes(const Gallery& gallery, const Path& sheet, Erasure& erasure) {
+  // Without --sheet it lasts only as long as the question, as it may show the person.
+  const Path shown = sheet.empty() ? cache_folder() / "work" / "look-alikes.png" : sheet;
+  const std::shared_ptr<void> tidy(nullptr, [&](void*) {
+    if (std::error_code ignored; sheet.empty()) std::filesystem::remove(shown, ignored);
+  });
+  if (sheet.empty()) {
+    Draft draft(shown, Draft::Readers::kOwnerOnly);
+    draft.write(encode_image(look_alikes_sheet(gallery, erasure), ".png"));
+    draft.finish();
+  }
+  note("Their pictures are in {}", shown);
+  const std::string answer = ask("Which of them are to be erased too? [numbers, all, or none]");
+  erasure.confirm(gallery, picked(answer, erasure.look_alikes));
+}
+
+void ask_first(const Gallery& gallery, const Path& sheet, Erasure& erasure) {
+  if (!erasure.look_alikes.empty()) {
+    note("{} may show them too:", counted(std::ssize(erasure.look_alikes), "more face"));
+    list_look_alikes(erasure);
+  }
+  if (isatty(STDIN_FILENO) == 0)
+    throw InputError("add --yes to erase {} for good", text_of(erasure));
+  if (!erasure.look_alikes.empty()) ask_about_look_alikes(gallery, sheet, erasure);
+  const std::string answer = ask(fmt::format("Erase {} for good? [y/N]", text_of(erasure)));
   if (answer != "y" && answer != "yes") throw InputError("nothing was erased");
 }
 
 ExitCode run(const ForgetArgs& args, Context& context) {
+  if (args.name.empty() && args.faces.empty())
+    throw InputError("give a name, or faces with --face");
   Gallery gallery(args.gallery);
-  const Erasure erasure = plan_erasure(gallery, args.name);
-  if (!args.yes) confirm(text_of(erasure));
-  const std::int64_t paths_cleared = forget(gallery, erasure);
-  if (paths_cleared > 0) {
-    note(
-        "The name also stood in the paths of {} of other people; named faces stay, without the "
-        "paths",
-        counted(paths_cleared, "photo"));
+  check_sheet_path(args.sheet, gallery);
+  Erasure erasure =
+      plan_erasure(gallery, args.name.empty() ? std::nullopt : std::optional(args.name));
+  erasure.confirm(gallery, args.faces);
+  if (!args.sheet.empty()) write_image(args.sheet, look_alikes_sheet(gallery, erasure));
+  if (!args.yes) ask_first(gallery, args.sheet, erasure);
+
+  const Remains remains = forget(gallery, erasure);
+  context.emit(erasure_json(erasure, remains));
+  context.say("Erased {} from {}. The photos are untouched.", text_of(erasure), args.gallery);
+  if (!erasure.look_alikes.empty()) {
+    note("Left {} that may show them. To erase one, run 'facespan forget --face NUMBER'.",
+         counted(std::ssize(erasure.look_alikes), "look-alike"));
+    if (args.yes) list_look_alikes(erasure);
   }
-  context.emit(erasure_json(erasure));
-  context.say("Erased {} from {}. Their photos are untouched.", text_of(erasure), args.gallery);
-  return ExitCode::kDone;
+  if (!remains.paths.empty()) {
+    note("These paths spell out the name, but hold other people. Rename them, and scan again:");
+    for (const Path& path : remains.paths) note("  {}", path);
+  }
+  if (!remains.trouble.empty()) context.skip({args.gallery, remains.trouble});
+  return context.outcome();
 }
 
 }  // namespace

@@ -93,6 +93,10 @@ void Parser::flag(const std::string& names, bool& value, const std::string& help
   app_->add_flag(names, value, help);
 }
 
+void Parser::notice(const std::string& name, bool& given) {
+  app_->get_option(name)->each([&given](const std::string&) { given = true; });
+}
+
 void Parser::recipe(Path& file) {
   option("--recipe", "FILE", file, "Take the options that are not given here from a TOML file");
   app_->callback([app = app_, &file] {
@@ -154,6 +158,7 @@ template void Parser::positional(Text, Path&, Text, bool);
 template void Parser::positional(Text, std::vector<Path>&, Text, bool);
 template void Parser::option(Text, Text, std::string&, Text);
 template void Parser::option(Text, Text, std::vector<std::string>&, Text);
+template void Parser::option(Text, Text, std::vector<std::int64_t>&, Text);
 template void Parser::option(Text, Text, Path&, Text);
 template void Parser::option(Text, Text, int&, Text);
 template void Parser::option(Text, Text, std::int64_t&, Text);

@@ -37,6 +37,9 @@ class Parser {
 
   void flag(const std::string& names, bool& value, const std::string& help);
 
+  // Sets `given` if an option that is declared already is given, even with its default.
+  void notice(const std::string& name, bool& given);
+
   // Takes --recipe FILE, whose settings stand in for the options that the command line lacks.
   void recipe(std::filesystem::path& file);
 

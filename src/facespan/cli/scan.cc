@@ -22,6 +22,9 @@ void declare(Parser& parser, ScanArgs& args) {
   declare_gallery(parser, args.gallery);
   declare_reader(parser, args.reader);
   declare_search(parser, args.reader.search);
+  for (const char* limit : {"--min-size", "--max-size", "--count"}) {
+    parser.notice(limit, args.options.search_is_given);
+  }
   declare_scheduler(parser, args.scheduler);
   parser.example("facespan scan ~/Pictures");
 }
@@ -33,6 +36,12 @@ void print(const ScanReport& report, Context& context) {
   context.say("Scanned {}: {} read, {} unchanged, {} moved or copied, {} deleted. Added {}.",
               counted(report.files, "file"), report.read, report.unchanged, report.moved,
               report.removed, counted(report.faces, "face"));
+  if (!report.lost_labels.empty()) {
+    context.say("{} lost their photo. They are kept, and get it back if it turns up:",
+                counted(std::ssize(report.lost_labels), "label"));
+    for (const LostLabel& lost : report.lost_labels)
+      context.say("  {}, in {}", lost.name, lost.path);
+  }
   if (report.out_of_reach > 0) {
     context.say("Kept {} of folders that are missing or empty; --prune would drop them.",
                 counted(report.out_of_reach, "file"));

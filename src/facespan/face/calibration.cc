@@ -27,10 +27,10 @@ struct Pairs {
   }
 };
 
-// From the ratios that one stranger in ten, and one in a hundred, lies below.
-void fit_tail(Calibration& calibration, float tenth, float hundredth) {
-  calibration.spread = (tenth - hundredth) / (normal_score(0.01) - normal_score(0.1));
-  calibration.median = hundredth + calibration.spread * normal_score(0.01);
+// From the ratios that the share `rate` of strangers, and a tenth of that, lie below.
+void fit_tail(Calibration& calibration, double rate, float ratio, float rarer_ratio) {
+  calibration.spread = (ratio - rarer_ratio) / (normal_score(rate / 10) - normal_score(rate));
+  calibration.median = ratio + calibration.spread * normal_score(rate);
 }
 
 [[noreturn]] void refuse_damaged() {
@@ -74,7 +74,7 @@ Calibration Calibration::fit(const LabelledEmbeddings& faces, MatrixView cohort,
       cohort.rows() > 0 ? quantile(strangers.spacings, 0.9) : quantile(strangers.distances, 0.5);
   const std::vector<float> ratios = strangers.ratios(result.widest_spacing);
   const float hundredth = quantile(ratios, 0.01);
-  fit_tail(result, quantile(ratios, 0.1), hundredth);
+  fit_tail(result, 0.1, quantile(ratios, 0.1), hundredth);
 
   const auto passing = std::ranges::count_if(same.ratios(result.widest_spacing),
                                              [&](float ratio) { return ratio < hundredth; });
@@ -85,9 +85,14 @@ Calibration Calibration::fit(const LabelledEmbeddings& faces, MatrixView cohort,
 Calibration Calibration::from_plain(std::string_view json) try {
   // Not ordered, as that kind copies its values while it grows, however deeply they are nested.
   const auto fields = nlohmann::json::parse(json);
-  const auto distance = [&](const char* name) { return -fields.at("pairs").at(name).get<float>(); };
+  // Its tail was one of straight distances, with their signs turned.
+  const auto chord = [&](const char* name) { return -fields.at("pairs").at(name).get<float>(); };
   Calibration result{.source = fields.at("source"), .widest_spacing = 1};
-  fit_tail(result, distance("tenth"), distance("hundredth"));
+  fit_tail(result, 0.1, chord("tenth"), chord("hundredth"));
+  const auto angle = [&](double rate) {
+    return 2 * std::asin(std::clamp(result.ratio(rate) / 2, -1.0F, 1.0F));
+  };
+  fit_tail(result, 0.01, angle(0.01), angle(0.001));
   return result;
 } catch (const Json::exception&) {
   refuse_damaged();

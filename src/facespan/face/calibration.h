@@ -21,8 +21,8 @@ struct Calibration {
   static Calibration fit(const LabelledEmbeddings& faces, MatrixView cohort,
                          const std::string& source);
 
-  // From the JSON of a calibration without a cohort, as models of format 1 hold it. It gives pairs
-  // the thresholds that they had. Throws InputError if it is damaged.
+  // From the JSON of a calibration without a cohort, as models of format 1 hold it. At the usual
+  // rates it gives pairs the thresholds that they had. Throws InputError if it is damaged.
   static Calibration from_plain(std::string_view json);
 
   // Of two embeddings, templates or means of groups.
@@ -45,8 +45,8 @@ struct Calibration {
   float spread = 0;
 
   // The most that a spacing may be, and that of every pair if there is no cohort. So a face that is
-  // like none of the cohort gains nothing by it. Unrelated directions lie the root of 2 apart.
-  float widest_spacing = std::numbers::sqrt2_v<float>;
+  // like none of the cohort gains nothing by it. Unrelated directions lie at a right angle.
+  float widest_spacing = std::numbers::pi_v<float> / 2;
   Matrix cohort;
 };
 

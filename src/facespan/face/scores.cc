@@ -20,9 +20,11 @@ Matrix stacked(std::span<const Vector> embeddings) {
   return rows;
 }
 
-float distance_at(float similarity) { return std::sqrt(std::max(2 - 2 * similarity, 0.0F)); }
+float distance_at(float similarity) { return std::acos(std::clamp(similarity, -1.0F, 1.0F)); }
 
-float similarity_at(float distance) { return 1 - distance * std::abs(distance) / 2; }
+float similarity_at(float distance) {
+  return distance < 0 ? 1 - distance : std::cos(std::min(distance, std::numbers::pi_v<float>));
+}
 
 float distance_to_nearest(Vector similarities, Index count) {
   count = std::min(count, similarities.size());

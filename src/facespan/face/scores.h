@@ -21,8 +21,9 @@ struct LabelledEmbeddings {
 // Embeddings of one length as the rows of a matrix.
 Matrix stacked(std::span<const Vector> embeddings);
 
-// The distance between two embeddings of this similarity. Strangers' distances have a normal tail,
-// which their similarities lack. A distance below zero gives a similarity that nothing reaches.
+// The angle between two embeddings of this similarity. Its ratios hold alike among near and far
+// faces, whereas straight distances level off. One below zero gives a similarity that nothing
+// reaches.
 float distance_at(float similarity);
 float similarity_at(float distance);
 

@@ -32,7 +32,13 @@ void cluster(Gallery& gallery, const Calibration& calibration, const ClusterOpti
   transact(gallery, [&] {
     Sql store(gallery,
               "UPDATE faces SET cluster = ?1 WHERE id = ?2 AND cluster != ?1 AND " + kFree);
-    for (std::size_t i = 0; i < ids.size(); ++i) store.with(ids[firsts[i]], ids[i]).exec();
+    int changed = 0;
+    for (std::size_t i = 0; i < ids.size(); ++i)
+      changed += store.with(ids[firsts[i]], ids[i]).exec();
+    if (changed == 0) return;
+    Sql(gallery, "UPDATE former_labels SET cluster = ? WHERE cluster > 0 AND NOT pinned",
+        kRegrouped)
+        .exec();
   });
 }
 

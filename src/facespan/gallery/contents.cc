@@ -6,6 +6,7 @@
 
 #include "facespan/core/hash.h"
 #include "facespan/face/face_picture.h"
+#include "facespan/face/quality.h"
 #include "facespan/gallery/database.h"
 
 namespace facespan {
@@ -30,12 +31,17 @@ Path stored_path(const Path& path) {
   return (unreachable ? folder.lexically_normal() : resolved) / path.filename();
 }
 
-Content Content::of(const Image& photo, Index face_count) {
+Content Content::of(const Image& photo, std::span<const NewFace> faces) {
+  float largest_face = 0;
+  for (const NewFace& one : faces) largest_face = std::max(largest_face, size_of(one.face));
+  const auto thumbnail = Thumbnail::of(photo);
   const Image pixels = photo.isContinuous() ? photo : photo.clone();
   const std::string hash = sha256({pixels.ptr<char>(), pixels.total() * pixels.elemSize()});
   return {.fingerprint = fmt::format("{}-{}", photo.cols, hash),
           .size = photo.size(),
-          .face_count = static_cast<int>(face_count)};
+          .face_count = static_cast<int>(faces.size()),
+          .thumbnail = thumbnail,
+          .hash = PerceptualHash(thumbnail, largest_face).bytes()};
 }
 
 NewFace NewFace::of(const Image& photo, const Face& face, VectorView embedding) {
@@ -55,6 +61,16 @@ std::vector<NewFace> read_faces(const Image& photo, const FaceReader& reader) {
     faces.push_back(NewFace::of(photo, face, found.embeddings.row(std::ssize(faces))));
   }
   return faces;
+}
+
+bool is_unchanged(const Gallery& gallery, const Path& path) try {
+  const FileStamp now = FileStamp::of(path);
+  return Sql(gallery, "SELECT 1 FROM files WHERE path = ? AND bytes = ? AND modified = ?",
+             path.native(), now.bytes, now.modified)
+      .first()
+      .has_value();
+} catch (const PhotoError&) {
+  return false;
 }
 
 Path current_file(const Gallery& gallery, std::span<const Path> paths) {

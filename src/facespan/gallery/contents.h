@@ -2,6 +2,7 @@
 
 #include "facespan/face/track.h"
 #include "facespan/gallery/gallery.h"
+#include "facespan/media/perceptual_hash.h"
 
 namespace facespan {
 
@@ -22,17 +23,6 @@ struct FileStamp {
 // reached.
 Path stored_path(const Path& path);
 
-// A photo or video, whatever file holds it.
-struct Content {
-  // A photo's is a hash of its pixels, so that editing its tags does not make it another photo.
-  std::string fingerprint;
-  cv::Size size;
-  std::optional<double> seconds;  // Of a video.
-  int face_count = 0;
-
-  static Content of(const Image& photo, Index face_count);
-};
-
 struct NewFace {
   Face face;
   Vector embedding;
@@ -44,8 +34,26 @@ struct NewFace {
   static NewFace of(const Track& track);
 };
 
+// A photo or video, whatever file holds it.
+struct Content {
+  // A photo's is a hash of its pixels, so that editing its tags does not make it another photo.
+  std::string fingerprint;
+  cv::Size size;
+  std::optional<double> seconds;  // Of a video.
+  int face_count = 0;
+
+  // Of a photo. Only the hash is stored.
+  Thumbnail thumbnail;
+  std::string hash;  // The bytes of a PerceptualHash.
+
+  static Content of(const Image& photo, std::span<const NewFace> faces);
+};
+
 // Every face of the photo.
 std::vector<NewFace> read_faces(const Image& photo, const FaceReader& reader);
+
+// Whether the file has the size and time that the gallery stored.
+bool is_unchanged(const Gallery& gallery, const Path& path);
 
 // The first of `paths` that holds what the gallery stored from it. Throws PhotoError if none does.
 Path current_file(const Gallery& gallery, std::span<const Path> paths);

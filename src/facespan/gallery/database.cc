@@ -1,9 +1,7 @@
 #include "facespan/gallery/database.h"
 
 #include <SQLiteCpp/Backup.h>
-#include <fcntl.h>
 #include <sqlite3.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
@@ -36,13 +34,19 @@ constexpr const char* kSchema = R"(
     width INTEGER NOT NULL, height INTEGER NOT NULL,
     seconds REAL,
     face_count INTEGER NOT NULL,
-    scanned INTEGER NOT NULL DEFAULT 0);
+    scanned INTEGER NOT NULL DEFAULT 0,
+    hash BLOB);
+  CREATE INDEX media_unhashed ON media (id) WHERE hash IS NULL AND seconds IS NULL;
+  CREATE TABLE folders (
+    path TEXT PRIMARY KEY,
+    search TEXT NOT NULL);
   CREATE TABLE files (
     path TEXT PRIMARY KEY,
     media INTEGER NOT NULL REFERENCES media ON DELETE CASCADE,
     sha256 TEXT NOT NULL,
     bytes INTEGER NOT NULL,
-    modified INTEGER NOT NULL);
+    modified INTEGER NOT NULL,
+    search TEXT);
   CREATE INDEX files_by_media ON files (media);
   CREATE INDEX files_by_content ON files (bytes, sha256);
   CREATE TABLE faces (
@@ -59,7 +63,11 @@ constexpr const char* kSchema = R"(
     state INTEGER NOT NULL DEFAULT 0,
     cluster INTEGER NOT NULL DEFAULT 0,
     pinned INTEGER NOT NULL DEFAULT 0,
-    sharpness REAL);
+    sharpness REAL,
+    filed_as TEXT,
+    filed_at INTEGER,
+    successor INTEGER);
+  CREATE INDEX faces_by_filing ON faces (filed_as, filed_at) WHERE filed_as IS NOT NULL;
   CREATE INDEX faces_by_media ON faces (media);
   CREATE INDEX faces_by_name ON faces (name_key, state, quality) WHERE name_key IS NOT NULL;
   CREATE INDEX faces_by_cluster ON faces (cluster, state, quality) WHERE name_key IS NULL;
@@ -81,7 +89,8 @@ constexpr const char* kSchema = R"(
   CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     kind TEXT NOT NULL,
-    name TEXT);
+    name TEXT,
+    former_name TEXT);
   CREATE TABLE former_labels (
     edit INTEGER NOT NULL REFERENCES edits ON DELETE CASCADE,
     face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
@@ -124,7 +133,7 @@ std::unique_ptr<SQLite::Database> migrated(std::unique_ptr<SQLite::Database> dat
 
 std::unique_ptr<SQLite::Database> open_database(const Path& path) {
   try {
-    // Absolute, so that a file named ":memory:" or "file:a" is a file.
+    // Absolute, so that a file named "file:a" is a file.
     auto database = std::make_unique<SQLite::Database>(
         std::filesystem::absolute(path).native(), SQLite::OPEN_READWRITE, kLockWaitMilliseconds);
     database->exec(kSettings);
@@ -155,9 +164,11 @@ std::unique_ptr<SQLite::Database> open_memory_database() {
 void create_private_file(const Path& path) {
   namespace fs = std::filesystem;
   make_folder(path.parent_path());
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (file < 0) throw InputError("cannot write the gallery {}: {}", path, std::strerror(errno));
-  close(file);
+  // Without opening it: closing any descriptor of a file drops all the locks that the process holds
+  // on it, also those of other threads' connections.
+  if (mknod(path.c_str(), S_IFREG | S_IRUSR | S_IWUSR, 0) != 0 && errno != EEXIST) {
+    throw InputError("cannot write the gallery {}: {}", path, std::strerror(errno));
+  }
   // An empty file that was made beforehand becomes the gallery too.
   if (fs::is_regular_file(path) && fs::is_empty(path)) {
     fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
@@ -186,6 +197,24 @@ Snapshot::Snapshot(const Gallery& gallery) : database_(gallery.database()) {
 }
 
 Snapshot::~Snapshot() { database_.tryExec("RELEASE snapshot"); }
+
+void rewrite_file(Gallery& gallery) {
+  if (gallery.is_in_memory()) return;
+  // The copy would take as much memory as the gallery is large. So it goes into a file that has no
+  // name, and beside the gallery, as the temporary folder may be less private or too small.
+  static std::mutex mutex;  // That setting is the whole process's.
+  const std::scoped_lock lock(mutex);
+  SQLite::Database& database = gallery.database();
+  const std::shared_ptr<void> restore(nullptr, [&](void*) {
+    database.tryExec("PRAGMA temp_store_directory = ''; PRAGMA temp_store = MEMORY");
+  });
+  const Path folder = std::filesystem::canonical(gallery.path()).parent_path();
+  const std::unique_ptr<char, decltype(&sqlite3_free)> commands(
+      sqlite3_mprintf("PRAGMA temp_store = FILE; PRAGMA temp_store_directory = %Q; VACUUM",
+                      folder.c_str()),
+      sqlite3_free);
+  database.exec(commands.get());
+}
 
 void transact(Gallery& gallery, const std::function<void()>& change) {
   if (sqlite3_get_autocommit(gallery.database().getHandle()) == 0) {

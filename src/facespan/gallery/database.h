@@ -72,8 +72,16 @@ std::string_view as_blob(const Values& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof *values.data()};
 }
 
+// Writes it anew, as SQLite can leave old copies of rows in the unused parts of pages. Throws
+// SQLite::Exception.
+void rewrite_file(Gallery& gallery);
+
 // Makes the changes of `change` whole or not at all. Throws InputError if they cannot be written.
 void transact(Gallery& gallery, const std::function<void()>& change);
+
+// Of a column `path`, and the path ?1. '0' is the character after '/'.
+inline const std::string kAtOrBelow =
+    "(path = ?1 OR (path > rtrim(?1, '/') || '/' AND path < rtrim(?1, '/') || '0'))";
 
 // The embeddings by the encoder in use, as a table of `face` and `vector`.
 inline const std::string kEmbeddings =

@@ -28,10 +28,11 @@ void respell(Gallery& gallery, const std::string& name) {
 
 Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
                  const std::string& to) {
-  const std::string key = name_key(gallery.person(from).name);
+  const std::string former = gallery.person(from).name;
+  const std::string key = name_key(former);
   std::vector<FaceId> faces = gallery.faces_of(from);
   std::ranges::copy(faces_refusing(gallery, from), std::back_inserter(faces));
-  return edit_labels(gallery, {kind, to}, faces, [&](FaceId, Label& label) {
+  const Edit edit = edit_labels(gallery, {kind, to}, faces, [&](FaceId, Label& label) {
     if (label.name && name_key(*label.name) == key) {
       give_name(label, to);
       label.name = to;  // Also if only its letter case is new.
@@ -40,6 +41,11 @@ Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
       label.refused.push_back(name_key(to));
     }
   });
+  if (edit.faces > 0) {
+    Sql(gallery, "UPDATE edits SET former_name = ? WHERE id = (SELECT max(id) FROM edits)", former)
+        .exec();
+  }
+  return edit;
 }
 
 // One that is added begins as no face, so that undoing its coming is like undoing any other edit.
@@ -49,6 +55,7 @@ FaceId find_or_add(Gallery& gallery, const EncoderIdentity& encoder, MediaId med
     if (there.label.state != FaceState::kNotAFace) return there.id;
   }
   use_encoder(gallery, encoder);
+  lift_erasure(gallery, media, face.face.box);
   const FaceId id = add_face(gallery, media, face);
   LabelWriter(gallery).write(id, {.state = FaceState::kNotAFace});
   return id;
@@ -230,6 +237,7 @@ std::optional<Edit> last_edit(const Gallery& gallery) {
 
 std::optional<Edit> undo(Gallery& gallery) {
   std::optional<Edit> edit;
+  bool were_regrouped = false;
   transact(gallery, [&] {
     edit = last_edit(gallery);
     if (!edit) return;
@@ -241,11 +249,14 @@ std::optional<Edit> undo(Gallery& gallery) {
          former.executeStep();) {
       const Label label = label_in(former, 1);
       writer.write(former.integer(0), label);
+      were_regrouped |= label.cluster == kRegrouped;
       if (label.name) names.insert(*label.name);
     }
     for (const std::string& name : names) respell(gallery, name);
     Sql(gallery, "DELETE FROM edits WHERE id >= ?", id).exec();
   });
+  // Their old cluster would stand beside the one that the person's other faces are in now.
+  if (were_regrouped) cluster(gallery, gallery.calibration());
   return edit;
 }
 

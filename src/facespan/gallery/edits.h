@@ -58,7 +58,8 @@ void check_name(const std::string& name);
 
 std::optional<Edit> last_edit(const Gallery& gallery);
 
-// Returns the edit that was taken back, if there was one.
+// Returns the edit that was taken back, if there was one. If the faces were clustered since, those
+// that it leaves unnamed are clustered with the rest.
 std::optional<Edit> undo(Gallery& gallery);
 
 }  // namespace facespan

@@ -27,7 +27,7 @@ struct Sighting {
   CrowdedPhoto choices;
 
   Sighting(const Image& photo, const FaceReader& reader) : faces(read_faces(photo, reader)) {
-    content = Content::of(photo, std::ssize(faces));
+    content = Content::of(photo, faces);
     if (faces.empty()) return;
     std::vector<Face> found(faces.size());
     std::vector<Vector> embeddings(faces.size());
@@ -44,6 +44,7 @@ class Clerk {
         Enrollment& report)
       : gallery_(gallery),
         identity_(encoder.identity()),
+        calibration_(calibration),
         agreement_(MatchRule::for_pairs(calibration, kAgreementRate)),
         report_(report) {}
 
@@ -71,7 +72,7 @@ class Clerk {
 
  private:
   void commit() {
-    file_photos(gallery_, identity_, added_, removed_);
+    file_photos(gallery_, identity_, calibration_, added_, removed_);
     added_.clear();
     removed_.clear();
   }
@@ -107,6 +108,7 @@ class Clerk {
 
   Gallery& gallery_;
   EncoderIdentity identity_;
+  const Calibration& calibration_;
   MatchRule agreement_;
   Enrollment& report_;
   std::vector<FiledPhoto> added_;
@@ -118,19 +120,28 @@ class Clerk {
 void review(const Gallery& gallery, std::span<const Filing> filings, const Calibration& calibration,
             Enrollment& report) {
   std::map<std::pair<std::string, std::string>, FaceId> ids;
+  std::set<std::pair<std::string, std::string>> filed;
   for (const FiledPhoto& photo : filed_photos(gallery)) {
-    ids[{fold_case(photo.person), photo.sha256}] = photo.stored_face;
+    if (photo.stored_face == 0) ids[{"", photo.sha256}] = 0;
+    if (!photo.person.empty()) ids[{name_key(photo.person), photo.sha256}] = photo.stored_face;
+    if (!photo.filed_as.empty()) filed.emplace(photo.filed_as, photo.sha256);
   }
 
   std::map<FaceId, LabelledPhoto> enrolled;
   for (const Filing& filing : filings) {
-    const auto id = ids.find({fold_case(filing.photo.person), filing.photo.sha256});
-    if (id == ids.end()) {  // It has no face, or could not be decoded.
-      if (ids.contains({"", filing.photo.sha256})) report.without_face.push_back(filing.given);
+    const LabelledPhoto given{filing.given.path, filing.photo.renamings.steps.empty()
+                                                     ? filing.given.label
+                                                     : filing.photo.person};
+    const auto id = ids.find({name_key(filing.photo.person), filing.photo.sha256});
+    if (id == ids.end()) {  // It has no face, could not be decoded, or was relabelled by a user.
+      if (filing.state != Filing::State::kNew &&
+          filed.contains({filing.photo.filed_as, filing.photo.sha256}))
+        ++report.already_enrolled;
+      if (ids.contains({"", filing.photo.sha256})) report.without_face.push_back(given);
       continue;
     }
     if (filing.state != Filing::State::kNew) ++report.already_enrolled;
-    enrolled.emplace(id->second, filing.given);
+    enrolled.emplace(id->second, given);
   }
   check_enrolled(gallery, enrolled, calibration, report);
 }
@@ -166,7 +177,7 @@ Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const
   gallery.adopt_calibration(reader.encoder().identity(), calibration);
   std::set<Path> listed;
   for (const Filing& filing : filings) listed.insert(filing.photo.file.path);
-  fill_in_sharpness(gallery, [&](const Path& path) { return listed.contains(path); });
+  fill_in_from_photos(gallery, [&](const Path& path) { return listed.contains(path); });
 
   Clerk clerk(gallery, reader.encoder(), calibration, report);
   std::vector<const Filing*> fresh;
@@ -194,6 +205,11 @@ Enrollment enroll_into(const Path& path, const LabelledPhotos& listed, const Fac
   // No gallery is made until the networks are known to work.
   const Calibration calibration = calibration_for(path, reader);
   Gallery gallery = Gallery::open_or_create(path);
+  return enroll_listed(gallery, listed, reader, calibration, options);
+}
+
+Enrollment enroll_listed(Gallery& gallery, const LabelledPhotos& listed, const FaceReader& reader,
+                         const Calibration& calibration, const EnrollOptions& options) {
   Enrollment report = enroll(gallery, listed.photos, reader, calibration, options);
   report.skipped.insert(report.skipped.begin(), listed.skipped.begin(), listed.skipped.end());
   skip_people_without_a_face(report, gallery.people());

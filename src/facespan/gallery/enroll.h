@@ -58,12 +58,17 @@ struct Enrollment {
 
 // Adds to the gallery the face of each photo's person. Photos that it has are not read again, one
 // that was moved to another person's folder goes with it, and an interrupted run leaves a sound
-// gallery that the next completes.
+// gallery that the next completes. It undoes no edit: a new photo under a name that was
+// renamed or merged goes to that person.
 Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const FaceReader& reader,
                   const Calibration& calibration, const EnrollOptions& options = {});
 
-// As enroll(), into the gallery at `path`, which is made if need be. It also reports as skipped
-// what the listing passed over, and the photos of each person of whom no face was found.
+// As enroll(). It also reports as skipped what the listing passed over, and the photos of each
+// person of whom no face was found.
+Enrollment enroll_listed(Gallery& gallery, const LabelledPhotos& listed, const FaceReader& reader,
+                         const Calibration& calibration, const EnrollOptions& options = {});
+
+// The same into the gallery at `path`, which is made if need be.
 Enrollment enroll_into(const Path& path, const LabelledPhotos& listed, const FaceReader& reader,
                        const EnrollOptions& options = {});
 

@@ -2,23 +2,30 @@
 
 // For this module's sources: the gallery as enrolling sees it, as photos filed under people.
 
+#include "facespan/face/match_rule.h"
 #include "facespan/gallery/contents.h"
+#include "facespan/gallery/renamings.h"
 
 namespace facespan {
 
 // A photo that was filed under a person. Only that person's face is kept, never a bystander's.
 struct FiledPhoto {
-  std::string
-      person;  // Empty for a stored photo with no face, which is kept so as not to be read again.
+  std::string person;    // Their name now. Empty if a user has taken it off the face.
+  std::string filed_as;  // The key of the name that it was enrolled under, if it was.
   std::string sha256;
   FileStamp file;
   Content content;
-  MediaId media = 0;            // Zero unless it is stored.
-  FaceId stored_face = 0;       // Likewise.
-  std::optional<NewFace> face;  // Of one that is to be stored.
+  MediaId media = 0;  // Zero unless it is stored.
+  // Likewise, and zero for a stored photo with no face, which is kept so as not to be read again.
+  FaceId stored_face = 0;
+
+  // Of one that is to be stored.
+  std::optional<NewFace> face;
+  Renamings renamings;   // From `filed_as` to `person`.
+  FaceId corrected = 0;  // The face that its file held before, if a user has relabelled that.
 };
 
-// One for each file of each named face in a photo, and of each photo with no face.
+// One for each file of each named or enrolled face in a photo, and of each photo with no face.
 std::vector<FiledPhoto> filed_photos(const Gallery& gallery);
 
 // The embeddings of those photos of the person that show nobody else.
@@ -26,7 +33,7 @@ Matrix sole_faces_of(const Gallery& gallery, const std::string& name);
 
 // Takes the names from `outdated` and files `added`, whose embeddings come from `encoder`, whole or
 // not at all. A face that a scan has stored gets the name, and is not added again.
-void file_photos(Gallery& gallery, const EncoderIdentity& encoder,
+void file_photos(Gallery& gallery, const EncoderIdentity& encoder, const Calibration& calibration,
                  std::span<const FiledPhoto> added, std::span<const FaceId> outdated);
 
 }  // namespace facespan

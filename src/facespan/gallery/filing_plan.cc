@@ -21,8 +21,16 @@ auto under(const Lookup& lookup, const std::string& key) {
   return std::ranges::subrange(first, last) | std::views::values;
 }
 
-bool same_person(const FiledPhoto& a, const FiledPhoto& b) {
-  return fold_case(a.person) == fold_case(b.person);
+// Each name, as it was given and as its person is called now, with the hash of each of its photos.
+using Wanted = std::set<std::pair<std::string, std::string>>;
+
+bool bears_name_of(const FiledPhoto& stored, const FiledPhoto& photo) {
+  return name_key(stored.person) == name_key(photo.person);
+}
+
+// Whatever a user has done to its label since, as that is their later word.
+bool same_person(const FiledPhoto& stored, const FiledPhoto& photo) {
+  return stored.filed_as == photo.filed_as || bears_name_of(stored, photo);
 }
 
 class Planner {
@@ -36,7 +44,9 @@ class Planner {
 
   FiledPhoto identify(const LabelledPhoto& given) const {
     check_photo_file(given.path);
-    FiledPhoto photo{.person = clean_name(given.label), .file = FileStamp::of(given.path)};
+    FiledPhoto photo{.person = clean_name(given.label),
+                     .filed_as = name_key(given.label),
+                     .file = FileStamp::of(given.path)};
     for (const FiledPhoto* stored : under(by_path_, photo.file.path)) {
       if (stored->file == photo.file) photo.sha256 = stored->sha256;
     }
@@ -44,13 +54,18 @@ class Planner {
     return photo;
   }
 
-  // `wanted` holds the person and hash of every photo of this enrolment.
-  void settle(Filing& filing, const std::set<std::pair<std::string, std::string>>& wanted,
-              bool replace_changed) const {
-    const FiledPhoto& photo = filing.photo;
-    const auto unwanted = [&](const FiledPhoto& stored) {
-      return !wanted.contains({fold_case(stored.person), stored.sha256});
+  bool was_filed(const FiledPhoto& photo) const {
+    return std::ranges::any_of(under(by_hash_, photo.sha256), [&](const FiledPhoto* stored) {
+      return stored->filed_as == photo.filed_as;
+    });
+  }
+
+  void settle(Filing& filing, const Wanted& wanted, bool replace_changed) const {
+    const auto is_wanted = [&](const FiledPhoto& stored) {
+      return wanted.contains({stored.filed_as, stored.sha256}) ||
+             wanted.contains({name_key(stored.person), stored.sha256});
     };
+    FiledPhoto& photo = filing.photo;
     const auto copies = under(by_hash_, photo.sha256);
     const bool is_elsewhere_too = std::ranges::any_of(copies, [&](const FiledPhoto* stored) {
       std::error_code unreachable;
@@ -58,23 +73,35 @@ class Planner {
              std::filesystem::exists(stored->file.path, unreachable);
     });
     for (const FiledPhoto* stored : copies) {
-      if (stored->person.empty() || same_person(*stored, photo)) {
-        filing.photo.media = stored->media;
-        if (filing.state == Filing::State::kKnown) continue;
-        filing.state = stored->file == photo.file ? Filing::State::kKnown : Filing::State::kMoved;
-      } else if (stored->content.face_count <= 1 && unwanted(*stored) && !is_elsewhere_too) {
+      if (stored->stored_face == 0 || same_person(*stored, photo)) {
+        recognise(filing, *stored, wanted);
+      } else if (stored->content.face_count <= 1 && !is_wanted(*stored) && !is_elsewhere_too) {
         filing.outdates.push_back(
             stored->stored_face);  // Its one face has been given another name.
       }
     }
     for (const FiledPhoto* stored : under(by_path_, photo.file.path)) {
-      if (replace_changed && same_person(*stored, photo) && unwanted(*stored)) {
+      if (!replace_changed || !same_person(*stored, photo) || is_wanted(*stored)) continue;
+      if (bears_name_of(*stored, photo)) {
         filing.outdates.push_back(stored->stored_face);
+      } else {
+        photo.corrected = stored->stored_face;
       }
     }
   }
 
  private:
+  static void recognise(Filing& filing, const FiledPhoto& stored, const Wanted& wanted) {
+    FiledPhoto& photo = filing.photo;
+    photo.media = stored.media;
+    if (filing.state == Filing::State::kKnown) return;
+    const bool is_newly_filed =
+        stored.stored_face != 0 && !wanted.contains({stored.filed_as, stored.sha256});
+    if (is_newly_filed) photo.stored_face = stored.stored_face;
+    filing.state = stored.file == photo.file && !is_newly_filed ? Filing::State::kKnown
+                                                                : Filing::State::kMoved;
+  }
+
   std::vector<FiledPhoto> stored_;
   Lookup by_path_;
   Lookup by_hash_;
@@ -101,13 +128,26 @@ std::vector<Filing> plan_filings(const Gallery& gallery, std::span<const Labelle
   }
   std::erase_if(filings, [](const Filing& filing) { return filing.photo.sha256.empty(); });
 
-  std::set<std::pair<std::string, std::string>> wanted;
-  std::map<std::string, std::string> spellings;  // The first of each name.
-  for (Filing& filing : filings) {
-    const std::string key = fold_case(filing.photo.person);
-    filing.photo.person = spellings.try_emplace(key, filing.photo.person).first->second;
-    if (!wanted.emplace(key, filing.photo.sha256).second) filing.state = Filing::State::kCopy;
+  // A name that is typed anew may mean someone new, unless it comes with a photo that it had.
+  std::set<std::string> continued;
+  for (const Filing& filing : filings) {
+    if (replace_changed || planner.was_filed(filing.photo)) continued.insert(filing.photo.filed_as);
   }
+  Wanted wanted;
+  std::map<std::string, Renamings> renamings;  // From the first spelling of each name.
+  for (Filing& filing : filings) {
+    FiledPhoto& photo = filing.photo;
+    if (!renamings.contains(photo.filed_as)) {
+      renamings[photo.filed_as] = continued.contains(photo.filed_as)
+                                      ? Renamings::of(gallery, photo.person)
+                                      : Renamings::none(gallery, photo.person);
+    }
+    photo.renamings = renamings[photo.filed_as];
+    photo.person = photo.renamings.name;
+    if (!wanted.emplace(photo.filed_as, photo.sha256).second) filing.state = Filing::State::kCopy;
+  }
+  for (const Filing& filing : filings)
+    wanted.emplace(name_key(filing.photo.person), filing.photo.sha256);
   for (Filing& filing : filings) {
     if (filing.state != Filing::State::kCopy) planner.settle(filing, wanted, replace_changed);
   }

@@ -13,7 +13,7 @@ struct Filing {
   enum class State {
     kNew,
     kKnown,
-    kMoved,  // Known, but its file has another place or time now.
+    kMoved,  // Known, but its file has another place or time now, or is newly filed under its name.
     kCopy,   // Of another photo of the same person in this enrolment.
   };
 

@@ -5,23 +5,19 @@
 #include "facespan/core/text.h"
 #include "facespan/core/work_cache.h"
 #include "facespan/gallery/records.h"
-#include "facespan/gallery/search.h"
+#include "facespan/gallery/telling_paths.h"
 
 namespace facespan {
 namespace {
 
 using Keys = std::set<std::string>;
 
-// Whether `name` stands in `path` as whole words, with any mark between them.
-bool spells_out(const std::string& path, const std::string& name) {
-  const auto words = [](const std::string& text) {
-    std::string spaced = " " + fold_case(text) + " ";
-    std::ranges::replace_if(
-        spaced, [](unsigned char letter) { return letter < 128 && !std::isalnum(letter); }, ' ');
-    return spaced;
-  };
-  return words(path).find(words(name)) != std::string::npos;
-}
+// The chance that a forgetting takes any stranger unasked. It is a tenth of the one in a hundred
+// that is promised, as rates so low are extrapolated far.
+constexpr double kStrangerChance = 0.001;
+
+// Showing a stranger costs a glance, and a face that is missed stays.
+constexpr double kLookAlikeRate = 0.003;
 
 // The name, and those that the person had before and that nobody has now.
 Keys names_of(const Gallery& gallery, const std::string& name) {
@@ -60,90 +56,111 @@ void scrub_labels(Gallery& gallery, const Keys& keys) {
   for (const auto& [edit, face, label] : scrubbed) writer.write_former(edit, face, label);
 
   std::vector<std::int64_t> edits;
-  for (Sql named(gallery, "SELECT id, name FROM edits WHERE name IS NOT NULL");
+  for (Sql named(gallery, "SELECT id, name, former_name FROM edits WHERE name IS NOT NULL");
        named.executeStep();) {
-    if (keys.contains(name_key(named.text(1)))) edits.push_back(named.integer(0));
+    if (keys.contains(name_key(named.text(1))) || keys.contains(name_key(named.text(2))))
+      edits.push_back(named.integer(0));
+  }
+  for (const std::string& key : keys) {
+    Sql(gallery, "UPDATE faces SET filed_as = NULL WHERE filed_as = ?", key).exec();
   }
   for (const std::int64_t edit : edits) Sql(gallery, "DELETE FROM edits WHERE id = ?", edit).exec();
 }
 
-std::int64_t drop_paths(Gallery& gallery, const std::string& name) {
-  // If it also holds other people, the folder of the whole collection (its owner's home, say) tells
-  // nothing of a photo.
-  Sql ends(gallery, "SELECT min(path), max(path) FROM files");
-  ends.executeStep();
-  const std::string first = ends.text(0);
-  const std::string last = ends.text(1);
-  const std::size_t shared =
-      first.rfind('/', std::ranges::mismatch(first, last).in1 - first.begin() - 1);
-  ends.reset();
-
-  const bool has_others = gallery.encoder().has_value();
-  std::vector<std::pair<std::string, MediaId>> telling;
-  for (Sql files(gallery, "SELECT path, media FROM files"); files.executeStep();) {
-    if (spells_out(files.text(0).substr(has_others ? shared : 0), name))
-      telling.emplace_back(files.text(0), files.integer(1));
+// Returns the photos and videos that they were in.
+std::set<MediaId> erase_faces(Gallery& gallery, std::span<const FaceId> faces,
+                              const std::string& key) {
+  // Another process may have named one since the plan was made.
+  const std::string theirs = " FROM faces WHERE id = ? AND coalesce(name_key = ?, 1)";
+  Sql mark(gallery, "INSERT INTO erased SELECT media, x, y, width, height, start, end" + theirs);
+  Sql erase(gallery, "DELETE" + theirs + " RETURNING media");
+  std::set<MediaId> photos;
+  for (const FaceId face : faces) {
+    mark.with(face, key).exec();
+    if (const auto media = erase.with(face, key).first()) photos.insert(*media);
   }
-  std::int64_t of_others = 0;
-  for (const auto& [path, media] : telling) {
-    Sql(gallery, "DELETE FROM files WHERE path = ?", path).exec();
-    if (!gallery.faces_in(media).empty()) ++of_others;
-    drop_if_abandoned(gallery, media);
-  }
-  return of_others;
+  // A photo that was only enrolled is of no more use.
+  Sql drop(gallery,
+           "DELETE FROM files WHERE media = ?1 AND NOT (SELECT scanned FROM media WHERE id = ?1) "
+           "AND NOT EXISTS (SELECT 1 FROM faces WHERE media = ?1)");
+  for (const MediaId media : photos) drop.with(media).exec();
+  return photos;
 }
 
 }  // namespace
 
-Erasure plan_erasure(const Gallery& gallery, const std::string& name) {
-  Erasure erasure{gallery.person(name)};
+void Erasure::confirm(const Gallery& gallery, std::span<const FaceId> faces) {
+  for (const StoredFace& face : gallery.faces(faces)) {
+    const std::optional<std::string>& name = face.label.name;
+    if (name && (!person || *name != person->name)) {
+      throw InputError("face {} is {}; forget them, or take the name off that face first", face.id,
+                       *name);
+    }
+    if (!name && std::ranges::count(unnamed, face.id) == 0) unnamed.push_back(face.id);
+    std::erase_if(look_alikes, [&](const Hit& hit) { return hit.face.id == face.id; });
+  }
+}
+
+Erasure plan_erasure(const Gallery& gallery, const std::optional<std::string>& name) {
+  if (!name) return {};
+  Erasure erasure{gallery.person(*name)};
   // A gallery with nothing to search needs no encoder, which may no longer be at hand.
-  if (!Sql(gallery, "SELECT 1 FROM faces WHERE name_key IS NULL").first() ||
-      !can_be_compared(gallery, name)) {
-    return erasure;
-  }
-  for (const Hit& hit : find_person(gallery, name, gallery.calibration()).hits) {
-    if (!hit.face.label.name) erasure.unnamed.push_back(hit.face.id);
-  }
+  const std::int64_t unnamed =
+      *Sql(gallery, "SELECT count(*) FROM faces WHERE name_key IS NULL").first();
+  if (unnamed == 0 || !can_be_compared(gallery, *name)) return erasure;
+
+  const Calibration calibration = gallery.calibration();
+  const Snapshot snapshot(gallery);
+  const auto unnamed_hits = [&](double rate) {
+    std::vector<Hit> hits = find_person(gallery, *name, calibration, {rate}).hits;
+    std::erase_if(hits, [](const Hit& hit) { return hit.face.label.name.has_value(); });
+    return hits;
+  };
+  std::set<FaceId> sure;
+  for (const Hit& hit : unnamed_hits(std::max(kStrangerChance / unnamed, 1e-9)))
+    sure.insert(hit.face.id);
+  erasure.unnamed.assign(sure.begin(), sure.end());
+  erasure.look_alikes = unnamed_hits(kLookAlikeRate);
+  std::erase_if(erasure.look_alikes, [&](const Hit& hit) { return sure.contains(hit.face.id); });
   return erasure;
 }
 
-std::int64_t forget(Gallery& gallery, const Erasure& erasure) {
-  // Features of the person's photos may be in the cache, which cannot tell whose they are.
-  WorkCache::shared().clear();
-  const std::string& name = erasure.person.name;
-  std::int64_t paths = 0;
+Remains forget(Gallery& gallery, const Erasure& erasure) {
+  if (!erasure.person && erasure.unnamed.empty())
+    throw InputError("say whom or which faces to forget");
+  Remains remains;
   transact(gallery, [&] {
+    if (!erasure.person) {
+      erase_faces(gallery, erasure.unnamed, "");
+      return;
+    }
+    const std::string& name = erasure.person->name;
     const Keys keys = names_of(gallery, name);
     std::vector<FaceId> faces = gallery.faces_of(name);
     faces.insert(faces.end(), erasure.unnamed.begin(), erasure.unnamed.end());
-    const std::string theirs = " FROM faces WHERE id = ? AND coalesce(name_key = ?, 1)";
-    Sql mark(gallery, "INSERT INTO erased SELECT media, x, y, width, height, start, end" + theirs);
-    Sql erase(gallery, "DELETE" + theirs);
-    for (const FaceId face : faces) {
-      mark.with(face, name_key(name)).exec();
-      erase.with(face, name_key(name)).exec();
-    }
-    // A photo that was only enrolled is of no more use.
-    Sql(gallery,
-        "DELETE FROM files WHERE media IN (SELECT id FROM media WHERE NOT scanned AND id IN "
-        "(SELECT "
-        "media FROM erased) AND NOT EXISTS (SELECT 1 FROM faces WHERE media = media.id))")
-        .exec();
+    const std::set<MediaId> photos = erase_faces(gallery, faces, name_key(name));
     scrub_labels(gallery, keys);
-    paths = drop_paths(gallery, name);
+    remains.paths = drop_telling_paths(gallery, keys, photos);
   });
-  // When pages split, SQLite can leave old copies of rows in their unused parts.
+
+  // From here on the erasing is done, whatever else fails.
+  std::vector<std::string> troubles;
   try {
-    gallery.database().exec("VACUUM");
-  } catch (const SQLite::Exception& error) {
-    throw InputError(
-        "{} is erased, but traces may be left in unused parts of {}, which could not be written "
-        "anew: {}\n"
-        "Make room, and run: sqlite3 {} VACUUM",
-        name, gallery.path(), error.what(), shell_word(gallery.path()));
+    // Features of the person's photos may be in the cache, which cannot tell whose they are.
+    WorkCache::shared().clear();
+  } catch (const std::runtime_error& error) {
+    troubles.push_back(fmt::format("the work cache could not be emptied: {}", error.what()));
   }
-  return paths;
+  try {
+    rewrite_file(gallery);
+  } catch (const std::runtime_error& error) {
+    troubles.push_back(fmt::format(
+        "traces may be left in unused parts of the file, which could not be written anew: {}. Make "
+        "room, and run: sqlite3 {} VACUUM",
+        error.what(), shell_word(gallery.path())));
+  }
+  remains.trouble = fmt::to_string(fmt::join(troubles, "; "));
+  return remains;
 }
 
 }  // namespace facespan

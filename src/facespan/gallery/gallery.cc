@@ -39,28 +39,21 @@ bool Label::refuses(const std::string& person) const {
 }
 
 Gallery::Gallery(const Path& path) : path_(path) {
-  if (!std::filesystem::exists(path)) {
+  if (!is_in_memory() && !std::filesystem::exists(path)) {
     throw InputError(
         "there is no gallery at {}; make one with 'facespan enroll' or 'facespan scan', or name "
         "another with --gallery",
         path);
   }
-  database_ = open_database(path);
+  database_ = is_in_memory() ? open_memory_database() : open_database(path);
 }
 
 Gallery Gallery::open_or_create(const Path& path) {
-  create_private_file(path);
+  if (path != kInMemory) create_private_file(path);
   return Gallery(path);
 }
 
-Gallery Gallery::in_memory() {
-  Gallery gallery;
-  gallery.database_ = open_memory_database();
-  return gallery;
-}
-
 Gallery::Gallery(Gallery&&) noexcept = default;
-Gallery::Gallery() = default;
 Gallery::~Gallery() = default;
 
 std::optional<EncoderIdentity> Gallery::encoder() const {
@@ -179,7 +172,13 @@ std::optional<MediaId> Gallery::media_at(const Path& path) const {
   return Sql(*this, "SELECT media FROM files WHERE path = ?", stored_path(path).native()).first();
 }
 
+void require_file(const Path& gallery) {
+  if (gallery != kInMemory) return;
+  throw InputError("a gallery in memory would be lost at once; name a file, such as ./{}", gallery);
+}
+
 FaceReader reader_for(const Path& path, const ReaderOptions& options) {
+  require_file(path);
   return std::filesystem::exists(path) ? Gallery(path).reader(options) : open_reader(options);
 }
 

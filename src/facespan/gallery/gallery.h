@@ -25,6 +25,9 @@ using ClusterId = std::int64_t;  // Zero is none.
 
 inline const Path kDefaultGallery = "facespan.db";
 
+// As in SQLite, the path of a new gallery that has no file.
+inline const Path kInMemory = ":memory:";
+
 enum class FaceState { kShown, kHidden, kNotAFace };
 
 // All that users can change about a face.
@@ -78,13 +81,11 @@ class Gallery {
   // Makes one that only its owner can read, unless there is one.
   static Gallery open_or_create(const Path& path);
 
-  // An empty one that has no file.
-  static Gallery in_memory();
-
   Gallery(Gallery&&) noexcept;
   ~Gallery();
 
   const Path& path() const { return path_; }
+  bool is_in_memory() const { return path_ == kInMemory; }
 
   // What filled it; nothing while it has no face.
   std::optional<EncoderIdentity> encoder() const;
@@ -128,8 +129,6 @@ class Gallery {
   SQLite::Database& database() const { return *database_; }  // For this module's sources.
 
  private:
-  Gallery();
-
   Path path_;
   std::unique_ptr<SQLite::Database> database_;
 };
@@ -146,6 +145,9 @@ class Snapshot {
  private:
   SQLite::Database& database_;
 };
+
+// Throws InputError for kInMemory, where what is added would be lost at once.
+void require_file(const Path& gallery);
 
 // The reader and the calibration for adding to the gallery at `path`, which need not exist yet.
 FaceReader reader_for(const Path& path, const ReaderOptions& options);

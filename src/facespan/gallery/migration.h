@@ -14,8 +14,8 @@ constexpr int kOldestGalleryFormat = 2;
 // From format 2, in one transaction. It needs neither photos nor networks.
 void migrate(SQLite::Database& database);
 
-// Measures the sharpness that format 2 did not store, in those files that are `wanted` and in
-// reach.
-void fill_in_sharpness(Gallery& gallery, const std::function<bool(const Path&)>& wanted);
+// Adds what format 2 did not store, and only the photos can give: their hashes, and the sharpness
+// of their faces. It reads those files that are `wanted` and still as they were.
+void fill_in_from_photos(Gallery& gallery, const std::function<bool(const Path&)>& wanted);
 
 }  // namespace facespan

@@ -25,10 +25,11 @@ void use_encoder(Gallery& gallery, const EncoderIdentity& identity) {
 
 MediaId store_media(Gallery& gallery, const Content& content) {
   return *Sql(gallery,
-              "INSERT INTO media (fingerprint, width, height, seconds, face_count) "
-              "VALUES (?, ?, ?, ?, ?5) ON CONFLICT DO UPDATE SET face_count = ?5 RETURNING id",
+              "INSERT INTO media (fingerprint, width, height, seconds, face_count, hash) "
+              "VALUES (?, ?, ?, ?, ?5, nullif(?6, x'')) ON CONFLICT DO UPDATE SET face_count = ?5, "
+              "hash = coalesce(hash, excluded.hash) RETURNING id",
               content.fingerprint, content.size.width, content.size.height, content.seconds,
-              content.face_count)
+              content.face_count, as_blob(content.hash))
               .first();
 }
 
@@ -52,8 +53,10 @@ std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const 
   }
   for (const std::string& other : gone)
     Sql(gallery, "DELETE FROM files WHERE path = ?", other).exec();
-  Sql(gallery, "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", path, media, sha256,
-      file.bytes, file.modified)
+  Sql(gallery,
+      "INSERT OR REPLACE INTO files VALUES (?1, ?2, ?, ?, ?, (SELECT search FROM files WHERE media "
+      "= ?2 ORDER BY path != ?1))",
+      path, media, sha256, file.bytes, file.modified)
       .exec();
   return before;
 }
@@ -61,7 +64,10 @@ std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const 
 void drop_if_abandoned(Gallery& gallery, MediaId media) {
   if (Sql(gallery, "SELECT 1 FROM files WHERE media = ?", media).first()) return;
   Sql(gallery,
-      "DELETE FROM faces WHERE media = ? AND name IS NULL AND refused IS NULL AND state = 0", media)
+      "DELETE FROM faces WHERE media = ? AND (NOT " + kTouched +
+          " OR EXISTS (SELECT 1 FROM faces AS heir WHERE heir.id = faces.successor AND heir.name "
+          "IS faces.name AND heir.refused IS faces.refused AND heir.state = faces.state))",
+      media)
       .exec();
   Sql(gallery, "UPDATE media SET scanned = 0 WHERE id = ?", media).exec();
   Sql(gallery,
@@ -91,6 +97,16 @@ FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face) {
       .exec();
   Sql(gallery, "INSERT INTO pictures VALUES (?, ?)", id, as_blob(face.picture)).exec();
   return id;
+}
+
+void lift_erasure(Gallery& gallery, MediaId media, const Box& box) {
+  std::vector<std::int64_t> rows;
+  for (Sql query(gallery, "SELECT rowid, x, y, width, height FROM erased WHERE media = ?", media);
+       query.executeStep();) {
+    if (overlap(query.box(1), box) >= kSameFace) rows.push_back(query.integer(0));
+  }
+  for (const std::int64_t row : rows)
+    Sql(gallery, "DELETE FROM erased WHERE rowid = ?", row).exec();
 }
 
 std::vector<StoredFace> faces_at(const Gallery& gallery, MediaId media, const Box& box) {
@@ -137,8 +153,9 @@ void LabelWriter::write(FaceId face, const Label& label) {
     name = gallery_.spelling_of(*label.name).value_or(clean_name(*label.name));
   }
   present_
-      .with(key, name, refusals_text(label), label.state, name ? ClusterId{0} : label.cluster,
-            label.pinned && !name, face)
+      .with(key, name, refusals_text(label), label.state,
+            name ? ClusterId{0} : std::max<ClusterId>(label.cluster, 0), label.pinned && !name,
+            face)
       .exec();
 }
 

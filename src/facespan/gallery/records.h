@@ -11,6 +11,14 @@ namespace facespan {
 // Two boxes in one photo that overlap so much are one face, whichever detector or user drew them.
 constexpr float kSameFace = 0.3F;
 
+// Of a row of `faces`: whether a user has labelled or enrolled it, or undoing an edit would.
+inline const std::string kTouched =
+    "(name IS NOT NULL OR refused IS NOT NULL OR state != 0 OR pinned OR filed_as IS NOT NULL OR "
+    "EXISTS (SELECT 1 FROM former_labels WHERE face = faces.id))";
+
+// In a former label: the face was in a cluster that is no more, as the faces were grouped anew.
+constexpr ClusterId kRegrouped = -1;
+
 // Makes it the encoder in use. Throws InputError if another filled the gallery.
 void use_encoder(Gallery& gallery, const EncoderIdentity& identity);
 
@@ -25,10 +33,14 @@ bool is_deleted(const Path& file);
 std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const std::string& sha256,
                                  MediaId media);
 
-// Drops a photo or video that no file holds, but for what users did to it.
+// Drops a photo or video that no file holds, but for what users did to it and no later
+// version has taken over.
 void drop_if_abandoned(Gallery& gallery, MediaId media);
 
 FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face);
+
+// For a face that a user adds by hand, where one was forgotten before.
+void lift_erasure(Gallery& gallery, MediaId media, const Box& box);
 
 // The photo's faces that lie at `box`, whatever their state, the nearest first.
 std::vector<StoredFace> faces_at(const Gallery& gallery, MediaId media, const Box& box);

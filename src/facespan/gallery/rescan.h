@@ -2,22 +2,23 @@
 
 // For this module's sources: how a scan respects what users did before it. In a transaction.
 
-#include "facespan/face/match_rule.h"
 #include "facespan/gallery/contents.h"
 
 namespace facespan {
 
-// Adds those faces that the photo or video does not have yet, and that were not forgotten there.
-// Returns how many.
-Index add_unseen_faces(Gallery& gallery, MediaId media, std::span<const NewFace> faces);
+// Where a face lies, or lay before it was forgotten.
+struct Place {
+  Box box;
+  std::optional<TimeSpan> span;
 
-// A file that held `from` now holds `to`, perhaps as a retouched, cropped or smaller version.
+  bool holds(const Box& other, const std::optional<double>& time) const;
+};
 
-// Where faces were forgotten in the one, they stay forgotten in the other, if its shape is the
-// same.
-void carry_erasures(Gallery& gallery, MediaId from, MediaId to);
+std::vector<Place> erased_places(const Gallery& gallery, MediaId media);
 
-// Each label goes to the unlabelled face that is the same person by `rule`.
-void carry_labels(Gallery& gallery, MediaId from, MediaId to, const MatchRule& rule);
+// Makes `faces` those of the photo or video, but for the forgotten ones. Of the faces that it had,
+// those that a user has touched stay, and so keep others from their places. Returns how many of the
+// faces are new.
+Index replace_found_faces(Gallery& gallery, MediaId media, std::span<const NewFace> faces);
 
 }  // namespace facespan

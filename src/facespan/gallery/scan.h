@@ -1,9 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 
-#include "facespan/face/match_rule.h"
 #include "facespan/gallery/contents.h"
+#include "facespan/gallery/folder_searches.h"
+#include "facespan/gallery/versions.h"
 
 namespace facespan {
 
@@ -22,8 +24,20 @@ ScannedFile read_for_scan(const FileStamp& file, const FaceReader& reader,
                           const Calibration& calibration);
 
 struct ScanOptions {
-  // Also drops the files of folders that are missing or empty, which may be merely unplugged.
+  // Also drops the files of folders that are missing or empty, which may be merely unplugged: those
+  // below the inputs, and those from which photos have come to the inputs.
   bool prune = false;
+
+  // The detector and limits are meant even if they are the defaults. Otherwise the defaults stand
+  // for those that each folder was last given.
+  bool search_is_given = false;
+};
+
+// A named face whose photo is gone. It stays, and gets its photo back if that turns up.
+struct LostLabel {
+  FaceId face = 0;
+  std::string name;
+  Path path;  // Where the photo was.
 };
 
 struct ScanReport {
@@ -34,6 +48,7 @@ struct ScanReport {
   Index faces = 0;         // Added.
   Index removed = 0;       // Deleted since an earlier scan.
   Index out_of_reach = 0;  // Of missing or empty folders; kept.
+  std::vector<LostLabel> lost_labels;
   std::vector<Skipped> skipped;
   std::vector<Skipped> incomplete;  // Videos of which a part was read.
 };
@@ -42,12 +57,14 @@ struct ScanReport {
 // not pending in the next scan. For one thread at a time.
 class Scan {
  public:
-  // Lists the inputs and settles every file that need not be decoded. Throws InputError if an
-  // input is unknown to both the disk and the gallery, or another encoder filled the gallery.
+  // Lists the inputs and settles every file that need not be decoded. `search`, if given, is the
+  // search_text() that the inputs have from now on. Throws InputError if an input is unknown to
+  // both the disk and the gallery, or another encoder filled the gallery.
   Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encoder,
-       const Calibration& calibration, const ScanOptions& options = {});
+       Calibration calibration, const std::optional<std::string>& search = {}, bool prune = false);
 
-  const std::vector<FileStamp>& pending() const { return pending_; }
+  // By the search_text() that they are to be read with.
+  const std::map<std::string, std::vector<FileStamp>>& pending() const { return pending_; }
 
   // For each pending file, one or the other, in any order.
   void take(ScannedFile scanned);
@@ -62,21 +79,26 @@ class Scan {
  private:
   void sort_out(std::vector<FileStamp> files);
   void store(const ScannedFile& scanned);
+  void link(const FileStamp& file, const std::string& sha256, MediaId media);
+  void note_former_roots(MediaId media);
+  void drop_deleted_files();
+  void attach_to_later_versions();
 
   Gallery& gallery_;
   EncoderIdentity encoder_;
-  MatchRule same_person_;
-  ScanOptions options_;
-  std::vector<Path> unlisted_;     // Known from below the inputs, but not found there now.
-  std::vector<MediaId> replaced_;  // Held by a file that now holds something else, or is gone.
-  std::vector<FileStamp> pending_;
+  Calibration calibration_;
+  FolderSearches searches_;
+  bool prune_;
+  std::string is_searched_so_;  // SQL: whether a row of `files` was searched as ?1 says.
+  std::optional<VersionIndex> versions_;
+  std::set<Path> unlisted_;  // Known from below the inputs, but not found there now.
+  std::set<Path> former_roots_;
+  std::map<MediaId, Path> replaced_;  // Held by a file that now holds something else, or is gone.
+  std::set<FaceId> carried_;
+  std::map<std::string, std::vector<FileStamp>> pending_;
   std::vector<ScannedFile> taken_;
   std::chrono::steady_clock::time_point last_commit_ = std::chrono::steady_clock::now();
   ScanReport report_;
 };
-
-// Stores every face of the photos and videos below `inputs`, on all threads of this machine.
-ScanReport scan(Gallery& gallery, std::span<const Path> inputs, const FaceReader& reader,
-                const ScanOptions& options = {});
 
 }  // namespace facespan

@@ -2,15 +2,13 @@
 
 #include "facespan/core/hash.h"
 #include "facespan/core/messages.h"
+#include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/media/photo_files.h"
 #include "facespan/nets/catalogue.h"
 #include "facespan/pipeline/model_reader.h"
 
 namespace facespan {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchOptions, min_size, max_size, count, step, skin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReaderOptions, builtin, detector, encoder, search)
 
 namespace {
 
@@ -23,7 +21,7 @@ constexpr std::size_t kPhotosInATask = 16;
 
 Json message_of(const ScannedFile& scanned) {
   const auto& [file, sha256, content, faces, flaw] = scanned;
-  const auto& [fingerprint, size, seconds, face_count] = content;
+  const auto& [fingerprint, size, seconds, face_count, thumbnail, hash] = content;
   Json found = Json::array();
   for (const auto& [face, embedding, picture, span, time] : faces) {
     const auto& [box, confidence, landmarks, quality] = face;
@@ -34,8 +32,9 @@ Json message_of(const ScannedFile& scanned) {
                      packed<float>({embedding.data(), embedding.data() + embedding.size()}),
                      packed<char>(picture), span ? Json{span->start, span->end} : Json(), time});
   }
-  return Json::array(
-      {sha256, fingerprint, size.width, size.height, seconds, face_count, found, flaw});
+  return Json::array({sha256, fingerprint, size.width, size.height, seconds, face_count, found,
+                      flaw, packed<char>(hash),
+                      packed<uchar>({thumbnail.gray.data, thumbnail.gray.total()})});
 }
 
 NewFace face_from(const Json& message) {
@@ -64,6 +63,12 @@ ScannedFile scanned_from(const Json& message, const FileStamp& file) {
                                   .face_count = message.at(5)},
                       .flaw = message.at(7)};
   if (!message.at(4).is_null()) scanned.content.seconds = message.at(4).get<double>();
+  Content& content = scanned.content;
+  const std::vector<char> hash = unpacked<char>(message.at(8));
+  content.hash.assign(hash.begin(), hash.end());
+  if (const std::vector<uchar> gray = unpacked<uchar>(message.at(9)); !gray.empty()) {
+    content.thumbnail = {content.size, Image(gray, true).reshape(1, Thumbnail::kSide)};
+  }
   for (const Json& face : message.at(6)) scanned.faces.push_back(face_from(face));
   return scanned;
 }
@@ -74,16 +79,16 @@ std::string detector_fingerprint(const ReaderOptions& reading) {
   return name == "haar" ? name : fingerprint(network_for(Job::kFindFaces, name));
 }
 
-std::string setup_of(std::span<const Path> inputs, ReaderOptions reading,
+std::string setup_of(std::span<const Path> inputs, const ReaderOptions& reading,
                      const EncoderIdentity& encoder, const Calibration& calibration) {
-  reading.encoder = encoder.name;
-  if (fs::is_regular_file(reading.detector)) reading.detector = fs::absolute(reading.detector);
   // A few are enough to show that a worker has the file system.
   std::vector<std::string> samples;
   for (const Path& input : inputs | std::views::take(8)) {
     if (fs::exists(input)) samples.push_back(fs::canonical(input));
   }
-  return encode_message({{"reading", reading},
+  return encode_message({{"builtin", reading.builtin},
+                         {"search", search_text(reading)},
+                         {"encoder_name", reading.encoder},
                          {"encoder", encoder.fingerprint},
                          {"detector", detector_fingerprint(reading)},
                          {"calibration", packed<char>(calibration.encoded())},
@@ -102,21 +107,23 @@ std::vector<std::span<const FileStamp>> batches_of(std::span<const FileStamp> fi
   return batches;
 }
 
-void read_on(Workers& workers, Scan& writer) {
-  const std::vector<std::span<const FileStamp>> batches = batches_of(writer.pending());
-  Progress progress("Scanning on the workers", std::ssize(writer.pending()));
+void read_on(Workers& workers, std::span<const FileStamp> files, Scan& writer, Progress& progress) {
+  const std::vector<std::span<const FileStamp>> batches = batches_of(files);
   const auto task = [&](Index i) {
-    Json files = Json::array();
-    for (const FileStamp& file : batches[i]) files.push_back({file.path.native(), file.bytes});
-    return encode_message(files);
+    Json listed = Json::array();
+    for (const FileStamp& file : batches[i]) listed.push_back({file.path.native(), file.bytes});
+    return encode_message(listed);
   };
   workers.stream(std::ssize(batches), task, [&](Index i, const Workers::Reply& reply) {
+    if (!reply && batches[i].size() > 1) {  // One file may be to blame.
+      for (const FileStamp& file : batches[i]) read_on(workers, {&file, 1}, writer, progress);
+      return;
+    }
     const Json outcomes = reply ? decode_message(*reply) : Json();
     for (std::size_t j = 0; j < batches[i].size(); ++j) {
       const FileStamp& file = batches[i][j];
       if (!reply) {
-        writer.skip(
-            {file.path, "each worker that tried its batch died; they may need more memory"});
+        writer.skip({file.path, "each worker that tried it died; they may need more memory"});
       } else if (outcomes.at(j).is_string()) {
         writer.skip({file.path, outcomes.at(j)});
       } else {
@@ -125,6 +132,32 @@ void read_on(Workers& workers, Scan& writer) {
     }
     progress.advance(std::ssize(batches[i]));
   });
+}
+
+void read_here(std::span<const FileStamp> files, const FaceReader& reader,
+               const Calibration& calibration, Scan& writer, Progress& progress) {
+  parallel_stream(
+      std::ssize(files),
+      [&](Index i) -> std::variant<ScannedFile, Skipped> {
+        try {
+          return read_for_scan(files[i], reader, calibration);
+        } catch (const PhotoError& error) {
+          return Skipped{files[i].path, error.cause()};
+        }
+      },
+      [&](Index, std::variant<ScannedFile, Skipped> outcome) {
+        if (auto* scanned = std::get_if<ScannedFile>(&outcome)) {
+          writer.take(std::move(*scanned));
+        } else {
+          writer.skip(std::get<Skipped>(outcome));
+        }
+        progress.advance();
+      });
+}
+
+ReaderOptions by_name(ReaderOptions reading, const FaceReader& reader) {
+  reading.encoder = reader.encoder().identity().name;
+  return reading;
 }
 
 // What the gallery keeps of the file, or why it cannot.
@@ -139,6 +172,27 @@ Json outcome_of(const Path& path, std::int64_t bytes, const FaceReader& reader,
 
 }  // namespace
 
+ScanReport scan(Gallery& gallery, std::span<const Path> inputs, const FaceReader& reader,
+                const ReaderOptions& reading, const ScanOptions& options, Workers* workers) {
+  const EncoderIdentity encoder = reader.encoder().identity();
+  const Calibration calibration = gallery.calibration(reader);
+  const std::string given = search_text(reading);
+  const bool is_given = options.search_is_given || !given.empty();
+  Scan writer(gallery, inputs, encoder, calibration, is_given ? std::optional(given) : std::nullopt,
+              options.prune);
+  for (const auto& [search, files] : writer.pending()) {
+    const ReaderOptions own = with_search(by_name(reading, reader), search);
+    Progress progress(workers ? "Scanning on the workers" : "Scanning", std::ssize(files));
+    if (workers) {
+      workers->start(kScanJob, setup_of(inputs, own, encoder, calibration));
+      read_on(*workers, files, writer, progress);
+    } else {
+      read_here(files, search == given ? reader : open_reader(own), calibration, writer, progress);
+    }
+  }
+  return writer.finish();
+}
+
 ScanReport scan_into(const Path& path, std::span<const Path> inputs, const ReaderOptions& reading,
                      const ScanOptions& options, Workers* workers) {
   if (!fs::exists(path) && list_photos(inputs, Media::kPhotosAndVideos).photos.empty()) {
@@ -146,17 +200,12 @@ ScanReport scan_into(const Path& path, std::span<const Path> inputs, const Reade
   }
   const FaceReader reader = reader_for(path, reading);
   const Calibration calibration = calibration_for(path, reader);
-  if (workers == nullptr) {
-    Gallery gallery = Gallery::open_or_create(path);
-    return scan(gallery, inputs, reader, options);
+  if (workers && !fs::exists(path)) {
+    workers->start(kScanJob, setup_of(inputs, by_name(reading, reader), reader.encoder().identity(),
+                                      calibration));
   }
-
-  const EncoderIdentity encoder = reader.encoder().identity();
-  workers->start(kScanJob, setup_of(inputs, reading, encoder, calibration));
   Gallery gallery = Gallery::open_or_create(path);
-  Scan writer(gallery, inputs, encoder, calibration, options);
-  read_on(*workers, writer);
-  return writer.finish();
+  return scan(gallery, inputs, reader, reading, options, workers);
 }
 
 TaskRunner open_scan_job(std::string_view setup) {
@@ -165,7 +214,8 @@ TaskRunner open_scan_job(std::string_view setup) {
     if (!fs::exists(input))
       throw InputError("it has no {}; workers need the photos at the client's paths", input);
   }
-  const ReaderOptions reading = job.at("reading");
+  const ReaderOptions reading = with_search(
+      {.builtin = job.at("builtin"), .encoder = job.at("encoder_name")}, job.at("search"));
   const FaceReader reader = open_reader(reading, [&](const Encoder& encoder) {
     if (encoder.identity().fingerprint != job.at("encoder").get<std::string>())
       throw InputError("its encoder '{}' is not the client's of that name", reading.encoder);

@@ -23,6 +23,15 @@ Image hits_sheet(const Gallery& gallery, const Found& found, const std::string& 
   return contact_sheet(tiles, kColumns, kSide, title);
 }
 
+Image look_alikes_sheet(const Gallery& gallery, const Erasure& erasure) {
+  std::vector<Tile> tiles;
+  for (const Hit& hit : erasure.look_alikes | std::views::take(kMostSheetFaces)) {
+    tiles.push_back({decode_image(gallery.picture_of(hit.face.id)),
+                     fmt::format("face {}", hit.face.id), kGray});
+  }
+  return contact_sheet(tiles, kColumns, kSide, "Faces that are erased only if you confirm them");
+}
+
 Image clusters_sheet(const Gallery& gallery, std::span<const Cluster> clusters) {
   const Tile blank{Image(1, 1, CV_8UC3, cv::Scalar::all(32)), "", cv::Scalar::all(32)};
   std::vector<Tile> tiles;

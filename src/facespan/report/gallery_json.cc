@@ -102,6 +102,12 @@ Json scan_json(const ScanReport& report) {
           {"removed", report.removed},
           {"out_of_reach", report.out_of_reach},
           {"faces", report.faces},
+          {"lost_labels", array_of(report.lost_labels,
+                                   [](const LostLabel& lost) {
+                                     return Json{{"face", lost.face},
+                                                 {"name", lost.name},
+                                                 {"path", lost.path.native()}};
+                                   })},
           {"incomplete", skipped_json(report.incomplete)},
           {"skipped", skipped_json(report.skipped)}};
 }
@@ -110,10 +116,15 @@ Json edit_json(const Edit& edit) {
   return {{"edit", edit.kind}, {"name", edit.name}, {"faces", edit.faces}};
 }
 
-Json erasure_json(const Erasure& erasure) {
-  return {{"forgotten", erasure.person.name},
-          {"faces", erasure.person.faces},
-          {"unnamed_faces", erasure.unnamed.size()}};
+Json erasure_json(const Erasure& erasure, const Remains& remains) {
+  const std::optional<Person>& person = erasure.person;
+  return {
+      {"forgotten", person ? Json(person->name) : Json()},
+      {"faces", person ? person->faces : 0},
+      {"unnamed_faces", erasure.unnamed.size()},
+      {"look_alikes", array_of(erasure.look_alikes, hit_json)},
+      {"paths_to_rename", array_of(remains.paths, [](const Path& path) { return path.native(); })},
+      {"incomplete", remains.trouble.empty() ? Json() : Json(remains.trouble)}};
 }
 
 Json exported_json(const Exported& exported) {

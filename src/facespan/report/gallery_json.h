@@ -37,7 +37,7 @@ Json media_json(const Gallery& gallery, MediaId id);
 
 Json scan_json(const ScanReport& report);
 Json edit_json(const Edit& edit);
-Json erasure_json(const Erasure& erasure);
+Json erasure_json(const Erasure& erasure, const Remains& remains = {});
 Json exported_json(const Exported& exported);
 Json imported_json(const Imported& imported);
 Json reembedding_json(const Reembedding& reembedding);

@@ -56,12 +56,21 @@ Reply undo_last(Session& session, const Request& /*request*/) {
   return edit_json(*edit);
 }
 
+// On a connection of its own, as it may have to load the networks.
+Reply preview_forgetting(Session& session, const Request& request) {
+  return erasure_json(plan_erasure(session.open_gallery(), request.text("person")));
+}
+
 Reply forget_person(Session& session, const Request& request) {
-  const Erasure erasure = plan_erasure(*session.gallery(), request.json().at("person"));
+  const Json body = request.json();
+  const Gallery own = session.open_gallery();
+  Erasure erasure =
+      plan_erasure(own, body.contains("person") ? std::optional(body["person"].get<std::string>())
+                                                : std::nullopt);
+  erasure.confirm(own, body.value("faces", Faces()));
   session.jobs().discard("evaluation");  // It and its report may show them.
   session.keep_report("");
-  forget(*session.gallery(), erasure);
-  return erasure_json(erasure);
+  return erasure_json(erasure, forget(*session.gallery(), erasure));
 }
 
 }  // namespace
@@ -82,6 +91,7 @@ Routes editing_routes() {
           edit("show", show),
           edit("remove", remove),
           {"POST", "/api/undo", undo_last},
+          {"GET", "/api/forget", preview_forgetting},
           {"POST", "/api/forget", forget_person}};
 }
 

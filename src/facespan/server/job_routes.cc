@@ -2,6 +2,7 @@
 
 #include "facespan/core/text.h"
 #include "facespan/evaluate/study.h"
+#include "facespan/gallery/scan_job.h"
 #include "facespan/media/photo_files.h"
 #include "facespan/report/evaluation_json.h"
 #include "facespan/report/gallery_json.h"
@@ -37,7 +38,7 @@ Reply start_scan(Session& session, const Request& request) {
     throw InputError("there is no folder {}", input);
   session.jobs().start("scan", [&session, input] {
     Gallery gallery = session.open_gallery();
-    const ScanReport report = scan(gallery, {&input, 1}, session.reader());
+    const ScanReport report = scan(gallery, {&input, 1}, session.reader(), session.options());
     cluster_all(session, gallery);
     return scan_json(report);
   });

@@ -8,7 +8,9 @@ Session::Session(const Path& gallery, ReaderOptions options, std::string picture
     : gallery_(Gallery::open_or_create(gallery)),
       options_(std::move(options)),
       picture_key_(std::move(picture_key)),
-      decoders_(std::max(thread_count(), 2)) {}
+      decoders_(std::max(thread_count(), 2)) {
+  require_file(gallery);
+}
 
 FaceReader Session::reader() {
   const std::optional<EncoderIdentity> wanted = gallery()->encoder();

@@ -1,0 +1,120 @@
+"""Forgetting erases its person, nobody else, and for good."""
+
+import os
+import pty
+import shutil
+import subprocess
+
+import pytest
+from pictures import copy_people, face_at, group_photo
+from PIL import Image
+from test_collections import short
+from test_gallery import counts, query
+from test_labels import ADA, BO, CHANGES, faces_in, label, labelled, pair  # noqa: F401
+
+
+@pytest.fixture
+def look_alike(with_networks, demo_faces, tmp_path):
+    """Ada, and a photo of her that is too dim and small to be sure of."""
+    copy_people(demo_faces, tmp_path / "photos", {"a": 2, "b": 3}, [1, 2])
+    group_photo(tmp_path / "photos/a/far.png", (160, 160), [(demo_faces / "s2/7.pgm", 50, 50, 0.3)])
+    with_networks("scan", "photos")
+    with_networks("enroll", "--name", "Ada", "photos/a/1.pgm")
+    return with_networks
+
+
+def stored_paths(facespan):
+    sql = "SELECT path FROM faces JOIN files USING (media)"
+    return {short(path) for (path,) in query(facespan.folder / "facespan.db", sql)}
+
+
+def test_look_alikes_are_shown_and_left_until_they_are_confirmed(look_alike, tmp_path):
+    assert "far.png" in look_alike.error("forget", "Ada", "--sheet", "maybe.png")
+    assert Image.open(tmp_path / "maybe.png").width >= 112
+    assert counts(look_alike) == {"Ada": 1}
+
+    (left,) = look_alike.document("forget", "Ada", "--yes")["look_alikes"]
+    assert stored_paths(look_alike) == {"a/far.png", "b/1.pgm", "b/2.pgm"}
+    assert look_alike.document("forget", "--face", left["id"], "--yes")["unnamed_faces"] == 1
+    look_alike("scan", "photos", "--min-size", 1)
+    assert stored_paths(look_alike) == {"b/1.pgm", "b/2.pgm"}
+
+
+@pytest.mark.parametrize(("answers", "left"), [("all\ny\n", 2), ("\ny\n", 3), ("all\nn\n", 5)])
+def test_a_terminal_is_asked_about_look_alikes(look_alike, answers, left):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, answers.encode())
+    done = subprocess.run(
+        [look_alike.program, "forget", "Ada"],
+        cwd=look_alike.folder,
+        env=look_alike.environment,
+        stdin=terminal,
+        capture_output=True,
+        text=True,
+    )
+    os.close(keyboard)
+    os.close(terminal)
+    assert "look-alikes.png" in done.stderr
+    assert len(stored_paths(look_alike)) == left
+
+
+def test_a_face_with_another_name_is_not_erased(look_alike):
+    look_alike("enroll", "--name", "Bo", "photos/b/1.pgm")
+    face = look_alike.lines("find", "Bo")[0]["faces"][0]["id"]
+    assert "is Bo" in look_alike.error("forget", "Ada", "--face", face, "--yes")
+    assert counts(look_alike) == {"Ada": 1, "Bo": 1}
+
+
+def test_forgetting_children_takes_no_other_child(with_networks, data, tmp_path):
+    photos = [photo for photo in data.glob("groups/fgnet/*/*") if int(photo.stem[4:6]) <= 5]
+    with_networks("scan", *photos)
+    youngest = {photo.parent.name: photo for photo in sorted(photos, reverse=True)}
+    for child, photo in list(youngest.items())[::4]:
+        with_networks("enroll", "--name", "Child", photo)
+        before = stored_paths(with_networks)
+        with_networks("forget", "Child", "--yes")
+        assert {path.split("/")[0] for path in before - stored_paths(with_networks)} == {child}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_forgotten_face_follows_its_photo_and_spares_a_neighbour(labelled, pair, change):  # noqa: F811
+    labelled("forget", "Ada", "--yes")
+    make, place = CHANGES[change]
+    make(pair, pair)
+    labelled("scan", "photos")
+    (face,) = faces_in(labelled, pair)
+    assert face_at([face], place(*BO))["name"] == "Bo"
+
+
+def test_someone_else_in_a_forgotten_place_is_stored(labelled, pair, demo_faces):  # noqa: F811
+    labelled("forget", "Ada", "--yes")
+    faces = [(demo_faces / "s8/9.pgm", 10, 20, 1), (demo_faces / "s3/9.pgm", 170, 40, 1)]
+    group_photo(pair, (300, 180), faces)
+    labelled("scan", "photos")
+    stored = faces_in(labelled, pair)
+    assert [face_at(stored, point)["name"] for point in (ADA, BO)] == [None, "Bo"]
+
+
+def test_a_face_that_was_wrongly_erased_is_added_again(labelled, pair):  # noqa: F811
+    labelled("forget", "Ada", "--yes")
+    labelled("enroll", "--name", "Ada", "photos/other.pgm")
+    (labelled.folder / "again.csv").write_text(
+        f"path,name,x,y,width,height\n{pair},Eve,15,35,80,95\n"
+    )
+    labelled("people", "import", "again.csv", "--overwrite")
+    make, place = CHANGES["mirrored"]
+    make(pair, pair)
+    labelled("scan", "photos")
+    assert face_at(faces_in(labelled, pair), place(*ADA))["name"] == "Eve"
+
+
+def test_a_path_goes_only_if_its_photo_holds_nobody_else(with_networks, demo_faces, tmp_path):
+    copy_people(demo_faces, tmp_path / "photos", {"2019 May": 3, "Mayfair": 6}, [1])
+    shutil.copyfile(demo_faces / "s2/1.pgm", tmp_path / "photos/may2019.pgm")
+    shutil.copyfile(demo_faces / "s2/2.pgm", tmp_path / "photos/WithMayAtHome.pgm")
+    with_networks("scan", "photos")
+    with_networks("enroll", "--name", "May", "photos/may2019.pgm", "photos/WithMayAtHome.pgm")
+    report = with_networks.document("forget", "May", "--yes")
+    assert [short(path) for path in report["paths_to_rename"]] == ["2019 May/1.pgm"]
+    paths = query(tmp_path / "facespan.db", "SELECT path FROM files")
+    assert {short(path) for (path,) in paths} == {"2019 May/1.pgm", "Mayfair/1.pgm"}
