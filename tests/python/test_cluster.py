@@ -7,10 +7,11 @@ import signal
 import time
 from contextlib import closing
 
+import dask
 import numpy as np
 import pytest
 from dask_cluster import DaskCluster, wait_until
-from distributed import Client
+from distributed import Client, LocalCluster
 from gallery_rows import files_in, rows_of
 from pictures import copy_people
 
@@ -95,6 +96,43 @@ def test_a_scan_whose_client_is_killed_resumes(with_networks, cluster, archive, 
     assert report.unchanged == committed > 0
     assert report.read > 0
     assert rows_of(gallery) == expected
+
+
+# Has a worker die of any task that names the torn photo.
+FRAIL = """
+import os
+from types import SimpleNamespace
+from facespan import _dask
+
+def frail_job(*arguments, open_job=_dask._job):
+    job = open_job(*arguments)
+    return SimpleNamespace(run=lambda task: os._exit(1) if b"torn.jpg" in task else job.run(task))
+
+_dask._job = frail_job
+"""
+
+
+@pytest.mark.usefixtures("networks")
+def test_a_file_that_kills_workers_is_the_only_one_skipped(archive, tmp_path):
+    photos, expected = archive
+    (tmp_path / "frail.py").write_text(FRAIL)
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(
+            n_workers=1,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            local_directory=tmp_path,
+            preload=[str(tmp_path / "frail.py")],
+        ) as frail,
+    ):
+        report = fs.Gallery(tmp_path / "spread.db").scan(photos, scheduler=frail.scheduler_address)
+
+    (skipped,) = report.skipped
+    assert skipped["path"] == str(photos / "s4/torn.jpg")
+    assert "died" in skipped["error"]
+    assert rows_of(tmp_path / "spread.db") == expected
 
 
 @pytest.mark.usefixtures("networks")

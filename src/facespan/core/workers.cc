@@ -1,5 +1,7 @@
 #include "facespan/core/workers.h"
 
+#include <vector>
+
 namespace facespan {
 
 void Workers::stream(Index count, const std::function<std::string(Index)>& task,
@@ -7,10 +9,20 @@ void Workers::stream(Index count, const std::function<std::string(Index)>& task,
   // Enough that no thread idles while one slow task, or the taker, holds up the line.
   constexpr Index kTasksForEachThread = 4;
   Index sent = 0;
-  for (Index i = 0; i < count; ++i) {
+  for (Index i = 0; i < count;) {
     const Index end = std::min(count, i + kTasksForEachThread * threads());
     while (sent < end) send(task(sent++));
-    take(i, receive());
+    std::vector<Reply> replies{receive()};
+    if (!replies.front()) {
+      while (i + std::ssize(replies) < sent) replies.push_back(receive());
+    }
+    for (Reply& reply : replies) {
+      if (!reply && count > 1) {
+        send(task(i));
+        reply = receive();
+      }
+      take(i++, reply);
+    }
   }
 }
 

@@ -29,7 +29,9 @@ class Workers {
   virtual int threads() = 0;
 
   // Sends `task(i)` for each i in [0, count), and hands the replies to `take` in order. Only a few
-  // tasks for each thread are under way at once, however long the job.
+  // tasks for each thread are under way at once, however long the job. A worker that dies takes all
+  // its tasks with it, so one that is lost among others is sent again alone. When `take` gets no
+  // reply, no task is under way, and it may call stream() itself.
   void stream(Index count, const std::function<std::string(Index)>& task,
               const std::function<void(Index, const Reply&)>& take);
 

@@ -41,5 +41,39 @@ RC_GTEST_PROP(Workers, RepliesComeInOrderWithFourTasksAThreadUnderWay,
   RC_ASSERT(workers.most_under_way == std::min<std::size_t>(tasks.size(), 12));
 }
 
+// One worker, whose death takes all the tasks that are under way.
+class Mortal : public Workers {
+ public:
+  void start(const std::string& /*kind*/, const std::string& /*setup*/) override {}
+  int threads() override { return 1; }
+
+  std::deque<Reply> under_way;
+
+ protected:
+  void send(const std::string& task) override {
+    under_way.emplace_back(task);
+    if (task == "fatal" || !under_way.front()) std::ranges::fill(under_way, std::nullopt);
+  }
+
+  Reply receive() override {
+    Reply oldest = under_way.front();
+    under_way.pop_front();
+    return oldest;
+  }
+};
+
+RC_GTEST_PROP(Workers, OnlyATaskThatKillsIsLost, (const std::vector<bool>& fatal)) {
+  Mortal workers;
+  Index next = 0;
+  workers.stream(
+      std::ssize(fatal), [&](Index i) { return fatal[i] ? "fatal" : std::to_string(i); },
+      [&](Index i, const Workers::Reply& reply) {
+        RC_ASSERT(i == next++);
+        RC_ASSERT(reply.value_or("lost") == (fatal[i] ? "lost" : std::to_string(i)));
+        if (!reply) RC_ASSERT(workers.under_way.empty());
+      });
+  RC_ASSERT(next == std::ssize(fatal));
+}
+
 }  // namespace
 }  // namespace facespan

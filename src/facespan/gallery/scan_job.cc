@@ -102,21 +102,23 @@ std::vector<std::span<const FileStamp>> batches_of(std::span<const FileStamp> fi
   return batches;
 }
 
-void read_on(Workers& workers, Scan& writer) {
-  const std::vector<std::span<const FileStamp>> batches = batches_of(writer.pending());
-  Progress progress("Scanning on the workers", std::ssize(writer.pending()));
+void read_on(Workers& workers, std::span<const FileStamp> files, Scan& writer, Progress& progress) {
+  const std::vector<std::span<const FileStamp>> batches = batches_of(files);
   const auto task = [&](Index i) {
-    Json files = Json::array();
-    for (const FileStamp& file : batches[i]) files.push_back({file.path.native(), file.bytes});
-    return encode_message(files);
+    Json listed = Json::array();
+    for (const FileStamp& file : batches[i]) listed.push_back({file.path.native(), file.bytes});
+    return encode_message(listed);
   };
   workers.stream(std::ssize(batches), task, [&](Index i, const Workers::Reply& reply) {
+    if (!reply && batches[i].size() > 1) {  // One file may be to blame.
+      for (const FileStamp& file : batches[i]) read_on(workers, {&file, 1}, writer, progress);
+      return;
+    }
     const Json outcomes = reply ? decode_message(*reply) : Json();
     for (std::size_t j = 0; j < batches[i].size(); ++j) {
       const FileStamp& file = batches[i][j];
       if (!reply) {
-        writer.skip(
-            {file.path, "each worker that tried its batch died; they may need more memory"});
+        writer.skip({file.path, "each worker that tried it died; they may need more memory"});
       } else if (outcomes.at(j).is_string()) {
         writer.skip({file.path, outcomes.at(j)});
       } else {
@@ -125,6 +127,11 @@ void read_on(Workers& workers, Scan& writer) {
     }
     progress.advance(std::ssize(batches[i]));
   });
+}
+
+void read_on(Workers& workers, Scan& writer) {
+  Progress progress("Scanning on the workers", std::ssize(writer.pending()));
+  read_on(workers, writer.pending(), writer, progress);
 }
 
 // What the gallery keeps of the file, or why it cannot.
