@@ -1,10 +1,12 @@
 #include "facespan/core/work_cache.h"
 
 #include <glib.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
 
+#include "facespan/core/error.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/installation.h"
 
@@ -57,7 +59,20 @@ void WorkCache::keep(std::string_view key, std::string_view value) const {
       0600, nullptr);
 }
 
-void WorkCache::clear() const { fs::remove_all(folder_); }
+void WorkCache::clear() const {
+  std::error_code error;
+  const auto check = [&] {
+    if (error && error != std::errc::no_such_file_or_directory)
+      throw InputError("cannot empty the cache {}: {}", folder_, error.message());
+  };
+  const std::vector<Path> entries(fs::directory_iterator(folder_, error), {});
+  check();
+  for (const Path& entry : entries) {
+    fs::remove_all(entry, error);
+    check();
+  }
+  rmdir(folder_.c_str());  // It stays if another command has written to it since.
+}
 
 // Down to three quarters of the limit, so that it is seldom needed.
 void WorkCache::trim() const {

@@ -28,7 +28,8 @@ class WorkCache {
   // Past the size limit, the entries that were used longest ago make room.
   void keep(std::string_view key, std::string_view value) const;
 
-  // Throws if something is left.
+  // Removes what was kept before the call, while others may go on keeping. Throws InputError if
+  // some of that is left.
   void clear() const;
 
  private:

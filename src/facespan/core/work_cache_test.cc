@@ -1,5 +1,7 @@
 #include "facespan/core/work_cache.h"
 
+#include <thread>
+
 #include "facespan/core/testing.h"
 
 namespace facespan {
@@ -16,6 +18,20 @@ TEST(WorkCache, KeepsValuesForItsOwnerAloneUntilCleared) {
   EXPECT_EQ(fs::status(folder / "work").permissions(), fs::perms::owner_all);
   cache.clear();
   EXPECT_EQ(cache.find("key"), std::nullopt);
+}
+
+TEST(WorkCache, IsClearedWhileAnotherWrites) {
+  const ScratchFolder folder;
+  const WorkCache cache(folder / "work", 10'000'000);
+  const std::jthread writer([&](const std::stop_token& stop) {
+    const WorkCache same(folder / "work", 100'000);
+    for (int i = 0; !stop.stop_requested(); ++i) same.keep(std::to_string(i), "value");
+  });
+  for (int i = 0; i < 200; ++i) {
+    cache.keep("key", "value");
+    cache.clear();
+    ASSERT_EQ(cache.find("key"), std::nullopt);
+  }
 }
 
 TEST(WorkCache, StaysWithinItsLimitAndKeepsWhatIsInUse) {
