@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import random
 import tarfile
 from pathlib import Path
@@ -173,6 +174,12 @@ def test_the_follow_through_predicts_nothing_but_through_pose_which_is_warned_of
     fair, hindsight = (result["metrics"]["auc"]["mean"] for result in found["results"])
     assert fair < 0.7 < 0.95 < hindsight
     assert [note for note in found["notes"] if "after the ball leaves" in note and "'pose" in note]
+
+
+def test_the_sheet_of_throws_is_utf8_whatever_the_files_are_called(facespan, tmp_path):
+    write_trial(tmp_path / os.fsdecode(b"caf\xe9.json"), "made")
+    facespan("throws", ".", "--save", "saved", "--json")
+    assert r"caf\xe9.json" in (tmp_path / "saved/outcomes.csv").read_text(encoding="utf-8")
 
 
 def test_saved_throws_become_a_set_once_their_results_are_typed_in(facespan, tmp_path):

@@ -1,6 +1,10 @@
 #include "facespan/core/csv.h"
 
+#include <glib.h>
+
 #include <charconv>
+
+#include "facespan/core/text.h"
 
 namespace facespan {
 namespace {
@@ -18,6 +22,7 @@ bool is_number(std::string_view text) {
 }
 
 std::string cell_of(std::string text) {
+  if (!is_utf8(text)) text = printable(text);  // One such cell makes readers refuse the file.
   if (looks_like_formula(text) && !is_number(text)) text.insert(0, "'");
   if (text.find_first_of(",;\t|\"\r\n") == std::string::npos) return text;
   std::string quoted = "\"";
@@ -32,6 +37,12 @@ std::string csv_row(std::span<const std::string> cells) {
   for (const std::string& cell : cells) row += cell_of(cell) + ',';
   if (!row.empty()) row.pop_back();
   return row + '\n';
+}
+
+std::string path_cell(const Path& path) {
+  if (is_utf8(path.native())) return path;
+  g_autofree gchar* uri = g_filename_to_uri(path.c_str(), nullptr, nullptr);
+  return uri ? uri : path.native();
 }
 
 std::string unguarded(const std::string& cell) {

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "facespan/core/error.h"
+
 namespace facespan {
 namespace {
 
@@ -20,6 +22,15 @@ std::string take(gchar* text) {
 
 std::string valid_utf8(std::string_view text) {
   return text.empty() ? "" : take(g_utf8_make_valid(text.data(), std::ssize(text)));
+}
+
+const GRegex* compiled(const char* pattern) {
+  return g_regex_new(pattern, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, nullptr);
+}
+
+std::string replaced_in(const std::string& text, const GRegex* pattern, const char* by) {
+  return take(
+      g_regex_replace_literal(pattern, text.c_str(), -1, 0, by, G_REGEX_MATCH_DEFAULT, nullptr));
 }
 
 // Removes and returns the leading run of digits, less its leading zeros.
@@ -66,29 +77,46 @@ bool natural_less(std::string_view left, std::string_view right) {
   return order == 0 ? left < right : order < 0;
 }
 
+bool is_utf8(std::string_view text) {
+  return text.empty() || g_utf8_validate_len(text.data(), text.size(), nullptr) != 0;
+}
+
 std::string clean_name(std::string_view name) {
-  std::string text = valid_utf8(name);
-  // Web pages and spreadsheets leave no-break spaces, which look like any other.
-  for (const std::string_view space : {"\u00a0", "\u202f"}) {
-    for (auto at = text.find(space); at != std::string::npos; at = text.find(space, at)) {
-      text.replace(at, space.size(), " ");
-    }
+  if (!is_utf8(name)) {
+    throw InputError("the name '{}' is not UTF-8 text; spell it in UTF-8 where it comes from",
+                     printable(name));
   }
+  // Soft hyphens, zero-width spaces and controls of direction come along with copied text. Joiners
+  // and variation selectors are not among these: Persian, Indic scripts and emoji need them.
+  static const GRegex* const kStrays =
+      compiled(R"([\x{ad}\x{200b}\x{202a}-\x{202e}\x{2060}-\x{206f}\x{feff}])");
+  // Braille's blank and Hangul's fillers look like spaces. What cannot be seen (DI, "default
+  // ignorable") shapes nothing at the start of a word.
+  static const GRegex* const kGaps =
+      compiled(R"(^[\s\x{2800}\p{DI}]+|[\p{Z}\x{2800}\x{3164}\x{ffa0}][\p{Z}\x{2800}\p{DI}]*)");
+  const std::string text = replaced_in(replaced_in(std::string(name), kStrays, ""), kGaps, " ");
   return take(g_strstrip(g_utf8_normalize(text.c_str(), -1, G_NORMALIZE_NFC)));
 }
 
 std::string fold_case(std::string_view text) {
-  const std::string folded = take(g_utf8_casefold(valid_utf8(text).c_str(), -1));
+  static const GRegex* const kUnseen = compiled(R"(\p{DI})");
+  const std::string seen = replaced_in(valid_utf8(text), kUnseen, "");
+  const std::string folded = take(g_utf8_casefold(seen.c_str(), -1));
   return take(g_utf8_normalize(folded.c_str(), -1, G_NORMALIZE_NFC));
 }
 
 std::string printable(std::string_view text) {
-  const std::string valid = valid_utf8(text);
   std::string shown;
-  for (const char* at = valid.c_str(); *at != '\0'; at = g_utf8_next_char(at)) {
-    const gunichar letter = g_utf8_get_char(at);
-    shown += g_unichar_iscntrl(letter) ? fmt::format("\\x{:02x}", letter)
-                                       : std::string(at, g_utf8_next_char(at));
+  while (!text.empty()) {
+    const gunichar letter = g_utf8_get_char_validated(text.data(), std::ssize(text));
+    const bool is_valid = g_unichar_validate(letter) != 0;
+    const std::size_t length = is_valid ? g_unichar_to_utf8(letter, nullptr) : 1;
+    if (is_valid && !g_unichar_iscntrl(letter)) {
+      shown += text.substr(0, length);
+    } else {
+      shown += fmt::format("\\x{:02x}", is_valid ? letter : static_cast<unsigned char>(text[0]));
+    }
+    text.remove_prefix(length);
   }
   return shown;
 }

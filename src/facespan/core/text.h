@@ -10,14 +10,19 @@ namespace facespan {
 // The order in which people count: "s2" before "s10". Letter case only breaks ties.
 bool natural_less(std::string_view left, std::string_view right);
 
-// A name as it is stored and shown: valid UTF-8, accents composed (macOS spells file names with
-// them apart), and no space at either end.
+bool is_utf8(std::string_view text);
+
+// A name as it is stored and shown: accents composed (macOS spells file names with them apart), one
+// plain space between words, and nothing invisible but what shapes letters and emoji. Throws
+// InputError if it is not UTF-8, as any guess at its letters could make two people one.
 std::string clean_name(std::string_view name);
 
-// Equal for texts that differ only in letter case or in how their accents are encoded.
+// Equal for texts that differ only in letter case, in how their accents are encoded, or in
+// characters that cannot be seen.
 std::string fold_case(std::string_view text);
 
-// `text` with its control characters spelt out, so that it cannot steer a terminal.
+// `text` with its control characters spelt out, so that it cannot steer a terminal, and likewise
+// the bytes that are not UTF-8.
 std::string printable(std::string_view text);
 
 // `text` as one word of a shell command, in quotes if it needs them.

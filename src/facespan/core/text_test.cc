@@ -26,6 +26,45 @@ TEST(Text, NamesFromMacOsEqualTypedOnes) {
   EXPECT_EQ(fold_case("ZOE\u0308"), "zo\u00eb");
 }
 
+TEST(Text, NamesThatLookAlikeAreShownAlike) {
+  for (const char* name :
+       {"Ada  King", "Ada\u2009King", "Ada\u3000King", "Ada \u200b King", "A\u00adda King\u200b",
+        "\ufeffAda King", "\u202aAda King\u202c", "\u200d Ada \u200c King", "Ada\u3164King"}) {
+    EXPECT_EQ(clean_name(name), "Ada King");
+  }
+  EXPECT_EQ(clean_name("\u200b\u200d \ufe0f"), "");
+}
+
+TEST(Text, JoinersStayInANameButNotInItsKey) {
+  const std::vector<std::pair<std::string, std::string>> names{
+      {"علی\u200cرضا", "علیرضا"}, {"ശര്\u200d", "ശര്"}, {"👩\u200d🚀", "👩🚀"}, {"❤\ufe0f", "❤"}};
+  for (const auto& [joined, plain] : names) {
+    EXPECT_EQ(clean_name(joined), joined);
+    EXPECT_EQ(fold_case(joined), plain);
+  }
+}
+
+RC_GTEST_PROP(Text, WhatCannotBeSeenNeverChangesAKey, ()) {
+  const auto run_of = [](const std::vector<std::string>& parts) {
+    std::string run;
+    for (const auto& part :
+         *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(parts)))
+      run += part;
+    return run;
+  };
+  const std::vector<std::string> unseen{"\u200b", "\u200c", "\u200d", "\u200e", "\u2060", "\ufe0f"};
+  std::vector<std::string> blank{" ", "\u00a0", "\u2003", "\u2028", "\u2800"};
+  blank.insert(blank.end(), unseen.begin(), unseen.end());
+  const std::string name = clean_name(run_of(blank) + "Zoe" + run_of(unseen) + "\u0308" +
+                                      run_of(blank) + " Li" + run_of(blank));
+  RC_ASSERT(fold_case(name) == "zo\u00eb li");
+  RC_ASSERT(clean_name(name) == name);
+}
+
+TEST(Text, ANameInALegacyEncodingIsRefused) {
+  EXPECT_THAT([] { clean_name("Ren\xe9"); }, FailsWith(R"('Ren\xe9' is not UTF-8)"));
+}
+
 TEST(Text, ControlCharactersAreSpeltOut) {
   EXPECT_EQ(printable("a\x1b[2J\n李"), "a\\x1b[2J\\x0a李");
 }

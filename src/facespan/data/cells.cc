@@ -25,6 +25,10 @@ std::string spelling_key(const std::string& name) {
              : fold_case(key);  // Among handwritten letters, "a" is not "A".
 }
 
+const std::string& Spellings::of(const std::string& name) {
+  return first_.try_emplace(spelling_key(name), name).first->second;
+}
+
 std::optional<float> strict_number(std::string_view text) {
   float value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
@@ -35,6 +39,8 @@ std::optional<float> strict_number(std::string_view text) {
 Path listed_path(const Path& folder, std::string text) {
   std::error_code unreachable;
   if (std::filesystem::exists(folder / text, unreachable)) return folder / text;
+  g_autofree gchar* from_uri = g_filename_from_uri(text.c_str(), nullptr, nullptr);
+  if (from_uri) return from_uri;
   std::ranges::replace(text, '\\', '/');
   for (const GNormalizeMode form : {G_NORMALIZE_NFC, G_NORMALIZE_NFD}) {
     g_autofree gchar* respelt = g_utf8_normalize(text.c_str(), -1, form);

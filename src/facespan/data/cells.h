@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,11 +16,20 @@ bool means_no_value(const std::string& text);
 // Equal for the ways in which one name gets typed. `name` must be clean.
 std::string spelling_key(const std::string& name);
 
+// Gives each name the spelling in which it first came.
+class Spellings {
+ public:
+  const std::string& of(const std::string& name);  // `name` must be clean.
+
+ private:
+  std::map<std::string, std::string> first_;
+};
+
 // Empty unless all of `text` is a finite number, with a decimal point.
 std::optional<float> strict_number(std::string_view text);
 
 // The file that `text` names, starting from `folder`. Windows parts folders with backslashes, and
-// macOS writes accents apart from their letters.
+// macOS writes accents apart from their letters. It may be a file: URI, as from path_cell().
 Path listed_path(const Path& folder, std::string text);
 
 }  // namespace facespan

@@ -115,7 +115,7 @@ bool LineReader::next(std::string& line) {
   if (!ended && line.empty()) return false;
   ++line_number_;
   if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
-  if (!g_utf8_validate_len(line.data(), line.size(), nullptr)) {
+  if (!is_utf8(line)) {
     throw InputError("{}, line {}: it is not UTF-8 text; save the file as \"CSV UTF-8\"", path_,
                      line_number_);
   }

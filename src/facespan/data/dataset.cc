@@ -11,6 +11,7 @@
 #include "facespan/core/error.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/text.h"
+#include "facespan/data/cells.h"
 #include "facespan/media/video.h"
 
 namespace facespan {
@@ -44,6 +45,11 @@ class Transfer {
     samples_.back().part = part;
     labels_.push_back(from.classes[sample.label]);
     if (sample.group >= 0) groups_.push_back(from.groups[sample.group]);
+  }
+
+  void unify_spellings() {
+    Spellings spellings;
+    for (std::string& label : labels_) label = spellings.of(label);
   }
 
   Dataset finish(const Dataset& like) {
@@ -156,6 +162,7 @@ Dataset joined(const Dataset& training, const Dataset& test) {
   Transfer transfer;
   for (const Index row : training.all_rows()) transfer.take(training, row, Part::kTraining);
   for (const Index row : test.all_rows()) transfer.take(test, row, Part::kTest);
+  transfer.unify_spellings();
   Dataset result = transfer.finish(training);
   result.skipped.insert(result.skipped.end(), test.skipped.begin(), test.skipped.end());
   if (!training.has_images()) {

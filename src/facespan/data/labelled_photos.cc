@@ -16,8 +16,15 @@ std::ptrdiff_t folders_above(const PhotoFile& photo) {
   return std::ranges::distance(photo.relative) - 1;
 }
 
+// `part` is of the photo's path.
+std::string name_from(const Path& part, const Path& photo) {
+  if (is_utf8(part.native())) return clean_name(part.native());
+  throw InputError("{}: the name '{}' is not UTF-8 text; rename it in UTF-8",
+                   printable(photo.native()), printable(part.native()));
+}
+
 std::string folder_name(const PhotoFile& photo, int level) {
-  return clean_name(std::next(photo.relative.begin(), level)->native());
+  return name_from(*std::next(photo.relative.begin(), level), photo.path);
 }
 
 bool matches(const char* pattern, const std::string& text) {
@@ -30,9 +37,8 @@ std::string person_in(const Path& file) {
   static const GRegex* const kCounter = g_regex_new(
       R"((?<=.)((?<!^person|^subject|^student|^player|^user|^id)[ _.-]+\d+)?( *\(\d+\)|( -)? copy( \d+)?)*$)",
       G_REGEX_CASELESS, G_REGEX_MATCH_DEFAULT, nullptr);
-  g_autofree gchar* name =
-      g_regex_replace_literal(kCounter, clean_name(file.stem().native()).c_str(), -1, 0, "",
-                              G_REGEX_MATCH_DEFAULT, nullptr);
+  g_autofree gchar* name = g_regex_replace_literal(kCounter, name_from(file.stem(), file).c_str(),
+                                                   -1, 0, "", G_REGEX_MATCH_DEFAULT, nullptr);
   return clean_name(name);
 }
 
@@ -57,20 +63,21 @@ void label_by_folder(const std::vector<PhotoFile>& photos, LabelledPhotos& resul
     return folders_above(photo) == 0 || part_named(folder_name(photo, 0));
   };
   const int level = std::ranges::all_of(photos, lies_in_part) ? 1 : 0;
-  std::map<std::string, std::string> spellings;
-  const auto label_of = [&](const PhotoFile& photo) {
-    const std::string name = folder_name(photo, level);
-    return spellings.try_emplace(spelling_key(name), name).first->second;
-  };
+  Spellings spellings;
   for (const PhotoFile& photo : photos) {
     if (folders_above(photo) <= level) {
       result.skipped.push_back(
           {photo.path, "it lies beside the subfolders that give the labels; move it into one"});
       continue;
     }
+    const std::string name = folder_name(photo, level);
+    if (name.empty()) {
+      result.skipped.push_back({photo.path, "its folder's name is blank; rename the folder"});
+      continue;
+    }
     result.photos.push_back(
         {.path = photo.path,
-         .label = label_of(photo),
+         .label = spellings.of(name),
          .part = level == 0 ? Part::kTraining : *part_named(folder_name(photo, 0))});
   }
 }
@@ -120,7 +127,7 @@ LabelledPhotos completed(LabelledPhotos result, const Path& data, const LabelSou
   for (LabelledPhoto& photo : result.photos) {
     if (source.group.empty() || !photo.group.empty()) continue;
     photo.group =
-        clean_name(std::filesystem::absolute(photo.path).parent_path().filename().native());
+        name_from(std::filesystem::absolute(photo.path).parent_path().filename(), photo.path);
   }
   return result;
 }

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "facespan/core/text.h"
-#include "facespan/data/cells.h"
 #include "facespan/data/clip_files.h"
 #include "facespan/media/image_file.h"
 
@@ -85,12 +84,12 @@ Part LabelledTable::part() const {
 
 std::string LabelledTable::spelling_in(int column) {
   std::string name = clean_name(csv_.filled_cell(column));
-  if (means_no_value(name)) {
+  if (name.empty() || means_no_value(name)) {
     throw csv_.error("its '{}' is '{}', which stands for no value; fill it in or remove the row",
                      csv_.columns()[column], name);
   }
   name = as_whole_number(name).value_or(name);
-  return spellings_.try_emplace({column, spelling_key(name)}, name).first->second;
+  return spellings_[column].of(name);
 }
 
 }  // namespace facespan

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "facespan/data/cells.h"
 #include "facespan/data/csv_file.h"
 #include "facespan/data/part.h"
 
@@ -42,7 +43,7 @@ class LabelledTable {
   bool says_made_ = false;  // Its labels are yes and no to whether a shot was made.
   std::optional<int> group_column_;
   std::optional<int> part_column_;
-  std::map<std::pair<int, std::string>, std::string> spellings_;
+  std::map<int, Spellings> spellings_;  // By column.
 };
 
 }  // namespace facespan

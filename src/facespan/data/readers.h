@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "facespan/data/cells.h"
 #include "facespan/data/labelled_photos.h"
 #include "facespan/data/labelled_table.h"
 #include "facespan/data/read_dataset.h"
@@ -30,10 +31,11 @@ std::optional<cv::Size> image_size_for(Index pixel_count, const DataOptions& opt
 // Collects each sample with the names of its class and group, which get their numbers at the end.
 class DatasetBuilder {
  public:
-  void add(Sample sample, std::string label, std::string group = "", Part part = Part::kTraining) {
+  void add(Sample sample, const std::string& label, std::string group = "",
+           Part part = Part::kTraining) {
     sample.part = part;
     data_.samples.push_back(std::move(sample));
-    labels_.push_back(std::move(label));
+    labels_.push_back(spellings_.of(label));
     if (!group.empty()) groups_.push_back(std::move(group));
   }
 
@@ -45,6 +47,7 @@ class DatasetBuilder {
 
  private:
   Dataset data_;
+  Spellings spellings_;
   std::vector<std::string> labels_;
   std::vector<std::string> groups_;
 };
