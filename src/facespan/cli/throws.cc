@@ -2,6 +2,7 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/photo_arguments.h"
 #include "facespan/cli/text_table.h"
+#include "facespan/core/draft_folder.h"
 #include "facespan/core/text.h"
 #include "facespan/data/clip_files.h"
 #include "facespan/report/throw_output.h"
@@ -85,6 +86,18 @@ ShotOptions options_of(const ThrowsArgs& args) {
   return options;
 }
 
+void save_throws(std::span<const Shot> shots, DraftFolder& draft, const Path& folder,
+                 Context& context) {
+  if (!shots.empty()) save_shots(shots, draft.path());
+  draft.finish();
+  if (shots.empty()) {
+    context.say("No throw was found, so {} stays empty.", folder);
+  } else {
+    context.say("Wrote {}. Put made or missed in its column 'result' to train on it.",
+                folder / kOutcomesSheet);
+  }
+}
+
 ExitCode run(const ThrowsArgs& args, Context& context) {
   auto [files, skipped] = list_clips(args.inputs);
   if (files.empty())
@@ -92,7 +105,8 @@ ExitCode run(const ThrowsArgs& args, Context& context) {
                      fmt::join(args.inputs, ", "));
   const ShotOptions options = options_of(args);
   ShotFinder finder(options);
-  if (!args.save.empty()) check_shots_folder(args.save);
+  std::optional<DraftFolder> saved;
+  if (!args.save.empty()) saved.emplace(args.save);
 
   std::vector<Shot> shots;
   for (const PhotoFile& file : files) {
@@ -111,12 +125,7 @@ ExitCode run(const ThrowsArgs& args, Context& context) {
   for (const Shooter& shooter : shooters_of(shots)) {
     if (shooter.shots.size() > 1) say_consistency(context, shooter);
   }
-  if (!args.save.empty() && !shots.empty()) {
-    context.say("Wrote {}. Put made or missed in its column 'result' to train on it.",
-                save_shots(shots, args.save));
-  } else if (!args.save.empty()) {
-    context.say("No throw was found, so {} stays empty.", args.save);
-  }
+  if (saved) save_throws(shots, *saved, args.save, context);
   return context.outcome();
 }
 

@@ -88,16 +88,7 @@ Json throws_json(std::span<const Shot> shots, std::span<const Skipped> skipped) 
   return json;
 }
 
-void check_shots_folder(const Path& folder) {
-  namespace fs = std::filesystem;
-  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
-    throw InputError("{} is not an empty folder, and outcomes in it could be lost; name a new one",
-                     folder);
-  }
-  make_folder(folder);
-}
-
-Path save_shots(std::span<const Shot> shots, const Path& folder) {
+void save_shots(std::span<const Shot> shots, const Path& folder) {
   std::vector<std::string> header{"file", "result", "player", "source", "hand"};
   for (const ThrowMeasure& measure : throw_measures()) header.push_back(measure.name);
   std::string sheet = csv_row(header);
@@ -112,8 +103,7 @@ Path save_shots(std::span<const Shot> shots, const Path& folder) {
     }
     sheet += csv_row(cells);
   }
-  write_file(folder / "outcomes.csv", sheet);
-  return folder / "outcomes.csv";
+  write_file(folder / kOutcomesSheet, sheet);
 }
 
 }  // namespace facespan

@@ -23,13 +23,11 @@ std::vector<Shooter> shooters_of(std::span<const Shot> shots);
 // The document of `throws`.
 Json throws_json(std::span<const Shot> shots, std::span<const Skipped> skipped);
 
-// Throws InputError unless `folder` is new or empty, so that no outcomes that were typed in are
-// lost.
-void check_shots_folder(const Path& folder);
+inline const Path kOutcomesSheet = "outcomes.csv";
 
-// A file of keypoints for each shot, and outcomes.csv, which lists them with their measures and an
-// empty column for the results. Filled in, it is a set to train on. Returns its path.
-Path save_shots(std::span<const Shot> shots, const Path& folder);
+// A file of keypoints for each shot, and kOutcomesSheet, which lists them with their measures and
+// an empty column for the results. Filled in, it is a set to train on.
+void save_shots(std::span<const Shot> shots, const Path& folder);
 
 // A shooter's part of that document.
 Json shooter_json(const Shooter& shooter);
