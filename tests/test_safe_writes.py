@@ -158,9 +158,30 @@ def test_a_file_is_written_whole_or_not_at_all(used, command):
         assert any(cause in refused.stderr for cause in causes), refused.stderr
     assert not changed(used.folder, before)
 
-    shutil.rmtree(used.folder / "faces", ignore_errors=True)
     assert run(used, command, die_in_a_write).returncode == -signal.SIGXFSZ
     assert all(path.read_bytes() == old for path, old in before.items())
+
+
+@pytest.mark.parametrize("was_there", [False, True])
+@pytest.mark.parametrize(
+    ("command", "code", "prepare"),
+    [
+        (command, code, prepare)
+        for command in ["people export", "throws throw.csv --save"]
+        for code, prepare in [(2, fail_in_a_write), (-signal.SIGXFSZ, die_in_a_write)]
+    ],
+)
+def test_a_folder_that_failed_can_be_written_again(used, command, code, prepare, was_there):
+    def tree(name):
+        top = used.folder / name
+        return {p.relative_to(top): p.is_file() and p.read_bytes() for p in top.rglob("*")}
+
+    used(*words(f"{command} whole"))
+    if was_there:
+        (used.folder / "out").mkdir()
+    assert run(used, f"{command} out", prepare).returncode == code
+    used(*words(f"{command} out"))
+    assert tree("out") == tree("whole")
 
 
 @pytest.mark.parametrize("command", EDITING)

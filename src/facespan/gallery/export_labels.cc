@@ -2,19 +2,16 @@
 
 #include "facespan/core/csv.h"
 #include "facespan/core/draft.h"
+#include "facespan/core/draft_folder.h"
 #include "facespan/core/text.h"
 #include "facespan/face/align.h"
 #include "facespan/face/face_picture.h"
 #include "facespan/gallery/label_files.h"
 #include "facespan/gallery/records.h"
 #include "facespan/gallery/revisit.h"
-#include "facespan/gallery/xmp.h"
-#include "facespan/media/orientation.h"
 
 namespace facespan {
 namespace {
-
-namespace fs = std::filesystem;
 
 // A name as one ordinary folder's, on any file system.
 std::string folder_name(std::string name) {
@@ -26,34 +23,6 @@ std::string folder_name(std::string name) {
       '_');
   if (name.starts_with('.')) name.front() = '_';
   return name;
-}
-
-void write_sidecar(const Gallery& gallery, std::span<const StoredFace> faces, const Path& photo) {
-  const int orientation = orientation_of(current_file(gallery, {&photo, 1}));
-  const cv::Size size = gallery.media(faces.front().media).size;
-  const auto place_of = [&](const StoredFace& face) {
-    const Box& box = face.face.box;
-    return stored_box(
-        {box.x / size.width, box.y / size.height, box.width / size.width, box.height / size.height},
-        orientation);
-  };
-  std::vector<Region> regions;
-  for (const StoredFace& face : faces) {
-    if (face.label.name) regions.push_back({*face.label.name, place_of(face)});
-  }
-  const auto is_wrong = [&](const Region& region) {
-    return std::ranges::any_of(faces, [&](const StoredFace& face) {
-      return overlap(place_of(face), region.box) >= kSameFace &&
-             (face.label.state == FaceState::kNotAFace || face.label.refuses(region.name));
-    });
-  };
-  const Path sidecar = sidecar_of(photo).value_or(photo.native() + ".xmp");
-  try {
-    write_regions(sidecar, regions, orientation >= 5 ? cv::Size(size.height, size.width) : size,
-                  is_wrong);
-  } catch (const InputError& error) {
-    throw PhotoError(photo, fmt::format("{}: {}", sidecar.filename(), error.what()));
-  }
 }
 
 }  // namespace
@@ -75,7 +44,7 @@ Exported export_csv(const Gallery& gallery, const Path& file) {
     const cv::Rect box = whole_pixels(face.face.box);
     hash.with(path.native()).executeStep();
     table += csv_row(std::vector<std::string>{
-        path, *face.label.name, fmt::to_string(box.x), fmt::to_string(box.y),
+        path_cell(path), *face.label.name, fmt::to_string(box.x), fmt::to_string(box.y),
         fmt::to_string(box.width), fmt::to_string(box.height),
         face.span ? fmt::format("{:.3f}", face.time) : "", hash.text(0)});
     ++exported.faces;
@@ -84,37 +53,8 @@ Exported export_csv(const Gallery& gallery, const Path& file) {
   return exported;
 }
 
-Exported export_xmp(const Gallery& gallery) {
-  std::map<MediaId, std::vector<StoredFace>> photos;
-  Sql labelled(gallery,
-               "SELECT id FROM faces WHERE time IS NULL AND (name IS NOT NULL OR refused IS NOT "
-               "NULL OR state = ?)",
-               FaceState::kNotAFace);
-  for (StoredFace& face : gallery.faces(labelled.all()))
-    photos[face.media].push_back(std::move(face));
-  Exported exported;
-  for (const auto& [media, faces] : photos) {
-    const auto named = std::ranges::count_if(
-        faces, [](const StoredFace& face) { return face.label.name.has_value(); });
-    for (const Path& photo : faces.front().paths) {
-      if (named == 0 && !sidecar_of(photo)) continue;
-      try {
-        write_sidecar(gallery, faces, photo);
-        ++exported.files;
-        exported.faces += named;
-      } catch (const PhotoError& error) {
-        exported.skipped.push_back({photo, error.cause()});
-      }
-    }
-  }
-  return exported;
-}
-
 Exported export_crops(const Gallery& gallery, const Path& folder) {
-  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
-    throw InputError("{} is not an empty folder; choose a new one", folder);
-  }
-  make_folder(folder);
+  DraftFolder draft(folder);
   struct Shelf {
     Path folder;
     int count = 0;
@@ -124,7 +64,7 @@ Exported export_crops(const Gallery& gallery, const Path& folder) {
   const auto shelf_of = [&](const std::string& name) -> Shelf& {
     Shelf& shelf = shelves[name];
     for (std::string own = folder_name(name); shelf.folder.empty(); own += '_') {
-      if (taken.insert(fold_case(own)).second) shelf.folder = folder / own;
+      if (taken.insert(fold_case(own)).second) shelf.folder = draft.path() / own;
     }
     return shelf;
   };
@@ -140,6 +80,7 @@ Exported export_crops(const Gallery& gallery, const Path& folder) {
           exported.files = ++exported.faces;
         };
       });
+  draft.finish();
   return exported;
 }
 

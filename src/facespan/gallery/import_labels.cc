@@ -2,6 +2,7 @@
 #include "facespan/core/text.h"
 #include "facespan/data/named_files.h"
 #include "facespan/gallery/edits.h"
+#include "facespan/gallery/forgotten_places.h"
 #include "facespan/gallery/label_files.h"
 #include "facespan/gallery/records.h"
 #include "facespan/gallery/xmp.h"
@@ -81,7 +82,11 @@ class Matchmaker {
                (*claim.time < face.span->start - 0.01 || *claim.time >= face.span->end);
       });
     }
+    const ForgottenPlaces forgotten(gallery_, media.id, faces, claim.time);
     if (!claim.box) {
+      if (!overwrite_ && !forgotten.empty() && (faces.empty() || !faces.front().label.name)) {
+        throw InputError("a face in it was forgotten, so its label needs a box");
+      }
       if (faces.size() == 1) return faces.front();
       throw InputError("it has {}, so its label needs a box", counted(std::ssize(faces), "face"));
     }
@@ -89,6 +94,9 @@ class Matchmaker {
     if (const cv::Size size = media.size; claim.in_fractions) {
       box = {box.x * size.width, box.y * size.height, box.width * size.width,
              box.height * size.height};
+    }
+    if (!overwrite_ && forgotten.hold(box)) {
+      throw InputError("the face at that place was forgotten; --overwrite would add it again");
     }
     const auto shared = [&](const StoredFace& face) { return overlap(face.face.box, box); };
     const auto best = std::ranges::max_element(faces, {}, shared);

@@ -15,7 +15,8 @@ struct Exported {
 // A row for each named face. Throws InputError if `file` exists and is not such a table.
 Exported export_csv(const Gallery& gallery, const Path& file);
 
-// A sidecar beside each photo with a named face. One that exists keeps all else that it holds.
+// A sidecar beside each photo with a named face. One that exists loses the names that the gallery
+// has withdrawn, and keeps all else that it holds.
 Exported export_xmp(const Gallery& gallery);
 
 // A folder for each person with their faces as "1.png", "2.png", ... Throws InputError if `folder`

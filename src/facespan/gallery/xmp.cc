@@ -52,6 +52,13 @@ std::optional<Box> face_box(Node item) {
   return box.width > 0 && box.height > 0 ? std::optional(box) : std::nullopt;
 }
 
+std::optional<Region> region_in(Node item) {
+  const std::optional<Box> box = face_box(item);
+  if (!box) return std::nullopt;
+  return Region{clean_name(text_of(item, "Name")), *box,
+                text_of(field(item, "Extensions").node(), "Mark")};
+}
+
 // Returns its rdf:RDF element.
 Node load(pugi::xml_document& document, const Path& sidecar) {
   if (std::filesystem::file_size(sidecar) > kMostSidecarBytes) {
@@ -99,6 +106,10 @@ void add_region(Node list, const Region& region) {
   area.append_attribute("stArea:w").set_value(box.width, 6);
   area.append_attribute("stArea:h").set_value(box.height, 6);
   area.append_attribute("stArea:unit") = "normalized";
+  if (region.mark.empty()) return;
+  Node extensions = description.append_child("mwg-rs:Extensions");
+  extensions.append_attribute("xmlns:facespan") = "urn:facespan:regions/";
+  extensions.append_attribute("facespan:Mark") = region.mark.c_str();
 }
 
 }  // namespace
@@ -118,14 +129,14 @@ std::vector<Region> read_regions(const Path& sidecar) {
   load(document, sidecar);
   std::vector<Region> regions;
   for (const Node item : region_list(document).children()) {
-    const std::string name = clean_name(text_of(item, "Name"));
-    if (const auto box = face_box(item); box && !name.empty()) regions.push_back({name, *box});
+    if (const auto region = region_in(item); region && !region->name.empty())
+      regions.push_back(*region);
   }
   return regions;
 }
 
 void write_regions(const Path& sidecar, std::span<const Region> regions, cv::Size stored_size,
-                   const std::function<bool(const Region&)>& is_wrong) {
+                   const std::function<bool(const Region&)>& is_withdrawn) {
   pugi::xml_document document;
   document.load_string(kEmptySidecar);
   const Node root = std::filesystem::exists(sidecar) ? load(document, sidecar)
@@ -134,9 +145,11 @@ void write_regions(const Path& sidecar, std::span<const Region> regions, cv::Siz
   if (!list) list = add_region_list(root, stored_size);
 
   for (const Node item : std::vector(list.begin(), list.end())) {
-    const std::optional<Box> box = face_box(item);
-    const auto replaces = [&](const Region& region) { return overlap(region.box, *box) >= 0.3F; };
-    if (box && (std::ranges::any_of(regions, replaces) || is_wrong({text_of(item, "Name"), *box})))
+    const std::optional<Region> old = region_in(item);
+    const auto replaces = [&](const Region& region) {
+      return overlap(region.box, old->box) >= 0.3F;
+    };
+    if (old && (std::ranges::any_of(regions, replaces) || is_withdrawn(*old)))
       list.remove_child(item);
   }
   for (const Region& region : regions) add_region(list, region);

@@ -1,0 +1,152 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "facespan/core/hash.h"
+#include "facespan/gallery/forgotten_places.h"
+#include "facespan/gallery/label_files.h"
+#include "facespan/gallery/records.h"
+#include "facespan/gallery/xmp.h"
+#include "facespan/media/orientation.h"
+
+namespace facespan {
+namespace {
+
+// Tells this gallery from any other, also from one that is made anew at its path and has yet to
+// import the sidecars. Empty if the file system does not say when a file was made.
+std::string identity_of(const Gallery& gallery) {
+  struct statx file{};
+  if (statx(AT_FDCWD, gallery.path().c_str(), 0, STATX_INO | STATX_BTIME, &file) != 0 ||
+      (file.stx_mask & STATX_BTIME) == 0) {
+    return "";
+  }
+  return fmt::format("{} {}.{}", file.stx_ino, file.stx_btime.tv_sec, file.stx_btime.tv_nsec);
+}
+
+// What the gallery has to say in the sidecar of one photo.
+class SidecarExport {
+ public:
+  SidecarExport(const Gallery& gallery, std::string identity, MediaId media, Path photo)
+      : gallery_(gallery),
+        identity_(std::move(identity)),
+        photo_(std::move(photo)),
+        size_(gallery.media(media).size),
+        faces_(gallery.faces(Sql(gallery, "SELECT id FROM faces WHERE media = ?", media).all())),
+        forgotten_(gallery, media, faces_) {}
+
+  // How many names it wrote; nothing if the sidecar needs no change. Throws PhotoError.
+  std::optional<Index> write() {
+    if (!has_news()) return std::nullopt;
+    orientation_ = orientation_of(current_file(gallery_, {&photo_, 1}));
+    std::vector<Region> regions;
+    for (const StoredFace& face : faces_) {
+      if (const auto& name = face.label.name)
+        regions.push_back({*name, place_of(face.face.box), mark_of(*name)});
+    }
+    const auto withdrawn = std::bind_front(&SidecarExport::is_withdrawn, this);
+    const Path sidecar = sidecar_of(photo_).value_or(photo_.native() + ".xmp");
+    try {
+      if (regions.empty() && std::ranges::none_of(read_regions(sidecar), withdrawn))
+        return std::nullopt;
+      write_regions(sidecar, regions,
+                    orientation_ >= 5 ? cv::Size(size_.height, size_.width) : size_, withdrawn);
+    } catch (const InputError& error) {
+      throw PhotoError(photo_, fmt::format("{}: {}", sidecar.filename(), error.what()));
+    }
+    return std::ssize(regions);
+  }
+
+ private:
+  // An undone edit leaves no trace in the gallery, so the region itself must tell who wrote it. A
+  // name that another program has changed no longer fits its mark. "a.jpg" and "a.png" share
+  // "a.xmp", hence the extension.
+  std::string mark_of(const std::string& name) const {
+    if (identity_.empty()) return "";
+    return sha256(fmt::format("{}/{}/{}", identity_, extension_of(photo_), name)).substr(0, 16);
+  }
+
+  bool is_own(const Region& region) const {
+    return !region.mark.empty() && region.mark == mark_of(region.name);
+  }
+
+  // The face's label, and those before it that undoing would bring back.
+  std::vector<Label> labels_of(const StoredFace& face) const {
+    std::vector<Label> labels{face.label};
+    for (Sql former(gallery_, "SELECT " + kLabelColumns + " FROM former_labels WHERE face = ?",
+                    face.id);
+         former.executeStep();) {
+      labels.push_back(label_in(former, 0));
+    }
+    return labels;
+  }
+
+  // If not, a photo that has changed or a sidecar that cannot be read is no fault of the export.
+  bool has_news() const {
+    const auto is_judged = [](const Label& label) {
+      return label.name || !label.refused.empty() || label.state == FaceState::kNotAFace;
+    };
+    const auto was_judged = [&](const StoredFace& face) {
+      return std::ranges::any_of(labels_of(face), is_judged);
+    };
+    if (!forgotten_.empty() || std::ranges::any_of(faces_, was_judged)) return true;
+    const std::optional<Path> sidecar = sidecar_of(photo_);
+    try {
+      return sidecar && std::ranges::any_of(read_regions(*sidecar),
+                                            std::bind_front(&SidecarExport::is_own, this));
+    } catch (const InputError&) {
+      return false;
+    }
+  }
+
+  bool is_withdrawn(const Region& region) const {
+    const Box upright = upright_box(region.box, orientation_);
+    const Box box(upright.x * size_.width, upright.y * size_.height, upright.width * size_.width,
+                  upright.height * size_.height);
+    const auto had_name = [&](const Label& label) {
+      return label.name && name_key(*label.name) == name_key(region.name);
+    };
+    const auto denies = [&](const StoredFace& face) {
+      return overlap(face.face.box, box) >= kSameFace &&
+             (face.label.state == FaceState::kNotAFace || face.label.refuses(region.name) ||
+              std::ranges::any_of(labels_of(face), had_name));
+    };
+    return is_own(region) || forgotten_.hold(box) || std::ranges::any_of(faces_, denies);
+  }
+
+  Box place_of(const Box& box) const {
+    return stored_box({box.x / size_.width, box.y / size_.height, box.width / size_.width,
+                       box.height / size_.height},
+                      orientation_);
+  }
+
+  const Gallery& gallery_;
+  std::string identity_;
+  Path photo_;
+  cv::Size size_;
+  std::vector<StoredFace> faces_;
+  ForgottenPlaces forgotten_;
+  int orientation_ = 1;
+};
+
+}  // namespace
+
+Exported export_xmp(const Gallery& gallery) {
+  const std::string identity = identity_of(gallery);
+  Exported exported;
+  Sql named(gallery, "SELECT 1 FROM faces WHERE media = ? AND name IS NOT NULL");
+  for (const MediaId media : Sql(gallery, "SELECT id FROM media WHERE seconds IS NULL").all()) {
+    const bool has_names = named.with(media).first().has_value();
+    for (const Path& photo : gallery.media(media).paths) {
+      if (!has_names && !sidecar_of(photo)) continue;
+      try {
+        const std::optional<Index> names = SidecarExport(gallery, identity, media, photo).write();
+        exported.files += names ? 1 : 0;
+        exported.faces += names.value_or(0);
+      } catch (const PhotoError& error) {
+        exported.skipped.push_back({photo, error.cause()});
+      }
+    }
+  }
+  return exported;
+}
+
+}  // namespace facespan
