@@ -4,6 +4,7 @@ import pytest
 from pictures import copy_people, group_photo
 from playwright.sync_api import expect
 from serving import Served
+from test_forget import look_alike  # noqa: F401
 from videos import shot, write_video
 
 MARKUP = '<img src=x onerror="window.ran=1"> & Ada'
@@ -129,6 +130,20 @@ def test_a_person_is_corrected_merged_and_forgotten_on_a_narrow_screen(
 
     page.get_by_role("link", name="Photos", exact=True).click()
     expect(page.get_by_role("alert")).to_contain_text("does not answer")
+
+
+def test_forgetting_erases_only_the_look_alikes_that_are_ticked(look_alike, page):  # noqa: F811
+    with Served(look_alike) as server:
+        first, *others = (face["id"] for face in server.get("forget", person="Ada")["look_alikes"])
+        page.goto(server.address)
+        page.get_by_role("link", name="Ada").first.click()
+        page.get_by_role("button", name="Forget…").click()
+        page.get_by_role("checkbox", name=f"Erase face {first}", exact=True).check()
+        page.get_by_role("button", name="Forget for good").click()
+        expect(toast(page)).to_have_text("Forgotten")
+        server.get(f"faces/{first}/picture", 400)
+        assert others
+        assert all(server.get(f"faces/{face}/picture") for face in others)
 
 
 def test_a_video_hit_opens_at_its_time(with_networks, page, demo_faces, tmp_path):

@@ -2,12 +2,13 @@
 
 import os
 import pty
+import re
 import shutil
 import subprocess
 
 import pytest
 from pictures import copy_people, face_at, group_photo
-from PIL import Image
+from PIL import Image, ImageFilter, ImageOps
 from test_collections import short
 from test_gallery import counts, query
 from test_labels import ADA, BO, CHANGES, faces_in, label, labelled, pair  # noqa: F401
@@ -15,9 +16,11 @@ from test_labels import ADA, BO, CHANGES, faces_in, label, labelled, pair  # noq
 
 @pytest.fixture
 def look_alike(with_networks, demo_faces, tmp_path):
-    """Ada, and a photo of her that is too dim and small to be sure of."""
+    """Ada, some of whose photos are too blurred to be sure of, and someone else."""
     copy_people(demo_faces, tmp_path / "photos", {"a": 2, "b": 3}, [1, 2])
-    group_photo(tmp_path / "photos/a/far.png", (160, 160), [(demo_faces / "s2/7.pgm", 50, 50, 0.3)])
+    for tenths in range(16, 36, 2):
+        photo = Image.open(demo_faces / "s2/7.pgm").filter(ImageFilter.GaussianBlur(tenths / 10))
+        ImageOps.expand(photo, 30).save(tmp_path / f"photos/a/blur{tenths}.png")
     with_networks("scan", "photos")
     with_networks("enroll", "--name", "Ada", "photos/a/1.pgm")
     return with_networks
@@ -29,19 +32,26 @@ def stored_paths(facespan):
 
 
 def test_look_alikes_are_shown_and_left_until_they_are_confirmed(look_alike, tmp_path):
-    assert "far.png" in look_alike.error("forget", "Ada", "--sheet", "maybe.png")
+    assert "photos/a/blur" in look_alike.error("forget", "Ada", "--sheet", "maybe.png")
     assert Image.open(tmp_path / "maybe.png").width >= 112
     assert counts(look_alike) == {"Ada": 1}
 
-    (left,) = look_alike.document("forget", "Ada", "--yes")["look_alikes"]
-    assert stored_paths(look_alike) == {"a/far.png", "b/1.pgm", "b/2.pgm"}
-    assert look_alike.document("forget", "--face", left["id"], "--yes")["unnamed_faces"] == 1
+    left = look_alike.document("forget", "Ada", "--yes")["look_alikes"]
+    paths = {short(face["path"]) for face in left}
+    assert paths | {"b/1.pgm", "b/2.pgm"} <= stored_paths(look_alike)
+    assert "a/2.pgm" not in stored_paths(look_alike)
+
+    confirmed = [word for face in left for word in ("--face", face["id"])]
+    assert look_alike.document("forget", *confirmed, "--yes")["unnamed_faces"] == len(left)
     look_alike("scan", "photos", "--min-size", 1)
-    assert stored_paths(look_alike) == {"b/1.pgm", "b/2.pgm"}
+    assert not paths & stored_paths(look_alike)
 
 
-@pytest.mark.parametrize(("answers", "left"), [("all\ny\n", 2), ("\ny\n", 3), ("all\nn\n", 5)])
-def test_a_terminal_is_asked_about_look_alikes(look_alike, answers, left):
+@pytest.mark.parametrize(
+    ("answers", "person_stays", "look_alikes_stay"),
+    [("all\ny\n", False, False), ("\ny\n", False, True), ("all\nn\n", True, True)],
+)
+def test_a_terminal_is_asked_about_look_alikes(look_alike, answers, person_stays, look_alikes_stay):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, answers.encode())
     done = subprocess.run(
@@ -55,7 +65,9 @@ def test_a_terminal_is_asked_about_look_alikes(look_alike, answers, left):
     os.close(keyboard)
     os.close(terminal)
     assert "look-alikes.png" in done.stderr
-    assert len(stored_paths(look_alike)) == left
+    listed = set(re.findall(r"a/blur\d+.png", done.stderr))
+    assert {path in stored_paths(look_alike) for path in listed} == {look_alikes_stay}
+    assert bool(counts(look_alike)) == person_stays
 
 
 def test_a_face_with_another_name_is_not_erased(look_alike):

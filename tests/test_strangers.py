@@ -71,9 +71,7 @@ def test_quality_falls_with_sharpness_and_size(with_networks, demo_faces, blurre
     group_photo(tmp_path / "small.png", (200, 200), [(demo_faces / "s2/7.pgm", 80, 80, 0.3)])
     group_photo(tmp_path / "level.png", (200, 200), [(demo_faces / "s2/7.pgm", 50, 40, 1)])
     Image.open(tmp_path / "level.png").rotate(-20).save(tmp_path / "tilted.png")
-    lines = with_networks.lines(
-        "detect", demo_faces / "s2/7.pgm", blurred, "small.png", "tilted.png"
-    )
+    lines = with_networks.lines("detect", "level.png", blurred, "small.png", "tilted.png")
     clear, soft, small, tilted = (line["faces"][0] for line in lines)
     assert clear["quality"] > 0.5 > small["quality"] > soft["quality"]
     assert soft["quality"] == soft["sharpness"]

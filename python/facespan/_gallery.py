@@ -48,6 +48,8 @@ class Gallery:
     def enroll(self, photos: Photos, *, name: str | None = None) -> Record:
         """Adds the people of a labelled folder or CSV; or, with `name`, photos of that person."""
         if name is not None:
+            if name != name.encode(errors="ignore").decode():
+                raise _core.InputError(f"the name {name!r} is not UTF-8")
             report = self._file.enroll_named(name, as_photos(photos))
         elif isinstance(photos, str | os.PathLike):
             report = self._file.enroll_labelled(existing(photos))

@@ -33,7 +33,7 @@ void declare(Parser& parser, FindArgs& args) {
 
 Found search(const Gallery& gallery, const FindArgs& args) {
   const bool is_photo = has_photo_extension(args.who) || std::filesystem::is_regular_file(args.who);
-  if (!is_photo || gallery.spelling_of(args.who)) {
+  if (!is_photo || (is_utf8(args.who) && gallery.spelling_of(args.who))) {
     return find_person(gallery, args.who, gallery.calibration(args.reader), args.options);
   }
   const Image photo = read_image(args.who);

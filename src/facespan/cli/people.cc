@@ -106,7 +106,7 @@ ExitCode export_labels(const PeopleArgs& args, Context& context) {
   if (args.xmp != args.output.empty())
     throw InputError("give one of a folder, a .csv file and --xmp");
   const Gallery gallery(gallery_path);
-  if (gallery.people().empty()) throw InputError("{} has nobody in it", gallery_path);
+  if (!args.xmp && gallery.people().empty()) throw InputError("{} has nobody in it", gallery_path);
   const Exported exported = args.xmp ? export_xmp(gallery)
                             : extension_of(args.output) == ".csv"
                                 ? export_csv(gallery, args.output)

@@ -65,7 +65,8 @@ TEST(Matcher, StrangersStayWithinTheStatedRateInGalleriesOfAnySize) {
       const LabelledEmbeddings known = crowd(people, photos, 3);
       const Matcher matcher = matcher_of(known, 0.02);
       // Three people are too few to be each other's rivals, and each has half of the rate.
-      EXPECT_LT(share_named(matcher, strangers), people == 3 ? 0.04 : 0.03) << people << " people x " << photos;
+      EXPECT_LT(share_named(matcher, strangers), people == 3 ? 0.04 : 0.03)
+          << people << " people x " << photos;
       EXPECT_EQ(share_named(matcher, known.embeddings.topRows(people)), 1);
     }
   }

@@ -20,6 +20,8 @@ constexpr const char* kSettings =
 
 // docs/file-formats.md describes the columns.
 constexpr const char* kSchema = R"(
+  CREATE TABLE identity (id INTEGER NOT NULL);
+  INSERT INTO identity VALUES (random());
   CREATE TABLE encoders (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,

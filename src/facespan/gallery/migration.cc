@@ -16,6 +16,8 @@ constexpr const char* kFromFormat2 = R"(
   ALTER TABLE faces RENAME COLUMN clarity TO quality;
   ALTER TABLE faces ADD COLUMN sharpness REAL;
   CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL;
+  CREATE TABLE identity (id INTEGER NOT NULL);
+  INSERT INTO identity VALUES (random());
   CREATE TABLE calibrations (
     fingerprint TEXT PRIMARY KEY,
     data BLOB NOT NULL);
