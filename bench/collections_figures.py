@@ -89,8 +89,8 @@ def athletes(data: Path) -> None:
         print(f"find: {sum(hits)} right of {len(hits)} listed, of {wanted} photos with a face")
 
 
-def million(data: Path) -> None:
-    """Fills a gallery with random embeddings, 20 a person, as wide as the encoder's."""
+def fill_at_random(data: Path, count: int, picture_bytes: int = 0) -> None:
+    """Makes a gallery of Ada and of random embeddings, 50,000 people's, as wide as the encoder's."""
     facespan("enroll", "--name", "Ada", data / "orl/s1/1.pgm")
     random = np.random.default_rng(0)
     with closing(sqlite3.connect("facespan.db")) as database, database:
@@ -98,13 +98,13 @@ def million(data: Path) -> None:
         ada = np.frombuffer(vector, np.float32)
         centres = random.normal(size=(50_000, len(ada))) / len(ada) ** 0.5
         centres[0] = ada
-        for start in range(2, 1_000_002, len(centres)):
+        for start in range(2, count + 2, len(centres)):
             ids = [(number,) for number in range(start, start + len(centres))]
             faces = centres + random.normal(size=centres.shape) * 0.15 / len(ada) ** 0.5
             faces /= np.linalg.norm(faces, axis=1, keepdims=True)
-            database.executemany("INSERT INTO media VALUES (?1, ?1, 99, 99, NULL, 1, 1)", ids)
+            database.executemany("INSERT INTO media VALUES (?1, ?1, 99, 99, NULL, 1, 1, NULL)", ids)
             database.executemany(
-                "INSERT INTO files VALUES ('/' || ?1 || '.jpg', ?1, ?1, 1, 1)", ids
+                "INSERT INTO files VALUES ('/' || ?1 || '.jpg', ?1, ?1, 1, 1, '')", ids
             )
             database.executemany(
                 "INSERT INTO faces (id, media, x, y, width, height, confidence, landmarks, "
@@ -116,11 +116,55 @@ def million(data: Path) -> None:
                 "INSERT INTO embeddings VALUES (?, ?, ?)",
                 ((number, encoder, face.tobytes()) for (number,), face in rows),
             )
+            pictures = [(number, picture_bytes) for (number,) in ids if picture_bytes]
+            database.executemany("INSERT INTO pictures VALUES (?, randomblob(?))", pictures)
+
+
+def million(data: Path) -> None:
+    fill_at_random(data, 1_000_000)
     for who in ("Ada", data / "orl/s1/1.pgm"):
         with Path("facespan.db").open("rb") as file:  # So that it is read from the disk.
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         seconds, megabytes = cost_of("find", who)
         print(f"find {who}: {len(facespan('find', who))} hits, {seconds:.2f} s, {megabytes:.0f} MB")
+
+
+def forgetting_memory(data: Path) -> None:
+    fill_at_random(data, 200_000, picture_bytes=3500)
+    size = Path("facespan.db").stat().st_size / 2**20
+    seconds, megabytes = cost_of("forget", "Ada", "--yes")
+    print(f"forget in a gallery of {size:.0f} MB: {seconds:.1f} s, {megabytes:.0f} MB")
+
+
+def unnamed_faces() -> dict[int, str]:
+    """The folder of each one's photo."""
+    with closing(sqlite3.connect("facespan.db")) as database:
+        rows = database.execute(
+            "SELECT id, path FROM faces JOIN files USING (media) WHERE name IS NULL"
+        )
+        return {face: Path(path).parent.name for face, path in rows}
+
+
+def forgetting(data: Path) -> None:
+    """Forgets people who are enrolled from their first photo, each from the whole collection."""
+    for number, folder in enumerate((data / "groups/fgnet", data / "lfw/images")):
+        facespan("scan", folder, "--gallery", f"{number}.db")
+        people = [person for person in sorted(folder.iterdir()) if len(list(person.iterdir())) >= 4]
+        counts: Counter[str] = Counter()
+        for person in people[:60]:
+            shutil.copyfile(f"{number}.db", "facespan.db")
+            facespan("enroll", "--name", "Someone", min(person.iterdir()))
+            before = unnamed_faces()
+            shown = facespan("forget", "Someone", "--yes")[0]["look_alikes"]
+            for kind, faces in (
+                ("erased", before.keys() - unnamed_faces().keys()),
+                ("shown", [face["id"] for face in shown]),
+            ):
+                for face in faces:
+                    counts[
+                        f"{kind}, in {'their' if before[face] == person.name else 'other'} folders"
+                    ] += 1
+        print(f"{len(people[:60])} forgettings in {folder}: {dict(sorted(counts.items()))}")
 
 
 def face_space(data: Path) -> None:
@@ -204,7 +248,8 @@ def video(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (lfw, athletes, million, video, face_space, cats)}
+    every = (lfw, athletes, million, forgetting, forgetting_memory, video, face_space, cats)
+    parts = {part.__name__: part for part in every}
     data, scratch = (Path(argument).resolve() for argument in sys.argv[1:3])
     for name in sys.argv[3:] or parts:
         (scratch / name).mkdir(parents=True)

@@ -68,15 +68,15 @@ def test_children_are_grouped_by_child(with_networks, data):
 
 
 def test_quality_falls_with_sharpness_and_size(with_networks, demo_faces, blurred, tmp_path):
-    group_photo(tmp_path / "small.png", (200, 200), [(demo_faces / "s2/7.pgm", 80, 80, 0.3)])
     group_photo(tmp_path / "level.png", (200, 200), [(demo_faces / "s2/7.pgm", 50, 40, 1)])
-    Image.open(tmp_path / "level.png").rotate(-20).save(tmp_path / "tilted.png")
+    Image.open(tmp_path / "level.png").rotate(-90).save(tmp_path / "tilted.png")
+    Image.open(tmp_path / "level.png").resize((60, 60), Image.LANCZOS).save(tmp_path / "small.png")
     lines = with_networks.lines("detect", "level.png", blurred, "small.png", "tilted.png")
     clear, soft, small, tilted = (line["faces"][0] for line in lines)
     assert clear["quality"] > 0.5 > small["quality"] > soft["quality"]
     assert soft["quality"] == soft["sharpness"]
     assert small["size"] == pytest.approx(clear["size"] * 0.3, abs=4)
-    assert tilted["pose"]["roll"] - clear["pose"]["roll"] == pytest.approx(20, abs=6)
+    assert tilted["pose"]["roll"] - clear["pose"]["roll"] == pytest.approx(90, abs=6)
 
 
 def test_a_face_that_is_too_poor_is_unknown_everywhere(enrolled, blurred):
