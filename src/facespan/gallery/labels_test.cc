@@ -198,6 +198,7 @@ class World {
     for (const StoredFace& face : gallery_.faces(gallery_.faces_in(*media))) {
       const Appearance appearance{picture, person_at(pictures_[picture].image, face.face.box)};
       EXPECT_TRUE(faces_.emplace(appearance, face.id).second) << "a face is doubled in " << path;
+      ever_stored_[face.id] = appearance;
     }
   }
 
@@ -277,6 +278,7 @@ class World {
       EXPECT_TRUE(!unasked || people.contains(appearance.second)) << "a stranger was erased";
       if (unasked || std::ranges::count(named, id) > 0) forgotten_.insert(appearance);
     }
+    for (const FaceId id : erasure.unnamed) erased_in_a_version_.insert(ever_stored_.at(id));
     forget(gallery_, erasure);
     // Enrolling them again would be asking for them back.
     std::erase_if(filed_, [&](const auto& one) {
@@ -308,7 +310,8 @@ class World {
       const std::optional<std::string> name = gallery_.face(found->second).label.name;
       EXPECT_TRUE(!name || owner_of(*name) == appearance.second) << which << " is " << *name;
     } else {
-      EXPECT_TRUE(bin_.contains(appearance.first) || changed_.contains(appearance.first))
+      EXPECT_TRUE(bin_.contains(appearance.first) || changed_.contains(appearance.first) ||
+                  erased_in_a_version_.contains(appearance))
           << which << " was never stored";
     }
   }
@@ -337,7 +340,9 @@ class World {
   bool was_edited_ = false;
 
   std::map<Appearance, FaceId> faces_;
+  std::map<FaceId, Appearance> ever_stored_;
   std::set<Appearance> forgotten_;
+  std::set<Appearance> erased_in_a_version_;  // Perhaps only in one whose folder has moved.
   std::vector<Word> words_;
   std::size_t final_words_ = 0;  // Forgetting takes its person out of earlier edits.
 };
