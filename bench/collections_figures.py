@@ -90,7 +90,7 @@ def athletes(data: Path) -> None:
 
 
 def fill_at_random(data: Path, count: int, picture_bytes: int = 0) -> None:
-    """Makes a gallery of Ada and of random embeddings, 50,000 people's, as wide as the encoder's."""
+    """Makes a gallery of Ada and of 50,000 people's random embeddings, as wide as hers."""
     facespan("enroll", "--name", "Ada", data / "orl/s1/1.pgm")
     random = np.random.default_rng(0)
     with closing(sqlite3.connect("facespan.db")) as database, database:

@@ -12,6 +12,7 @@ from PIL import Image, ImageFilter, ImageOps
 from test_collections import short
 from test_gallery import counts, query
 from test_labels import ADA, BO, CHANGES, faces_in, label, labelled, pair  # noqa: F401
+from videos import shot, write_video
 
 
 @pytest.fixture
@@ -130,3 +131,43 @@ def test_a_path_goes_only_if_its_photo_holds_nobody_else(with_networks, demo_fac
     assert [short(path) for path in report["paths_to_rename"]] == ["2019 May/1.pgm"]
     paths = query(tmp_path / "facespan.db", "SELECT path FROM files")
     assert {short(path) for (path,) in paths} == {"2019 May/1.pgm", "Mayfair/1.pgm"}
+
+
+def test_forgetting_a_misfiled_person_leaves_the_folder_and_stays(
+    with_networks, demo_faces, tmp_path
+):
+    people = copy_people(demo_faces, tmp_path / "people", {"tony": 2}, [1, 2])
+    shutil.copyfile(demo_faces / "s6/1.pgm", people / "tony/x.pgm")
+    with_networks("enroll", "people")
+    (tmp_path / "fix.csv").write_text("path,name\npeople/tony/x.pgm,Laura\n")
+    with_networks("people", "import", "fix.csv", "--overwrite")
+    with_networks("people", "rename", "tony", "Tony Blair")
+    assert with_networks.document("forget", "Laura", "--yes")["paths_to_rename"] == []
+    assert with_networks.document("enroll", "people")["added"] == 0
+    assert counts(with_networks) == {"Tony Blair": 2}
+    assert with_networks.document("people", "undo")["edit"] == "rename"
+
+
+def test_a_second_face_in_a_photo_and_a_second_name_hide_no_look_alike(
+    with_networks, demo_faces, tmp_path
+):
+    twice = [(demo_faces / "s2/7.pgm", x, 20, 1) for x in (10, 170)]
+    group_photo(tmp_path / "photos/mirror.png", (300, 180), twice)
+    with_networks("scan", "photos")
+    with_networks("enroll", "--name", "Ada", demo_faces / "s2/1.pgm")
+    with_networks("enroll", "--name", "Ada L", demo_faces / "s2/2.pgm")
+    report = with_networks.document("forget", "Ada", "--yes")
+    assert report["unnamed_faces"] + len(report["look_alikes"]) == 2
+
+
+def test_a_forgotten_face_follows_its_video_and_not_its_path(with_networks, demo_faces, tmp_path):
+    def film(person, *options):
+        frames = shot(1, (demo_faces / f"s{person}/1.pgm", 50, 70))
+        write_video(tmp_path / "clip.mp4", frames, *options)
+        return with_networks.document("scan", "clip.mp4")["faces"]
+
+    assert film(2) == 1
+    with_networks("enroll", "--name", "Ada", demo_faces / "s2/1.pgm")
+    with_networks("forget", "Ada", "--yes")
+    assert film(2, "-vf", "scale=640:480") == 0
+    assert film(3) == 1

@@ -34,7 +34,7 @@ def labelled(with_networks, pair):
 
 
 def faces_in(facespan, path):
-    sql = f"SELECT x, y, width, height, name FROM faces JOIN files USING (media) WHERE path = '{path}'"
+    sql = f"SELECT x, y, width, height, name FROM faces NATURAL JOIN files WHERE path = '{path}'"
     return [{"box": row[:4], "name": row[4]} for row in query(facespan.folder / "facespan.db", sql)]
 
 
@@ -186,3 +186,66 @@ def test_a_gallery_in_memory_is_refused_where_it_would_be_lost(facespan, demo_fa
     for command in (["enroll", demo_faces], ["scan", demo_faces], ["serve"]):
         assert "in memory" in facespan.error(*command, "--builtin", "--gallery", ":memory:")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_enrolling_a_face_leaves_the_name_of_another_in_its_photo(labelled, pair):
+    labelled("scan", "photos", "--count", 1)
+    label(labelled, "photos/other.pgm", Dee=(0, 0, 14, 14))
+    labelled("enroll", "--name", "Cy", "photos/other.pgm")
+    assert counts(labelled) == {"Ada": 1, "Bo": 1, "Cy": 1, "Dee": 1}
+
+
+@pytest.mark.parametrize("name", ["pair.jpg", "again.jpg"])
+def test_enrolling_a_photo_that_was_saved_again_keeps_its_corrections(
+    with_networks, pair, tmp_path, name
+):
+    filed = tmp_path / "people/Eve/pair.jpg"
+    filed.parent.mkdir(parents=True)
+    pair.rename(filed)
+    with_networks("enroll", "people")
+    with_networks("scan", "people")
+    rows = f"{filed},Ada,15,35,80,95\n{filed},Bo,175,55,80,95\n"
+    (tmp_path / "fix.csv").write_text("path,name,x,y,width,height\n" + rows)
+    with_networks("people", "import", "fix.csv", "--overwrite")
+
+    photo = Image.open(filed).copy()
+    filed.unlink()
+    photo.save(filed.with_name(name), quality=60)
+    for command in ("enroll", "scan"):
+        with_networks(command, "people")
+        assert counts(with_networks) == {"Ada": 1, "Bo": 1}
+        assert len(faces_in(with_networks, filed.with_name(name))) == 2
+
+
+def test_a_name_that_was_given_up_can_be_someone_new(with_networks, demo_faces, tmp_path):
+    with_networks("enroll", copy_people(demo_faces, tmp_path / "people", {"tony": 2}, [1]))
+    with_networks("people", "rename", "tony", "Tony Blair")
+    with_networks("enroll", "--name", "tony", demo_faces / "s3/1.pgm")
+    with_networks("enroll", "--name", "tony", demo_faces / "s3/1.pgm", demo_faces / "s3/2.pgm")
+    assert counts(with_networks) == {"Tony Blair": 1, "tony": 2}
+
+
+def test_a_straightened_photo_leaves_no_second_face_behind(labelled, pair):
+    Image.open(pair).rotate(8, Image.BICUBIC, fillcolor=(60, 60, 60)).save(pair, quality=95)
+    assert labelled.document("scan", "photos")["lost_labels"] == []
+    assert counts(labelled) == {"Ada": 1, "Bo": 1}
+
+
+def test_a_limited_search_hides_no_face_from_a_copy_or_from_enrolling(
+    with_networks, demo_faces, tmp_path
+):
+    copy_people(demo_faces, tmp_path, {"a": 2, "b": 2, "c": 3}, [1])
+    with_networks("scan", "a")
+    with_networks("scan", "b", "c", "--min-size", 200)
+    assert len(faces_in(with_networks, tmp_path / "a/1.pgm")) == 1
+    assert with_networks.document("enroll", "--name", "Cy", "c")["added"] == 1
+
+
+def test_a_folder_that_is_moved_keeps_its_options(with_networks, pair, tmp_path):
+    with_networks("scan", "photos", "--count", 1)
+    pair.parent.rename(tmp_path / "Pictures")
+    report = with_networks.document("scan", "--prune", "Pictures")
+    assert (report["moved"], report["faces"]) == (2, 0)
+    assert query(tmp_path / "facespan.db", "SELECT path FROM folders") == [
+        (str(tmp_path / "Pictures"),)
+    ]

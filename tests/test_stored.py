@@ -140,7 +140,8 @@ def test_a_migrated_gallery_knows_what_became_of_an_enrolled_name(facespan, form
 def test_a_migration_makes_one_person_of_names_that_look_the_same(facespan, format_2):
     with closing(sqlite3.connect(format_2, isolation_level=None)) as database:
         database.execute(
-            "UPDATE faces SET name = 'Ada  Lovelace', name_key = 'ada  lovelace' WHERE name = 'Дина'"
+            "UPDATE faces SET name = 'Ada  Lovelace', name_key = 'ada  lovelace' "
+            "WHERE name = 'Дина'"
         )
     (person,) = facespan.document("people")["people"]
     assert (person["name"], person["faces"]) == ("Ada Lovelace", 4)

@@ -129,7 +129,7 @@ class Gallery:
         return Record(self._file.undo())
 
     def look_alikes(self, name: str) -> Records[Record]:
-        """The unnamed faces that may be theirs, but that `forget` leaves unless it is given them."""
+        """The unnamed faces that may be theirs, but that `forget` leaves unless given them."""
         return Records(map(Record, self._file.look_alikes(name)["look_alikes"]))
 
     def forget(self, name: str | None = None, *, faces: Iterable[int] = ()) -> Record:

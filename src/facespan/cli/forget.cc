@@ -49,7 +49,8 @@ std::string text_of(const Erasure& erasure) {
 void list_look_alikes(const Erasure& erasure) {
   for (const Hit& hit : erasure.look_alikes) {
     const StoredFace& face = hit.face;
-    note("  face {}: {}, {}", face.id, face.paths.front(),
+    note("  face {}: {}, {}", face.id,
+         face.paths.empty() ? "a photo that is gone" : face.paths.front(),
          face.span ? span_text(*face.span) : box_text(face.face.box));
   }
 }

@@ -7,8 +7,14 @@
 namespace facespan {
 namespace {
 
+// For a label to pass to another picture unasked.
+constexpr double kSamePersonRate = 1e-4;
+
 // For a face in the right place of the same picture, which need only not be someone else's.
 constexpr double kSamePlaceRate = 0.01;
+
+// Two pictures of one person are seldom this alike, but a face and its straightened self are.
+constexpr double kVeryFaceRate = 1e-9;
 
 std::optional<double> time_of(const StoredFace& face) {
   return face.span ? std::optional(face.time) : std::nullopt;
@@ -21,8 +27,8 @@ std::optional<Box> placed_in(cv::Size frame, const Placement& placement, const B
   return inside.area() > 0.3F * whole.area() ? std::optional(inside) : std::nullopt;
 }
 
-// A video has no hash, nor has a photo that changed before a migrated gallery saw it again. Such a
-// one is taken to be the same if it has the same shape and length.
+// A video whose middle is blank has no hash, nor has a file that changed before a migrated gallery
+// saw it again. Such a one is taken to be the same if it has the same shape and length.
 std::optional<Placement> assumed_placement(const StoredMedia& from, const StoredMedia& to) {
   const bool is_alike = std::abs(from.size.aspectRatio() / to.size.aspectRatio() - 1) <= 0.01 &&
                         std::abs(from.seconds.value_or(-1) - to.seconds.value_or(-1)) < 0.5;
@@ -40,6 +46,21 @@ FaceId copy_face(Gallery& gallery, const StoredFace& old, VectorView embedding, 
   return add_face(gallery, to, {face, embedding, gallery.picture_of(old.id)});
 }
 
+// With its edits to undo, and the name that it was enrolled under.
+void copy_label(Gallery& gallery, const StoredFace& from, FaceId to) {
+  LabelWriter(gallery).write(to, from.label);
+  Sql(gallery,
+      "UPDATE faces SET (filed_as, filed_at) = (SELECT filed_as, filed_at FROM faces WHERE id = ?) "
+      "WHERE id = ? AND filed_as IS NULL",
+      from.id, to)
+      .exec();
+  Sql(gallery,
+      "INSERT OR IGNORE INTO former_labels SELECT edit, ?, " + kLabelColumns +
+          " FROM former_labels WHERE face = ?",
+      to, from.id)
+      .exec();
+}
+
 // The faces of a later version, as labels come to them one by one.
 class Heirs {
  public:
@@ -49,7 +70,7 @@ class Heirs {
         from_(from),
         to_(to),
         later_(later),
-        same_person_(same_person_rule(calibration)),
+        same_person_(MatchRule::for_pairs(calibration, kSamePersonRate)),
         same_place_(MatchRule::for_pairs(calibration, kSamePlaceRate)) {
     const std::vector<FaceId> ids = Sql(gallery, "SELECT id FROM faces WHERE media = ?", to).all();
     faces_ = gallery.faces(ids);
@@ -59,7 +80,8 @@ class Heirs {
 
   // The face that `old` has become, if any.
   std::optional<FaceId> of(const StoredFace& old, VectorView embedding) {
-    return from_.placement ? in_its_place(old, embedding) : by_likeness(old, embedding);
+    return from_.placement && !old.span ? in_its_place(old, embedding)
+                                        : by_likeness(old, embedding);
   }
 
  private:
@@ -133,28 +155,24 @@ class Heirs {
 
 }  // namespace
 
-MatchRule same_person_rule(const Calibration& calibration) {
-  return MatchRule::for_pairs(calibration, 1e-4);
-}
-
 void carry_erasures(Gallery& gallery, const EarlierVersion& from, MediaId to,
                     const Thumbnail& later) {
   const StoredMedia target = gallery.media(to);
   const std::optional<Placement> placement =
       from.hash ? from.placement : assumed_placement(gallery.media(from.media), target);
   if (!placement) return;
-  for (const auto& [old, span] : erased_places(gallery, from.media)) {
+  for (const auto& [old, span, filed_as] : erased_places(gallery, from.media)) {
     const std::optional<Box> box = placed_in(target.size, *placement, old);
     // Someone else may have stepped into that place.
-    if (!box || (from.hash && !from.hash->agrees(later, *placement, old))) continue;
+    if (!box || (from.hash && !span && !from.hash->agrees(later, *placement, old))) continue;
     const Place place{*box, span};
     const auto is_it = [&](const Place& other) {
       return place.holds(other.box, other.span ? std::optional(other.span->start) : std::nullopt);
     };
     if (std::ranges::any_of(erased_places(gallery, to), is_it)) continue;
-    Sql(gallery, "INSERT INTO erased VALUES (?, ?, ?, ?, ?, ?, ?)", to, box->x, box->y, box->width,
-        box->height, span ? std::optional(span->start) : std::nullopt,
-        span ? std::optional(span->end) : std::nullopt)
+    Sql(gallery, "INSERT INTO erased VALUES (?, ?, ?, ?, ?, ?, ?, ?)", to, box->x, box->y,
+        box->width, box->height, span ? std::optional(span->start) : std::nullopt,
+        span ? std::optional(span->end) : std::nullopt, filed_as)
         .exec();
     for (const StoredFace& there : faces_at(gallery, to, *box)) {
       if (!place.holds(there.face.box, time_of(there))) continue;
@@ -163,40 +181,26 @@ void carry_erasures(Gallery& gallery, const EarlierVersion& from, MediaId to,
   }
 }
 
-void copy_label(Gallery& gallery, const StoredFace& from, FaceId to) {
-  LabelWriter(gallery).write(to, from.label);
-  Sql(gallery,
-      "UPDATE faces SET (filed_as, filed_at) = (SELECT filed_as, filed_at FROM faces WHERE id = ?) "
-      "WHERE id = ? AND filed_as IS NULL",
-      from.id, to)
-      .exec();
-  Sql(gallery,
-      "INSERT OR IGNORE INTO former_labels SELECT edit, ?, " + kLabelColumns +
-          " FROM former_labels WHERE face = ?",
-      to, from.id)
-      .exec();
-}
-
-std::vector<FaceId> carry_labels(Gallery& gallery, const EarlierVersion& from, MediaId to,
-                                 const Thumbnail& later, const Calibration& calibration) {
+void carry_labels(Gallery& gallery, const EarlierVersion& from, MediaId to, const Thumbnail& later,
+                  const Calibration& calibration) {
   const std::vector<FaceId> touched =
       Sql(gallery, "SELECT id FROM faces WHERE media = ? AND " + kTouched, from.media).all();
-  if (touched.empty()) return {};
+  if (touched.empty()) return;
   const Matrix embeddings = embeddings_of(gallery, touched);
   Heirs heirs(gallery, from, to, later, calibration);
-  std::vector<FaceId> carried;
+  const auto very_face = MatchRule::for_pairs(calibration, kVeryFaceRate);
   for (Index row = 0; row < std::ssize(touched); ++row) {
     const StoredFace old = gallery.face(touched[row]);
     const std::optional<FaceId> heir = heirs.of(old, embeddings.row(row));
     if (!heir) continue;
     copy_label(gallery, old, *heir);
-    carried.push_back(old.id);
-    // A face in what is known to be another picture stays, in case its own comes back.
-    if (from.placement || !from.hash) {
+    // If the heir is only another picture of the person, this one stays, in case its own comes
+    // back.
+    if (from.placement || !from.hash ||
+        very_face.matches(embeddings.row(row), embeddings_of(gallery, {&*heir, 1}).row(0))) {
       Sql(gallery, "UPDATE faces SET successor = ? WHERE id = ?", *heir, old.id).exec();
     }
   }
-  return carried;
 }
 
 }  // namespace facespan

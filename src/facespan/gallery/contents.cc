@@ -14,6 +14,12 @@ namespace {
 
 std::string jpeg_of(const Image& picture) { return encode_image(picture, ".jpg", 80); }
 
+float largest_of(std::span<const NewFace> faces) {
+  float largest = 0;
+  for (const NewFace& one : faces) largest = std::max(largest, size_of(one.face));
+  return largest;
+}
+
 }  // namespace
 
 FileStamp FileStamp::of(const Path& path) {
@@ -32,8 +38,6 @@ Path stored_path(const Path& path) {
 }
 
 Content Content::of(const Image& photo, std::span<const NewFace> faces) {
-  float largest_face = 0;
-  for (const NewFace& one : faces) largest_face = std::max(largest_face, size_of(one.face));
   const auto thumbnail = Thumbnail::of(photo);
   const Image pixels = photo.isContinuous() ? photo : photo.clone();
   const std::string hash = sha256({pixels.ptr<char>(), pixels.total() * pixels.elemSize()});
@@ -41,7 +45,18 @@ Content Content::of(const Image& photo, std::span<const NewFace> faces) {
           .size = photo.size(),
           .face_count = static_cast<int>(faces.size()),
           .thumbnail = thumbnail,
-          .hash = PerceptualHash(thumbnail, largest_face).bytes()};
+          .hash = PerceptualHash(thumbnail, largest_of(faces)).bytes()};
+}
+
+Content Content::of(const Path& video, std::string sha256, const Followed& followed,
+                    std::span<const NewFace> faces) {
+  Content content{std::move(sha256), followed.size, followed.seconds,
+                  static_cast<int>(faces.size())};
+  if (faces.empty() || !followed.flaw.empty()) return content;
+  content.thumbnail = Thumbnail::of(VideoReader::frame_at(video, followed.seconds / 2));
+  const PerceptualHash hash(content.thumbnail, largest_of(faces));
+  if (hash.agrees(content.thumbnail, {})) content.hash = hash.bytes();  // Not if it is blank.
+  return content;
 }
 
 NewFace NewFace::of(const Image& photo, const Face& face, VectorView embedding) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "facespan/face/follow.h"
 #include "facespan/face/track.h"
 #include "facespan/gallery/gallery.h"
 #include "facespan/media/perceptual_hash.h"
@@ -42,11 +43,13 @@ struct Content {
   std::optional<double> seconds;  // Of a video.
   int face_count = 0;
 
-  // Of a photo. Only the hash is stored.
+  // Of a photo, or of a video's middle frame. Only the hash is stored.
   Thumbnail thumbnail;
   std::string hash;  // The bytes of a PerceptualHash.
 
   static Content of(const Image& photo, std::span<const NewFace> faces);
+  static Content of(const Path& video, std::string sha256, const Followed& followed,
+                    std::span<const NewFace> faces);
 };
 
 // Every face of the photo.

@@ -86,7 +86,8 @@ constexpr const char* kSchema = R"(
   CREATE TABLE erased (
     media INTEGER NOT NULL REFERENCES media ON DELETE CASCADE,
     x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,
-    start REAL, end REAL);
+    start REAL, end REAL,
+    filed_as TEXT);
   CREATE INDEX erased_by_media ON erased (media);
   CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

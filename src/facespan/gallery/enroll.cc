@@ -9,6 +9,7 @@
 #include "facespan/gallery/face_choice.h"
 #include "facespan/gallery/filing_plan.h"
 #include "facespan/gallery/migration.h"
+#include "facespan/gallery/records.h"
 #include "facespan/media/photo_batch.h"
 #include "facespan/media/photo_files.h"
 
@@ -41,16 +42,20 @@ struct Sighting {
 class Clerk {
  public:
   Clerk(Gallery& gallery, const Encoder& encoder, const Calibration& calibration,
-        Enrollment& report)
+        VersionIndex* versions, Enrollment& report)
       : gallery_(gallery),
         identity_(encoder.identity()),
         calibration_(calibration),
+        versions_(versions),
         agreement_(MatchRule::for_pairs(calibration, kAgreementRate)),
         report_(report) {}
 
   void queue(const Filing& filing) {
     if (filing.state != Filing::State::kKnown) added_.push_back(filing.photo);
     removed_.insert(removed_.end(), filing.outdates.begin(), filing.outdates.end());
+    for (const auto& [face, box] : filing.displaces) {
+      if (overlap(box, filing.photo.box) >= kSameFace) removed_.push_back(face);
+    }
   }
 
   void take(const Filing& filing, Sighting sighting) {
@@ -72,7 +77,7 @@ class Clerk {
 
  private:
   void commit() {
-    file_photos(gallery_, identity_, calibration_, added_, removed_);
+    report_.added += file_photos(gallery_, identity_, calibration_, versions_, added_, removed_);
     added_.clear();
     removed_.clear();
   }
@@ -81,7 +86,7 @@ class Clerk {
     filing.photo.content = sighting.content;
     if (!sighting.faces.empty()) {
       filing.photo.face = sighting.faces[face];
-      ++report_.added;
+      filing.photo.box = filing.photo.face->face.box;
     }
     queue(filing);
   }
@@ -109,6 +114,7 @@ class Clerk {
   Gallery& gallery_;
   EncoderIdentity identity_;
   const Calibration& calibration_;
+  VersionIndex* versions_;  // Null if no photo is to be read.
   MatchRule agreement_;
   Enrollment& report_;
   std::vector<FiledPhoto> added_;
@@ -179,7 +185,16 @@ Enrollment enroll(Gallery& gallery, std::span<const LabelledPhoto> photos, const
   for (const Filing& filing : filings) listed.insert(filing.photo.file.path);
   fill_in_from_photos(gallery, [&](const Path& path) { return listed.contains(path); });
 
-  Clerk clerk(gallery, reader.encoder(), calibration, report);
+  std::optional<VersionIndex> versions;
+  if (std::ranges::count(filings, Filing::State::kNew, &Filing::state) > 0) {
+    // Only these folders are looked into, so that one photo does not cost a walk over all.
+    std::set<Path> folders;
+    for (const Path& path : listed) folders.insert(path.parent_path());
+    versions.emplace(gallery, calibration, [&](const Path& path) {
+      return folders.contains(path.parent_path()) && !listed.contains(path) && is_deleted(path);
+    });
+  }
+  Clerk clerk(gallery, reader.encoder(), calibration, versions ? &*versions : nullptr, report);
   std::vector<const Filing*> fresh;
   std::vector<Path> paths;
   for (const Filing& filing : filings) {

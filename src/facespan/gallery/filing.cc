@@ -3,6 +3,7 @@
 #include "facespan/gallery/carry.h"
 #include "facespan/gallery/edits.h"
 #include "facespan/gallery/records.h"
+#include "facespan/gallery/rescan.h"
 
 namespace facespan {
 namespace {
@@ -13,35 +14,33 @@ void record_filing(Gallery& gallery, FaceId face, const FiledPhoto& photo) {
       .exec();
 }
 
-// Whether the file was only retouched, and still shows the face that a user has relabelled.
-bool shows_corrected_face(const Gallery& gallery, const FiledPhoto& photo,
-                          const Calibration& calibration) {
-  const Matrix old = embeddings_of(gallery, {&photo.corrected, 1});
-  return old.size() > 0 && same_person_rule(calibration).matches(old.row(0), photo.face->embedding);
+// Someone else's face lay under this name, and was forgotten. Enrolling the same again is not
+// asking for them back.
+bool was_forgotten(const Gallery& gallery, MediaId media, const FiledPhoto& photo) {
+  return std::ranges::any_of(erased_places(gallery, media), [&](const Place& place) {
+    return place.filed_as == photo.filed_as && place.holds(photo.face->face.box, {});
+  });
 }
 
-void file_face(Gallery& gallery, MediaId media, const FiledPhoto& photo,
-               const Calibration& calibration) {
+void name_face(Gallery& gallery, MediaId media, const FiledPhoto& photo) {
   std::optional<StoredFace> chosen;
   for (const StoredFace& there : faces_at(gallery, media, photo.face->face.box)) {
-    if (there.label.name && name_key(*there.label.name) == name_key(photo.person)) {
+    const bool bears_name =
+        there.label.name && name_key(*there.label.name) == name_key(photo.person);
+    if (Sql(gallery, "SELECT 1 FROM faces WHERE id = ? AND filed_as = ?", there.id, photo.filed_as)
+            .first()) {
+      return;
+    }
+    if (bears_name) {
       record_filing(gallery, there.id, photo);
       return;
     }
     if (!there.label.name && !chosen) chosen = there;
   }
-  if (!chosen) {
-    lift_erasure(gallery, media, photo.face->face.box);
-    chosen = {.id = add_face(gallery, media, *photo.face)};
-  }
+  if (!chosen) chosen = {.id = add_face(gallery, media, *photo.face)};
   // Or undoing an earlier edit would take this name away.
   Sql(gallery, "DELETE FROM former_labels WHERE face = ?", chosen->id).exec();
   record_filing(gallery, chosen->id, photo);
-  if (shows_corrected_face(gallery, photo, calibration)) {
-    copy_label(gallery, gallery.face(photo.corrected), chosen->id);
-    Sql(gallery, "UPDATE faces SET successor = ? WHERE id = ?", chosen->id, photo.corrected).exec();
-    return;
-  }
   give_name(chosen->label, photo.person);
   LabelWriter writer(gallery);
   writer.write(chosen->id, chosen->label);
@@ -52,17 +51,56 @@ void file_face(Gallery& gallery, MediaId media, const FiledPhoto& photo,
   }
 }
 
+// Stores a photo that was read, with what it inherits, and adds the photos that it may have left
+// without a file to `left`. Returns it, unless its face is not to be named.
+std::optional<MediaId> store_photo(Gallery& gallery, const Calibration& calibration,
+                                   VersionIndex& index, const FiledPhoto& photo,
+                                   std::vector<MediaId>& left) {
+  const MediaId media = store_media(gallery, photo.content);
+  const std::optional<MediaId> before = link_file(gallery, photo.file, photo.sha256, media);
+  if (before) left.push_back(*before);
+  if (!photo.face) return std::nullopt;
+
+  const Thumbnail& thumbnail = photo.content.thumbnail;
+  const std::vector<EarlierVersion> versions = index.versions_of(
+      media, photo.content, {&*photo.face, 1}, photo.replaces ? before : std::nullopt);
+  for (const EarlierVersion& version : versions) carry_erasures(gallery, version, media, thumbnail);
+  const bool is_wanted = !was_forgotten(gallery, media, photo);
+  if (is_wanted && faces_at(gallery, media, photo.face->face.box).empty()) {
+    lift_erasure(gallery, media, photo.face->face.box);
+    add_face(gallery, media, *photo.face);
+  }
+  for (const EarlierVersion& version : versions) {
+    carry_labels(gallery, version, media, thumbnail, calibration);
+    left.push_back(version.media);
+  }
+  return is_wanted ? std::optional(media) : std::nullopt;
+}
+
+// Returns its photo, if it is still there.
+std::optional<MediaId> withdraw(Gallery& gallery, FaceId face) {
+  const auto media = Sql(gallery, "SELECT media FROM faces WHERE id = ?", face).first();
+  for (const char* change :
+       {"DELETE FROM faces WHERE id = ? AND NOT (SELECT scanned FROM media WHERE id = media)",
+        "UPDATE faces SET name = NULL, name_key = NULL, filed_as = NULL WHERE id = ?",
+        "DELETE FROM former_labels WHERE face = ?"}) {
+    Sql(gallery, change, face).exec();
+  }
+  return media;
+}
+
 }  // namespace
 
 std::vector<FiledPhoto> filed_photos(const Gallery& gallery) {
   std::vector<FiledPhoto> found;
-  for (Sql query(
-           gallery,
-           "SELECT name, face, sha256, path, bytes, modified, face_count, media, filed_as FROM ("
-           "SELECT name, id AS face, media, filed_as FROM faces WHERE name_key IS NOT NULL OR "
-           "filed_as IS NOT NULL UNION ALL "
-           "SELECT '', 0, id, '' FROM media WHERE face_count = 0) "
-           "JOIN files USING (media) JOIN media ON media = media.id WHERE seconds IS NULL");
+  for (Sql query(gallery,
+                 "SELECT name, face, sha256, path, bytes, modified, face_count, media, filed_as, "
+                 "filed_at, search != '', x, y, across, down FROM ("
+                 "SELECT name, id AS face, media, filed_as, filed_at, x, y, width AS across, "
+                 "height AS down FROM faces WHERE name_key IS NOT NULL OR "
+                 "filed_as IS NOT NULL UNION ALL "
+                 "SELECT '', 0, id, '', 0, 0, 0, 0, 0 FROM media WHERE face_count = 0) "
+                 "JOIN files USING (media) JOIN media ON media = media.id WHERE seconds IS NULL");
        query.executeStep();) {
     found.push_back({.person = query.text(0),
                      .filed_as = query.text(8),
@@ -70,7 +108,10 @@ std::vector<FiledPhoto> filed_photos(const Gallery& gallery) {
                      .file = {query.text(3), query.integer(4), query.integer(5)},
                      .content = {.face_count = static_cast<int>(query.integer(6))},
                      .media = query.integer(7),
-                     .stored_face = query.integer(1)});
+                     .stored_face = query.integer(1),
+                     .box = query.box(11),
+                     .filed_at = query.integer(9),
+                     .search_was_limited = query.integer(10) != 0});
   }
   return found;
 }
@@ -83,34 +124,31 @@ Matrix sole_faces_of(const Gallery& gallery, const std::string& name) {
                                     .all());
 }
 
-void file_photos(Gallery& gallery, const EncoderIdentity& encoder, const Calibration& calibration,
-                 std::span<const FiledPhoto> added, std::span<const FaceId> outdated) {
-  if (added.empty() && outdated.empty()) return;
+Index file_photos(Gallery& gallery, const EncoderIdentity& encoder, const Calibration& calibration,
+                  VersionIndex* versions, std::span<const FiledPhoto> added,
+                  std::span<const FaceId> outdated) {
+  if (added.empty() && outdated.empty()) return 0;
+  std::vector<std::pair<MediaId, const FiledPhoto*>> to_name;
   transact(gallery, [&] {
     use_encoder(gallery, encoder);
     std::vector<MediaId> left;
-    Sql drop(gallery,
-             "DELETE FROM faces WHERE id = ? AND NOT (SELECT scanned FROM media WHERE id = media)");
-    Sql unname(gallery,
-               "UPDATE faces SET name = NULL, name_key = NULL, filed_as = NULL WHERE id = ?");
-    Sql drop_edits(gallery, "DELETE FROM former_labels WHERE face = ?");
-    for (const FaceId face : outdated) {
-      std::ranges::copy(Sql(gallery, "SELECT media FROM faces WHERE id = ?", face).all(),
-                        std::back_inserter(left));
-      drop.with(face).exec();
-      unname.with(face).exec();
-      drop_edits.with(face).exec();
-    }
     for (const FiledPhoto& photo : added) {
-      const MediaId media = photo.media != 0 ? photo.media : store_media(gallery, photo.content);
-      if (const auto before = link_file(gallery, photo.file, photo.sha256, media)) {
+      if (photo.media == 0) {
+        if (const auto media = store_photo(gallery, calibration, *versions, photo, left)) {
+          to_name.emplace_back(*media, &photo);
+        }
+      } else if (const auto before = link_file(gallery, photo.file, photo.sha256, photo.media)) {
         left.push_back(*before);
       }
-      if (photo.face) file_face(gallery, media, photo, calibration);
       if (photo.stored_face != 0) record_filing(gallery, photo.stored_face, photo);
     }
+    for (const FaceId face : outdated) {
+      if (const auto media = withdraw(gallery, face)) left.push_back(*media);
+    }
+    for (const auto& [media, photo] : to_name) name_face(gallery, media, *photo);
     for (const MediaId media : left) drop_if_abandoned(gallery, media);
   });
+  return std::ssize(to_name);
 }
 
 }  // namespace facespan

@@ -2,9 +2,9 @@
 
 // For this module's sources: the gallery as enrolling sees it, as photos filed under people.
 
-#include "facespan/face/match_rule.h"
 #include "facespan/gallery/contents.h"
 #include "facespan/gallery/renamings.h"
+#include "facespan/gallery/versions.h"
 
 namespace facespan {
 
@@ -18,11 +18,14 @@ struct FiledPhoto {
   MediaId media = 0;  // Zero unless it is stored.
   // Likewise, and zero for a stored photo with no face, which is kept so as not to be read again.
   FaceId stored_face = 0;
+  Box box;                    // Of that face.
+  std::int64_t filed_at = 0;  // Its Renamings::since.
+  bool search_was_limited = false;
 
   // Of one that is to be stored.
   std::optional<NewFace> face;
-  Renamings renamings;   // From `filed_as` to `person`.
-  FaceId corrected = 0;  // The face that its file held before, if a user has relabelled that.
+  Renamings renamings;    // From `filed_as` to `person`.
+  bool replaces = false;  // It takes the place of what its file held before.
 };
 
 // One for each file of each named or enrolled face in a photo, and of each photo with no face.
@@ -31,9 +34,11 @@ std::vector<FiledPhoto> filed_photos(const Gallery& gallery);
 // The embeddings of those photos of the person that show nobody else.
 Matrix sole_faces_of(const Gallery& gallery, const std::string& name);
 
-// Takes the names from `outdated` and files `added`, whose embeddings come from `encoder`, whole or
-// not at all. A face that a scan has stored gets the name, and is not added again.
-void file_photos(Gallery& gallery, const EncoderIdentity& encoder, const Calibration& calibration,
-                 std::span<const FiledPhoto> added, std::span<const FaceId> outdated);
+// Files `added`, whose embeddings come from `encoder`, and takes the names from `outdated`, whole
+// or not at all. A face that a scan has stored gets the name, and is not added again. What a user
+// did to an earlier version of a photo comes first. Returns how many faces it filed.
+Index file_photos(Gallery& gallery, const EncoderIdentity& encoder, const Calibration& calibration,
+                  VersionIndex* versions, std::span<const FiledPhoto> added,
+                  std::span<const FaceId> outdated);
 
 }  // namespace facespan

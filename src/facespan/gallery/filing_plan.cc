@@ -54,10 +54,12 @@ class Planner {
     return photo;
   }
 
-  bool was_filed(const FiledPhoto& photo) const {
-    return std::ranges::any_of(under(by_hash_, photo.sha256), [&](const FiledPhoto* stored) {
-      return stored->filed_as == photo.filed_as;
-    });
+  // Since when the photo has been enrolled under its name, if it has.
+  std::optional<std::int64_t> filed_since(const FiledPhoto& photo) const {
+    for (const FiledPhoto* stored : under(by_hash_, photo.sha256)) {
+      if (stored->filed_as == photo.filed_as) return stored->filed_at;
+    }
+    return std::nullopt;
   }
 
   void settle(Filing& filing, const Wanted& wanted, bool replace_changed) const {
@@ -73,19 +75,19 @@ class Planner {
              std::filesystem::exists(stored->file.path, unreachable);
     });
     for (const FiledPhoto* stored : copies) {
-      if (stored->stored_face == 0 || same_person(*stored, photo)) {
+      if (stored->stored_face == 0) {
+        if (!stored->search_was_limited) recognise(filing, *stored, wanted);
+      } else if (same_person(*stored, photo)) {
         recognise(filing, *stored, wanted);
       } else if (stored->content.face_count <= 1 && !is_wanted(*stored) && !is_elsewhere_too) {
-        filing.outdates.push_back(
-            stored->stored_face);  // Its one face has been given another name.
+        filing.displaces.emplace_back(stored->stored_face, stored->box);
       }
     }
+    photo.replaces = replace_changed;
     for (const FiledPhoto* stored : under(by_path_, photo.file.path)) {
-      if (!replace_changed || !same_person(*stored, photo) || is_wanted(*stored)) continue;
-      if (bears_name_of(*stored, photo)) {
+      if (replace_changed && stored->filed_as == photo.filed_as && bears_name_of(*stored, photo) &&
+          !is_wanted(*stored)) {
         filing.outdates.push_back(stored->stored_face);
-      } else {
-        photo.corrected = stored->stored_face;
       }
     }
   }
@@ -94,6 +96,7 @@ class Planner {
   static void recognise(Filing& filing, const FiledPhoto& stored, const Wanted& wanted) {
     FiledPhoto& photo = filing.photo;
     photo.media = stored.media;
+    photo.box = stored.box;
     if (filing.state == Filing::State::kKnown) return;
     const bool is_newly_filed =
         stored.stored_face != 0 && !wanted.contains({stored.filed_as, stored.sha256});
@@ -128,20 +131,26 @@ std::vector<Filing> plan_filings(const Gallery& gallery, std::span<const Labelle
   }
   std::erase_if(filings, [](const Filing& filing) { return filing.photo.sha256.empty(); });
 
-  // A name that is typed anew may mean someone new, unless it comes with a photo that it had.
-  std::set<std::string> continued;
+  // The photos that a name had show whom it means, as a name that was given up may be in use again.
+  std::map<std::string, std::int64_t> since;
   for (const Filing& filing : filings) {
-    if (replace_changed || planner.was_filed(filing.photo)) continued.insert(filing.photo.filed_as);
+    if (const auto edit = planner.filed_since(filing.photo)) {
+      std::int64_t& earliest = since.try_emplace(filing.photo.filed_as, *edit).first->second;
+      earliest = std::min(earliest, *edit);
+    }
   }
+  const auto renamings_of = [&](const FiledPhoto& photo) {
+    if (since.contains(photo.filed_as))
+      return Renamings::after(gallery, photo.person, since[photo.filed_as]);
+    // With none, a folder still stands for its person, but a name that is typed may be someone new.
+    return replace_changed ? Renamings::of(gallery, photo.person)
+                           : Renamings::none(gallery, photo.person);
+  };
   Wanted wanted;
   std::map<std::string, Renamings> renamings;  // From the first spelling of each name.
   for (Filing& filing : filings) {
     FiledPhoto& photo = filing.photo;
-    if (!renamings.contains(photo.filed_as)) {
-      renamings[photo.filed_as] = continued.contains(photo.filed_as)
-                                      ? Renamings::of(gallery, photo.person)
-                                      : Renamings::none(gallery, photo.person);
-    }
+    if (!renamings.contains(photo.filed_as)) renamings[photo.filed_as] = renamings_of(photo);
     photo.renamings = renamings[photo.filed_as];
     photo.person = photo.renamings.name;
     if (!wanted.emplace(photo.filed_as, photo.sha256).second) filing.state = Filing::State::kCopy;

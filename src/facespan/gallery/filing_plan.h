@@ -20,7 +20,11 @@ struct Filing {
   LabelledPhoto given;
   FiledPhoto photo;
   State state = State::kNew;
-  std::vector<FaceId> outdates;  // What goes when this one is filed.
+  std::vector<FaceId> outdates;  // What was enrolled from its file before that changed.
+
+  // The faces that its photo was labelled with, if it has but one face. One that lies where this
+  // filing's does is that face, and gives up its name.
+  std::vector<std::pair<FaceId, Box>> displaces;
 };
 
 // The photos in their order, but each person's together. Only files that the gallery does not know

@@ -1,7 +1,9 @@
 #include "facespan/gallery/folder_searches.h"
 
 #include "facespan/core/json_values.h"
+#include "facespan/gallery/contents.h"
 #include "facespan/gallery/database.h"
+#include "facespan/media/image_file.h"
 
 namespace facespan {
 
@@ -48,6 +50,34 @@ void FolderSearches::remember(Gallery& gallery, const Path& root, const std::str
     Sql(gallery, "INSERT INTO folders VALUES (?, ?)", root.native(), search).exec();
     searches_[root] = search;
   });
+}
+
+void FolderSearches::follow_move(Gallery& gallery, const Path& root,
+                                 std::span<const PhotoFile> files) {
+  constexpr int kFilesToGoBy = 20;
+  const auto is_gone = [](const Path& path) {
+    std::error_code unreachable;
+    return !std::filesystem::exists(path, unreachable);
+  };
+  if (std::ranges::none_of(searches_ | std::views::keys, is_gone) ||
+      Sql(gallery, "SELECT 1 FROM files WHERE " + kAtOrBelow, root.native()).first()) {
+    return;
+  }
+  const auto is_below = [&](const PhotoFile& file) {
+    return stored_path(file.path).native().starts_with(root.native() + '/');
+  };
+  for (const PhotoFile& file :
+       files | std::views::filter(is_below) | std::views::take(kFilesToGoBy)) {
+    if (!std::filesystem::is_regular_file(file.path)) continue;
+    const FileStamp now = FileStamp::of(file.path);  // Moving a file keeps its time.
+    Sql same(gallery, "SELECT path FROM files WHERE bytes = ? AND modified = ?", now.bytes,
+             now.modified);
+    const Path before = same.executeStep() ? same.text(0) : "";
+    same.reset();
+    if (before.empty() || !is_gone(before)) continue;
+    remember(gallery, root, std::string(of(before)));
+    return;
+  }
 }
 
 }  // namespace facespan

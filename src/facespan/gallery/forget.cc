@@ -19,16 +19,24 @@ constexpr double kStrangerChance = 0.001;
 // Showing a stranger costs a glance, and a face that is missed stays.
 constexpr double kLookAlikeRate = 0.003;
 
-// The name, and those that the person had before and that nobody has now.
+// The name, and those that the person had before, unless someone else has or had one too.
 Keys names_of(const Gallery& gallery, const std::string& name) {
-  Keys keys{name_key(name)};
-  for (Sql former(gallery,
-                  "SELECT DISTINCT former_labels.name FROM faces JOIN former_labels ON face = id "
-                  "WHERE name_key = ? AND former_labels.name IS NOT NULL",
-                  name_key(name));
+  const std::string key = name_key(name);
+  Keys keys{key};
+  Keys others;
+  for (Sql former(
+           gallery,
+           "SELECT former_labels.name, name_key = ?1 FROM faces JOIN former_labels ON face = id "
+           "WHERE name_key IS NOT NULL AND former_labels.name IS NOT NULL UNION "
+           "SELECT filed_as, name_key = ?1 FROM faces WHERE name_key IS NOT NULL AND filed_as IS "
+           "NOT NULL",
+           key);
        former.executeStep();) {
-    if (!gallery.spelling_of(former.text(0))) keys.insert(name_key(former.text(0)));
+    (former.integer(1) != 0 ? keys : others).insert(name_key(former.text(0)));
   }
+  std::erase_if(keys, [&](const std::string& one) {
+    return one != key && (others.contains(one) || gallery.spelling_of(one));
+  });
   return keys;
 }
 
@@ -63,6 +71,7 @@ void scrub_labels(Gallery& gallery, const Keys& keys) {
   }
   for (const std::string& key : keys) {
     Sql(gallery, "UPDATE faces SET filed_as = NULL WHERE filed_as = ?", key).exec();
+    Sql(gallery, "UPDATE erased SET filed_as = NULL WHERE filed_as = ?", key).exec();
   }
   for (const std::int64_t edit : edits) Sql(gallery, "DELETE FROM edits WHERE id = ?", edit).exec();
 }
@@ -72,7 +81,8 @@ std::set<MediaId> erase_faces(Gallery& gallery, std::span<const FaceId> faces,
                               const std::string& key) {
   // Another process may have named one since the plan was made.
   const std::string theirs = " FROM faces WHERE id = ? AND coalesce(name_key = ?, 1)";
-  Sql mark(gallery, "INSERT INTO erased SELECT media, x, y, width, height, start, end" + theirs);
+  Sql mark(gallery,
+           "INSERT INTO erased SELECT media, x, y, width, height, start, end, filed_as" + theirs);
   Sql erase(gallery, "DELETE" + theirs + " RETURNING media");
   std::set<MediaId> photos;
   for (const FaceId face : faces) {
@@ -111,16 +121,13 @@ Erasure plan_erasure(const Gallery& gallery, const std::optional<std::string>& n
 
   const Calibration calibration = gallery.calibration();
   const Snapshot snapshot(gallery);
-  const auto unnamed_hits = [&](double rate) {
-    std::vector<Hit> hits = find_person(gallery, *name, calibration, {rate}).hits;
-    std::erase_if(hits, [](const Hit& hit) { return hit.face.label.name.has_value(); });
-    return hits;
-  };
   std::set<FaceId> sure;
-  for (const Hit& hit : unnamed_hits(std::max(kStrangerChance / unnamed, 1e-9)))
+  for (const Hit& hit :
+       unnamed_faces_of(gallery, *name, calibration, std::max(kStrangerChance / unnamed, 1e-9))) {
     sure.insert(hit.face.id);
+  }
   erasure.unnamed.assign(sure.begin(), sure.end());
-  erasure.look_alikes = unnamed_hits(kLookAlikeRate);
+  erasure.look_alikes = unnamed_faces_like(gallery, *name, calibration, kLookAlikeRate);
   std::erase_if(erasure.look_alikes, [&](const Hit& hit) { return sure.contains(hit.face.id); });
   return erasure;
 }

@@ -31,6 +31,7 @@ constexpr const char* kFromFormat2 = R"(
   CREATE TABLE folders (
     path TEXT PRIMARY KEY,
     search TEXT NOT NULL);
+  ALTER TABLE erased ADD COLUMN filed_as TEXT;
   ALTER TABLE edits ADD COLUMN former_name TEXT;
 
   -- Names that look the same are now one name, with one spelling.

@@ -26,7 +26,8 @@ void use_encoder(Gallery& gallery, const EncoderIdentity& identity) {
 MediaId store_media(Gallery& gallery, const Content& content) {
   return *Sql(gallery,
               "INSERT INTO media (fingerprint, width, height, seconds, face_count, hash) "
-              "VALUES (?, ?, ?, ?, ?5, nullif(?6, x'')) ON CONFLICT DO UPDATE SET face_count = ?5, "
+              "VALUES (?, ?, ?, ?, ?5, nullif(?6, x'')) ON CONFLICT DO UPDATE SET face_count = "
+              "max(face_count, ?5), "
               "hash = coalesce(hash, excluded.hash) RETURNING id",
               content.fingerprint, content.size.width, content.size.height, content.seconds,
               content.face_count, as_blob(content.hash))

@@ -11,8 +11,11 @@ Renamings Renamings::none(const Gallery& gallery, const std::string& label) {
 Renamings Renamings::of(const Gallery& gallery, const std::string& label) {
   const std::optional<std::int64_t> since =
       Sql(gallery, "SELECT min(filed_at) FROM faces WHERE filed_as = ?", name_key(label)).first();
-  if (!since) return none(gallery, label);
-  Renamings result{.name = label, .since = *since};
+  return since ? after(gallery, label, *since) : none(gallery, label);
+}
+
+Renamings Renamings::after(const Gallery& gallery, const std::string& label, std::int64_t since) {
+  Renamings result{.name = label, .since = since};
   for (Sql edits(gallery,
                  "SELECT id, former_name, name FROM edits WHERE id > ? AND former_name IS NOT NULL "
                  "ORDER BY id",

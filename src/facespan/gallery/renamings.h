@@ -19,6 +19,9 @@ struct Renamings {
   // For a name that nothing has happened to yet.
   static Renamings none(const Gallery& gallery, const std::string& label);
 
+  static Renamings after(const Gallery& gallery, const std::string& label, std::int64_t since);
+
+  // Since it was first enrolled.
   static Renamings of(const Gallery& gallery, const std::string& label);
 };
 

@@ -7,11 +7,13 @@ namespace {
 
 std::vector<Place> places_in(const Gallery& gallery, const std::string& table, MediaId media) {
   std::vector<Place> places;
-  for (Sql query(gallery,
-                 "SELECT x, y, width, height, start, end FROM " + table + " WHERE media = ?",
-                 media);
+  for (Sql query(
+           gallery,
+           "SELECT x, y, width, height, start, end, filed_as FROM " + table + " WHERE media = ?",
+           media);
        query.executeStep();) {
     places.push_back({query.box(0)});
+    if (!query.isColumnNull(6)) places.back().filed_as = query.text(6);
     if (!query.isColumnNull(4)) {
       places.back().span = {query.getColumn(4).getDouble(), query.getColumn(5).getDouble()};
     }
@@ -36,9 +38,10 @@ std::vector<Place> erased_places(const Gallery& gallery, MediaId media) {
   return places_in(gallery, "erased", media);
 }
 
-Index replace_found_faces(Gallery& gallery, MediaId media, std::span<const NewFace> faces) {
+Index store_found_faces(Gallery& gallery, MediaId media, std::span<const NewFace> faces,
+                        bool replace) {
   const std::vector<Place> before = places_in(gallery, "faces", media);
-  Sql(gallery, "DELETE FROM faces WHERE media = ? AND NOT " + kTouched, media).exec();
+  if (replace) Sql(gallery, "DELETE FROM faces WHERE media = ? AND NOT " + kTouched, media).exec();
   const std::vector<Place> kept = places_in(gallery, "faces", media);
   const std::vector<Place> erased = erased_places(gallery, media);
   Index added = 0;

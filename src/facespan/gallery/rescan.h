@@ -10,15 +10,17 @@ namespace facespan {
 struct Place {
   Box box;
   std::optional<TimeSpan> span;
+  std::optional<std::string> filed_as;  // The key of another's name that it was enrolled under.
 
   bool holds(const Box& other, const std::optional<double>& time) const;
 };
 
 std::vector<Place> erased_places(const Gallery& gallery, MediaId media);
 
-// Makes `faces` those of the photo or video, but for the forgotten ones. Of the faces that it had,
-// those that a user has touched stay, and so keep others from their places. Returns how many of the
-// faces are new.
-Index replace_found_faces(Gallery& gallery, MediaId media, std::span<const NewFace> faces);
+// Adds `faces` to the photo or video, but for the forgotten ones and those that it has. With
+// `replace`, the faces that it had go first, unless a user has touched them. Returns how many are
+// new.
+Index store_found_faces(Gallery& gallery, MediaId media, std::span<const NewFace> faces,
+                        bool replace);
 
 }  // namespace facespan

@@ -70,8 +70,7 @@ ScannedFile read_for_scan(const FileStamp& file, const FaceReader& reader,
       video, reader.detector(), {.recognition = Recognition(reader.encoder(), calibration)},
       [&](const Track& track) { scanned.faces.push_back(NewFace::of(track)); });
 
-  scanned.content = {scanned.sha256, followed.size, followed.seconds,
-                     static_cast<int>(scanned.faces.size())};
+  scanned.content = Content::of(file.path, scanned.sha256, followed, scanned.faces);
   scanned.flaw = followed.flaw;
   return scanned;
 }
@@ -94,8 +93,12 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
   }
   const PhotoListing listing = list_photos(present, Media::kPhotosAndVideos);
   report_.skipped = listing.skipped;
-  if (search) {
-    for (const Path& input : inputs) searches_.remember(gallery, root_of(input), *search);
+  for (const Path& input : inputs) {
+    if (search) {
+      searches_.remember(gallery, root_of(input), *search);
+    } else {
+      searches_.follow_move(gallery, root_of(input), listing.photos);
+    }
   }
 
   std::unordered_set<std::string> listed;
@@ -240,11 +243,14 @@ void Scan::store(const ScannedFile& scanned) {
   }
   if (!is_searched) {
     Sql(gallery_, "UPDATE media SET scanned = 1 WHERE id = ?", media).exec();
-    report_.faces += replace_found_faces(gallery_, media, scanned.faces);
+    // A copy in a folder that is searched otherwise keeps the faces that were found there.
+    const bool is_only_search = std::ranges::all_of(
+        gallery_.media(media).paths,
+        [&](const Path& path) { return searches_.of(path) == searches_.of(scanned.file.path); });
+    report_.faces += store_found_faces(gallery_, media, scanned.faces, is_only_search);
   }
   for (const EarlierVersion& version : versions) {
-    const auto carried = carry_labels(gallery_, version, media, thumbnail, calibration_);
-    carried_.insert(carried.begin(), carried.end());
+    carry_labels(gallery_, version, media, thumbnail, calibration_);
     replaced_.try_emplace(version.media);
   }
 }
@@ -279,6 +285,8 @@ void Scan::drop_deleted_files() {
     for (const Path& path : deleted) {
       if (const auto media = remove.with(path.native()).first()) replaced_[*media] = path;
     }
+    for (const Path& root : former_roots_)
+      searches_.remember(gallery_, root, std::string(searches_.of(root.parent_path())));
     for (const MediaId media : replaced_ | std::views::keys) drop_if_abandoned(gallery_, media);
   });
 }
@@ -299,8 +307,9 @@ void Scan::attach_to_later_versions() {
         std::vector<Box> boxes;
         for (const StoredFace& one : gallery_.faces(gallery_.faces_in(to)))
           boxes.push_back(one.face.box);
-        const EarlierVersion version = place_version(gallery_, from, later, boxes);
+        const EarlierVersion version = place_version(gallery_, from, to, later, boxes);
         if (!version.placement) return;
+        carry_erasures(gallery_, version, to, later);
         carry_labels(gallery_, version, to, later, calibration_);
         drop_if_abandoned(gallery_, from);
       });
@@ -317,7 +326,7 @@ ScanReport Scan::finish() {
   const Snapshot snapshot(gallery_);
   for (const auto& [media, path] : replaced_) {
     for (const StoredFace& face : gallery_.faces(homeless_faces(gallery_, media))) {
-      if (path.empty() || !face.label.name || carried_.contains(face.id)) continue;
+      if (path.empty() || !face.label.name) continue;
       report_.lost_labels.push_back({face.id, *face.label.name, path});
     }
   }

@@ -94,7 +94,6 @@ class Scan {
   std::set<Path> unlisted_;  // Known from below the inputs, but not found there now.
   std::set<Path> former_roots_;
   std::map<MediaId, Path> replaced_;  // Held by a file that now holds something else, or is gone.
-  std::set<FaceId> carried_;
   std::map<std::string, std::vector<FileStamp>> pending_;
   std::vector<ScannedFile> taken_;
   std::chrono::steady_clock::time_point last_commit_ = std::chrono::steady_clock::now();

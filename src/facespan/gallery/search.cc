@@ -43,7 +43,7 @@ Found limits_of(const Gallery& gallery, const FindOptions& options) {
 }
 
 // The faces that are at least so similar to `sought` and not too poor, and those of `always` (which
-// is sorted), unless their files are gone or they were called no face.
+// is sorted).
 std::vector<StoredFace> resembling(const Gallery& gallery, VectorView sought, float least,
                                    std::span<const FaceId> always = {}) {
   std::vector<FaceId> ids;
@@ -56,11 +56,16 @@ std::vector<StoredFace> resembling(const Gallery& gallery, VectorView sought, fl
   }
   std::vector<StoredFace> faces = gallery.faces(ids);
   std::erase_if(faces, [&](const StoredFace& face) {
-    return face.paths.empty() || face.label.state == FaceState::kNotAFace ||
-           (is_too_poor(face.face) && !std::ranges::binary_search(always, face.id));
+    return is_too_poor(face.face) && !std::ranges::binary_search(always, face.id);
   });
   return faces;
 }
+
+bool cannot_be_shown(const Hit& hit) {
+  return hit.face.paths.empty() || hit.face.label.state == FaceState::kNotAFace;
+}
+
+bool has_name(const Hit& hit) { return hit.face.label.name.has_value(); }
 
 // Best first. A person is in a photo once: as the face with their name if there is one, or else as
 // the best.
@@ -123,21 +128,24 @@ void compare_with(VectorView own_template, const Matcher& matcher, int person,
   }
 }
 
-}  // namespace
+enum class Rivals { kHeeded, kIgnored };
 
-Found find_person(const Gallery& gallery, const std::string& name, const Calibration& calibration,
-                  const FindOptions& options) {
+// The faces with the name, and the unnamed ones that pass for the person.
+std::vector<Hit> hits_for(const Gallery& gallery, const std::string& name,
+                          const Calibration& calibration, double rate, Rivals rivals) {
   const Snapshot snapshot(gallery);
   const std::string spelling = gallery.person(name).name;
-  Found found = limits_of(gallery, options);
-  const double rate = found.false_match_rate;
   auto people = EnrolledPeople::of(gallery);
-  const std::optional<int> person = people.number_of(name);
+  std::optional<int> person = people.number_of(name);
   if (!person) {
     throw InputError(
         "no face of {} can be compared; enrol a clearer photo, or if the encoder has changed, run "
         "'facespan reembed' with their photos in reach",
         spelling);
+  }
+  if (rivals == Rivals::kIgnored) {
+    people = {{spelling}, {people.known.templates.row(*person)}};
+    person = 0;
   }
   const Matcher matcher = Matcher::for_pairs(std::move(people.known), calibration, rate);
   const Vector first_template = matcher.templates().row(*person);
@@ -161,12 +169,40 @@ Found find_person(const Gallery& gallery, const std::string& name, const Calibra
     compare_with(template_of(stacked(trusted).colwise().mean()), matcher, *person, faces);
   }
 
+  std::vector<Hit> hits;
   for (Candidate& one : faces) {
     if (!one.face.label.name && !one.best.passes()) continue;
-    found.hits.push_back({std::move(one.face), one.best.similarity, one.best.threshold});
+    hits.push_back({std::move(one.face), one.best.similarity, one.best.threshold});
   }
-  rank_one_per_photo(found.hits, named);
+  return hits;
+}
+
+}  // namespace
+
+Found find_person(const Gallery& gallery, const std::string& name, const Calibration& calibration,
+                  const FindOptions& options) {
+  const Snapshot snapshot(gallery);
+  Found found = limits_of(gallery, options);
+  found.hits = hits_for(gallery, name, calibration, found.false_match_rate, Rivals::kHeeded);
+  std::erase_if(found.hits, cannot_be_shown);
+  rank_one_per_photo(found.hits, gallery.faces_of(name));
   return found;
+}
+
+std::vector<Hit> unnamed_faces_of(const Gallery& gallery, const std::string& name,
+                                  const Calibration& calibration, double rate) {
+  std::vector<Hit> hits = hits_for(gallery, name, calibration, rate, Rivals::kHeeded);
+  rank_one_per_photo(hits, gallery.faces_of(name));
+  std::erase_if(hits, has_name);
+  return hits;
+}
+
+std::vector<Hit> unnamed_faces_like(const Gallery& gallery, const std::string& name,
+                                    const Calibration& calibration, double rate) {
+  std::vector<Hit> hits = hits_for(gallery, name, calibration, rate, Rivals::kIgnored);
+  std::erase_if(hits, has_name);
+  std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
+  return hits;
 }
 
 Found find_face(const Gallery& gallery, const EmbeddedFace& sought, const Calibration& calibration,
@@ -182,6 +218,7 @@ Found find_face(const Gallery& gallery, const EmbeddedFace& sought, const Calibr
     if (!comparison.passes()) continue;
     found.hits.push_back({std::move(faces[row]), comparison.similarity, comparison.threshold});
   }
+  std::erase_if(found.hits, cannot_be_shown);
   rank_one_per_photo(found.hits);
   return found;
 }

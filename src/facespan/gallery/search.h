@@ -30,6 +30,14 @@ struct Found {
 Found find_person(const Gallery& gallery, const std::string& name, const Calibration& calibration,
                   const FindOptions& options = {});
 
+// The unnamed ones of those, also if their files are gone or they were called no face.
+std::vector<Hit> unnamed_faces_of(const Gallery& gallery, const std::string& name,
+                                  const Calibration& calibration, double rate);
+
+// Likewise, but also those that are more like someone else, or share a photo with a likelier one.
+std::vector<Hit> unnamed_faces_like(const Gallery& gallery, const std::string& name,
+                                    const Calibration& calibration, double rate);
+
 // Whether the person has a face to search by: one that has an embedding and is not too poor.
 bool can_be_compared(const Gallery& gallery, const std::string& name);
 

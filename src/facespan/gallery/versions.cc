@@ -38,11 +38,13 @@ std::vector<Box> boxes_in(const Gallery& gallery, MediaId media) {
 
 }  // namespace
 
-EarlierVersion place_version(const Gallery& gallery, MediaId media, const Thumbnail& later,
-                             std::span<const Box> boxes) {
+EarlierVersion place_version(const Gallery& gallery, MediaId media, MediaId to,
+                             const Thumbnail& later, std::span<const Box> boxes) {
   EarlierVersion version{media, later.gray.empty() ? std::nullopt : stored_hash(gallery, media)};
-  if (!version.hash) return version;
-  for (const Placement& whole : whole_placements(gallery.media(media).size, later.size)) {
+  const StoredMedia earlier = gallery.media(media);
+  const double longer = gallery.media(to).seconds.value_or(-1) - earlier.seconds.value_or(-1);
+  if (!version.hash || std::abs(longer) >= 0.5) return version;
+  for (const Placement& whole : whole_placements(earlier.size, later.size)) {
     if (!version.placement && version.hash->agrees(later, whole)) version.placement = whole;
   }
   if (!version.placement) {
@@ -63,7 +65,7 @@ VersionIndex::VersionIndex(const Gallery& gallery, const Calibration& calibratio
   std::map<MediaId, Labelled> photos;
   for (Sql query(gallery,
                  "SELECT media, id, confidence = 1, path FROM faces LEFT JOIN files USING (media) "
-                 "WHERE time IS NULL AND successor IS NULL AND " +
+                 "WHERE successor IS NULL AND " +
                      kTouched);
        query.executeStep();) {
     Labelled& photo = photos[query.integer(0)];
@@ -112,7 +114,7 @@ std::vector<EarlierVersion> VersionIndex::versions_of(MediaId media, const Conte
   std::ranges::transform(faces, boxes.begin(), [](const NewFace& one) { return one.face.box; });
   const Thumbnail& later = content.thumbnail;
   std::vector<EarlierVersion> versions;
-  if (before) versions.push_back(place_version(gallery_, *before, later, boxes));
+  if (before) versions.push_back(place_version(gallery_, *before, media, later, boxes));
   if (later.gray.empty()) return versions;
 
   std::set<MediaId> candidates;
@@ -136,7 +138,7 @@ std::vector<EarlierVersion> VersionIndex::versions_of(MediaId media, const Conte
   }
   for (const MediaId candidate : candidates) {
     if (candidate == media || candidate == before) continue;
-    EarlierVersion version = place_version(gallery_, candidate, later, boxes);
+    EarlierVersion version = place_version(gallery_, candidate, media, later, boxes);
     if (version.placement) versions.push_back(std::move(version));
   }
   return versions;

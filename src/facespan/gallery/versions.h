@@ -18,9 +18,9 @@ struct EarlierVersion {
   std::optional<Placement> placement;
 };
 
-// `boxes` are those of the faces in `later`.
-EarlierVersion place_version(const Gallery& gallery, MediaId media, const Thumbnail& later,
-                             std::span<const Box> boxes);
+// `later` is of the photo or video `to`, and `boxes` are those of its faces.
+EarlierVersion place_version(const Gallery& gallery, MediaId media, MediaId to,
+                             const Thumbnail& later, std::span<const Box> boxes);
 
 // The photos that matter as earlier versions wherever a file lies: those in which someone was
 // forgotten, and the labelled ones whose files are gone.

@@ -145,7 +145,7 @@ PerceptualHash::PerceptualHash(const Thumbnail& photo, float largest_face) : siz
                       std::max(cvFloor(size_.height / side + 0.01), 1));
   bytes_ = {static_cast<char>(grid.width), static_cast<char>(grid.height)};
   bytes_.resize(kHeader + grid.area());
-  for_each_step(cells_in(sums_of(photo), size_, {{1, 0, 0, 0, 1, 0}}, size_, grid),
+  for_each_step(cells_in(sums_of(photo), size_, {}, size_, grid),
                 [&](int row, int column, bool downward, float step) {
                   const int digit = step > 1 ? 1 : step < -1 ? 2 : 0;
                   char& cell = bytes_[kHeader + row * grid.width + column];
@@ -164,9 +164,10 @@ PerceptualHash::Agreement PerceptualHash::agreement(const cv::Mat& sums, cv::Siz
                                                     const Placement& placement,
                                                     const Box& part) const {
   const cv::Size grid(bytes_[0], bytes_[1]);
+  Cells cells = cells_in(sums, other, placement, size_, grid);
+  cells.setTo(NAN, cells > 245);  // Brightening has burnt out what was there.
   Agreement result;
-  for_each_step(cells_in(sums, other, placement, size_, grid), [&](int row, int column,
-                                                                   bool downward, float step) {
+  for_each_step(cells, [&](int row, int column, bool downward, float step) {
     if (std::isnan(step) || (cell_of(size_, grid, row, column) & part).empty()) return;
     const int digit = bytes_[kHeader + row * grid.width + column] / place_value(downward) % 3;
     if (digit == 0 && std::abs(step) <= 1) return;

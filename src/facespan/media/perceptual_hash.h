@@ -12,7 +12,7 @@ namespace facespan {
 
 // Where the points of one version of a photo lie in another.
 struct Placement {
-  cv::Matx23f matrix;
+  cv::Matx23f matrix = cv::Matx23f::eye();
 
   cv::Point2f operator()(cv::Point2f point) const;
   Box operator()(const Box& box) const;

@@ -47,8 +47,7 @@ TEST(PerceptualHash, FindsACropFromABoxThatHasMovedALittle) {
 TEST(PerceptualHash, AFaceSpansAtMostEightCells) {
   const std::string bytes = PerceptualHash(Thumbnail::of(landscape(1)), 280).bytes();
   EXPECT_EQ(bytes.size(), 2 + 12 * 8);  // Cells of 35 pixels.
-  EXPECT_FALSE(PerceptualHash(bytes.substr(1), {420, 300})
-                   .agrees(Thumbnail::of(landscape(1)), {{1, 0, 0, 0, 1, 0}}));
+  EXPECT_FALSE(PerceptualHash(bytes.substr(1), {420, 300}).agrees(Thumbnail::of(landscape(1)), {}));
 }
 
 }  // namespace
