@@ -161,11 +161,12 @@ paths:
       responses:
         "200": {description: The face, content: {application/json: {schema: &face {$ref: "#/components/schemas/Face"}}}}
         default: *error
-  /api/forget:
+  /api/look-alikes:
     get:
       summary: What forgetting `person` would erase, and the look-alikes that it would leave
       parameters: [{name: person, in: query, required: true, schema: {type: string}}]
       responses: {"200": {$ref: "#/components/responses/Erasure"}, default: *error}
+  /api/forget:
     post:
       summary: As `facespan forget --yes`, for `person` and the unnamed `faces`; either may be left out
       requestBody: *edit

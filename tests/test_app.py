@@ -134,9 +134,11 @@ def test_a_person_is_corrected_merged_and_forgotten_on_a_narrow_screen(
 
 def test_forgetting_erases_only_the_look_alikes_that_are_ticked(look_alike, page):  # noqa: F811
     with Served(look_alike) as server:
-        first, *others = (face["id"] for face in server.get("forget", person="Ada")["look_alikes"])
+        plan = server.get("look-alikes", person="Ada")
+        first, *others = (face["id"] for face in plan["look_alikes"])
         page.goto(server.url)
-        page.get_by_role("link", name="Ada").first.click()
+        expect(page.get_by_role("link", name="Review")).to_be_visible()
+        page.evaluate("location.hash = '#/person?name=Ada'")
         page.get_by_role("button", name="Forget…").click()
         page.get_by_role("checkbox", name=f"Erase face {first}", exact=True).check()
         page.get_by_role("button", name="Forget for good").click()

@@ -9,6 +9,7 @@ import { People } from "./pages/people";
 import { Photos } from "./pages/photos";
 import { Review } from "./pages/review";
 import { SearchPage } from "./pages/search";
+import { Remains } from "./parts/forget";
 import { JobBar } from "./parts/job";
 import { Failure, Spinner } from "./parts/states";
 import { Viewer } from "./parts/viewer";
@@ -110,6 +111,7 @@ function App(): ComponentChild {
         ) : status ? (
           <>
             <JobBar status={status} />
+            <Remains />
             {pageFor(page, route.searchParams, status)}
             <Names />
           </>

@@ -10,6 +10,8 @@ export interface State {
   failure?: string;
   version: number;
   toast?: { text: string; failed?: boolean };
+  // What the last forgetting could not erase.
+  remains?: string;
   // The photo or video that is open over the page.
   viewing?: { media: number; face?: number };
 }

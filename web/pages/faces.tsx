@@ -5,12 +5,12 @@ import { useRef, useState } from "preact/hooks";
 import type { Query } from "../api";
 import { useData, useKeys } from "../hooks";
 import { Confirm } from "../parts/dialog";
-import { Forget, forgottenText } from "../parts/forget";
+import { Forget, forget } from "../parts/forget";
 import { PagedGrid } from "../parts/grid";
 import { NameField } from "../parts/name_field";
 import { FacePicture, view } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
-import { change, edit, link } from "../store";
+import { edit, link } from "../store";
 import { counted, sameName } from "../text";
 import type { Edit, Face, Person } from "../types";
 
@@ -140,9 +140,7 @@ function PersonHeader({
         <Forget
           name={name}
           onClose={() => setForgetting(false)}
-          onConfirm={(faces) =>
-            leaveAfter(change("forget", { person: name, faces }, forgottenText), link("people"))
-          }
+          onConfirm={(faces) => leaveAfter(forget(name, faces), link("people"))}
         />
       )}
     </>

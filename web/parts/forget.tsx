@@ -2,16 +2,37 @@ import type { ComponentChild } from "preact";
 import { useState } from "preact/hooks";
 import { address } from "../api";
 import { useData } from "../hooks";
+import { change, update, useStore } from "../store";
 import { counted } from "../text";
 import type { Erasure } from "../types";
 import { Dialog } from "./dialog";
 import { FacePicture } from "./pictures";
 import { Pending } from "./states";
 
-export function forgottenText({ paths_to_rename: paths, incomplete }: Erasure): string {
-  if (incomplete) return `Forgotten, but ${incomplete}`;
-  if (paths.length === 0) return "Forgotten";
-  return `Forgotten. The name is still in the path of ${counted(paths.length, "photo")} with other people, such as ${paths[0]}`;
+function remainsText({ paths_to_rename: paths, incomplete }: Erasure): string {
+  const renaming =
+    paths.length > 0 &&
+    `The name is still in the path of ${counted(paths.length, "photo")} with other people, such as ${paths[0]}`;
+  return [incomplete, renaming].filter(Boolean).join("\n");
+}
+
+export async function forget(person: string, faces: number[]): Promise<Erasure | undefined> {
+  const erasure = await change<Erasure>("forget", { person, faces }, () => "Forgotten");
+  if (erasure) update({ remains: remainsText(erasure) });
+  return erasure;
+}
+
+// It stays until it is closed, as it asks the user to do something.
+export function Remains(): ComponentChild {
+  const { remains } = useStore();
+  return (
+    remains && (
+      <div class="notice">
+        <div>{remains}</div>
+        <button onClick={() => update({ remains: undefined })}>Close</button>
+      </div>
+    )
+  );
 }
 
 interface Props {
@@ -21,7 +42,7 @@ interface Props {
 }
 
 export function Forget({ name, onClose, onConfirm }: Props): ComponentChild {
-  const loading = useData<Erasure>(address("forget", { person: name }));
+  const loading = useData<Erasure>(address("look-alikes", { person: name }));
   const [ticked, setTicked] = useState<number[]>([]);
   const toggle = (id: number): void =>
     setTicked((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]));

@@ -75,6 +75,8 @@ Calibration Calibration::fit(const LabelledEmbeddings& faces, MatrixView cohort,
   const std::vector<float> ratios = strangers.ratios(result.widest_spacing);
   const float hundredth = quantile(ratios, 0.01);
   fit_tail(result, 0.1, quantile(ratios, 0.1), hundredth);
+  // Without a cohort nothing but these few people vouches for the tail, so allow for its error.
+  if (cohort.rows() == 0) result.median -= result.spread / std::sqrt(static_cast<float>(people));
 
   const auto passing = std::ranges::count_if(same.ratios(result.widest_spacing),
                                              [&](float ratio) { return ratio < hundredth; });

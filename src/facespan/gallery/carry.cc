@@ -13,9 +13,6 @@ constexpr double kSamePersonRate = 1e-4;
 // For a face in the right place of the same picture, which need only not be someone else's.
 constexpr double kSamePlaceRate = 0.01;
 
-// Two pictures of one person are seldom this alike, but a face and its straightened self are.
-constexpr double kVeryFaceRate = 1e-9;
-
 std::optional<double> time_of(const StoredFace& face) {
   return face.span ? std::optional(face.time) : std::nullopt;
 }
@@ -188,16 +185,13 @@ void carry_labels(Gallery& gallery, const EarlierVersion& from, MediaId to, cons
   if (touched.empty()) return;
   const Matrix embeddings = embeddings_of(gallery, touched);
   Heirs heirs(gallery, from, to, later, calibration);
-  const auto very_face = MatchRule::for_pairs(calibration, kVeryFaceRate);
   for (Index row = 0; row < std::ssize(touched); ++row) {
     const StoredFace old = gallery.face(touched[row]);
     const std::optional<FaceId> heir = heirs.of(old, embeddings.row(row));
     if (!heir) continue;
     copy_label(gallery, old, *heir);
-    // If the heir is only another picture of the person, this one stays, in case its own comes
-    // back.
-    if (from.placement || !from.hash ||
-        very_face.matches(embeddings.row(row), embeddings_of(gallery, {&*heir, 1}).row(0))) {
+    // If the heir is only another picture of the person, this one stays: its own may come back.
+    if (from.placement || !from.hash) {
       Sql(gallery, "UPDATE faces SET successor = ? WHERE id = ?", *heir, old.id).exec();
     }
   }

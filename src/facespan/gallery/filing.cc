@@ -72,6 +72,7 @@ std::optional<MediaId> store_photo(Gallery& gallery, const Calibration& calibrat
   }
   for (const EarlierVersion& version : versions) {
     carry_labels(gallery, version, media, thumbnail, calibration);
+    unlink_deleted_files(gallery, version.media);
     left.push_back(version.media);
   }
   return is_wanted ? std::optional(media) : std::nullopt;

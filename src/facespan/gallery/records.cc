@@ -41,19 +41,23 @@ bool is_deleted(const Path& file) {
          !std::filesystem::is_empty(file.parent_path(), error) && !error;
 }
 
+void unlink_deleted_files(Gallery& gallery, MediaId media) {
+  // A few at a time, or a thousand copies of one photo would cost a million looks.
+  std::vector<std::string> gone;
+  for (Sql files(gallery, "SELECT path FROM files WHERE media = ? ORDER BY rowid LIMIT 8", media);
+       files.executeStep();) {
+    if (is_deleted(files.text(0))) gone.push_back(files.text(0));
+  }
+  for (const std::string& path : gone)
+    Sql(gallery, "DELETE FROM files WHERE path = ?", path).exec();
+}
+
 std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const std::string& sha256,
                                  MediaId media) {
   const std::string& path = file.path.native();
   const auto before =
       Sql(gallery, "SELECT media FROM files WHERE path = ? AND media != ?", path, media).first();
-  // A few at a time, or a thousand copies of one photo would cost a million looks.
-  std::vector<std::string> gone;
-  for (Sql others(gallery, "SELECT path FROM files WHERE media = ? ORDER BY rowid LIMIT 8", media);
-       others.executeStep();) {
-    if (is_deleted(others.text(0))) gone.push_back(others.text(0));
-  }
-  for (const std::string& other : gone)
-    Sql(gallery, "DELETE FROM files WHERE path = ?", other).exec();
+  unlink_deleted_files(gallery, media);
   Sql(gallery,
       "INSERT OR REPLACE INTO files VALUES (?1, ?2, ?, ?, ?, (SELECT search FROM files WHERE media "
       "= ?2 ORDER BY path != ?1))",

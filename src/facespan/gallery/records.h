@@ -28,6 +28,8 @@ MediaId store_media(Gallery& gallery, const Content& content);
 // Whether the file is missing from a folder that still holds something, and so is not unplugged.
 bool is_deleted(const Path& file);
 
+void unlink_deleted_files(Gallery& gallery, MediaId media);
+
 // Records that the file holds `media`, and drops that one's paths whose files were deleted.
 // Returns what the file held before, if that was something else.
 std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const std::string& sha256,

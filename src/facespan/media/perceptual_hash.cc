@@ -102,7 +102,12 @@ cv::Point2f Placement::operator()(cv::Point2f point) const {
           matrix(1, 0) * point.x + matrix(1, 1) * point.y + matrix(1, 2)};
 }
 
-Box Placement::operator()(const Box& box) const { return {(*this)(box.tl()), (*this)(box.br())}; }
+Box Placement::operator()(const Box& box) const {
+  cv::Point2f sides(box.width * std::hypot(matrix(0, 0), matrix(1, 0)),
+                    box.height * std::hypot(matrix(0, 1), matrix(1, 1)));
+  if (std::abs(matrix(1, 0)) > std::abs(matrix(0, 0))) std::swap(sides.x, sides.y);
+  return {(*this)(middle_of(box)) - sides / 2, cv::Size2f(sides)};
+}
 
 bool Placement::mirrors() const {
   return matrix(0, 0) * matrix(1, 1) < matrix(0, 1) * matrix(1, 0);
@@ -194,12 +199,16 @@ std::optional<Placement> PerceptualHash::find_crop(const Thumbnail& other,
   struct Guess {
     cv::Matx22f way_up;
     cv::Point2f from;
-    cv::Vec3f to;  // The point that `from` goes to, and the side there of what is `side` here.
     float side;
+    // The point that `from` goes to, the side there of what is `side` here, and a tilt, as the
+    // length of its arc at that distance.
+    cv::Vec4f to;
     float cost = 0;
 
     Placement placement() const {
-      return placement_of(way_up * (to[2] / side), from, {to[0], to[1]});
+      const float tilt = to[3] / to[2];
+      const cv::Matx22f turn(std::cos(tilt), -std::sin(tilt), std::sin(tilt), std::cos(tilt));
+      return placement_of(turn * way_up * (to[2] / side), from, {to[0], to[1]});
     }
   };
   const cv::Mat sums = sums_of(other);
@@ -211,9 +220,15 @@ std::optional<Placement> PerceptualHash::find_crop(const Thumbnail& other,
   std::vector<Guess> guesses;
   for (const Box& box : boxes | std::views::take(kMostBoxes)) {
     for (const Box& there : other_boxes | std::views::take(kMostBoxes)) {
-      const cv::Vec3f to(middle_of(there).x, middle_of(there).y, std::sqrt(there.area()));
+      const float side = std::sqrt(there.area());
       for (const cv::Matx22f& way_up : kWaysUp) {
-        guesses.push_back(rated({way_up, middle_of(box), to, std::sqrt(box.area())}));
+        Guess best{.cost = INFINITY};
+        for (const float tilt : {0.0F, -0.1F, 0.1F}) {
+          const cv::Vec4f to(middle_of(there).x, middle_of(there).y, side, tilt * side);
+          const Guess guess = rated({way_up, middle_of(box), std::sqrt(box.area()), to});
+          best = std::ranges::min(best, guess, {}, &Guess::cost);
+        }
+        guesses.push_back(best);
       }
     }
   }
@@ -223,7 +238,7 @@ std::optional<Placement> PerceptualHash::find_crop(const Thumbnail& other,
   for (Guess guess : guesses | std::views::take(kMostClimbs)) {
     for (float stride = guess.to[2] / 16; stride > guess.to[2] / 500;) {
       const Guess before = guess;
-      for (int move = 0; move < 6; ++move) {
+      for (int move = 0; move < 8; ++move) {
         Guess moved = before;
         moved.to[move / 2] += move % 2 == 0 ? stride : -stride;
         guess = std::ranges::min(guess, rated(moved), {}, &Guess::cost);

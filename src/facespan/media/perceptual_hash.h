@@ -15,7 +15,7 @@ struct Placement {
   cv::Matx23f matrix = cv::Matx23f::eye();
 
   cv::Point2f operator()(cv::Point2f point) const;
-  Box operator()(const Box& box) const;
+  Box operator()(const Box& box) const;  // It stays upright and keeps its size under a tilt.
   bool mirrors() const;
 };
 
@@ -46,8 +46,8 @@ class PerceptualHash {
   bool agrees(const Thumbnail& other, const Placement& placement,
               const std::optional<Box>& part = {}) const;
 
-  // Where the hashed photo lies in `other` if that is a part of it. The search starts from each of
-  // the `boxes` of the one being each of the `other_boxes`.
+  // Where the hashed photo lies in `other` if that is a part of it, or it straightened. The search
+  // starts from each of the `boxes` of the one being each of the `other_boxes`.
   std::optional<Placement> find_crop(const Thumbnail& other, std::span<const Box> boxes,
                                      std::span<const Box> other_boxes) const;
 

@@ -91,7 +91,7 @@ Routes editing_routes() {
           edit("show", show),
           edit("remove", remove),
           {"POST", "/api/undo", undo_last},
-          {"GET", "/api/forget", preview_forgetting},
+          {"GET", "/api/look-alikes", preview_forgetting},
           {"POST", "/api/forget", forget_person}};
 }
 
