@@ -45,7 +45,7 @@ export interface Found {
 export interface Erasure {
   faces: number;
   unnamed_faces: number;
-  look_alikes: Face[];
+  look_alikes: (Face & { path: string | null })[];
   paths_to_rename: string[];
   incomplete: string | null;
 }
