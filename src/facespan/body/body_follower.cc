@@ -37,6 +37,12 @@ struct Votes {
   std::set<int> seen_with;  // The tracks in its frames.
 };
 
+void note_company(std::span<const TrackedPose> bodies, std::span<Votes> votes) {
+  for (const TrackedPose& body : bodies) {
+    for (const TrackedPose& other : bodies) votes[body.track].seen_with.insert(other.track);
+  }
+}
+
 // Of two people in one frame who won the same name, it goes to the one with more votes for it.
 std::optional<std::string> name_of_track(int track, std::span<const Votes> votes) {
   const std::optional<std::string> name = votes[track].winner();
@@ -119,8 +125,8 @@ Footage BodyFollower::follow(const std::function<std::optional<Frame>()>& next,
     });
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       footage.add(bodies[i].track, moments[i], prominence_of(bodies[i].pose, frame->image.size()));
-      for (const TrackedPose& other : bodies) votes[bodies[i].track].seen_with.insert(other.track);
     }
+    note_company(bodies, votes);
     previous = *frame;
   }
 

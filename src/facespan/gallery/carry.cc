@@ -116,7 +116,7 @@ class Heirs {
     }
     const auto holds_it = [&](const Place& erased) { return erased.holds(*box, {}); };
     if (is_taken || embedding.size() == 0 || old.label.state == FaceState::kNotAFace ||
-        !(looks_the_same || old.face.confidence == 1) ||
+        (!looks_the_same && old.face.confidence != 1) ||
         std::ranges::any_of(erased_places(gallery_, to_), holds_it)) {
       return std::nullopt;
     }

@@ -182,6 +182,7 @@ class World {
     write_file(path, encode_image(pictures_[picture].image, ".png"));
     filed_[path] = picture;
     std::vector<LabelledPhoto> photos;
+    photos.reserve(filed_.size());
     for (const auto& [file, one] : filed_) photos.push_back({file, pictures_[one].folder});
     enroll(gallery_, photos, reader_, gallery_.calibration(reader_));
     note_faces(path, picture);

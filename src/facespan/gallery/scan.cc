@@ -298,7 +298,9 @@ void Scan::attach_to_later_versions() {
     if (!path.empty())
       std::ranges::copy(homeless_faces(gallery_, media), std::back_inserter(homeless));
   }
-  for (const auto& [from, to] : VersionIndex::later_candidates(gallery_, homeless, calibration_)) {
+  for (const auto& pair : VersionIndex::later_candidates(gallery_, homeless, calibration_)) {
+    const MediaId from = pair.first;
+    const MediaId to = pair.second;
     try {
       if (homeless_faces(gallery_, from).empty()) continue;
       const auto later =
