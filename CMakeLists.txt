@@ -21,9 +21,19 @@ if(FACESPAN_SANITIZE)
   add_link_options(-fsanitize=${FACESPAN_SANITIZE})
 endif()
 
+option(FACESPAN_QUICK "Optimise only the numerical modules in full, which halves the time to compile" OFF)
+
+include(CMakeDependentOption)
+option(FACESPAN_WITH_REPORTS "Results as JSON and HTML, and the program, which prints them" ON)
+cmake_dependent_option(FACESPAN_WITH_SERVER "The web app and the HTTP API, which take npm to build" ON
+  FACESPAN_WITH_REPORTS OFF)
+# Python's own program has no sanitizer in it.
+cmake_dependent_option(FACESPAN_WITH_PYTHON "The Python package" ON
+  "FACESPAN_WITH_SERVER;NOT FACESPAN_SANITIZE" OFF)
+
 include(CTest)
 list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter OPTIONAL_COMPONENTS Development.Module)
 set(FACESPAN_SITE_PACKAGES "lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages")
 find_package(PkgConfig REQUIRED)
 include(cmake/modules.cmake)
@@ -39,11 +49,16 @@ add_subdirectory(src/facespan/data)
 add_subdirectory(src/facespan/pipeline)
 add_subdirectory(src/facespan/evaluate)
 add_subdirectory(src/facespan/gallery)
-add_subdirectory(src/facespan/report)
-add_subdirectory(src/facespan/server)
-add_subdirectory(src/facespan/cli)
+add_subdirectory(src/facespan/tasks)
+if(FACESPAN_WITH_REPORTS)
+  add_subdirectory(src/facespan/report)
+  if(FACESPAN_WITH_SERVER)
+    add_subdirectory(src/facespan/server)
+  endif()
+  add_subdirectory(src/facespan/cli)
+endif()
 
-if(NOT FACESPAN_SANITIZE)  # Python's own program has no sanitizer in it.
+if(FACESPAN_WITH_PYTHON)
   add_subdirectory(python)
 endif()
 add_subdirectory(bench)

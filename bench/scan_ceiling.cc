@@ -12,8 +12,9 @@
 
 #include "facespan/core/hash.h"
 #include "facespan/core/messages.h"
-#include "facespan/gallery/scan_job.h"
+#include "facespan/gallery/ingest/scan_job.h"
 #include "facespan/media/photo_files.h"
+#include "facespan/tasks/recognizer.h"
 
 namespace facespan {
 namespace {
@@ -89,7 +90,8 @@ void measure(const Path& photos, Index count, const Path& scratch) {
     const std::ofstream empty(folder / fmt::format("IMG_{:08}.jpg", i));
   }
   InstantWorkers workers(photos, count);
-  const ScanReport report = scan_into(scratch / "gallery.db", {&archive, 1}, {}, {}, &workers);
+  const ScanReport report =
+      Recognizer(scratch / "gallery.db").scan({archive}, {.workers = &workers});
   fmt::print("{} files with {} faces take {} MB\n", report.read, report.faces,
              std::filesystem::file_size(scratch / "gallery.db") / 1'000'000);
   std::filesystem::remove_all(scratch);

@@ -3,9 +3,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Eigen3 5 NO_MODULE)
 find_dependency(fmt)
-find_dependency(nlohmann_json)
 find_dependency(OpenCV COMPONENTS core)
-set(BLA_VENDOR OpenBLAS)
-find_dependency(BLAS)
 
 include("${CMAKE_CURRENT_LIST_DIR}/facespan-targets.cmake")

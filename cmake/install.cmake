@@ -2,20 +2,31 @@
 
 include(CMakePackageConfigHelpers)
 
-# What a program that includes the headers needs. Eigen's settings must be the library's own, or a
-# program that is compiled for AVX would free the library's matrices in another way.
+# The public API. Each header includes only others of these, and those of the libraries below.
+set(public_headers
+  core/advice.h core/error.h core/files.h core/installation.h core/matrix.h core/parallel.h
+  core/progress.h core/random.h core/stop.h
+  data/labelled_photo.h data/part.h
+  face/describe/encoder.h face/describe/quality.h face/face.h face/match/verdicts.h
+  face/network_options.h
+  gallery/gallery.h gallery/labels/edits.h gallery/results.h
+  learn/components.h learn/conv_net.h learn/conv_stack.h learn/kernel.h learn/kernel_pca.h
+  learn/knn.h learn/labels.h learn/lda.h learn/linear_algebra.h learn/linear_map.h
+  learn/neural_net.h learn/nystroem.h learn/pca.h learn/perceptron.h learn/ridge.h
+  learn/ridge_classifier.h learn/standardizer.h learn/svm.h learn/tensors.h
+  media/image.h media/image_file.h media/video.h
+  tasks/face_results.h tasks/input.h tasks/options.h tasks/recognizer.h)
+list(TRANSFORM public_headers PREPEND src/facespan/)
+target_sources(facespan INTERFACE FILE_SET HEADERS BASE_DIRS src FILES ${public_headers})
 target_compile_features(facespan INTERFACE cxx_std_20)
-target_compile_definitions(facespan INTERFACE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE
-  $<INSTALL_INTERFACE:EIGEN_MAX_ALIGN_BYTES=16>)
-target_link_libraries(facespan INTERFACE
-  Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json opencv_core $<INSTALL_INTERFACE:BLAS::BLAS>)
+target_link_libraries(facespan INTERFACE Eigen3::Eigen fmt::fmt opencv_core)
 
-install(TARGETS facespan_program RUNTIME DESTINATION bin)
-install(TARGETS facespan EXPORT facespan-targets LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+if(FACESPAN_WITH_REPORTS)
+  install(TARGETS facespan_program RUNTIME DESTINATION bin)
+endif()
+install(TARGETS facespan EXPORT facespan-targets LIBRARY DESTINATION lib FILE_SET HEADERS DESTINATION include)
 install(TARGETS facespan_late_opencv LIBRARY DESTINATION lib)
 install(DIRECTORY "${FACESPAN_SHARE}" DESTINATION share)
-install(DIRECTORY src/facespan DESTINATION include FILES_MATCHING PATTERN "*.h"
-  PATTERN cli EXCLUDE PATTERN page EXCLUDE PATTERN testing.h EXCLUDE)
 
 install(EXPORT facespan-targets NAMESPACE facespan:: DESTINATION lib/cmake/facespan)
 write_basic_package_version_file(facespan-config-version.cmake COMPATIBILITY SameMinorVersion)

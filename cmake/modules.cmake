@@ -33,18 +33,23 @@ function(facespan_reuse_headers target headers)
   endif()
 endfunction()
 
-# Full optimisation takes twice as long to compile as light, so it is kept for the modules whose own
-# loops do the work. The command line only parses and prints, and gets none.
+# Full optimisation takes twice as long to compile as light, so a quick build keeps it for the modules
+# whose own loops do the work. The command line only parses and prints, and gets none there.
 facespan_precompile(facespan_full_headers)
-facespan_precompile(facespan_light_headers)
-facespan_precompile(facespan_none_headers)
-target_compile_options(facespan_light_headers PUBLIC -O1)
-target_compile_options(facespan_none_headers PUBLIC -O0)
+if(FACESPAN_QUICK)
+  facespan_precompile(facespan_light_headers)
+  facespan_precompile(facespan_none_headers)
+  target_compile_options(facespan_light_headers PUBLIC -O1)
+  target_compile_options(facespan_none_headers PUBLIC -O0)
+endif()
 
 add_library(facespan SHARED)
+set_target_properties(facespan PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_libraries(facespan PUBLIC $<BUILD_LOCAL_INTERFACE:facespan_common>)
 # -Bsymbolic-functions keeps a program's unoptimised copies of templates from replacing the library's.
-target_link_options(facespan PRIVATE LINKER:--as-needed,-Bsymbolic-functions)
+target_link_options(facespan PRIVATE LINKER:--as-needed,-Bsymbolic-functions
+  "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/symbols.map")
 if(NOT FACESPAN_SANITIZE)  # A sanitizer's functions are in the program.
   target_link_options(facespan PRIVATE LINKER:--no-undefined)
 endif()
@@ -79,12 +84,15 @@ function(facespan_check_layers target)
 endfunction()
 
 # facespan_objects(TARGET full|light|none [library...]) compiles this folder's sources, less the
-# tests, with that much optimisation.
+# tests. A quick build gives them that much optimisation.
 function(facespan_objects target optimisation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
   list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
   add_library(${target} OBJECT ${sources})
-  set(headers facespan_${optimisation}_headers)
+  set(headers facespan_full_headers)
+  if(FACESPAN_QUICK)
+    set(headers facespan_${optimisation}_headers)
+  endif()
   target_link_libraries(${target} PUBLIC facespan_common ${ARGN})
   target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${headers},INTERFACE_COMPILE_OPTIONS>)
   facespan_reuse_headers(${target} ${headers})

@@ -80,7 +80,6 @@ requirements:
 
     # The installed headers include theirs.
     - eigen 5.*
-    - nlohmann_json
 
 tests:
   - script:

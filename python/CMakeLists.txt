@@ -15,12 +15,14 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK "${module}" "${package}/${name}" SYMBOLIC)
 endforeach()
 
-# The bindings only convert and call. In one piece and unoptimised they compile quickest.
+# The bindings only convert and call. They compile quickest in one piece.
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(_core PRIVATE facespan facespan_cli)
-target_compile_options(_core PRIVATE -O0)
-target_compile_options(nanobind-static PRIVATE -O1)
+if(FACESPAN_QUICK)
+  target_compile_options(_core PRIVATE -O0)
+  target_compile_options(nanobind-static PRIVATE -O1)
+endif()
 set_target_properties(_core PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${package}" INSTALL_RPATH "$ORIGIN/../../..")
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)  # clang-tidy needs a command for each file.

@@ -37,7 +37,8 @@ void models(std::string_view bytes) {
   predict(trained, Matrix::Ones(2, model.form.width),
           {.pictures = model.hidden || model.reconstructs()});
   if (trained.encoding) {
-    const Vector face = trained.encoding->signer.sign(model, Matrix::Ones(1, model.form.width));
+    const Vector face =
+        trained.encoding->normalizer.normalize(model, Matrix::Ones(1, model.form.width));
     MatchRule::for_naming(trained.encoding->calibration, 0.01, 2).matches(face, face);
   }
 }

@@ -1,13 +1,14 @@
 """A new user's first commands, with the catalogue's defaults and a hub on loopback."""
 
 import hashlib
-import shutil
+import subprocess
 import tomllib
 
 import pytest
 from conftest import BUILD, Facespan
 from hubs import running_hub
 from pictures import copy_people
+from videos import TOOLS
 
 
 @pytest.fixture
@@ -21,12 +22,9 @@ def published(test_networks):
 
 @pytest.fixture
 def installation(published, tmp_path):
-    """A copy of the program whose catalogue pins the stand-in, and is otherwise the same."""
+    """An installation whose catalogue pins the stand-in, and is otherwise the same."""
     prefix = tmp_path / "installed"
-    shutil.copytree(BUILD / "share", prefix / "share")
-    for file in [BUILD / "bin/facespan", *BUILD.glob("lib/libfacespan*.so")]:
-        (prefix / file.parent.name).mkdir(exist_ok=True)
-        shutil.copy(file, prefix / file.parent.name)
+    subprocess.run([TOOLS / "cmake", "--install", BUILD, "--prefix", prefix], check=True)
     manifest = prefix / "share/facespan/catalogue/sface.toml"
     pinned = tomllib.loads(manifest.read_text())
     manifest.write_text(
@@ -42,14 +40,7 @@ def test_the_first_use_downloads_checks_and_names(published, installation, demo_
     sface = "/opencv/face_recognition_sface/resolve/main/face_recognition_sface_2021dec.onnx"
     known = {f"s{n}": n for n in range(1, 11)}
     with running_hub({yunet: published["yunet"], sface: published["sface"]}) as hub:
-        facespan = Facespan(
-            tmp_path,
-            tmp_path / "cache",
-            installation,
-            HF_ENDPOINT=hub.url,
-            # The copy still names the library in the build folder, which reads the share/ there.
-            LD_PRELOAD=installation / "lib/libfacespan.so",
-        )
+        facespan = Facespan(tmp_path, tmp_path / "cache", installation, HF_ENDPOINT=hub.url)
         facespan("enroll", copy_people(demo_faces, tmp_path / "people", known, [1, 2]))
         assert sorted(request.path for request in hub.requests) == [yunet, sface]
 

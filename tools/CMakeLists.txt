@@ -1,4 +1,3 @@
 add_executable(make_cohort EXCLUDE_FROM_ALL make_cohort.cc)
 target_link_libraries(make_cohort PRIVATE facespan)
-target_compile_options(make_cohort PRIVATE -O1)
 set_target_properties(make_cohort PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tools")

@@ -8,15 +8,16 @@
 #include <numeric>
 #include <ranges>
 
-#include "facespan/face/align.h"
-#include "facespan/face/calibration.h"
-#include "facespan/face/cohort.h"
-#include "facespan/face/face_reader.h"
-#include "facespan/face/quality.h"
-#include "facespan/face/templates.h"
+#include "facespan/face/describe/align.h"
+#include "facespan/face/describe/analyser.h"
+#include "facespan/face/describe/quality.h"
+#include "facespan/face/match/calibration.h"
+#include "facespan/face/match/cohort.h"
+#include "facespan/face/match/templates.h"
 #include "facespan/learn/linear_algebra.h"
 #include "facespan/media/photo_batch.h"
 #include "facespan/media/photo_files.h"
+#include "facespan/pipeline/networks.h"
 
 namespace facespan {
 namespace {
@@ -34,7 +35,7 @@ struct Faces {
   Matrix embeddings;
 };
 
-Faces frontal_faces(const FaceReader& reader, const Path& folder, std::size_t every) {
+Faces frontal_faces(const FaceAnalyser& analyser, const Path& folder, std::size_t every) {
   const std::vector<PhotoFile> files = list_photos({&folder, 1}).photos;
   std::vector<Path> paths;
   for (std::size_t i = 0; i < files.size(); i += every) paths.push_back(files[i].path);
@@ -42,7 +43,7 @@ Faces frontal_faces(const FaceReader& reader, const Path& folder, std::size_t ev
   std::vector<Vector> embeddings;
   for_each_photo(
       paths, "Embedding",
-      [&](Index, const Image& photo) { return std::pair(photo, reader.read_main_face(photo)); },
+      [&](Index, const Image& photo) { return std::pair(photo, analyser.read_main_face(photo)); },
       [&](Index, const auto& read) {
         const auto& [photo, found] = read;
         const float yaw = found ? head_pose(found->face).yaw : INFINITY;
@@ -121,14 +122,15 @@ void fill_gaps(const Encoder& encoder, const Faces& generated, const Matrix& rea
 }
 
 void make_cohort(const Path& generated_folder, const Path& real_folder, const Path& output) {
-  const FaceReader reader;
-  const Faces generated = frontal_faces(reader, generated_folder, 1);
+  const FaceAnalyser analyser = open_analyser();
+  const Faces generated = frontal_faces(analyser, generated_folder, 1);
   if (std::ssize(generated.crops) < kGroups * kFacesInAMean) {
     throw InputError("{} has too few frontal faces", generated_folder);
   }
   std::vector<Image> means = means_of_groups(generated);
   // Every second real face, so that the others can show whether it helped.
-  fill_gaps(reader.encoder(), generated, frontal_faces(reader, real_folder, 2).embeddings, means);
+  fill_gaps(analyser.encoder(), generated, frontal_faces(analyser, real_folder, 2).embeddings,
+            means);
 
   Image sheet(kRows * kCohortSide, kColumns * kCohortSide, CV_8UC3);
   for (int i = 0; i < kRows * kColumns; ++i) {

@@ -4,9 +4,9 @@
 #include <ranges>
 
 #include "facespan/core/random.h"
-#include "facespan/face/quality.h"
-#include "facespan/gallery/clusters.h"
-#include "facespan/gallery/linkage.h"
+#include "facespan/face/describe/quality.h"
+#include "facespan/gallery/search/clustering.h"
+#include "facespan/gallery/search/linkage.h"
 #include "facespan/media/photo_batch.h"
 
 namespace facespan {
@@ -45,7 +45,7 @@ void add_templates(const FaceSet& set, std::span<const std::vector<Index>> peopl
 
 }  // namespace
 
-FaceSet FaceSet::of(const FaceReader& reader, std::span<const LabelledPhoto> photos,
+FaceSet FaceSet::of(const FaceAnalyser& analyser, std::span<const LabelledPhoto> photos,
                     const Spoil& spoil) {
   FaceSet set{.faces = std::vector(photos.size(), Face{.quality = {0}})};
   std::map<std::string, int> numbers;
@@ -57,7 +57,7 @@ FaceSet FaceSet::of(const FaceReader& reader, std::span<const LabelledPhoto> pho
   for_each_photo(
       set.paths, "Embedding",
       [&](Index, const Image& photo) {
-        return reader.read_main_face(spoil ? spoil(photo) : photo);
+        return analyser.read_main_face(spoil ? spoil(photo) : photo);
       },
       [&](Index i, const std::optional<EmbeddedFace>& found) {
         if (!found) return;

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "facespan/data/labelled_photos.h"
-#include "facespan/face/matcher.h"
+#include "facespan/face/match/matcher.h"
 
 namespace facespan {
 
@@ -18,7 +18,7 @@ struct FaceSet {
   std::vector<Face> faces;
   LabelledEmbeddings all;
 
-  static FaceSet of(const FaceReader& reader, std::span<const LabelledPhoto> photos,
+  static FaceSet of(const FaceAnalyser& analyser, std::span<const LabelledPhoto> photos,
                     const Spoil& spoil = {});
 
   bool has_face(Index row) const { return faces[row].confidence > 0; }

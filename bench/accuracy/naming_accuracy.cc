@@ -11,9 +11,10 @@
 #include <sstream>
 
 #include "face_set.h"
-#include "facespan/face/calibrate.h"
-#include "facespan/face/quarter_turns.h"
+#include "facespan/face/detect/quarter_turns.h"
+#include "facespan/face/match/calibrate.h"
 #include "facespan/media/photo_files.h"
+#include "facespan/pipeline/networks.h"
 
 namespace facespan {
 namespace {
@@ -110,11 +111,11 @@ class Figures {
  public:
   Figures(Path data, bool builtin)
       : data_(std::move(data)),
-        reader_({.builtin = builtin}),
-        calibration_(standard_calibration(reader_)),
+        analyser_(open_analyser({.builtin = builtin})),
+        calibration_(standard_calibration(analyser_)),
         lfw_photos_(photos_in(data_ / "lfw/images", folder_of)),
-        lfw_(FaceSet::of(reader_, lfw_photos_)) {
-    fmt::print("Encoder: {}, separation {:.3f}\n", reader_.encoder().identity().name,
+        lfw_(FaceSet::of(analyser_, lfw_photos_)) {
+    fmt::print("Encoder: {}, separation {:.3f}\n", analyser_.encoder().identity().name,
                calibration_.separation);
   }
 
@@ -146,7 +147,7 @@ class Figures {
 
   void print_spoilt() const {
     const Photos photos = two_each(lfw_photos_, 150);
-    const FaceSet clear = FaceSet::of(reader_, photos);
+    const FaceSet clear = FaceSet::of(analyser_, photos);
     fmt::print("\n| LFW | verify | 10 clear people | 50 clear people |\n");
     for (const auto& [name, spoil] :
          std::vector<std::pair<std::string, Spoil>>{{"as it is", {}},
@@ -160,7 +161,7 @@ class Figures {
                                                     {"turned by 90 degrees", turn(1)},
                                                     {"upside down", turn(2)},
                                                     {"turned by 270 degrees", turn(3)}}) {
-      const FaceSet spoilt = FaceSet::of(reader_, photos, spoil);
+      const FaceSet spoilt = FaceSet::of(analyser_, photos, spoil);
       fmt::print("| {} | {} | {} | {} |\n", name, cell(verification(spoilt, calibration_), 2),
                  cell(identification(clear, calibration_, {.people = 10, .probes = &spoilt})),
                  cell(identification(clear, calibration_, {.people = 50, .probes = &spoilt})));
@@ -183,27 +184,27 @@ class Figures {
     for (std::size_t i = 0; i < lfw_photos_.size(); ++i) {
       if (i < 2 || lfw_photos_[i].label != lfw_photos_[i - 2].label) two.push_back(lfw_photos_[i]);
     }
-    const Rates even = verification(FaceSet::of(reader_, two), calibration_);
+    const Rates even = verification(FaceSet::of(analyser_, two), calibration_);
     fmt::print("with up to two photos of a person: {} % and {} %\n", even.strangers.text(3),
                even.known.text());
     print_clusters("LFW", lfw_);
   }
 
   void print_families() const {
-    const FaceSet set = FaceSet::of(reader_, photos_in(data_ / "groups/kinfacew", stem_of));
+    const FaceSet set = FaceSet::of(analyser_, photos_in(data_ / "groups/kinfacew", stem_of));
     const auto rule = MatchRule::for_pairs(calibration_, kUsualPairRate);
     Share passing;
     for (Index parent = 0; parent + 1 < std::ssize(set.faces); parent += 2) {
       passing.add(verified(set, rule, parent, parent + 1));
     }
     fmt::print("\nverify: {} % of {} parents with their child\n", passing.text(), passing.count);
-    print_clusters("FG-NET to 8", FaceSet::of(reader_, fgnet(data_, 0, 8)));
+    print_clusters("FG-NET to 8", FaceSet::of(analyser_, fgnet(data_, 0, 8)));
   }
 
  private:
   void print_group(const std::string& name, const Photos& photos,
                    std::optional<Index> first_unseen = {}) const {
-    const FaceSet set = FaceSet::of(reader_, photos);
+    const FaceSet set = FaceSet::of(analyser_, photos);
     fmt::print("| {} | {} | {}", name, photos.size(), cell(verification(set, calibration_), 2));
     if (first_unseen)
       fmt::print("; {}", cell(verification(set, calibration_, *first_unseen, 2), 2));
@@ -221,7 +222,7 @@ class Figures {
   }
 
   Path data_;
-  FaceReader reader_;
+  FaceAnalyser analyser_;
   Calibration calibration_;
   Photos lfw_photos_;
   FaceSet lfw_;

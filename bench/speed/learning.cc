@@ -6,7 +6,7 @@
 
 #include "facespan/data/read_dataset.h"
 #include "facespan/evaluate/tuning.h"
-#include "facespan/face/templates.h"
+#include "facespan/face/match/templates.h"
 #include "facespan/learn/conv_net.h"
 #include "facespan/learn/knn.h"
 #include "facespan/learn/pca.h"

@@ -1,67 +1,45 @@
-// facespan's side of the jobs that name faces, through the calls that `identify` makes.
+// facespan's side of the jobs that name faces, through the call that `identify` makes.
 //
 //   naming FOLDER LEAST_SIZE
 
-#include "facespan/face/calibrate.h"
-#include "facespan/face/follow.h"
-#include "facespan/gallery/enroll.h"
-#include "facespan/gallery/identifier.h"
-#include "facespan/media/photo_batch.h"
-#include "facespan/media/photo_files.h"
+#include "facespan/tasks/recognizer.h"
 #include "timing.h"
 
 namespace facespan {
 namespace {
 
-Json entry(const NamedFace& face, const Box& box) {
-  return Json::array({face.name, box.x, box.y, box.width, box.height, face.top[0].name});
+Json entries(std::span<const FaceResult> faces) {
+  Json list = Json::array();
+  for (const FaceResult& one : faces) {
+    const Box& box = one.face.box;
+    list.push_back(Json::array(
+        {one.identity->name, box.x, box.y, box.width, box.height, one.identity->top[0].name}));
+  }
+  return list;
 }
 
-Json name_photos(const Path& folder, const Identifier& identifier) {
-  std::vector<Path> paths;
-  for (const PhotoFile& file : list_photos({&folder, 1}).photos) paths.push_back(file.path);
-  Json photos;
-  for_each_photo(
-      paths, "Identifying", [&](Index, const Image& photo) { return identifier.identify(photo); },
-      [&](Index i, const std::vector<NamedFace>& faces) {
-        photos[i] = Json::array();
-        for (const NamedFace& face : faces) photos[i].push_back(entry(face, face.face.box));
-      },
-      [](const Skipped& skipped) { throw PhotoError(skipped.path, skipped.cause); });
-  return photos;
-}
-
-Json name_frames(const Path& file, const FaceReader& reader, const Calibration& calibration,
-                 const Identifier& identifier) {
-  VideoReader video(file);
-  AppearanceNamer namer(identifier);
-  std::vector<NamedFace> names;
-  Json frames;
-  follow_faces(
-      video, reader.detector(), {Recognition(reader.encoder(), calibration)},
-      [&](const Track& track) { names.push_back(namer.name(track)); },
-      [&](const FollowedFrame& followed) {
-        Json& faces = frames.emplace_back(Json::array());
-        for (const Track* track : followed.tracks) {
-          faces.push_back(
-              entry(names[track->number - 1], track->face_in(followed.frame.number).box));
-        }
-      });
-  return frames;
+// A list for each photo, or for each frame.
+Json name_faces_in(const Path& input, Recognizer& recognizer) {
+  Json lists;
+  const auto on_file = [&](const FileResult& file) {
+    if (!file.error.empty()) throw PhotoError(file.path, file.error);
+    if (!file.video) lists.push_back(entries(file.faces));
+  };
+  recognizer.identify({input}, {.top = 1},
+                      {.on_file = on_file, .on_frame = [&](const FrameResult& frame) {
+                         lists.push_back(entries(frame.faces));
+                       }});
+  return lists;
 }
 
 void run(const Path& folder, int least_size) {
-  const Calibration calibration = calibration_of(FaceReader());
-  const FaceReader reader({.search = {.min_size = least_size}});
-  Gallery gallery(kInMemory);
-  enroll(gallery, list_labelled_photos(folder / "known").photos, reader, calibration);
-  const Identifier identifier(gallery, reader, calibration, {.top = 1});
-
+  Recognizer recognizer(kInMemory, {.search = {.min_size = least_size}});
+  recognizer.enroll(folder / "known");
   const Path video = folder / "video.mkv";
   report(
       [&] {
-        return std::filesystem::exists(video) ? name_frames(video, reader, calibration, identifier)
-                                              : name_photos(folder / "photos", identifier);
+        return name_faces_in(std::filesystem::exists(video) ? video : folder / "photos",
+                             recognizer);
       },
       std::identity());
 }

@@ -22,10 +22,11 @@ namespace facespan::python {
 
 // Each is defined in the file of its name.
 void bind_calls(nb::module_& module);
-void bind_faces(nb::module_& module);
-void bind_gallery(nb::module_& module);
+void bind_options(nb::module_& module);
+void bind_recognizer(nb::module_& module);
 void bind_models(nb::module_& module);
-void bind_evaluation(nb::module_& module);
+void bind_tasks(nb::module_& module);
+void bind_server(nb::module_& module);
 void bind_workers(nb::module_& module);
 
 // Runs `work` without the GIL, logs its notes, and stops it on Ctrl-C.

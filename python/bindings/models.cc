@@ -1,36 +1,22 @@
 #include "facespan/core/parallel.h"
 #include "facespan/core/text.h"
-#include "facespan/evaluate/study.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/model_json.h"
+#include "facespan/report/prediction_json.h"
 #include "samples.h"
 
 namespace facespan::python {
 namespace {
 
-std::pair<TrainedModel, Json> train(const std::variant<DataSource, Samples>& source,
-                                    const TrainingRequest& request, const ReaderOptions& reader) {
+std::pair<TrainedModel, Json> train_set(const Labelled& data, const TrainOptions& options) {
   return released([&] {
-    const auto* files = std::get_if<DataSource>(&source);
-    const TrainingOptions options = request.options(files ? files->reading : DataOptions());
-    const PipelineOrAuto asked = parse_pipeline_or_auto(request.pipeline);
-    const Dataset data =
-        files ? read_dataset(files->data, files->reading) : dataset_of(std::get<Samples>(source));
-    const Workspace workspace(data, {reader.detector_name(), reader.encoder_name()});
-    TrainingResult result = train_model(workspace, asked, options);
-
-    Json document = training_json(result, {});
-    document.erase("model");
-    Json& skipped = document["skipped"] = Json::array();
-    for (const Skipped& one : data.skipped) skipped.push_back(photo_json(one));
-    for (const auto& [row, cause] : result.rejected)
-      skipped.push_back(photo_json(Skipped{data.samples[row].name, cause}));
-    return std::pair(std::move(result.trained), std::move(document));
+    const Trained result = train(set_of(data), options);
+    return std::pair(result.trained, training_json(result));
   });
 }
 
 // A row for each sample. Throws InputError, naming it, if one is of no use.
-Matrix inputs_of(const Model& model, const Samples& samples) {
+Matrix rows_of(const Model& model, const Samples& samples) {
   if (const auto* numbers = std::get_if<Numbers>(&samples.values)) {
     if (model.takes_images())
       throw InputError("the model was trained on images; give a list or a stack of them");
@@ -44,62 +30,29 @@ Matrix inputs_of(const Model& model, const Samples& samples) {
   Matrix inputs(photos.size(), model.form.width);
   parallel_for(inputs.rows(), [&](Index i) {
     try {
-      inputs.row(i) = model.describe(image_of(photos[i]));
+      inputs.row(i) = model.describe(input_of(photos[i]).read());
     } catch (const SampleError& error) {
-      throw InputError("{}: {}", name_of(photos[i], i), error.what());
+      throw InputError("{}: {}", input_of(photos[i]).name(i), error.what());
     }
   });
   return inputs;
 }
 
-// What a model is asked, and the position of the input that each query comes from.
-struct Asked {
-  Queries queries;
-  std::vector<Index> inputs;
-
-  Asked(const Model& model, const Samples& samples, const DataOptions& reading) {
-    if (std::holds_alternative<Numbers>(samples.values)) {
-      const Matrix rows = inputs_of(model, samples);
-      for (Index i = 0; i < rows.rows(); ++i)
-        add({.describe = [row = Vector(rows.row(i))] { return row; }}, i);
-      return;
-    }
-    const auto& photos = std::get<std::vector<Photo>>(samples.values);
-    for (Index i = 0; i < std::ssize(photos); ++i) {
-      if (const Path* path = std::get_if<Path>(&photos[i])) {
-        const Queries listed = list_queries(model, {path, 1}, reading);
-        for (const Query& query : listed.all) add(query, i);
-        std::ranges::copy(listed.skipped, std::back_inserter(queries.skipped));
-      } else {
-        add({.describe = [&model, &photo = photos[i]] { return model.describe(image_of(photo)); }},
-            i);
-      }
-    }
-  }
-
-  void add(Query query, Index input) {
-    queries.all.push_back(std::move(query));
-    inputs.push_back(input);
-  }
-};
-
-Json predict_samples(const TrainedModel& trained, const Samples& samples, int top,
-                     const DataOptions& reading) {
+Json predict_samples(const TrainedModel& trained, const Samples& samples,
+                     const PredictOptions& options) {
   return released([&] {
-    if (trained.model.hidden) throw InputError("the model completes pictures; call complete()");
-    const Asked asked(trained.model, samples, reading);
-    const std::vector<Query>& all = asked.queries.all;
     Json documents = Json::array();
-    for (const Skipped& skipped : asked.queries.skipped) documents.push_back(photo_json(skipped));
-    const auto add = [&](Index i, Json document) {
-      document["input"] = asked.inputs[i];
-      if (all[i].path.empty()) document["path"] = nullptr;
-      documents.push_back(std::move(document));
+    const TakePredicted take = [&](const Predicted& one) {
+      const Json line = predicted_json(one, trained.model.classes);
+      const auto* failure = std::get_if<Predicted::Failure>(&one.answer);
+      documents.push_back(placed(
+          line.is_null() ? skipped_json(part_of({one.path, failure->cause})) : line, one.input));
     };
-    predict_each(
-        trained, all, {.top = top},
-        [&](Index i, const Prediction& answer) { add(i, prediction_json(all[i], answer, {})); },
-        [&](Index i, const std::string& cause) { add(i, prediction_json(all[i], cause)); });
+    if (const auto* photos = std::get_if<std::vector<Photo>>(&samples.values)) {
+      predict(trained, inputs_of(*photos), options, take);
+    } else {
+      predict(trained, rows_of(trained.model, samples), options, take);
+    }
     return documents;
   });
 }
@@ -107,7 +60,7 @@ Json predict_samples(const TrainedModel& trained, const Samples& samples, int to
 // Binds a function of a model from its inputs to a row for each.
 template <Matrix (Model::*kFunction)(MatrixView) const>
 Matrix apply(const TrainedModel& trained, const Samples& samples) {
-  return released([&] { return (trained.model.*kFunction)(inputs_of(trained.model, samples)); });
+  return released([&] { return (trained.model.*kFunction)(rows_of(trained.model, samples)); });
 }
 
 // Calls `change` on each call of the stage, and returns how many there are.
@@ -187,15 +140,6 @@ void bind_model(nb::module_& module) {
 }  // namespace
 
 void bind_models(nb::module_& module) {
-  nb::class_<DataOptions>(module, "DataOptions")
-      .def(nb::init<>())
-      .def_rw("label", &DataOptions::label)
-      .def_rw("group", &DataOptions::group)
-      .def_rw("per_class", &DataOptions::per_class)
-      .def_rw("shape", &DataOptions::shape)
-      .def_rw("votes", &DataOptions::votes)
-      .def_rw("classes", &DataOptions::classes)
-      .def_rw("positive", &DataOptions::positive);
   nb::class_<DataSource>(module, "DataSource")
       .def(nb::init<Path>())
       .def_rw("test", &DataSource::test)
@@ -206,20 +150,9 @@ void bind_models(nb::module_& module) {
       .def_rw("columns", &Samples::columns)
       .def_rw("labels", &Samples::labels)
       .def_rw("groups", &Samples::groups);
-  nb::class_<TrainingRequest>(module, "TrainingRequest")
-      .def(nb::init<>())
-      .def_rw("pipeline", &TrainingRequest::pipeline)
-      .def_rw("task", &TrainingRequest::task)
-      .def_rw("hide", &TrainingRequest::hide)
-      .def_rw("tune", &TrainingRequest::tune)
-      .def_rw("metric", &TrainingRequest::metric)
-      .def_rw("open_set", &TrainingRequest::open_set)
-      .def_rw("false_match_rate", &TrainingRequest::false_match_rate)
-      .def_rw("seed", &TrainingRequest::seed);
-  module.attr("PREDICT_TOP") = PredictionOptions().top;
 
   bind_model(module);
-  module.def("train", train);
+  module.def("train", train_set);
   module.def("with_option", with_option);
   module.def("has_estimator", [](const std::string& text) {
     const PipelineOrAuto pipeline = parse_pipeline_or_auto(text);

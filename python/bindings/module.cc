@@ -39,9 +39,10 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
              "Limits the threads of all later calls; 0, the default, is every core.");
 
   python::bind_calls(module);
-  python::bind_faces(module);
-  python::bind_gallery(module);
+  python::bind_options(module);
+  python::bind_recognizer(module);
   python::bind_models(module);
-  python::bind_evaluation(module);
+  python::bind_tasks(module);
+  python::bind_server(module);
   python::bind_workers(module);
 }

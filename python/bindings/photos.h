@@ -1,11 +1,8 @@
 #pragma once
 
-#include <span>
-
 #include "bindings.h"
-#include "facespan/core/files.h"
-#include "facespan/face/follow.h"
-#include "facespan/media/image.h"
+#include "facespan/core/matrix.h"
+#include "facespan/tasks/input.h"
 
 namespace facespan::python {
 
@@ -14,21 +11,11 @@ using Pixels =
     nb::ndarray<nb::numpy, const std::uint8_t, nb::ndim<3>, nb::c_contig, nb::device::cpu>;
 using Photo = std::variant<Pixels, Path>;
 
-// Reads a file. An array's pixels are shared, so `photo` must outlive the image.
-Image image_of(const Photo& photo);
+// An array's pixels are shared, so the photo must outlive the input.
+Input input_of(const Photo& photo);
+Inputs inputs_of(const std::vector<Photo>& photos);
 
-// For messages: its path, or "image 3".
-Path name_of(const Photo& photo, Index position);
-
-// What `describe` gives for each photo, with folders replaced by the photos below them, made on all
-// threads. As from --json, a photo that cannot be used gets an "error". Each also gets the position
-// of its "input", and an array gets no "path". Videos are taken if `watch` is set.
-using Describe = std::function<Json(const Path&, const Image&)>;
-Json describe_photos(std::span<const Photo> inputs, const std::string& task,
-                     const Describe& describe, const std::function<Json(const Path&)>& watch = {});
-
-// A video's document, in which each appearance has the fields that `fields_of` gives it.
-Json describe_video(const Path& path, const Detector& detector, const FollowOptions& options,
-                    const std::function<Json(const Track&)>& fields_of);
+// The document with the position of its `input`, and no `path` if that is an image in memory.
+Json placed(Json document, Index input);
 
 }  // namespace facespan::python

@@ -7,9 +7,10 @@ namespace facespan::python {
 namespace {
 
 Sample sample_of(const Photo& photo, Index position) {
-  Sample sample = image_sample(name_of(photo, position), image_of(photo));
-  if (const Path* path = std::get_if<Path>(&photo)) {
-    sample.path = *path;
+  const Input input = input_of(photo);
+  Sample sample = image_sample(input.name(position), input.read());
+  if (!input.is_in_memory()) {
+    sample.path = input.path;
     sample.pixels.release();  // A list of whole photos would not fit in memory.
   }
   return sample;
@@ -30,7 +31,9 @@ Eigen::Map<const Matrix> matrix_of(const Numbers& numbers) {
   return matrix;
 }
 
-Dataset dataset_of(const Samples& samples) {
+LabelledSet set_of(const Labelled& labelled) {
+  if (const auto* files = std::get_if<DataSource>(&labelled)) return *files;
+  const auto& samples = std::get<Samples>(labelled);
   const Index count = samples.size();
   if (count == 0) throw InputError("there are no samples");
   if (std::ssize(samples.labels) != count)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "facespan/data/dataset.h"
+#include "facespan/tasks/learning/labelled_set.h"
 #include "photos.h"
 
 namespace facespan::python {
@@ -20,7 +20,9 @@ struct Samples {
 // Throws InputError if one is not finite.
 Eigen::Map<const Matrix> matrix_of(const Numbers& numbers);
 
-// It shares their images, so `samples` must outlive it. Throws InputError unless each has a label.
-Dataset dataset_of(const Samples& samples);
+using Labelled = std::variant<DataSource, Samples>;
+
+// It shares their images, so `labelled` must outlive it. Throws InputError unless each has a label.
+LabelledSet set_of(const Labelled& labelled);
 
 }  // namespace facespan::python

@@ -4,7 +4,7 @@
 
 #include "facespan/cli/program.h"
 #include "facespan/evaluate/remote_attempts.h"
-#include "facespan/gallery/scan_job.h"
+#include "facespan/gallery/ingest/scan_job.h"
 
 namespace facespan::python {
 namespace {

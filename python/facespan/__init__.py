@@ -4,13 +4,14 @@ The functions have the words and defaults of the command line, and give the fiel
 The estimators for scikit-learn are in `facespan.sklearn`.
 """
 
-from facespan import _core
+from facespan import _core, networks
+from facespan._bodies import pose, throws
 from facespan._core import InputError, set_threads
-from facespan._evaluation import Evaluation, evaluate
+from facespan._evaluation import Evaluation, demo, evaluate, inspect
 from facespan._faces import Face, Verdict, detect, embed, expression, verify
-from facespan._gallery import Gallery, NamedFace
+from facespan._gallery import Gallery, NamedFace, Server
 from facespan._inputs import Photo, Photos, Samples
-from facespan._models import Model, train
+from facespan._models import Model, stages, train
 from facespan._records import Record, Records
 
 __version__ = _core.version
@@ -27,12 +28,19 @@ __all__ = [
     "Record",
     "Records",
     "Samples",
+    "Server",
     "Verdict",
+    "demo",
     "detect",
     "embed",
     "evaluate",
     "expression",
+    "inspect",
+    "networks",
+    "pose",
     "set_threads",
+    "stages",
+    "throws",
     "train",
     "verify",
 ]

@@ -1,19 +1,20 @@
 """Measuring pipelines on samples that they did not learn from."""
 
+import tomllib
 from collections.abc import Iterable, Mapping
 from html import escape
 from typing import TYPE_CHECKING, Any, Unpack
 
 from facespan import _core
-from facespan._inputs import FileName, Samples, Scheduler, cluster_at
-from facespan._options import DataOptions, fill, labelled
-from facespan._records import Record, Records, warn_of
+from facespan._inputs import FileName, Samples, Scheduler, cluster_at, existing
+from facespan._options import DataOptions, NetworkOptions, filled, labelled
+from facespan._records import Record, Records, reported
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class EvaluationOptions(DataOptions, total=False):
+class EvaluationOptions(DataOptions, NetworkOptions, total=False):
     task: str
     split: str
     repeats: int
@@ -26,9 +27,9 @@ class EvaluationOptions(DataOptions, total=False):
     false_accept_rate: float
     hide: str
     permutations: int
-    builtin: bool
-    detector: str
-    encoder: str
+    boxes: FileName
+    overlap: float
+    model: FileName
     title: str
     learning_curve: bool
     seed: int
@@ -49,20 +50,27 @@ class Evaluation(Record):
 
     def to_frame(self) -> "DataFrame":
         """A row for each pipeline, with each metric's mean and its `_std`. Needs pandas."""
-        rows = [{"pipeline": result.title} | _figures(result.metrics) for result in self.results]
+        rows = [
+            {"pipeline": result.get("title", result.pipeline)} | _columns(result.metrics)
+            for result in self.results
+        ]
         return Records(map(Record, rows)).to_frame().set_index("pipeline")
 
     def _table(self) -> list[tuple[str, str]]:
         named = [(result.title, result) for result in self.results]
         named.append((f"({self.baseline.name})", self.baseline))
-        figures = [(name, result.metrics[self.headline]) for name, result in named]
-        return [(f"{figure.mean:.4f} ± {figure.std:.4f}", name) for name, figure in figures]
+        metrics = [(name, result.metrics[self.headline]) for name, result in named]
+        return [(f"{metric.mean:.4f} ± {metric.std:.4f}", name) for name, metric in metrics]
 
     def __repr__(self) -> str:
-        rows = [f"{figure}  {name}" for figure, name in self._table()]
+        if "baseline" not in self:  # A ready detector or model is compared with nothing.
+            return repr(self.results[0].metrics)
+        rows = [f"{metric}  {name}" for metric, name in self._table()]
         return "\n".join([self.headline, *rows, self.answer, *self.notes])
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
+        if "baseline" not in self:
+            return None
         if self.html:  # The sandbox keeps the report's scripts away from the notebook.
             # Without a base, its links to its own sections would lead to the notebook's address.
             page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
@@ -71,14 +79,26 @@ class Evaluation(Record):
                 f'<iframe title="Report" sandbox="allow-scripts allow-downloads" style="{style}" '
                 f'srcdoc="{escape(page)}"></iframe>'
             )
-        rows = [f"<tr><td>{figure}<td>{escape(name)}" for figure, name in self._table()]
+        rows = [f"<tr><td>{metric}<td>{escape(name)}" for metric, name in self._table()]
         remarks = [f"<p>{escape(remark)}</p>" for remark in [self.answer, *self.notes]]
         return "".join([f"<table><tr><th>{self.headline}<th>pipeline", *rows, "</table>", *remarks])
 
 
-def _figures(metrics: Record) -> dict[str, float]:
-    means = {name: figure.mean for name, figure in metrics.items()}
-    return means | {f"{name}_std": figure.std for name, figure in metrics.items()}
+def _columns(metrics: Record) -> dict[str, float]:
+    means = {name: metric.mean for name, metric in metrics.items()}
+    return means | {f"{name}_std": metric.std for name, metric in metrics.items()}
+
+
+def _recipe(file: FileName) -> dict[str, Any]:
+    """Its settings as keywords."""
+    try:
+        settings = tomllib.loads(existing(file).read_text("utf-8-sig"))
+    except tomllib.TOMLDecodeError as error:
+        raise _core.InputError(f"{file} is not a recipe: {error}") from None
+    keywords = {name.replace("-", "_"): value for name, value in settings.items()}
+    if "false_match_rate" in keywords:
+        keywords["false_accept_rate"] = keywords.pop("false_match_rate")
+    return keywords | {"recipe": file}
 
 
 def evaluate(
@@ -88,19 +108,42 @@ def evaluate(
     pipeline: str | Iterable[str] = (),
     groups: Iterable[object] | None = None,
     report: bool | FileName = False,
+    recipe: FileName | None = None,
     scheduler: Scheduler = None,
     **options: Unpack[EvaluationOptions],
 ) -> Evaluation:
     """Runs one pipeline or several on the same splits of a labelled folder or file, or of samples.
 
-    `report=True` draws the full report, and a path also writes it there. `scheduler` is the address
-    or the client of a Dask cluster.
+    `report=True` draws the full report, and a path also writes it there. A `recipe` stands in for
+    the options that are not given. `scheduler` is the address or the client of a Dask cluster.
     """
-    request = _core.EvaluationRequest()
-    source = labelled(data, labels, groups, options, request)
-    path = None if isinstance(report, bool) else report
-    fill({"pipelines": pipeline, "report": path, "illustrated": bool(report)}, request)
+    keywords = ({} if recipe is None else _recipe(recipe)) | dict(options)
+    if pipelines := [pipeline] if isinstance(pipeline, str) else list(pipeline):
+        keywords["pipeline"] = pipelines
+    if report:
+        keywords["illustrated" if report is True else "report"] = report
+    asked = _core.EvaluateOptions()
+    source = labelled(data, labels, groups, keywords, asked)
     with cluster_at(scheduler) as cluster:
-        document, html = _core.evaluate(source, request, cluster)
-    warn_of(document["skipped"])
-    return Evaluation(document, html or None)
+        document, html = _core.evaluate(source, asked, cluster)
+    return Evaluation(reported(document), html or None)
+
+
+def inspect(
+    data: FileName, *, sheets: FileName | None = None, **options: Unpack[DataOptions]
+) -> Record:
+    """What a labelled folder or file holds, and its flaws. `sheets` is a folder for contact sheets."""
+    found = Record(
+        _core.inspect(existing(data), filled(_core.InspectOptions(), {"sheets": sheets, **options}))
+    )
+    reported(found.data)
+    return found
+
+
+def demo(
+    out: FileName = _core.DemoOptions().out, *, builtin: bool = False, seed: int = 0
+) -> Record:
+    """Names people in the installed demo faces, and writes a picture and a report to `out`."""
+    return Record(
+        _core.demo(filled(_core.DemoOptions(), {"out": out, "builtin": builtin, "seed": seed}))
+    )

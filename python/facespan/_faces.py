@@ -1,21 +1,16 @@
-"""Faces in photos, with no gallery."""
+"""Faces in photos and videos, with no gallery."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
-from operator import itemgetter
 from pathlib import Path
 from threading import RLock
-from typing import Any, TypeVar, Unpack, cast
-
-import numpy as np
+from typing import Any, Unpack
 
 from facespan import _core
 from facespan._inputs import FileName, Photo, Photos, as_photo, as_photos, existing
-from facespan._options import DetectorOptions, ReaderOptions, reader_options
+from facespan._options import DetectorOptions, NetworkOptions, filled
 from facespan._records import Record, Records, Row, sifted, warn_of
-
-Networks = TypeVar("Networks")
 
 
 class Face(Record):
@@ -45,76 +40,97 @@ class Verdict(Record):
         return self.same
 
 
-def faces_of(documents: list[dict[str, Any]], kind: type[Row]) -> Records[Row]:
+def faces_of(batch: tuple[list[Any], Any], kind: type[Row]) -> Records[Row]:
     """The faces of a batch's photos and the appearances of its videos, as one list."""
+    documents, frames = batch
     files, skipped = sifted(documents)
-    faces = []
+    faces = Records[Row](skipped=skipped)
+    faces.frames = [Record(frame) for frame in frames]
     for file in files:
         place = {"input": file["input"], "path": file["path"]}
-        found = file.get("faces") or sorted(file.get("appearances", []), key=itemgetter("start"))
-        faces += [kind(place | face) for face in found]
+        faces += [kind(place | face) for face in file.get("faces") or file.get("appearances", [])]
         if "incomplete" in file:
-            skipped.append(Record(place | {"error": file["incomplete"]}))
-            warn_of(skipped[-1:])
-    return Records(faces, skipped)
-
-
-_loading = RLock()
-
-
-@lru_cache(maxsize=4)
-def _load(
-    opener: Callable[[_core.ReaderOptions], object], options: frozenset[tuple[str, Any]], _: object
-) -> object:
-    return opener(reader_options(dict(options)))
-
-
-def loaded(
-    opener: Callable[[_core.ReaderOptions], Networks], options: Mapping[str, Any]
-) -> Networks:
-    """What `opener` gives. It is kept until the options would lead to other networks."""
-    names = [Path(options.get(role) or "") for role in ("detector", "encoder")]
-    models = [(name.resolve(), name.stat().st_mtime_ns) for name in names if name.is_file()]
-    surroundings = (os.environ.get("FACESPAN_MODELS"), *models)
-    with _loading:  # Threads that start together would each load a copy.
-        return cast(Networks, _load(opener, frozenset(options.items()), surroundings))
-
-
-def detect(photos: Photos, **options: Unpack[DetectorOptions]) -> Records[Face]:
-    """The faces in a photo, a folder or a list of those: photo by photo, from left to right.
-
-    A video gives one for each appearance, with its `track`, `start`, `end` and `time`.
-    """
-    inputs = as_photos(photos)
-    return faces_of(loaded(_core.open_detector, options).detect(inputs), Face)
-
-
-def embed(photos: Photos, **options: Unpack[ReaderOptions]) -> Records[Face]:
-    """As `detect`, each with its `embedding`. The dot product of two is their similarity."""
-    inputs = as_photos(photos)
-    faces = faces_of(loaded(_core.open_reader, options).embed(inputs), Face)
-    for face in faces:
-        face["embedding"] = np.array(face["embedding"], np.float32)
+            faces.skipped.append(Record(place | {"error": file["incomplete"]}))
+            warn_of(faces.skipped[-1:])
     return faces
 
 
+_making = RLock()
+
+
+@lru_cache(maxsize=4)
+def _made(options: frozenset[tuple[str, Any]], _: object) -> _core.Recognizer:
+    return _core.Recognizer(filled(_core.NetworkOptions(), dict(options)))
+
+
+def _recognizer(options: Mapping[str, Any]) -> _core.Recognizer:
+    """It is kept, with its networks, until the options would lead to others."""
+    names = [Path(options.get(role) or "") for role in ("detector", "encoder")]
+    models = [(name.resolve(), name.stat().st_mtime_ns) for name in names if name.is_file()]
+    surroundings = (os.environ.get("FACESPAN_MODELS"), *models)
+    with _making:  # Threads that start together would each get their own.
+        return _made(frozenset(options.items()), surroundings)
+
+
+def _finder(options: Mapping[str, Any]) -> _core.Recognizer:
+    if "encoder" in options:
+        raise TypeError("'encoder' is not an option here")
+    return _recognizer(options)
+
+
+def detect(
+    photos: Photos,
+    *,
+    crop: FileName | None = None,
+    annotate: FileName | None = None,
+    blur: FileName | None = None,
+    skin_masks: FileName | None = None,
+    frames: bool = False,
+    **options: Unpack[DetectorOptions],
+) -> Records[Face]:
+    """The faces in a photo, a folder or a list of those: photo by photo, from left to right.
+
+    A video gives one for each appearance, with its `track`, `start`, `end` and `time`. `crop`,
+    `annotate`, `blur` and `skin_masks` are folders to write pictures to.
+    """
+    folders = {"crop": crop, "annotate": annotate, "blur": blur, "skin_masks": skin_masks}
+    inputs, asked = as_photos(photos), filled(_core.DetectOptions(), folders)
+    return faces_of(_finder(options).detect(inputs, asked, frames), Face)
+
+
+def embed(photos: Photos, **options: Unpack[NetworkOptions]) -> Records[Face]:
+    """As `detect`, each with its `embedding`. The dot product of two is their similarity."""
+    inputs = as_photos(photos)
+    return faces_of(_recognizer(options).embed(inputs), Face)
+
+
 def expression(
-    photos: Photos, *, model: FileName | None = None, **options: Unpack[DetectorOptions]
+    photos: Photos,
+    *,
+    model: FileName | None = None,
+    annotate: FileName | None = None,
+    frames: bool = False,
+    **options: Unpack[DetectorOptions],
 ) -> Records[Face]:
     """As `detect`, each with its `expression` and the `probabilities` of all."""
     inputs = as_photos(photos)
-    detector = loaded(_core.open_detector, options)
-    reader = _core.open_expressions(None if model is None else existing(model), detector)
-    return faces_of(reader.read(inputs), Face)
+    asked = filled(
+        _core.ExpressionOptions(), {"model": model and existing(model), "annotate": annotate}
+    )
+    return faces_of(_finder(options).expression(inputs, asked, frames), Face)
 
 
 def verify(
     a: Photo,
     b: Photo,
     *,
-    false_match_rate: float = _core.VERIFY_FALSE_MATCH_RATE,
-    **options: Unpack[ReaderOptions],
+    false_match_rate: float = _core.VerifyOptions().false_match_rate,
+    **options: Unpack[NetworkOptions],
 ) -> Verdict:
     """Compares the main faces of two photos. Raises InputError if one has no face."""
-    first, second = as_photo(a), as_photo(b)
-    return Verdict(loaded(_core.open_reader, options).verify(first, second, false_match_rate))
+    return verdict_of(_recognizer(options), a, b, false_match_rate)
+
+
+def verdict_of(recognizer: _core.Recognizer, a: Photo, b: Photo, rate: float) -> Verdict:
+    asked = filled(_core.VerifyOptions(), {"false_match_rate": rate})
+    return Verdict(recognizer.verify(as_photo(a), as_photo(b), asked))

@@ -3,22 +3,23 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Unpack
+from typing import Self, Unpack
 
 from facespan import _core
-from facespan._faces import Face, faces_of
+from facespan._faces import Face, Verdict, faces_of, verdict_of
 from facespan._inputs import (
     FileName,
     Photo,
     Photos,
     Scheduler,
+    as_paths,
     as_photo,
     as_photos,
     cluster_at,
     existing,
 )
-from facespan._options import ReaderOptions, reader_options
-from facespan._records import Record, Records, log, warn_of
+from facespan._options import NetworkOptions, filled
+from facespan._records import Record, Records, log, reported, warn_of
 
 
 class NamedFace(Face):
@@ -29,6 +30,26 @@ class NamedFace(Face):
     threshold: float
 
 
+class Server:
+    """The web app and the HTTP API, from `Gallery.serve` until `stop` or the end of a `with`."""
+
+    def __init__(self, running: _core.Server) -> None:
+        self._running = running
+        address = running.address()
+        self.url: str = address["url"]  # Of the app, with the token.
+        self.port: int = address["port"]
+        self.token: str = address["token"]
+
+    def stop(self) -> None:
+        self._running.stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+
 class Gallery:
     """A gallery file, which `enroll` or `scan` makes. Threads and processes may share one.
 
@@ -36,14 +57,17 @@ class Gallery:
     lasts as long as the object.
     """
 
-    def __init__(self, path: FileName = _core.GALLERY, **options: Unpack[ReaderOptions]) -> None:
+    def __init__(self, path: FileName = _core.GALLERY, **options: Unpack[NetworkOptions]) -> None:
         limits = (options.get("min_size"), options.get("max_size"), options.get("count"))
-        search_is_given = any(limit is not None for limit in limits)
-        self._file = _core.Gallery(path, reader_options(options), search_is_given)
+        self._search_is_given = any(limit is not None for limit in limits)
+        # Absolute, so that it stays this file if the working folder changes.
+        self._path = Path(path) if os.fspath(path) == _core.IN_MEMORY else Path(path).absolute()
+        self._networks = filled(_core.NetworkOptions(), options)
+        self._file = _core.Recognizer(self._path, self._networks)
 
     @property
     def path(self) -> Path:
-        return self._file.path
+        return self._path
 
     def enroll(self, photos: Photos, *, name: str | None = None) -> Record:
         """Adds the people of a labelled folder or CSV; or, with `name`, photos of that person."""
@@ -66,47 +90,102 @@ class Gallery:
         self,
         photos: Photos,
         *,
-        false_match_rate: float = _core.IDENTIFY_FALSE_MATCH_RATE,
-        top: int = _core.IDENTIFY_TOP,
+        false_match_rate: float | None = None,
+        top: int = 0,
+        annotate: FileName | None = None,
+        blur: FileName | None = None,
+        keep: str | Iterable[str] = (),
+        frames: bool = False,
     ) -> Records[NamedFace]:
-        """As `detect`, with names. With `top`, each face lists so many of the nearest people."""
-        return faces_of(self._file.identify(as_photos(photos), false_match_rate, top), NamedFace)
+        """As `detect`, with names. With `top`, each face lists so many of the nearest people.
+
+        The copies in `blur` have every face hidden but those of the people in `keep`.
+        """
+        asked = filled(
+            _core.IdentifyOptions(),
+            {
+                "false_match_rate": false_match_rate,
+                "top": top,
+                "annotate": annotate,
+                "blur": blur,
+                "keep": keep,
+            },
+        )
+        return faces_of(self._file.identify(as_photos(photos), asked, frames), NamedFace)
+
+    def verify(
+        self,
+        a: Photo,
+        b: Photo,
+        *,
+        false_match_rate: float = _core.VerifyOptions().false_match_rate,
+    ) -> Verdict:
+        """As `facespan.verify`, with this gallery's encoder and calibration."""
+        return verdict_of(self._file, a, b, false_match_rate)
 
     def scan(
         self,
         inputs: FileName | Iterable[FileName],
         *,
         prune: bool = False,
+        cluster: bool = False,
         scheduler: Scheduler = None,
     ) -> Record:
         """Stores every face of the photos and videos below `inputs`. A second call resumes.
 
         `scheduler` is the address or the client of a Dask cluster.
         """
-        paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
-        with cluster_at(scheduler) as cluster:
-            report = self._file.scan(paths, prune, cluster)
-        warn_of(report["skipped"] + report["incomplete"])
-        return Record(report)
-
-    def find(self, who: Photo, *, false_match_rate: float | None = None) -> Records[Record]:
-        """The stored faces of a person, or of whoever a photo shows; the best file first."""
-        if isinstance(who, str) and (self._file.has_person(who) or not Path(who).is_file()):
-            files = self._file.find_name(who, false_match_rate)
-        else:
-            files = self._file.find_photo(as_photo(who), false_match_rate)
-        return Records(
-            Record({"path": file["path"], **face}) for file in files for face in file["faces"]
+        asked = filled(
+            _core.ScanOptions(),
+            {"prune": prune, "cluster": cluster, "search_is_given": self._search_is_given},
         )
+        with cluster_at(scheduler) as workers:
+            report = self._file.scan(as_paths(inputs), asked, workers)
+        warn_of(report["incomplete"])
+        return reported(report)
+
+    def reembed(self, *, without_missing: bool = False) -> Record:
+        """Changes the file over to the `encoder` that this object was given, keeping every label."""
+        asked = filled(_core.ReembedOptions(), {"without_missing": without_missing})
+        return reported(self._file.reembed(asked))
+
+    def find(
+        self,
+        who: Photo,
+        *,
+        false_match_rate: float | None = None,
+        sheet: FileName | None = None,
+        copy: FileName | None = None,
+    ) -> Records[Record]:
+        """The stored faces of a person, or of whoever a photo shows; the best file first.
+
+        It draws the faces on the picture `sheet`, and copies their files to the folder `copy`.
+        """
+        asked = filled(
+            _core.FindOptions(),
+            {"false_match_rate": false_match_rate, "sheet": sheet, "copy": copy},
+        )
+        found = reported(
+            self._file.find_text(who, asked)
+            if isinstance(who, str)
+            else self._file.find_photo(as_photo(who), asked)
+        )
+        faces = (Record({"path": file.path, **face}) for file in found.files for face in file.faces)
+        return Records(faces, found.skipped)
 
     def cluster(
-        self, *, false_match_rate: float = _core.CLUSTER_FALSE_MATCH_RATE
+        self,
+        *,
+        false_match_rate: float = _core.ClusterOptions().false_match_rate,
+        sheet: FileName | None = None,
     ) -> Records[Record]:
         """Groups the unnamed faces by person, and lists each with its `cluster`, largest first."""
-        clusters = self._file.cluster(false_match_rate)["clusters"]
+        asked = filled(
+            _core.ClusterOptions(), {"false_match_rate": false_match_rate, "sheet": sheet}
+        )
         return Records(
             Record({"cluster": cluster["id"], **face})
-            for cluster in clusters
+            for cluster in self._file.cluster(asked)["clusters"]
             for face in cluster["faces"]
         )
 
@@ -128,19 +207,40 @@ class Gallery:
         """Takes back the last edit of labels."""
         return Record(self._file.undo())
 
-    def look_alikes(self, name: str) -> Records[Record]:
+    def look_alikes(self, name: str, *, sheet: FileName | None = None) -> Records[Record]:
         """The unnamed faces that may be theirs, but that `forget` leaves unless given them."""
-        return Records(map(Record, self._file.look_alikes(name)["look_alikes"]))
+        asked = filled(_core.ForgetOptions(), {"name": name, "sheet": sheet})
+        return Records(map(Record, self._file.look_alikes(asked)["look_alikes"]))
 
     def forget(self, name: str | None = None, *, faces: Iterable[int] = ()) -> Record:
         """Erases a person, and the unnamed faces that are surely theirs, for good, without asking.
 
         It also erases the unnamed `faces`, by their `id`, and returns the `look_alikes` it left.
         """
-        report = Record(self._file.forget(name, list(faces)))
+        asked = filled(_core.ForgetOptions(), {"name": name})
+        asked.faces = list(faces)
+        report = Record(self._file.forget(asked))
         if report.incomplete:
             log.warning("%s", report.incomplete)
         return report
+
+    def export_labels(self, output: FileName | None = None, *, xmp: bool = False) -> Record:
+        """Writes a folder of each person's crops, a .csv file, or a sidecar beside each photo."""
+        asked = filled(_core.ExportOptions(), {"output": output, "xmp": xmp})
+        return reported(self._file.export_labels(asked))
+
+    def import_labels(
+        self, inputs: FileName | Iterable[FileName], *, overwrite: bool = False
+    ) -> Record:
+        """Reads names from a CSV, or from the sidecars of scanned photos, as one edit."""
+        asked = filled(_core.ImportOptions(), {"overwrite": overwrite})
+        return reported(self._file.import_labels(as_paths(inputs), asked))
+
+    def serve(self, *, port: int = _core.ServerOptions().port, token: str = "") -> Server:
+        """Starts the web app and the HTTP API on this machine, and returns at once."""
+        asked = filled(_core.ServerOptions(), {"port": port, "token": token})
+        asked.networks = self._networks
+        return Server(_core.Server(self._path, asked))
 
     def __repr__(self) -> str:
         return f"facespan.Gallery({str(self.path)!r})"

@@ -97,6 +97,10 @@ def as_photos(photos: Any) -> list[Path | NDArray[np.uint8]]:
     return [as_photo(photo) for photo in (photos if several else [photos])]
 
 
+def as_paths(inputs: FileName | Iterable[FileName]) -> list[FileName]:
+    return [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+
+
 def holds_images(samples: Any) -> bool:
     """Whether the items are photos, as against rows of numbers."""
     if hasattr(samples, "shape") and len(samples.shape) != 1:

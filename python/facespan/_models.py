@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from facespan import _core
 from facespan._core import InputError
 from facespan._inputs import FileName, Photos, Samples, as_photos, as_samples, existing
-from facespan._options import DataOptions, fill, labelled
-from facespan._records import Record, Records, sifted, warn_of
+from facespan._options import DataOptions, DetectorOptions, NamingOptions, filled, labelled
+from facespan._records import Record, Records, reported, sifted
 
 
 class TrainingOptions(DataOptions, total=False):
@@ -25,6 +25,11 @@ class TrainingOptions(DataOptions, total=False):
     builtin: bool
     detector: str
     encoder: str
+
+
+class PredictionOptions(DetectorOptions, NamingOptions, DataOptions, total=False):
+    top: int
+    out: FileName
 
 
 class Model:
@@ -70,17 +75,15 @@ class Model:
     def predict(
         self,
         samples: Photos | Samples,
-        *,
-        top: int = _core.PREDICT_TOP,
-        **options: Unpack[DataOptions],
+        **options: Unpack[PredictionOptions],
     ) -> Records[Record]:
         """For each sample its `class`, whether it is `unknown`, its score and the `runners_up`.
 
-        A path may also be a folder, or a .csv, .mat or .npz file.
+        A path may also be a folder, a video, or a .csv, .mat or .npz file. A model with a `positive`
+        class says whether it is `present` in each photo or frame, and one of actions gives timelines.
         """
-        reading = _core.DataOptions()
-        fill(options, reading)
-        answers, skipped = sifted(self._fitted.predict(self._samples(samples), top, reading))
+        asked = filled(_core.PredictOptions(), options)
+        answers, skipped = sifted(self._fitted.predict(self._samples(samples), asked))
         return Records(map(Record, answers), skipped)
 
     def scores(self, samples: Photos | Samples) -> NDArray[np.float32]:
@@ -128,13 +131,17 @@ def train(
     data: FileName | Samples,
     labels: Iterable[object] | None = None,
     *,
-    pipeline: str = _core.TrainingRequest().pipeline,
+    pipeline: str = _core.TrainOptions().pipeline,
     groups: Iterable[object] | None = None,
     **options: Unpack[TrainingOptions],
 ) -> Model:
     """Tunes and fits a pipeline on a labelled folder or file, or on samples and their labels."""
-    request, reader = _core.TrainingRequest(), _core.ReaderOptions()
-    source = labelled(data, labels, groups, {"pipeline": pipeline, **options}, request, reader)
-    fitted, training = _core.train(source, request, reader)
-    warn_of(training["skipped"])
-    return Model(fitted, Record(training))
+    asked = _core.TrainOptions()
+    source = labelled(data, labels, groups, {"pipeline": pipeline, **options}, asked)
+    fitted, training = _core.train(source, asked)
+    return Model(fitted, reported(training))
+
+
+def stages(name: str = "") -> Records[Record]:
+    """The stages that pipelines are made of, or the one of that name, with their options."""
+    return Records(map(Record, _core.stages(name)["stages"]))

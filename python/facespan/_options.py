@@ -3,10 +3,15 @@
 import os
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
 
 from facespan import _core
 from facespan._inputs import FileName, Samples, as_names, as_samples, existing
+
+Struct = TypeVar("Struct")
+
+# The fields that hold further options, which are given as keywords too.
+_NESTED = ("networks", "search", "naming", "reading")
 
 
 class DetectorOptions(TypedDict, total=False):
@@ -19,8 +24,14 @@ class DetectorOptions(TypedDict, total=False):
     skin: bool
 
 
-class ReaderOptions(DetectorOptions, total=False):
+class NetworkOptions(DetectorOptions, total=False):
     encoder: FileName
+
+
+class NamingOptions(TypedDict, total=False):
+    gallery: FileName
+    person: str
+    false_match_rate: float
 
 
 class DataOptions(TypedDict, total=False):
@@ -33,10 +44,20 @@ class DataOptions(TypedDict, total=False):
     positive: str
 
 
-def fill(options: Mapping[str, Any], *structs: object) -> None:
-    """Sets each option on the first struct that has it. None leaves the default."""
+def _owners(struct: object) -> dict[str, object]:
+    owners: dict[str, object] = {}
+    for name in dir(struct):
+        if name in _NESTED:
+            owners = _owners(getattr(struct, name)) | owners
+        elif name[0] != "_":
+            owners[name] = struct
+    return owners
+
+
+def filled(struct: Struct, options: Mapping[str, Any], *others: object) -> Struct:
+    """Sets each option on the struct, or on the first other that has it. None leaves the default."""
     owners = {
-        name: struct for struct in reversed(structs) for name in dir(struct) if name[0] != "_"
+        name: owner for one in (*reversed(others), struct) for name, owner in _owners(one).items()
     }
     for name, value in options.items():
         if name not in owners:
@@ -54,12 +75,7 @@ def fill(options: Mapping[str, Any], *structs: object) -> None:
             setattr(owners[name], name, value)
         except TypeError:
             raise TypeError(f"{name} cannot be {value!r}") from None
-
-
-def reader_options(options: Mapping[str, Any]) -> _core.ReaderOptions:
-    reader = _core.ReaderOptions()
-    fill(options, reader, reader.search)
-    return reader
+    return struct
 
 
 def labelled(
@@ -67,20 +83,20 @@ def labelled(
     labels: Iterable[object] | None,
     groups: Iterable[object] | None,
     options: Mapping[str, Any],
-    *structs: object,
+    struct: object,
 ) -> _core.DataSource | _core.Samples:
-    """The data of `train` or `evaluate`. Options that do not say how to read it go to `structs`."""
+    """The data of `train` or `evaluate`. Options that do not say how to read it go to `struct`."""
     if isinstance(data, str | os.PathLike):
         if labels is not None or groups is not None:
             raise TypeError(
                 "a file or folder has its own labels and groups; give pipeline= by name"
             )
         source = _core.DataSource(existing(data))
-        fill(options, *structs, source.reading, source)
+        filled(struct, options, source)
         return source
     if labels is None:
         raise TypeError("samples in memory need labels")
-    fill(options, *structs)
+    filled(struct, options)
     samples = as_samples(data)
     samples.labels = as_names(labels, "labels")
     samples.groups = as_names(() if groups is None else groups, "groups")

@@ -31,11 +31,15 @@ Row = TypeVar("Row", bound=Record)
 
 
 class Records(list[Row]):
-    """A list of results. `skipped` has the `path` and `error` of each input passed over."""
+    """A list of results. `skipped` has the `path` and `error` of each input passed over.
+
+    With `frames=True`, `frames` has the faces of each frame of each video.
+    """
 
     def __init__(self, rows: Iterable[Row] = (), skipped: Iterable[Record] = ()) -> None:
         super().__init__(rows)
         self.skipped = list(skipped)
+        self.frames: list[Record] = []
 
     def to_frame(self) -> "DataFrame":
         """A row for each, with a box as the columns x, y, width and height. Needs pandas."""
@@ -71,6 +75,12 @@ def _complaint(document: Mapping[str, Any]) -> str:
 def warn_of(skipped: Iterable[Mapping[str, Any]]) -> None:
     for document in skipped:
         log.warning("skipped %s", _complaint(document))
+
+
+def reported(document: Mapping[str, Any]) -> Record:
+    """The document of a task, whose `skipped` inputs are also logged."""
+    warn_of(document["skipped"])
+    return Record(document)
 
 
 def sifted(documents: list[dict[str, Any]]) -> tuple[list[dict[str, Any]], list[Record]]:

@@ -27,7 +27,7 @@ from facespan._models import Model, train
 
 __all__ = ["Classifier", "Transformer"]
 
-_DEFAULTS = _core.TrainingRequest()
+_DEFAULTS = _core.TrainOptions()
 
 
 def _written(value: object) -> str:

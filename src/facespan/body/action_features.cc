@@ -38,8 +38,8 @@ double size_of(const Skeleton& body) {
 }
 
 std::vector<double> quantities_of(const Pose& pose, bool sides) {
-  const Skeleton& flat_body = pose.guessed;
-  const Skeleton& body = pose.guessed_in_space;
+  const Skeleton& flat_body = pose.estimated;
+  const Skeleton& body = pose.estimated_in_space;
   const double flat_size = size_of(flat_body);
   const double size = size_of(body);
   const BodyAxes axes(body);

@@ -41,4 +41,14 @@ double angle_of(const Skeleton& skeleton, Side side, Joint joint) {
   return NAN;
 }
 
+std::vector<std::pair<std::string, double>> angles_of(const Pose& pose, bool in_space) {
+  const Skeleton skeleton = in_space ? pose.seen_in_space() : pose.seen;
+  std::vector<std::pair<std::string, double>> angles;
+  for (const Joint joint : kJoints) {
+    for (const Side side : kSides)
+      angles.emplace_back(name_of(side, joint), angle_of(skeleton, side, joint));
+  }
+  return angles;
+}
+
 }  // namespace facespan

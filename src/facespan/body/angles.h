@@ -1,5 +1,6 @@
 #pragma once
 
+#include "facespan/body/pose.h"
 #include "facespan/body/skeleton.h"
 
 namespace facespan {
@@ -19,5 +20,8 @@ double angle_between(const Point& first, const Point& corner, const Point& secon
 
 // 180 is a straight joint, and for the shoulder an arm straight up. NaN if it was not seen.
 double angle_of(const Skeleton& skeleton, Side side, Joint joint);
+
+// Of every joint on both sides, by its name: as the camera sees them, or in space.
+std::vector<std::pair<std::string, double>> angles_of(const Pose& pose, bool in_space);
 
 }  // namespace facespan

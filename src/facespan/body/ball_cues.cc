@@ -46,7 +46,7 @@ std::vector<float> ball_cues(const Image& picture, const Pose& pose) {
   const cv::Point2f spot = view.place_of(cv::Point2f(pixel.x + 0.5F, pixel.y + 0.5F) / kCuePixels);
   const cv::Point2d from_hips = (spot - view.centre) / view.side();
   const auto nearness = [&](Side side) {
-    return std::exp(-8 * cv::norm(spot - flat(pose.guessed.at(side, kWrist))) / view.side());
+    return std::exp(-8 * cv::norm(spot - flat(pose.estimated.at(side, kWrist))) / view.side());
   };
   const auto [farther, nearer] = std::minmax({nearness(kLeftSide), nearness(kRightSide)});
   const double is_low = from_hips.y > 0 ? 1 : 0;

@@ -5,6 +5,7 @@
 #include "facespan/body/ball_cues.h"
 #include "facespan/body/body_tracker.h"
 #include "facespan/body/motion.h"
+#include "facespan/core/advice.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/installation.h"
 #include "facespan/core/parallel.h"
@@ -54,7 +55,7 @@ std::optional<std::string> name_of_track(int track, std::span<const Votes> votes
 }
 
 double prominence_of(const Pose& pose, cv::Size2f picture) {
-  const cv::Point2f offset = flat(pose.guessed.middle(kHip)) - cv::Point2f(picture) / 2;
+  const cv::Point2f offset = flat(pose.estimated.middle(kHip)) - cv::Point2f(picture) / 2;
   const double off_centre = std::hypot(offset.x / picture.width, offset.y / picture.height);
   return pose.box().height / picture.height * std::exp(-8 * off_centre * off_centre);
 }
@@ -160,8 +161,8 @@ double clip_seconds(const Path& video) {
   throw PhotoError(
       video,
       fmt::format("it is longer than the {} seconds that a clip of one action or throw may be; "
-                  "cut it, or find its throws with 'facespan throws'",
-                  kMaxClipSeconds));
+                  "cut it, or find its throws with {}",
+                  kMaxClipSeconds, task_text("throws")));
 }
 
 }  // namespace facespan

@@ -74,8 +74,8 @@ Lead lead_of_a_crop(cv::Size2f picture) {
 }
 
 bool has_head_in(const Pose& pose, const Box& head) {
-  return head.contains(flat(pose.guessed.middle(kEar))) ||
-         head.contains(flat(pose.guessed.points[Skeleton::kNose]));
+  return head.contains(flat(pose.estimated.middle(kEar))) ||
+         head.contains(flat(pose.estimated.points[Skeleton::kNose]));
 }
 
 }  // namespace

@@ -41,9 +41,9 @@ struct Reader {
 
 void transfer(auto& archive, auto& moment) {
   auto& [frame, shown, pose, ball, motion, ball_cues] = moment;
-  auto& [seen, guessed, in_space, confidence, sharpness, region, outline] = pose;
+  auto& [seen, estimated, in_space, confidence, sharpness, region, outline] = pose;
   std::apply([&](auto&... field) { (archive.value(field), ...); },
-             std::tie(frame, shown, ball, motion, ball_cues, seen, guessed, in_space, confidence,
+             std::tie(frame, shown, ball, motion, ball_cues, seen, estimated, in_space, confidence,
                       sharpness, region, outline));
 }
 
@@ -64,7 +64,7 @@ Clip mirrored(ClipView clip) {
   Clip result(clip.begin(), clip.end());
   for (Moment& moment : result) {
     const Pose& pose = moment.pose;
-    moment.pose = {mirrored(pose.seen), mirrored(pose.guessed), mirrored(pose.guessed_in_space),
+    moment.pose = {mirrored(pose.seen), mirrored(pose.estimated), mirrored(pose.estimated_in_space),
                    pose.confidence};
     moment.ball.x = -moment.ball.x;
   }

@@ -51,7 +51,7 @@ Consistency Consistency::of(std::span<const Throw> throws) {
   Consistency result{.oddities = std::vector<Oddity>(throws.size())};
   for (Index measure = 0; measure < std::ssize(throw_measures()); ++measure) {
     std::vector<double> values;
-    for (const Throw& shot : throws) values.push_back(shot.measures[measure]);
+    for (const Throw& motion : throws) values.push_back(motion.measures[measure]);
     result.spreads.push_back(Spread::of(values));
     judge(values, measure, result.oddities);
   }

@@ -81,19 +81,20 @@ Moment Footage::smoothed_at(const BodyTrack& person, const Entry& entry) const {
   return smoothed(near, std::ranges::find(near, entry.frame, &Moment::frame) - near.begin());
 }
 
-void Footage::for_each_frame(const std::function<void(std::span<const BodySighting>)>& take) const {
+void Footage::for_each_frame(
+    const std::function<void(std::span<const BodyDetection>)>& take) const {
   // Each person's next entry, by its frame and then their position.
   std::map<std::pair<Index, std::size_t>, std::size_t> next;
   for (std::size_t i = 0; i < people_.size(); ++i) next[{entries_[i].front().frame, i}] = 0;
-  std::vector<BodySighting> sightings;
+  std::vector<BodyDetection> detections;
   while (!next.empty()) {
     const auto [key, position] = *next.begin();
     const auto [frame, i] = key;
     next.erase(next.begin());
-    sightings.push_back({&people_[i], smoothed_at(people_[i], entries_[i][position])});
+    detections.push_back({&people_[i], smoothed_at(people_[i], entries_[i][position])});
     if (position + 1 < entries_[i].size())
       next[{entries_[i][position + 1].frame, i}] = position + 1;
-    if (next.empty() || next.begin()->first.first != frame) take(std::exchange(sightings, {}));
+    if (next.empty() || next.begin()->first.first != frame) take(std::exchange(detections, {}));
   }
 }
 

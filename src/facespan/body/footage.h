@@ -19,7 +19,7 @@ struct BodyTrack {
   std::string title() const;  // "Ada (track 2)", "track 3"
 };
 
-struct BodySighting {
+struct BodyDetection {
   const BodyTrack* person = nullptr;
   Moment moment;
 };
@@ -46,7 +46,7 @@ class Footage {
   Clip clip(const BodyTrack& person, TimeSpan span) const;
 
   // Each frame that has somebody in it, in order, with smoothed keypoints.
-  void for_each_frame(const std::function<void(std::span<const BodySighting>)>& take) const;
+  void for_each_frame(const std::function<void(std::span<const BodyDetection>)>& take) const;
 
   std::string flaw;  // As VideoReader::flaw().
 

@@ -70,7 +70,7 @@ std::optional<Hand> find_hand(const Network& network, const Image& picture, cons
   // Where the hands touch, the network may have taken the other.
   const double miss = cv::norm(hand.points[kPalmPoint] - wrist);
   const double to_other =
-      cv::norm(hand.points[kPalmPoint] - flat(pose.guessed.at(opposite(side), kWrist)));
+      cv::norm(hand.points[kPalmPoint] - flat(pose.estimated.at(opposite(side), kWrist)));
   if (hand.confidence < kLeastHandConfidence || miss > length / 2 || miss > to_other)
     return std::nullopt;
   return hand;
@@ -84,12 +84,12 @@ void HandEstimator::add_fingers(const Image& picture, Pose& pose) const {
   for (const Side side : kSides) {
     const std::optional<Hand> hand = find_hand(network_, picture, pose, side);
     if (!hand) continue;
-    const Point shift = pose.guessed_in_space.at(side, kWrist) - hand->in_space[kPalmPoint];
+    const Point shift = pose.estimated_in_space.at(side, kWrist) - hand->in_space[kPalmPoint];
     for (const auto& [keypoint, i] : kKept) {
       const cv::Point2f point = hand->points[i];
       if (!Box({0, 0}, cv::Size2f(picture.size())).contains(point)) continue;
       pose.seen.at(side, keypoint) = {point.x, point.y, 0};
-      pose.guessed_in_space.at(side, keypoint) = hand->in_space[i] + shift;
+      pose.estimated_in_space.at(side, keypoint) = hand->in_space[i] + shift;
     }
   }
 }

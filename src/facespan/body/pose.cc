@@ -7,7 +7,7 @@ namespace facespan {
 Skeleton Pose::seen_in_space() const {
   Skeleton skeleton;
   for (int i = 0; i < Skeleton::kSize; ++i) {
-    if (is_seen(seen.points[i])) skeleton.points[i] = guessed_in_space.points[i];
+    if (is_seen(seen.points[i])) skeleton.points[i] = estimated_in_space.points[i];
   }
   return skeleton;
 }
@@ -39,7 +39,7 @@ Image Pose::mask(const Square& view, int pixels) const {
 float distance_between(const Pose& first, const Pose& second) {
   double sum = 0;
   for (const Keypoint keypoint : {kEar, kShoulder, kHip}) {
-    sum += cv::norm(first.guessed.middle(keypoint) - second.guessed.middle(keypoint));
+    sum += cv::norm(first.estimated.middle(keypoint) - second.estimated.middle(keypoint));
   }
   return sum / 3 / std::max(first.region.side(), second.region.side());
 }

@@ -16,8 +16,8 @@ struct Pose {
 
   // The network also guesses where the rest is, and how deep. That helps to follow a body and to
   // tell its actions apart, but is no measurement.
-  Skeleton guessed;
-  Skeleton guessed_in_space;  // In metres.
+  Skeleton estimated;
+  Skeleton estimated_in_space;  // In metres.
 
   float confidence = 0;  // That it is a body, from 0 to 1.
   float sharpness = 0;   // How surely the head and shoulders are placed, from 0 to 1.

@@ -54,7 +54,7 @@ void draw_angles(Image& canvas, const Pose& pose, bool in_space, double scale) {
       if (std::isnan(angle)) continue;
       // On the side that faces away from the other limb.
       const Point& at = pose.seen.at(side, keypoint);
-      const bool leftwards = at.x < pose.guessed.at(opposite(side), keypoint).x;
+      const bool leftwards = at.x < pose.estimated.at(opposite(side), keypoint).x;
       const cv::Point2f corner = flat(at) + cv::Point2f(leftwards ? -72 : 12, 10) * scale;
       const int width = std::max(static_cast<int>(2 * scale), 2);
       for (const auto& [color, stroke] :
@@ -68,19 +68,19 @@ void draw_angles(Image& canvas, const Pose& pose, bool in_space, double scale) {
 
 }  // namespace
 
-Image with_poses(const Image& picture, std::span<const BodySighting> sightings,
+Image with_poses(const Image& picture, std::span<const BodyDetection> detections,
                  bool angles_in_space) {
   constexpr double kTint = 0.3;
   constexpr float kLeastSideForAngles = 280;  // Pixels. On a smaller body they would hide it.
   Image canvas = to_rgb(picture).clone();
   std::vector<Mark> marks;
-  for (const auto& [person, moment] : sightings) {
+  for (const auto& [person, moment] : detections) {
     marks.push_back({moment.pose.box(), person->title(), person->name ? kBlue : kGray});
     cv::fillPoly(canvas, moment.pose.outline, kBlue);
   }
   cv::addWeighted(canvas, kTint, to_rgb(picture), 1 - kTint, 0, canvas);
-  for (const BodySighting& sighting : sightings) {
-    const Pose& pose = sighting.moment.pose;
+  for (const BodyDetection& detection : detections) {
+    const Pose& pose = detection.moment.pose;
     const float size = std::min<float>(pose.region.side(), std::max(picture.cols, picture.rows));
     draw_bones(canvas, pose.seen, std::max(static_cast<int>(size / 220), 1));
     if (size >= kLeastSideForAngles)
@@ -89,24 +89,25 @@ Image with_poses(const Image& picture, std::span<const BodySighting> sightings,
   return annotated(canvas, marks);
 }
 
+Image with_poses(const Image& photo, const Footage& footage, bool angles_in_space) {
+  Image drawn = photo;
+  footage.for_each_frame([&](std::span<const BodyDetection> detections) {
+    drawn = with_poses(photo, detections, angles_in_space);
+  });
+  return drawn;
+}
+
 void write_with_poses(const Path& source, const Footage& footage, const Path& copy,
                       bool angles_in_space) {
-  if (!is_video(source)) {
-    Image photo = read_image(source);
-    footage.for_each_frame(
-        [&](auto sightings) { photo = with_poses(photo, sightings, angles_in_space); });
-    write_image(copy, photo);
-    return;
-  }
   VideoReader video(source);
   VideoWriter writer(copy, video);
   Progress progress(fmt::format("Drawing {}", copy.filename()),
                     std::llround(video.seconds() * video.frame_rate()));
-  // Copies the frames up to that of the sightings, or with none, all the rest.
-  const auto copy_until = [&](std::span<const BodySighting> sightings) {
+  // Copies the frames up to that of the detections, or with none, all the rest.
+  const auto copy_until = [&](std::span<const BodyDetection> detections) {
     while (const std::optional<Frame> frame = video.next()) {
-      const bool is_theirs = !sightings.empty() && frame->number == sightings[0].moment.frame;
-      writer.write(is_theirs ? with_poses(frame->image, sightings, angles_in_space) : frame->image,
+      const bool is_theirs = !detections.empty() && frame->number == detections[0].moment.frame;
+      writer.write(is_theirs ? with_poses(frame->image, detections, angles_in_space) : frame->image,
                    frame->shown);
       progress.advance();
       if (is_theirs) return;

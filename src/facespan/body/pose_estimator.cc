@@ -98,11 +98,12 @@ Pose PoseEstimator::estimate(const Image& picture, const Square& region) const {
   for (int position = 0; position <= Skeleton::position(kRightSide, kToe); ++position) {
     const Index i = point_for(position);
     const cv::Point2f point = place(i);
-    pose.guessed.points[position] = {point.x, point.y, 0};
-    pose.guessed_in_space.points[position] = region.turned({space(i, 0), space(i, 1), space(i, 2)});
+    pose.estimated.points[position] = {point.x, point.y, 0};
+    pose.estimated_in_space.points[position] =
+        region.turned({space(i, 0), space(i, 1), space(i, 2)});
     if (points(i, 3) > 0 && points(i, 4) > 0 &&
         Box({0, 0}, cv::Size2f(picture.size())).contains(point)) {
-      pose.seen.points[position] = pose.guessed.points[position];
+      pose.seen.points[position] = pose.estimated.points[position];
     }
   }
   return pose;

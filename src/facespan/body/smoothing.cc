@@ -41,7 +41,7 @@ Trend trend_at(ClipView clip, Index at, const std::function<double(const Moment&
 
 Moment smoothed(ClipView clip, Index at) {
   Moment result = clip[at];
-  for (const auto skeleton : {&Pose::seen, &Pose::guessed_in_space}) {
+  for (const auto skeleton : {&Pose::seen, &Pose::estimated_in_space}) {
     for (int i = 0; i < Skeleton::kSize; ++i) {
       for (const auto axis : {&Point::x, &Point::y, &Point::z}) {
         const auto coordinate = [&](const Moment& moment) {

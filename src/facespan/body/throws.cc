@@ -107,21 +107,21 @@ Throw measured(ClipView clip, Side hand) {
   const auto instant = [&](Index at) { return Throw::Instant{clip[at].frame, clip[at].time()}; };
   const std::optional<Index> release = std::ssize(clip) - 1;
   const std::optional<Index> dip = most_bent(clip, hand, Joint::kKnee);
-  Throw shot{.hand = hand, .release = instant(*release)};
-  if (dip) shot.dip = instant(*dip);
+  Throw motion{.hand = hand, .release = instant(*release)};
+  if (dip) motion.dip = instant(*dip);
   for (const std::optional<Index> at : {dip, release}) {
     for (const Joint joint : kJoints) {
       const auto angle = [&](const Moment& moment) {
         return shooters_angle(moment.pose.seen, hand, joint);
       };
-      shot.measures.push_back(at ? angle(clip[*at]) : NAN);
-      shot.measures.push_back(at ? trend_at(clip, *at, angle).rate : NAN);
+      motion.measures.push_back(at ? angle(clip[*at]) : NAN);
+      motion.measures.push_back(at ? trend_at(clip, *at, angle).rate : NAN);
     }
   }
   const std::optional<Index> set = most_bent(clip, hand, Joint::kElbow);
-  shot.measures.push_back(set ? elbow_angle(clip[*set], hand) : NAN);
-  shot.measures.push_back(dip ? shot.release.time - shot.dip->time : NAN);
-  return shot;
+  motion.measures.push_back(set ? elbow_angle(clip[*set], hand) : NAN);
+  motion.measures.push_back(dip ? motion.release.time - motion.dip->time : NAN);
+  return motion;
 }
 
 std::vector<Throw> throw_of_one_pose(ClipView clip) {
@@ -178,17 +178,19 @@ std::vector<Throw> find_throws(const Footage& footage, const BodyTrack& person) 
     const double start = person.span.start + step * kStep;
     const Clip clip = footage.clip(person, {start - kMargin, start + kStep + kMargin});
     if (clip.size() == 1 && (person.frames > 1 || !has_a_hand_up(clip[0].pose.seen))) continue;
-    std::ranges::copy_if(find_throws(clip), std::back_inserter(throws), [&](const Throw& shot) {
-      return shot.release.time >= start && shot.release.time < start + kStep;
+    std::ranges::copy_if(find_throws(clip), std::back_inserter(throws), [&](const Throw& motion) {
+      return motion.release.time >= start && motion.release.time < start + kStep;
     });
   }
   return throws;
 }
 
-TimeSpan span_around(const Throw& shot) { return {shot.release.time - 1, shot.release.time + 0.5}; }
+TimeSpan span_around(const Throw& motion) {
+  return {motion.release.time - 1, motion.release.time + 0.5};
+}
 
-Clip keypoints_around(ClipView clip, const Throw& shot) {
-  const TimeSpan span = span_around(shot);
+Clip keypoints_around(ClipView clip, const Throw& motion) {
+  const TimeSpan span = span_around(motion);
   Clip part;
   for (const Moment& moment : clip) {
     if (moment.time() < span.start || moment.time() > span.end) continue;

@@ -5,7 +5,7 @@
 
 namespace facespan {
 
-// A shot at the basket, measured from what happened until the ball left the hand.
+// A throw at the basket, measured from what happened until the ball left the hand.
 struct Throw {
   struct Instant {
     Index frame = 0;
@@ -22,6 +22,8 @@ struct ThrowMeasure {
   std::string name;  // "elbow_at_release"
   std::string unit;
   std::optional<Joint> joint;
+
+  double steps() const { return joint ? 10 : 1e3; }  // To which it is rounded.
 };
 
 // Each joint's angle and its rate, at the dip and at the release; the elbow's angle at the set
@@ -37,10 +39,10 @@ std::vector<Throw> find_throws(ClipView all);
 std::vector<Throw> find_throws(const Footage& footage, const BodyTrack& person);
 
 // The stretch that holds a throw, with its wind-up and follow-through.
-TimeSpan span_around(const Throw& shot);
+TimeSpan span_around(const Throw& motion);
 
 // That part of the clip, with only what was seen. The throw is found in it again as it was.
-Clip keypoints_around(ClipView clip, const Throw& shot);
+Clip keypoints_around(ClipView clip, const Throw& motion);
 
 // The angle on the side of the shooting hand. A leg that is hidden there is taken from the other
 // side, as both bend alike.

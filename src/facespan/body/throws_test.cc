@@ -42,9 +42,9 @@ struct Shooter {
   Side hand = kRightSide;
 };
 
-double measure(const Throw& shot, const std::string& name) {
-  return shot.measures.at(std::ranges::find(throw_measures(), name, &ThrowMeasure::name) -
-                          throw_measures().begin());
+double measure(const Throw& motion, const std::string& name) {
+  return motion.measures.at(std::ranges::find(throw_measures(), name, &ThrowMeasure::name) -
+                            throw_measures().begin());
 }
 
 TEST(Throws, AreMeasuredAtTheDipAndTheReleaseWithEitherHandAtAnyFrameRate) {
@@ -72,11 +72,11 @@ TEST(Throws, WithoutLegsThereIsNoDip) {
   Clip clip = Shooter().film(30);
   for (Moment& moment : clip) moment.pose.seen.at(kRightSide, kKnee) = kUnseen;
 
-  const Throw shot = find_throws(clip).at(0);
+  const Throw motion = find_throws(clip).at(0);
 
-  EXPECT_FALSE(shot.dip);
-  EXPECT_TRUE(std::isnan(measure(shot, "elbow_at_dip")));
-  EXPECT_NEAR(measure(shot, "elbow_at_release"), 125, 0.01);
+  EXPECT_FALSE(motion.dip);
+  EXPECT_TRUE(std::isnan(measure(motion, "elbow_at_dip")));
+  EXPECT_NEAR(measure(motion, "elbow_at_release"), 125, 0.01);
 }
 
 RC_GTEST_PROP(Throws, NothingAfterTheBallLeavesReachesAMeasure, (std::uint64_t seed)) {
@@ -92,12 +92,12 @@ RC_GTEST_PROP(Throws, NothingAfterTheBallLeavesReachesAMeasure, (std::uint64_t s
       point += Point(random.uniform(-9, 10), random.uniform(-9, 10), 0);
   }
 
-  const Throw shot = find_throws(clip).at(0);
+  const Throw motion = find_throws(clip).at(0);
   const Throw other = find_throws(altered).at(0);
 
-  RC_ASSERT(other.release.frame == shot.release.frame);
-  RC_ASSERT(shot.release.frame < leaves);
-  RC_ASSERT(fmt::format("{}", other.measures) == fmt::format("{}", shot.measures));
+  RC_ASSERT(other.release.frame == motion.release.frame);
+  RC_ASSERT(motion.release.frame < leaves);
+  RC_ASSERT(fmt::format("{}", other.measures) == fmt::format("{}", motion.measures));
 }
 
 TEST(Throws, EachOfALongTrackIsFoundOnce) {
@@ -111,8 +111,8 @@ TEST(Throws, EachOfALongTrackIsFoundOnce) {
   footage.finish([](const BodyTrack& /*person*/) { return true; });
 
   std::vector<Index> frames;
-  for (const Throw& shot : find_throws(footage, footage.people()[0]))
-    frames.push_back(shot.release.frame);
+  for (const Throw& motion : find_throws(footage, footage.people()[0]))
+    frames.push_back(motion.release.frame);
 
   EXPECT_THAT(frames, testing::ElementsAre(300, 600, 900, 1200, 1500, 1800));
 }

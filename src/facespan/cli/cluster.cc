@@ -1,7 +1,5 @@
 #include "facespan/cli/command.h"
-#include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
-#include "facespan/report/face_sheets.h"
 #include "facespan/report/gallery_json.h"
 
 namespace facespan::cli {
@@ -9,29 +7,26 @@ namespace {
 
 struct ClusterArgs {
   ClusterOptions options;
-  Path sheet;
   Path gallery = kDefaultGallery;
 };
 
 void declare(Parser& parser, ClusterArgs& args) {
   parser.option("--false-match-rate", "R", args.options.false_match_rate,
                 "Higher makes fewer, larger clusters, which mix people more often");
-  parser.option("--sheet", "FILE.png", args.sheet, "Draw the largest clusters, a row each");
+  parser.option("--sheet", "FILE.png", args.options.sheet, "Draw the largest clusters, a row each");
   declare_gallery(parser, args.gallery);
   parser.example("facespan cluster --sheet who.png");
 }
 
 ExitCode run(const ClusterArgs& args, Context& context) {
-  Gallery gallery(args.gallery);
-  check_sheet_path(args.sheet, gallery);
-  cluster(gallery, gallery.calibration(), args.options);
-  const Snapshot snapshot(gallery);
-  std::vector<Cluster> found = clusters(gallery);
-  if (context.json()) context.emit(clusters_json(gallery, found));
+  Recognizer recognizer = recognizer_of(args.gallery);
+  std::vector<Cluster> found = recognizer.cluster(args.options);
+  const std::shared_ptr<Gallery> gallery = recognizer.gallery();
+  if (context.json()) context.emit(clusters_json(*gallery, found));
 
   const auto alone = std::erase_if(found, [](const Cluster& one) { return one.faces == 1; });
   for (const Cluster& one : found) {
-    const std::vector<Path> paths = gallery.face(one.clearest).paths;
+    const std::vector<Path> paths = gallery->face(one.clearest).paths;
     context.say("cluster {}: {}{}", one.id, counted(one.faces, "face"),
                 paths.empty() ? "" : ", as in " + paths.front().native());
   }
@@ -40,7 +35,6 @@ ExitCode run(const ClusterArgs& args, Context& context) {
       found.empty()
           ? ""
           : fmt::format(" Name one with 'facespan people name {} NAME'.", found.front().id));
-  if (!args.sheet.empty()) write_image(args.sheet, clusters_sheet(gallery, found));
   return ExitCode::kDone;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "facespan/cli/arguments.h"
 #include "facespan/cli/context.h"
 #include "facespan/cli/parser.h"
 

@@ -48,6 +48,13 @@ class Context {
   // Names an input that the batch passed over, also under --quiet.
   void skip(const Skipped& skipped);
 
+  void skip_all(std::span<const Skipped> all) {
+    for (const Skipped& skipped : all) skip(skipped);
+  }
+  auto skipper() {
+    return [this](const Skipped& skipped) { skip(skipped); };
+  }
+
   // How a batch ends: kSkippedInputs if skip() was called, else kDone.
   ExitCode outcome() const { return skipped_any_ ? ExitCode::kSkippedInputs : ExitCode::kDone; }
 

@@ -1,10 +1,6 @@
-#include "facespan/gallery/enroll.h"
-
 #include "facespan/cli/command.h"
-#include "facespan/cli/photo_arguments.h"
-#include "facespan/core/text.h"
-#include "facespan/face/quality.h"
-#include "facespan/media/image_file.h"
+#include "facespan/cli/face_printer.h"
+#include "facespan/face/describe/quality.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
@@ -14,7 +10,7 @@ struct EnrollArgs {
   std::vector<Path> inputs;
   std::string name;
   Path gallery = kDefaultGallery;
-  ReaderOptions reader;
+  NetworkOptions networks;
 };
 
 void declare(Parser& parser, EnrollArgs& args) {
@@ -23,21 +19,9 @@ void declare(Parser& parser, EnrollArgs& args) {
                     "person, or a CSV of paths and names; with --name, that person's photos");
   parser.option("--name", "NAME", args.name, "Who the photos show");
   declare_gallery(parser, args.gallery);
-  declare_reader(parser, args.reader);
+  declare_networks(parser, args.networks);
   parser.example("facespan enroll people/");
   parser.example("facespan enroll --name \"Ada Lovelace\" ada1.jpg ada2.jpg");
-}
-
-LabelledPhotos photos_to_enroll(const EnrollArgs& args) {
-  const std::string name = clean_name(args.name);
-  if (name.empty()) {
-    if (args.inputs.size() > 1 || has_photo_extension(args.inputs.front())) {
-      throw InputError(
-          "give one folder or CSV of labelled photos, or say with --name who these show");
-    }
-    return list_labelled_photos(args.inputs.front());
-  }
-  return photos_of(name, args.inputs);
 }
 
 void print(const Enrollment& enrollment, const Path& gallery, Context& context) {
@@ -62,16 +46,20 @@ void print(const Enrollment& enrollment, const Path& gallery, Context& context) 
                 shell_word(alias.other),
                 gallery == kDefaultGallery ? "" : " --gallery " + shell_word(gallery));
   }
-  for (const Skipped& skipped : enrollment.skipped) context.skip(skipped);
+  context.skip_all(enrollment.skipped);
   context.emit(enrollment_json(enrollment));
 }
 
 ExitCode run(const EnrollArgs& args, Context& context) {
-  const LabelledPhotos listed = photos_to_enroll(args);
-  const Enrollment enrollment =
-      enroll_into(args.gallery, listed, reader_for(args.gallery, args.reader),
-                  {.replace_changed = args.name.empty()});
-  const std::vector<Person> people = Gallery(args.gallery).people();
+  if (args.name.empty() && args.inputs.size() > 1) {
+    throw InputError(
+        "give one folder or CSV of labelled photos, or say with --name who these show");
+  }
+  Recognizer recognizer = recognizer_of(args.gallery, args.networks);
+  const Enrollment enrollment = args.name.empty()
+                                    ? recognizer.enroll(args.inputs.front())
+                                    : recognizer.enroll(args.name, inputs_at(args.inputs));
+  const std::vector<Person> people = recognizer.gallery()->people();
   print(enrollment, args.gallery, context);
   context.say("Enrolled {}{}. {} holds {}.", counted(enrollment.added, "new face"),
               enrollment.already_enrolled > 0

@@ -1,10 +1,7 @@
 #include "facespan/cli/command.h"
-#include "facespan/cli/data_arguments.h"
-#include "facespan/cli/evaluate_search.h"
 #include "facespan/cli/evaluation_table.h"
-#include "facespan/cli/photo_arguments.h"
-#include "facespan/evaluate/study.h"
-#include "facespan/report/evaluation_json.h"
+#include "facespan/core/text.h"
+#include "facespan/report/evaluated_json.h"
 #include "facespan/report/html_report.h"
 
 namespace facespan::cli {
@@ -12,17 +9,12 @@ namespace {
 
 struct EvaluateArgs {
   DataSource source;
-  Path recipe;
-  Path report;
-  std::string title;
-
+  EvaluateOptions options;
   std::string scheduler;
-  EvaluationOptions options;
-  SearchTaskArgs search;
 };
 
 void declare(Parser& parser, EvaluateArgs& args) {
-  EvaluationOptions& options = args.options;
+  EvaluateOptions& options = args.options;
   parser.positional("DATA", args.source.data,
                     "A folder of photos or clips, or a .csv, .mat or .npz file");
   parser.option("-p,--pipeline", "PIPELINE", options.pipelines,
@@ -51,55 +43,61 @@ void declare(Parser& parser, EvaluateArgs& args) {
                 "Report true accepts at this rate of false ones");
   parser.option("--hide", "HALF", options.hide, "The half to complete: right, left, top or bottom");
   declare_data_options(parser, args.source.reading);
-  declare_reader(parser, args.search.reader);
-  parser.recipe(args.recipe);
-  parser.option("--report", "FILE.html", args.report, "Write a report that opens offline");
-  parser.option("--title", "TEXT", args.title, "The report's title");
+  declare_networks(parser, options.networks);
+  parser.recipe(options.recipe);
+  parser.option("--report", "FILE.html", options.report, "Write a report that opens offline");
+  parser.option("--title", "TEXT", options.title, "A title for the results and the report");
   parser.flag("--learning-curve", options.learning_curve,
               "Trace a learning curve even on a large set");
-  declare_search_tasks(parser, args.search);
+  parser.option("--boxes", "FILE", options.boxes,
+                "For detect: the true boxes of the photos in DATA, unless DATA is that file");
+  parser.option("--overlap", "IOU", options.overlap,
+                "For detect: from which a box has found a face");
+  parser.option("--model", "FILE", options.model, "For presence: a model trained with --positive");
+  declare_search(parser, options.networks.search);
+  parser.example("facespan evaluate faces.xml --task detect --detector haar");
   declare_scheduler(parser, args.scheduler);
   parser.example(
       "facespan evaluate photos -p 'gray | resize(64, 64) | pca(50) | knn' -p 'face | embed | knn' "
       "--report report.html");
 }
 
-ExitCode evaluate_pipelines(const EvaluateArgs& args, Context& context) {
-  EvaluationOptions options = args.options;
-  options.seed = context.seed();
-  options.illustrated = !args.report.empty();
-  args.source.validate(options);
-  const std::unique_ptr<Workers> workers = context.connect(args.scheduler);
-
-  const Study study(args.source, NetworkNames::of(args.search.reader));
-  if (options.illustrated) study.check_report_path(args.report, args.recipe);
-  for (const Skipped& skipped : study.data().skipped) context.skip(skipped);
-
-  const Evaluation evaluation = study.evaluate(options, workers.get());
-  context.emit(evaluation_json(study.data(), evaluation));
-  say_evaluation(context, study.data(), evaluation);
-  if (options.illustrated) {
-    const ReportOptions report{args.title, command_line(),
-                               args.recipe.empty() ? "" : read_file(args.recipe)};
-    write_file(args.report, html_report(study.workspace(), evaluation, report));
-    context.say("The report is {}", args.report);
+void say_metrics(Context& context, const Json& document) {
+  for (const auto& [name, value] : document["results"][0]["metrics"].items()) {
+    context.say("{:>17}  {:.3f}", name, value["mean"].get<double>());
   }
-  return context.outcome();
 }
 
 ExitCode run(const EvaluateArgs& args, Context& context) {
-  if (const std::string& task = args.options.task; task == "detect" || task == "presence") {
-    if (!args.options.pipelines.empty() || !args.report.empty() || !args.source.test.empty() ||
-        !args.scheduler.empty()) {
-      throw InputError(
-          "--task {} scores a ready {}; it takes no -p, --test, --report or --scheduler", task,
-          task == "detect" ? "--detector" : "--model");
-    }
+  const std::unique_ptr<Workers> workers = context.connect(args.scheduler);
+  EvaluateOptions options = args.options;
+  options.seed = context.seed();
+  options.workers = workers.get();
+  const Evaluated evaluated = evaluate(args.source, options, context.skipper());
+  const Json document = evaluated_json(evaluated);
+  context.emit(document);
 
-    return (task == "detect" ? evaluate_detect_task : evaluate_presence_task)(args.source.data,
-                                                                              args.search, context);
+  if (const auto* detector = std::get_if<DetectorEvaluation>(&evaluated)) {
+    const DetectionScore& score = detector->score;
+    context.say("Found {} of {} in {}, with {}, at an overlap of {}", score.found_faces,
+                counted(score.faces, "face"), counted(score.photos, "photo"),
+                counted(score.false_boxes, "false box", "false boxes"), options.overlap);
+    say_metrics(context, document);
+  } else if (const auto* presence = std::get_if<PresenceEvaluation>(&evaluated)) {
+    const auto& [genuine, impostors, missed, false_yes] = presence->score.decisions;
+    context.say("Said yes to {} of {} frames and photos with {}, and to {} of {} without",
+                genuine - missed, genuine, presence->person, false_yes, impostors);
+    say_metrics(context, document);
+  } else {
+    const auto& pipelines = std::get<PipelineEvaluation>(evaluated);
+    if (!options.title.empty()) context.say("{}", options.title);
+    say_evaluation(context, pipelines.study->data(), pipelines.evaluation);
+    if (!options.report.empty()) {
+      write_report(pipelines, command_line());
+      context.say("The report is {}", options.report);
+    }
   }
-  return evaluate_pipelines(args, context);
+  return context.outcome();
 }
 
 }  // namespace

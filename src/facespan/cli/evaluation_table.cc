@@ -29,13 +29,13 @@ std::vector<std::string> side_measures(const Evaluation& evaluation) {
 
 std::vector<std::string> table_row(const Result& result, const std::string& headline,
                                    const std::vector<std::string>& sides, std::string name) {
-  const Figure& main = *result.find(headline);
+  const Metric& main = *result.find(headline);
   std::vector<std::string> row{
       format_measure(headline, main.estimate.mean),
       main.values.size() > 1 ? format_measure(headline, main.estimate.deviation) : "-"};
   for (const std::string& side : sides) {
-    const Figure* figure = result.find(side);
-    row.push_back(figure ? format_measure(side, figure->estimate.mean) : "-");
+    const Metric* metric = result.find(side);
+    row.push_back(metric ? format_measure(side, metric->estimate.mean) : "-");
   }
   row.push_back(std::move(name));
   return row;
@@ -51,7 +51,8 @@ void say_choice(Context& context, const Result& result) {
 }
 
 void say_hardest(Context& context, const Dataset& data, const Result& result) {
-  const std::vector<ClassTally> tallies = tally_classes(result.guesses, std::ssize(data.classes));
+  const std::vector<ClassTally> tallies =
+      tally_classes(result.predictions, std::ssize(data.classes));
   const std::vector<int> hardest = hardest_classes(tallies);
   std::vector<std::string> items;
   for (const int label : hardest | std::views::take(5)) {

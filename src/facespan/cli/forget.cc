@@ -1,3 +1,5 @@
+#include "facespan/gallery/labels/forget.h"
+
 #include <unistd.h>
 
 #include <iostream>
@@ -6,32 +8,29 @@
 #include <sstream>
 
 #include "facespan/cli/command.h"
-#include "facespan/cli/footage.h"
-#include "facespan/cli/photo_arguments.h"
-#include "facespan/core/draft.h"
-#include "facespan/core/error.h"
+#include "facespan/cli/face_printer.h"
+#include "facespan/core/atomic_file.h"
 #include "facespan/core/installation.h"
 #include "facespan/core/text.h"
-#include "facespan/media/image_file.h"
-#include "facespan/report/face_sheets.h"
 #include "facespan/report/gallery_json.h"
+#include "facespan/tasks/collections/sheets.h"
 
 namespace facespan::cli {
 namespace {
 
 struct ForgetArgs {
   std::string name;
-  std::vector<FaceId> faces;
-  Path sheet;
+  ForgetOptions options;
   bool yes = false;
   Path gallery = kDefaultGallery;
 };
 
 void declare(Parser& parser, ForgetArgs& args) {
   parser.positional("NAME", args.name, "Who to erase", false);
-  parser.option("--face", "NUMBER", args.faces,
+  parser.option("--face", "NUMBER", args.options.faces,
                 "Also erase this unnamed face, such as a look-alike");
-  parser.option("--sheet", "FILE.png", args.sheet, "Draw the look-alikes, with their numbers");
+  parser.option("--sheet", "FILE.png", args.options.sheet,
+                "Draw the look-alikes, with their numbers");
   parser.flag("--yes", args.yes, "Do not ask first; look-alikes are left unless given by --face");
   declare_gallery(parser, args.gallery);
   parser.example("facespan forget \"Ada Lovelace\"");
@@ -50,8 +49,7 @@ void list_look_alikes(const Erasure& erasure) {
   for (const Hit& hit : erasure.look_alikes) {
     const StoredFace& face = hit.face;
     note("  face {}: {}, {}", face.id,
-         face.paths.empty() ? "a photo that is gone" : face.paths.front(),
-         face.span ? span_text(*face.span) : box_text(face.face.box));
+         face.paths.empty() ? "a photo that is gone" : face.paths.front(), place_text(face));
   }
 }
 
@@ -80,17 +78,17 @@ std::vector<FaceId> picked(std::string answer, std::span<const Hit> offered) {
 void ask_about_look_alikes(const Gallery& gallery, const Path& sheet, Erasure& erasure) {
   // Without --sheet it lasts only as long as the question, as it may show the person.
   const Path shown = sheet.empty() ? cache_folder() / "work" / "look-alikes.png" : sheet;
-  const std::shared_ptr<void> tidy(nullptr, [&](void*) {
+  const std::shared_ptr<void> removal(nullptr, [&](void*) {
     if (std::error_code ignored; sheet.empty()) std::filesystem::remove(shown, ignored);
   });
   if (sheet.empty()) {
-    Draft draft(shown, Draft::Readers::kOwnerOnly);
-    draft.write(encode_image(look_alikes_sheet(gallery, erasure), ".png"));
-    draft.finish();
+    AtomicFile file(shown, AtomicFile::Readers::kOwnerOnly);
+    file.write(encode_image(look_alikes_sheet(gallery, erasure), ".png"));
+    file.finish();
   }
   note("Their pictures are in {}", shown);
   const std::string answer = ask("Which of them are to be erased too? [numbers, all, or none]");
-  erasure.confirm(gallery, picked(answer, erasure.look_alikes));
+  confirm_faces(gallery, picked(answer, erasure.look_alikes), erasure);
 }
 
 void ask_first(const Gallery& gallery, const Path& sheet, Erasure& erasure) {
@@ -106,17 +104,14 @@ void ask_first(const Gallery& gallery, const Path& sheet, Erasure& erasure) {
 }
 
 ExitCode run(const ForgetArgs& args, Context& context) {
-  if (args.name.empty() && args.faces.empty())
-    throw InputError("give a name, or faces with --face");
-  Gallery gallery(args.gallery);
-  check_sheet_path(args.sheet, gallery);
-  Erasure erasure =
-      plan_erasure(gallery, args.name.empty() ? std::nullopt : std::optional(args.name));
-  erasure.confirm(gallery, args.faces);
-  if (!args.sheet.empty()) write_image(args.sheet, look_alikes_sheet(gallery, erasure));
-  if (!args.yes) ask_first(gallery, args.sheet, erasure);
+  ForgetOptions options = args.options;
+  if (!args.name.empty()) options.name = args.name;
+  if (!options.name && options.faces.empty()) throw InputError("give a name, or faces with --face");
+  Recognizer recognizer = recognizer_of(args.gallery);
+  Erasure erasure = recognizer.plan_erasure(options);
+  if (!args.yes) ask_first(*recognizer.gallery(), options.sheet, erasure);
 
-  const Remains remains = forget(gallery, erasure);
+  const Remains remains = recognizer.forget(erasure);
   context.emit(erasure_json(erasure, remains));
   context.say("Erased {} from {}. The photos are untouched.", text_of(erasure), args.gallery);
   if (!erasure.look_alikes.empty()) {

@@ -1,13 +1,13 @@
+#include "facespan/tasks/learning/inspect.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ranges>
 
 #include "facespan/cli/command.h"
-#include "facespan/cli/data_arguments.h"
 #include "facespan/cli/text_table.h"
 #include "facespan/core/text.h"
-#include "facespan/data/contact_sheets.h"
 #include "facespan/report/data_json.h"
 
 namespace facespan::cli {
@@ -18,14 +18,13 @@ constexpr Index kMaxExamplesShown = 5;
 
 struct InspectArgs {
   Path data;
-  DataOptions options;
-  Path sheets;
+  InspectOptions options;
 };
 
 void declare(Parser& parser, InspectArgs& args) {
   parser.positional("DATA", args.data, "A folder of photos or clips, or a .csv, .mat or .npz file");
-  declare_data_options(parser, args.options);
-  parser.option("--sheets", "DIR", args.sheets, "Write contact sheets of each class here");
+  declare_data_options(parser, args.options.reading);
+  parser.option("--sheets", "DIR", args.options.sheets, "Write contact sheets of each class here");
   parser.example("facespan inspect photos --sheets sheets");
 }
 
@@ -106,12 +105,8 @@ void say_flaws(Context& context, const Dataset& data, const DataSummary& summary
 }
 
 ExitCode run(const InspectArgs& args, Context& context) {
-  const Dataset data = read_dataset(args.data, args.options);
-  for (const Skipped& skipped : data.skipped) context.skip(skipped);
-  const std::vector<Path> sheets =
-      args.sheets.empty() ? std::vector<Path>() : write_contact_sheets(data, args.sheets);
-  const DataSummary summary = summarize(data);
-
+  const auto [data, summary, sheets] = inspect(args.data, args.options);
+  context.skip_all(data.skipped);
   context.emit(inspection_json(data, summary));
   say_contents(context, data, summary);
   context.say("");
@@ -120,7 +115,8 @@ ExitCode run(const InspectArgs& args, Context& context) {
   say_parts(context, data);
   say_flaws(context, data, summary);
   if (!sheets.empty())
-    context.say("Wrote {} to {}", counted(std::ssize(sheets), "contact sheet"), args.sheets);
+    context.say("Wrote {} to {}", counted(std::ssize(sheets), "contact sheet"),
+                args.options.sheets);
   return context.outcome();
 }
 

@@ -1,13 +1,6 @@
-#include <map>
-
 #include "facespan/cli/command.h"
-#include "facespan/cli/photo_arguments.h"
-#include "facespan/core/text.h"
-#include "facespan/face/calibrate.h"
-#include "facespan/gallery/gallery.h"
 #include "facespan/nets/catalogue.h"
 #include "facespan/nets/store.h"
-#include "facespan/pipeline/model_reader.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
@@ -44,11 +37,7 @@ void declare_fetch(Parser& parser, std::vector<std::string>& names) {
 }
 
 ExitCode fetch(const std::vector<std::string>& names, Context& context) {
-  std::vector<Manifest> networks(names.size());
-  std::ranges::transform(names, networks.begin(), network_named);
-  if (names.empty()) networks = {network_for(Job::kFindFaces), network_for(Job::kEmbed)};
-  for (const Manifest& network : networks) load_network(network);
-  return print(networks, context);
+  return print(fetch_networks(names), context);
 }
 
 void declare_import(Parser& parser, Path& folder) {
@@ -60,51 +49,22 @@ ExitCode import_folder(const Path& folder, Context& context) {
   return print(import_networks(folder), context);
 }
 
-struct CalibrateArgs {
-  Path data;
-  Path gallery;
-  ReaderOptions reader;
-};
-
-void declare_calibrate(Parser& parser, CalibrateArgs& args) {
+void declare_calibrate(Parser& parser, CalibrateOptions& args) {
   parser.positional("DATA", args.data, "Labelled photos like your own; by default, the demo faces",
                     false);
   parser.option("--gallery", "FILE", args.gallery,
                 "Calibrate this gallery alone; by default facespan.db, new galleries and verify");
-  declare_reader(parser, args.reader);
+  declare_networks(parser, args.networks);
   parser.example("facespan models calibrate staff/");
 }
 
-ExitCode calibrate_encoder(const CalibrateArgs& args, Context& context) {
-  LabelledPhotos listed;
-  if (!args.data.empty()) listed = list_labelled_photos(args.data);
-  std::map<std::string, std::size_t> numbers;
-  PhotosByPerson photos;
-  for (const LabelledPhoto& photo : listed.photos) {
-    const std::size_t person =
-        numbers.try_emplace(fold_case(photo.label), numbers.size()).first->second;
-    photos.resize(numbers.size());
-    photos[person].push_back(photo.path);
-  }
-
-  const bool alone = !args.gallery.empty();
-  const Path path = alone ? args.gallery : kDefaultGallery;
-  const FaceReader reader = alone || args.reader.encoder_name().empty()
-                                ? reader_for(path, args.reader)
-                                : open_reader(args.reader);
-  const Calibration calibration =
-      photos.empty() ? standard_calibration(reader)
-                     : calibrate_on_own_photos(reader, photos, args.data, listed.skipped);
-  if (alone || std::filesystem::exists(path)) {
-    Gallery::open_or_create(path).set_calibration(reader.encoder().identity(), calibration);
-  }
-  if (!alone) keep_calibration(reader, calibration);
-
-  for (const Skipped& skipped : listed.skipped) context.skip(skipped);
-  context.emit(calibration_json(calibration, reader.encoder().identity()));
+ExitCode calibrate_encoder(const CalibrateOptions& args, Context& context) {
+  const Calibrated result = calibrate(args);
+  context.skip_all(result.skipped);
+  context.emit(calibration_json(result));
   context.say("Calibrated {} on {} people of {}. Its lowest threshold for verify is now {:.3f}.",
-              reader.encoder().identity().name, calibration.people, calibration.source,
-              MatchRule::for_pairs(calibration, kUsualPairRate).least_threshold());
+              result.encoder.name, result.calibration.people, result.calibration.source,
+              result.verify_threshold);
   return context.outcome();
 }
 

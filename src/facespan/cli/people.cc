@@ -1,6 +1,4 @@
 #include "facespan/cli/command.h"
-#include "facespan/cli/photo_arguments.h"
-#include "facespan/core/text.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 
@@ -14,11 +12,10 @@ struct PeopleArgs {
   std::string first;
   std::string second;
   ClusterId cluster = 0;
-  Path output;
-  bool xmp = false;
+  ExportOptions exporting;
   std::vector<Path> inputs;
   ImportOptions import;
-  ReaderOptions reader;
+  NetworkOptions networks;
 };
 
 void declare_people(Parser& parser, PeopleArgs& /*args*/) {
@@ -85,36 +82,29 @@ void declare_undo(Parser& parser, PeopleArgs& /*args*/) {
 
 ExitCode undo_last(const PeopleArgs& /*args*/, Context& context) {
   Gallery gallery(gallery_path);
-  const std::optional<Edit> edit = undo(gallery);
-  if (!edit) throw InputError("{} has no edit to undo", gallery_path);
-  context.emit(edit_json(*edit));
-  context.say("Undid '{}' of {}.", edit->kind, counted(edit->faces, "face"));
+  const Edit edit = undo(gallery);
+  context.emit(edit_json(edit));
+  context.say("Undid '{}' of {}.", edit.kind, counted(edit.faces, "face"));
   return ExitCode::kDone;
 }
 
 void declare_export(Parser& parser, PeopleArgs& args) {
-  parser.positional("DIR|FILE.csv", args.output,
+  parser.positional("DIR|FILE.csv", args.exporting.output,
                     "A new folder for each person's numbered crops, or a table of the labels",
                     false);
-  parser.flag("--xmp", args.xmp,
+  parser.flag("--xmp", args.exporting.xmp,
               "Instead, write a sidecar beside each photo, for digiKam and Lightroom");
   declare_gallery(parser, gallery_path);
   parser.example("facespan people export faces/ && facespan train faces/ -o people.model");
 }
 
 ExitCode export_labels(const PeopleArgs& args, Context& context) {
-  if (args.xmp != args.output.empty())
-    throw InputError("give one of a folder, a .csv file and --xmp");
-  const Gallery gallery(gallery_path);
-  if (!args.xmp && gallery.people().empty()) throw InputError("{} has nobody in it", gallery_path);
-  const Exported exported = args.xmp ? export_xmp(gallery)
-                            : extension_of(args.output) == ".csv"
-                                ? export_csv(gallery, args.output)
-                                : export_crops(gallery, args.output);
-  for (const Skipped& skipped : exported.skipped) context.skip(skipped);
+  const Exported exported = recognizer_of(gallery_path).export_labels(args.exporting);
+  context.skip_all(exported.skipped);
   context.emit(exported_json(exported));
-  context.say("Wrote {} to {}.", counted(exported.faces, "face"),
-              args.xmp ? counted(exported.files, "sidecar") : args.output.native());
+  context.say(
+      "Wrote {} to {}.", counted(exported.faces, "face"),
+      args.exporting.xmp ? counted(exported.files, "sidecar") : args.exporting.output.native());
   return context.outcome();
 }
 
@@ -123,15 +113,14 @@ void declare_import(Parser& parser, PeopleArgs& args) {
                     "A CSV of labels, or scanned photos or folders with XMP sidecars");
   parser.flag("--overwrite", args.import.overwrite, "Also rename faces that have another name");
   declare_gallery(parser, gallery_path);
-  declare_reader(parser, args.reader);
+  declare_networks(parser, args.networks);
   parser.example("facespan people import ~/Pictures");
 }
 
 ExitCode import_from(const PeopleArgs& args, Context& context) {
-  Gallery gallery(gallery_path);
   const Imported imported =
-      import_labels(gallery, args.inputs, [&] { return gallery.reader(args.reader); }, args.import);
-  for (const Skipped& skipped : imported.skipped) context.skip(skipped);
+      recognizer_of(gallery_path, args.networks).import_labels(args.inputs, args.import);
+  context.skip_all(imported.skipped);
   context.emit(imported_json(imported));
   context.say("Named {}, {} of them new to the gallery; {} had their names already.",
               counted(imported.named, "face"), imported.drawn, imported.already_named);

@@ -1,13 +1,8 @@
 #include <iostream>
 
 #include "facespan/body/angles.h"
-#include "facespan/body/pose_drawing.h"
-#include "facespan/cli/body_arguments.h"
 #include "facespan/cli/command.h"
-#include "facespan/cli/footage.h"
-#include "facespan/cli/photo_arguments.h"
-#include "facespan/core/text.h"
-#include "facespan/data/outputs.h"
+#include "facespan/cli/face_printer.h"
 #include "facespan/report/pose_output.h"
 
 namespace facespan::cli {
@@ -15,21 +10,18 @@ namespace {
 
 struct PoseArgs {
   std::vector<Path> inputs;
-  NamingArgs naming;
-  Path csv;
-  Path annotate;
-  bool in_space = false;
+  PoseOptions options;
   bool no_fingers = false;
 };
 
 void declare(Parser& parser, PoseArgs& args) {
   parser.positional("INPUT", args.inputs, "Photos, videos, or folders of them");
-  args.naming.declare(parser);
-  parser.option("--csv", "FILE", args.csv,
+  declare_naming(parser, args.options.naming);
+  parser.option("--csv", "FILE", args.options.csv,
                 "Write a row of angles and keypoints for each person in each frame");
-  parser.option("--annotate", "DIR", args.annotate,
+  parser.option("--annotate", "DIR", args.options.annotate,
                 "Save copies with masks, bones, names and angles");
-  parser.flag("--3d", args.in_space,
+  parser.flag("--3d", args.options.in_space,
               "Give angles in space, from estimated depths, and not as the camera sees them");
   parser.flag("--no-fingers", args.no_fingers,
               "Leave out the hand network, which is slow on close views");
@@ -56,61 +48,26 @@ void say_people(Context& context, const Path& path, const Footage& footage, cons
     context.say("{}: {}, {}", path, person.title(), box_text(pose.box()));
     for (const Side side : kSides) {
       context.say("  {}: {}", name_of(side),
-                  angles_text(args.in_space ? pose.seen_in_space() : pose.seen, side));
+                  angles_text(args.options.in_space ? pose.seen_in_space() : pose.seen, side));
     }
   }
-}
-
-PhotoListing listed(const PoseArgs& args) {
-  PhotoListing listing = list_originals(args.inputs, {args.annotate});
-  if (listing.photos.empty())
-    throw InputError("there are no photos or videos in {}", fmt::join(args.inputs, ", "));
-  for (const PhotoFile& file : listing.photos) {
-    if (is_camera(file.path))
-      throw InputError(
-          "{} is a camera; record it first, as names and smoothing need the whole video",
-          file.path);
-  }
-  if (!args.csv.empty() && extension_of(args.csv) != ".csv") {
-    throw InputError("the table's name must end in .csv, which {} does not", args.csv);
-  }
-  if (!args.csv.empty()) check_outputs({&args.csv, 1}, args.inputs);
-  return listing;
 }
 
 ExitCode run(const PoseArgs& args, Context& context) {
-  const PhotoListing listing = listed(args);
-  const Naming naming = args.naming.naming();
-  const BodyFollower follower({.fingers = !args.no_fingers});
-  std::optional<OutputFolder> copies;
-  if (!args.annotate.empty())
-    copies.emplace(args.annotate, listing.photos, OutputFolder::Holds::kCopies);
-  std::optional<PoseTable> table;
-  if (!args.csv.empty()) table.emplace(args.csv, args.in_space);
-  std::optional<PoseDocument> document;
-  if (context.json()) document.emplace(std::cout, args.in_space);
-
-  const auto skip = [&](const Skipped& skipped) {
-    context.skip(skipped);
-    if (document) document->add(skipped);
-  };
-  std::ranges::for_each(listing.skipped, skip);
-  for (Index i = 0; i < std::ssize(listing.photos); ++i) {
-    const Path& path = listing.photos[i].path;
-    try {
-      const Footage footage = follower.follow(path, naming);
-      if (copies) write_with_poses(path, footage, copies->copy_path(i), args.in_space);
-      if (table) table->add(path, footage);
-      if (document) document->add(path, footage);
-      if (!footage.flaw.empty()) context.skip(part_of({path, footage.flaw}));
-      if (footage.people().empty()) context.say("{}: {}", path, naming.nobody());
-      say_people(context, path, footage, args);
-    } catch (const PhotoError& error) {
-      skip({path, error.cause()});
+  PoseOptions options = args.options;
+  options.fingers = !args.no_fingers;
+  PoseDocument document(std::cout, options.in_space);
+  pose(inputs_at(args.inputs), options, [&](const Posed& file) {
+    if (context.json()) document.add(file);
+    if (!file.footage) {
+      context.skip({file.path, file.error});
+      return;
     }
-  }
-  if (document) document->finish();
-  if (table) table->finish();
+    if (!file.footage->flaw.empty()) context.skip(part_of({file.path, file.footage->flaw}));
+    if (file.footage->people().empty()) context.say("{}: {}", file.path, file.nobody);
+    say_people(context, file.path, *file.footage, args);
+  });
+  if (context.json()) document.finish();
   return context.outcome();
 }
 

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "facespan/cli/command.h"
+#include "facespan/core/advice.h"
 
 namespace facespan::cli {
 namespace {
@@ -20,8 +21,10 @@ std::vector<Command> all_commands() {
       models_command(),
       expression_command(),
 
-      // Collections
+  // Collections
+#ifdef FACESPAN_WITH_SERVER
       serve_command(),
+#endif
       scan_command(),
       find_command(),
       cluster_command(),
@@ -41,6 +44,14 @@ std::vector<Command> all_commands() {
       completion_command(),
   };
 }
+
+std::string flag_text(std::string_view name, std::string_view value) {
+  std::string flag = fmt::format("--{}", name);
+  std::ranges::replace(flag, '_', '-');
+  return value.empty() ? flag : fmt::format("{} {}", flag, value);
+}
+
+std::string command_text(std::string_view name) { return fmt::format("'facespan {}'", name); }
 
 using Declared = std::vector<std::pair<Parser, const Command*>>;
 
@@ -70,6 +81,7 @@ ExitCode run_chosen(const Declared& declared, Context& context) {
 }  // namespace
 
 int run_program(std::span<char*> arguments, const Connect& connect) {
+  set_spelling({flag_text, command_text});
   const std::vector<Command> commands = all_commands();
   Context context(connect);
   Declared declared;

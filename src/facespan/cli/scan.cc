@@ -1,7 +1,5 @@
 #include "facespan/cli/command.h"
-#include "facespan/cli/photo_arguments.h"
 #include "facespan/core/text.h"
-#include "facespan/gallery/scan_job.h"
 #include "facespan/report/gallery_json.h"
 
 namespace facespan::cli {
@@ -11,7 +9,7 @@ struct ScanArgs {
   std::vector<Path> inputs;
   ScanOptions options;
   Path gallery = kDefaultGallery;
-  ReaderOptions reader;
+  NetworkOptions networks;
   std::string scheduler;
 };
 
@@ -19,9 +17,10 @@ void declare(Parser& parser, ScanArgs& args) {
   declare_inputs(parser, args.inputs);
   parser.flag("--prune", args.options.prune,
               "Also drop the photos of missing or empty folders; named faces stay");
+  parser.flag("--cluster", args.options.cluster, "Group the unnamed faces afterwards");
   declare_gallery(parser, args.gallery);
-  declare_reader(parser, args.reader);
-  declare_search(parser, args.reader.search);
+  declare_networks(parser, args.networks);
+  declare_search(parser, args.networks.search);
   for (const char* limit : {"--min-size", "--max-size", "--count"}) {
     parser.notice(limit, args.options.search_is_given);
   }
@@ -30,7 +29,7 @@ void declare(Parser& parser, ScanArgs& args) {
 }
 
 void print(const ScanReport& report, Context& context) {
-  for (const Skipped& skipped : report.skipped) context.skip(skipped);
+  context.skip_all(report.skipped);
   for (const Skipped& video : report.incomplete) context.skip(part_of(video));
   context.emit(scan_json(report));
   context.say("Scanned {}: {} read, {} unchanged, {} moved or copied, {} deleted. Added {}.",
@@ -50,7 +49,9 @@ void print(const ScanReport& report, Context& context) {
 
 ExitCode run(const ScanArgs& args, Context& context) {
   const std::unique_ptr<Workers> workers = context.connect(args.scheduler);
-  print(scan_into(args.gallery, args.inputs, args.reader, args.options, workers.get()), context);
+  ScanOptions options = args.options;
+  options.workers = workers.get();
+  print(recognizer_of(args.gallery, args.networks).scan(args.inputs, options), context);
   return context.outcome();
 }
 

@@ -1,11 +1,9 @@
-
 #include <unistd.h>
 
 #include <csignal>
 #include <thread>
 
 #include "facespan/cli/command.h"
-#include "facespan/cli/photo_arguments.h"
 #include "facespan/server/browser.h"
 #include "facespan/server/server.h"
 
@@ -24,7 +22,7 @@ void declare(Parser& parser, ServeArgs& args) {
                 "In place of a random one. Other users can read a command line");
   parser.flag("--no-browser", args.no_browser, "Only print the address");
   declare_gallery(parser, args.gallery);
-  declare_reader(parser, args.options.reader);
+  declare_networks(parser, args.options.networks);
   parser.example("facespan serve --gallery family.db");
 }
 

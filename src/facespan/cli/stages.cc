@@ -39,13 +39,8 @@ void say_options(Context& context, const StageHelp& stage) {
 }
 
 ExitCode run(const StagesArgs& args, Context& context) {
-  std::vector<StageHelp> stages;
-  if (args.name.empty()) {
-    std::ranges::transform(all_stages(), std::back_inserter(stages), help_for);
-    say_overview(context, stages);
-  } else {
-    say_options(context, stages.emplace_back(help_for(stage_named(args.name))));
-  }
+  const std::vector<StageHelp> stages = help_on_stages(args.name);
+  args.name.empty() ? say_overview(context, stages) : say_options(context, stages.front());
   context.emit(stages_json(stages));
   return ExitCode::kDone;
 }

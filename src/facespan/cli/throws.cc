@@ -1,10 +1,6 @@
-#include "facespan/cli/body_arguments.h"
 #include "facespan/cli/command.h"
-#include "facespan/cli/photo_arguments.h"
 #include "facespan/cli/text_table.h"
-#include "facespan/core/draft_folder.h"
 #include "facespan/core/text.h"
-#include "facespan/data/clip_files.h"
 #include "facespan/report/throw_output.h"
 
 namespace facespan::cli {
@@ -12,22 +8,18 @@ namespace {
 
 struct ThrowsArgs {
   std::vector<Path> inputs;
-  NamingArgs naming;
-  Path actions;
-  Path model;
-  Path save;
+  ThrowsOptions options;
   bool no_fingers = false;
-  ShotOptions options;
 };
 
 void declare(Parser& parser, ThrowsArgs& args) {
   parser.positional("INPUT", args.inputs, "Videos, files of keypoints, or folders of them");
-  args.naming.declare(parser);
-  parser.option("--actions", "MODEL", args.actions,
+  declare_naming(parser, args.options.naming);
+  parser.option("--actions", "MODEL", args.options.actions,
                 "Keep only the throws that this model's timeline calls a shot");
   parser.option("--action", "CLASS", args.options.action, "What that model calls a shot");
-  parser.option("--model", "MODEL", args.model, "Judge each throw with a model of 'throw'");
-  parser.option("--save", "DIR", args.save,
+  parser.option("--model", "MODEL", args.options.model, "Judge each throw with a model of 'throw'");
+  parser.option("--save", "DIR", args.options.save,
                 "Write each throw's keypoints, and a sheet for their outcomes");
   parser.flag("--no-fingers", args.no_fingers,
               "Leave out the hand network, which is slow on close views");
@@ -40,25 +32,26 @@ std::string amount(double value, const ThrowMeasure& measure) {
                        : fmt::format("{:.2f} {}", value, measure.unit);
 }
 
-void say_shot(Context& context, const Shot& shot) {
+void say_throw(Context& context, const FoundThrow& found) {
   std::string line =
-      fmt::format("{}: {}{} hand", title_of(shot), shot.shooter ? shot.shooter->title() + ", " : "",
-                  name_of(shot.motion.hand));
+      fmt::format("{}: {}{} hand", title_of(found),
+                  found.shooter ? found.shooter->title() + ", " : "", name_of(found.motion.hand));
   for (const char* name : {"knee_at_dip", "elbow_at_release"}) {
     const auto measure = std::ranges::find(throw_measures(), name, &ThrowMeasure::name);
-    line += fmt::format(", {} {}", name,
-                        amount(shot.motion.measures[measure - throw_measures().begin()], *measure));
+    line +=
+        fmt::format(", {} {}", name,
+                    amount(found.motion.measures[measure - throw_measures().begin()], *measure));
   }
-  if (const std::optional<Prediction>& guess = shot.prediction) {
-    line += fmt::format("; the model says {} ({} {:.3g})", guess->ranking[0].name,
-                        guess->score_name, guess->ranking[0].score);
+  if (const std::optional<Prediction>& prediction = found.prediction) {
+    line += fmt::format("; the model says {} ({} {:.3g})", prediction->ranking[0].name,
+                        prediction->score_name, prediction->ranking[0].score);
   }
   context.say("{}", line);
 }
 
 void say_consistency(Context& context, const Shooter& shooter) {
   context.say("");
-  context.say("{}{}:", counted(std::ssize(shooter.shots), "throw"),
+  context.say("{}{}:", counted(std::ssize(shooter.throws), "throw"),
               shooter.name ? " by " + *shooter.name : "");
   TextTable table{{"mean", "std", "throws", "measure"}};
   for (std::size_t i = 0; i < throw_measures().size(); ++i) {
@@ -72,60 +65,32 @@ void say_consistency(Context& context, const Shooter& shooter) {
   for (const Oddity& oddity : shooter.consistency.oddities) {
     const ThrowMeasure& measure = throw_measures()[oddity.measure];
     context.say("Unusual: {}, whose {} is {} and not about {}",
-                title_of(*shooter.shots[oddity.position]), measure.name,
+                title_of(*shooter.throws[oddity.position]), measure.name,
                 amount(oddity.value, measure), amount(oddity.usual, measure));
   }
 }
 
-ShotOptions options_of(const ThrowsArgs& args) {
-  ShotOptions options = args.options;
-  if (!args.actions.empty()) options.actions = load_model(args.actions);
-  if (!args.model.empty()) options.outcomes = load_model(args.model);
-  options.naming = args.naming.naming();
+ExitCode run(const ThrowsArgs& args, Context& context) {
+  ThrowsOptions options = args.options;
   options.fingers = !args.no_fingers;
-  return options;
-}
-
-void save_throws(std::span<const Shot> shots, DraftFolder& draft, const Path& folder,
-                 Context& context) {
-  if (!shots.empty()) save_shots(shots, draft.path());
-  draft.finish();
-  if (shots.empty()) {
-    context.say("No throw was found, so {} stays empty.", folder);
+  const Throws all = find_throws(
+      args.inputs, options,
+      [&](const Path& file, std::span<const FoundThrow> throws, const std::string& nothing) {
+        if (throws.empty()) context.say("{}: {}", file, nothing);
+        for (const FoundThrow& found : throws) say_throw(context, found);
+      });
+  context.skip_all(all.skipped);
+  context.emit(throws_json(all));
+  for (const Shooter& shooter : shooters_of(all.throws)) {
+    if (shooter.throws.size() > 1) say_consistency(context, shooter);
+  }
+  if (options.save.empty()) return context.outcome();
+  if (all.throws.empty()) {
+    context.say("No throw was found, so {} stays empty.", options.save);
   } else {
     context.say("Wrote {}. Put made or missed in its column 'result' to train on it.",
-                folder / kOutcomesSheet);
+                options.save / kOutcomesSheet);
   }
-}
-
-ExitCode run(const ThrowsArgs& args, Context& context) {
-  auto [files, skipped] = list_clips(args.inputs);
-  if (files.empty())
-    throw InputError("there are no videos or files of keypoints in {}",
-                     fmt::join(args.inputs, ", "));
-  const ShotOptions options = options_of(args);
-  ShotFinder finder(options);
-  std::optional<DraftFolder> saved;
-  if (!args.save.empty()) saved.emplace(args.save);
-
-  std::vector<Shot> shots;
-  for (const PhotoFile& file : files) {
-    try {
-      const ShotFinder::Found found = finder.find(file.path);
-      if (!found.flaw.empty()) skipped.push_back(part_of({file.path, found.flaw}));
-      if (found.shots.empty())
-        context.say("{}: {}", file.path, found.has_people ? "no throw" : options.naming.nobody());
-      for (const Shot& shot : found.shots) say_shot(context, shots.emplace_back(shot));
-    } catch (const PhotoError& error) {
-      skipped.push_back({file.path, error.cause()});
-    }
-  }
-  for (const Skipped& each : skipped) context.skip(each);
-  context.emit(throws_json(shots, skipped));
-  for (const Shooter& shooter : shooters_of(shots)) {
-    if (shooter.shots.size() > 1) say_consistency(context, shooter);
-  }
-  if (saved) save_throws(shots, *saved, args.save, context);
   return context.outcome();
 }
 

@@ -1,59 +1,55 @@
 #include <fmt/ranges.h>
 
 #include "facespan/cli/command.h"
-#include "facespan/cli/data_arguments.h"
-#include "facespan/cli/photo_arguments.h"
 #include "facespan/cli/text_table.h"
 #include "facespan/core/text.h"
-#include "facespan/data/outputs.h"
 #include "facespan/report/model_json.h"
 
 namespace facespan::cli {
 namespace {
 
 struct TrainArgs {
-  Path data;
-  Path output;
-  TrainingRequest request;
+  DataSource source;
+  TrainOptions options;
   bool open_set = false;
   bool closed_set = false;
-  DataOptions options;
-  ReaderOptions reader;
 };
 
 void declare(Parser& parser, TrainArgs& args) {
-  parser.positional("DATA", args.data, "A folder of photos or clips, or a .csv, .mat or .npz file");
-  parser.option("-p,--pipeline", "PIPELINE", args.request.pipeline,
+  parser.positional("DATA", args.source.data,
+                    "A folder of photos or clips, or a .csv, .mat or .npz file");
+  parser.option("-p,--pipeline", "PIPELINE", args.options.pipeline,
                 "The method; see 'facespan stages'");
-  parser.option("-o,--output", "MODEL", args.output, "The model file to write (required)");
-  parser.option("--task", "TASK", args.request.task, "classify, or complete half of each image");
-  parser.option("--hide", "HALF", args.request.hide,
+  parser.option("-o,--output", "MODEL", args.options.output, "The model file to write (required)");
+  parser.option("--task", "TASK", args.options.task, "classify, or complete half of each image");
+  parser.option("--hide", "HALF", args.options.hide,
                 "The half to complete: right (the default), left, top or bottom");
-  parser.option("--tune", "RULE", args.request.tune,
+  parser.option("--tune", "RULE", args.options.tune,
                 "How lists are tuned: kfold:5, loo, per-class:2x4, ...");
-  parser.option("--metric", "NAME", args.request.metric,
+  parser.option("--metric", "NAME", args.options.metric,
                 "What they are tuned for: accuracy or balanced_accuracy");
   parser.flag("--open-set", args.open_set,
               "The classes are individuals: flag strangers as unknown");
   parser.flag("--closed-set", args.closed_set, "Every sample is of some class: flag none");
   parser.option(
-      "--false-match-rate", "R", args.request.false_match_rate,
+      "--false-match-rate", "R", args.options.false_match_rate,
       "Share of strangers that may pass as known; by default 0.01 with 'embed', and else 0.05");
-  declare_data_options(parser, args.options);
-  declare_reader(parser, args.reader);
+  declare_data_options(parser, args.source.reading);
+  declare_networks(parser, args.options.networks);
   parser.example("facespan train people/ -o people.model");
   parser.example("facespan train crops/ -p \"pca(components=[20, 40]) | knn\" -o eigenfaces.model");
 }
 
-TrainingOptions training_options(const TrainArgs& args, Seed seed) {
-  if (args.output.empty()) throw InputError("name the model file to write, as in -o faces.model");
+TrainOptions options_of(const TrainArgs& args, Seed seed) {
+  if (args.options.output.empty())
+    throw InputError("name the model file to write, as in -o faces.model");
   if (args.open_set && args.closed_set)
     throw InputError("give --open-set or --closed-set, not both");
 
-  TrainingRequest request = args.request;
-  request.seed = seed;
-  if (args.open_set || args.closed_set) request.open_set = args.open_set;
-  return request.options(args.options);
+  TrainOptions options = args.options;
+  options.seed = seed;
+  if (args.open_set || args.closed_set) options.open_set = args.open_set;
+  return options;
 }
 
 std::string percent(double share) { return fmt::format("{:.1f} %", 100 * share); }
@@ -94,27 +90,14 @@ void say_strangers(Context& context, const StrangerCheck& check) {
 }
 
 ExitCode run(const TrainArgs& args, Context& context) {
-  const TrainingOptions options = training_options(args, context.seed());
-  const PipelineOrAuto asked = parse_pipeline_or_auto(args.request.pipeline);
-  const Dataset data = read_dataset(args.data, args.options);
-  std::vector<Path> inputs = data.files();
-  inputs.push_back(args.options.votes);
-  check_outputs({&args.output, 1}, inputs);
-  check_model_path(args.output);
-  for (const Skipped& skipped : data.skipped) context.skip(skipped);
-
-  const Workspace workspace(data, NetworkNames::of(args.reader));
-  const TrainingResult result = train_model(workspace, asked, options);
-  save_model(result.trained, args.output);
-
-  for (const auto& [row, cause] : result.rejected) context.skip({data.samples[row].name, cause});
-  context.emit(training_json(result, args.output));
+  const Trained result = train(args.source, options_of(args, context.seed()), context.skipper());
+  context.emit(training_json(result));
   say_tuning(context, result.tuning);
   const Model& model = result.trained.model;
   context.say("Pipeline: {}", model.pipeline.text());
   if (result.trained.strangers) say_strangers(context, *result.trained.strangers);
   context.say("Trained on {} of {}. Wrote {}", counted(result.samples, "sample"),
-              counted(std::ssize(model.learnt_classes), "class", "classes"), args.output);
+              counted(std::ssize(model.learnt_classes), "class", "classes"), args.options.output);
   return context.outcome();
 }
 

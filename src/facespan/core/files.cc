@@ -4,7 +4,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "facespan/core/draft.h"
+#include "facespan/core/atomic_file.h"
 #include "facespan/core/error.h"
 #include "facespan/core/text.h"
 
@@ -28,9 +28,9 @@ void make_folder(const Path& folder) {
 }
 
 void write_file(const Path& path, std::string_view bytes) {
-  Draft draft(path);
-  draft.write(bytes);
-  draft.finish();
+  AtomicFile output(path);
+  output.write(bytes);
+  output.finish();
 }
 
 std::string extension_of(const Path& path) { return fold_case(path.extension().native()); }

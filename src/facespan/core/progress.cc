@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 #include "facespan/core/stop.h"
 
@@ -14,9 +15,9 @@ std::atomic<bool> task_running = false;
 
 }  // namespace
 
-void set_listener(Listener* listener) {
+Listener* set_listener(Listener* listener) {
   const std::scoped_lock lock(listener_mutex);
-  current_listener = listener;
+  return std::exchange(current_listener, listener);
 }
 
 void send_note(const std::string& message) {

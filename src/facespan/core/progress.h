@@ -25,8 +25,8 @@ class Listener {
   virtual void on_progress_end() = 0;
 };
 
-// `listener` must outlive its use. Null, the default, is silence.
-void set_listener(Listener* listener);
+// `listener` must outlive its use. Null, the default, is silence. Returns the one before.
+Listener* set_listener(Listener* listener);
 
 void send_note(const std::string& message);
 

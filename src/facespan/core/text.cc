@@ -138,6 +138,10 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> kno
   return fmt::format("; did you mean '{}'?", *nearest);
 }
 
+double rounded(double value, double steps) { return std::round(value * steps) / steps; }
+
+double significant(double value) { return std::stod(fmt::format("{:.6g}", value)); }
+
 std::string counted(std::int64_t count, std::string_view noun, std::string_view plural) {
   if (count == 1) return fmt::format("1 {}", noun);
   return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);

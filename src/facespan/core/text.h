@@ -31,6 +31,13 @@ std::string shell_word(const std::string& text);
 // "; did you mean 'ridge'?" if one of `known` is close to `word`, else "".
 std::string did_you_mean(std::string_view word, std::span<const std::string> known);
 
+// To one of so many steps in a unit, for output. Further digits would be noise, and would differ
+// between processors.
+double rounded(double value, double steps = 1e5);
+
+// Likewise, to six significant digits.
+double significant(double value);
+
 // "1 photo", "2 photos". `plural` is for nouns that do not just take an s.
 std::string counted(std::int64_t count, std::string_view noun, std::string_view plural = {});
 

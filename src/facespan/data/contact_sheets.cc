@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
-#include "facespan/data/outputs.h"
 #include "facespan/data/summary.h"
 #include "facespan/data/thumbnail.h"
 #include "facespan/media/drawing.h"
 #include "facespan/media/image_file.h"
+#include "facespan/media/outputs.h"
 
 namespace facespan {
 namespace {
@@ -63,14 +64,15 @@ std::vector<Color> caption_colors(const Dataset& data) {
 
 std::vector<Path> write_contact_sheets(const Dataset& data, const Path& folder) {
   if (!data.has_images()) {
-    throw InputError("{} holds numbers, not images; if its rows are pixels, give --shape",
-                     data.source);
+    throw InputError("{} holds numbers, not images; if its rows are pixels, give {}", data.source,
+                     option_text("shape"));
   }
   const std::vector<Sheet> sheets = plan_sheets(data, folder);
   std::vector<Path> paths;
   paths.reserve(sheets.size());
   for (const Sheet& sheet : sheets) paths.push_back(sheet.path);
-  check_outputs(paths, data.files());
+  const ProtectedInputs samples(data.files());
+  for (const Path& path : paths) samples.check(path);
 
   const std::vector<Color> colors = caption_colors(data);
   Progress progress("Drawing contact sheets", std::ssize(sheets));

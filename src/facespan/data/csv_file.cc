@@ -32,32 +32,37 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-// Appends what stands between the quotes at the start of `text`, and removes it from there. False
-// if they are not closed.
-bool take_quoted(std::string_view& text, std::string& cell) {
-  while (true) {
-    const std::size_t close = text.find('"', 1);
-    if (close == std::string_view::npos) return false;
-    cell += text.substr(1, close - 1);
-    text.remove_prefix(close + 1);
-    if (!text.starts_with('"')) return true;
-    cell += '"';
-  }
+// A cell as RFC 4180 has it, with what follows it: its quoted part, its bare part and the
+// separator.
+std::shared_ptr<GRegex> cell_pattern(char separator) {
+  const std::string pattern =
+      fmt::format(R"re(\G *+(?:"((?:[^"]++|"")*+)"|(?!"))([^{0}]*+)([{0}]?))re", separator);
+  return {g_regex_new(pattern.c_str(), GRegexCompileFlags(G_REGEX_RAW | G_REGEX_OPTIMIZE),
+                      G_REGEX_MATCH_DEFAULT, nullptr),
+          g_regex_unref};
 }
 
-// The cells of a row as RFC 4180 has them; nothing if a quoted cell runs on into the next line.
-std::optional<std::vector<std::string>> split_row(std::string_view text, char separator) {
+// Nothing if a quoted cell runs on into the next line.
+std::optional<std::vector<std::string>> split_row(const std::string& row, char separator) {
+  thread_local std::map<char, std::shared_ptr<GRegex>> patterns;
+  if (!patterns.contains(separator)) patterns[separator] = cell_pattern(separator);
+  g_autoptr(GMatchInfo) match = nullptr;
+  const auto part = [&](int group) {
+    int start = -1;
+    int end = -1;
+    g_match_info_fetch_pos(match, group, &start, &end);
+    return start < 0 ? std::string() : row.substr(start, end - start);
+  };
   std::vector<std::string> cells;
-  while (true) {
-    std::string cell;
-    while (text.starts_with(' ')) text.remove_prefix(1);
-    if (text.starts_with('"') && !take_quoted(text, cell)) return std::nullopt;
-    const std::size_t end = text.find(separator);
-    cell += text.substr(0, end);
-    cells.emplace_back(trimmed(cell));
-    if (end == std::string_view::npos) return cells;
-    text.remove_prefix(end + 1);
+  for (g_regex_match_full(patterns[separator].get(), row.data(), std::ssize(row), 0,
+                          G_REGEX_MATCH_DEFAULT, &match, nullptr);
+       g_match_info_matches(match); g_match_info_next(match, nullptr)) {
+    g_autoptr(GString) quoted = g_string_new(part(1).c_str());
+    g_string_replace(quoted, R"("")", R"(")", 0);
+    cells.emplace_back(trimmed(quoted->str + part(2)));
+    if (part(3).empty()) return cells;
   }
+  return std::nullopt;
 }
 
 // Without a plus sign, a typographer's minus, wide digits, or spaces between the thousands.
@@ -122,8 +127,7 @@ bool LineReader::next(std::string& line) {
   return true;
 }
 
-CsvFile::CsvFile(const Path& path, std::span<const std::string> keys, std::string_view remedy)
-    : lines_(path) {
+CsvFile::CsvFile(const Path& path, const Names& keys, std::string_view remedy) : lines_(path) {
   std::string line;
   std::string first;
   while (lines_.line_number() < kMaxLinesAboveHeader && lines_.next(line)) {
@@ -135,7 +139,7 @@ CsvFile::CsvFile(const Path& path, std::span<const std::string> keys, std::strin
                    fmt::join(keys, " or "), remedy, first);
 }
 
-bool CsvFile::is_header(const std::string& line, std::span<const std::string> keys) {
+bool CsvFile::is_header(const std::string& line, const Names& keys) {
   return std::ranges::any_of(std::string_view(",;\t|"), [&](char separator) {
     separator_ = separator;
     columns_ = split_row(line, separator).value_or(std::vector<std::string>());
@@ -146,7 +150,7 @@ bool CsvFile::is_header(const std::string& line, std::span<const std::string> ke
   });
 }
 
-std::optional<int> CsvFile::find_column(std::span<const std::string> names) const {
+std::optional<int> CsvFile::find_column(const Names& names) const {
   for (const std::string& name : names) {
     const auto found = std::ranges::find(folded_columns_, fold_case(name));
     if (found == folded_columns_.end()) continue;
@@ -158,8 +162,9 @@ std::optional<int> CsvFile::find_column(std::span<const std::string> names) cons
   return std::nullopt;
 }
 
-int CsvFile::column(const std::string& name) const {
-  if (const std::optional<int> found = find_column({&name, 1})) return *found;
+int CsvFile::column(const Names& names) const {
+  if (const std::optional<int> found = find_column(names)) return *found;
+  const std::string& name = names.front();
   throw InputError("{} has no column '{}'{}\nIts columns are {}{}.", path(), name,
                    did_you_mean(name, columns_), fmt::join(columns_ | std::views::take(12), ", "),
                    columns_.size() > 12 ? ", .." : "");

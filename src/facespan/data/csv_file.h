@@ -38,17 +38,19 @@ class LineReader {
 // perhaps under a title and among empty rows. It holds one row at a time.
 class CsvFile {
  public:
+  using Names = std::vector<std::string>;
+
   // The header is the first line that has a cell equal to one of `keys`, in any letter case. Throws
   // InputError, which ends with `remedy`, if there is none.
-  CsvFile(const Path& path, std::span<const std::string> keys, std::string_view remedy);
+  CsvFile(const Path& path, const Names& keys, std::string_view remedy);
 
   const Path& path() const { return lines_.path(); }
   const std::vector<std::string>& columns() const { return columns_; }
   char separator() const { return separator_; }
 
   // The column with the first of `names` that any has, in any letter case.
-  std::optional<int> find_column(std::span<const std::string> names) const;
-  int column(const std::string& name) const;  // Throws InputError, with a hint, if there is none.
+  std::optional<int> find_column(const Names& names) const;
+  int column(const Names& names) const;  // Throws InputError, with a hint, if there is none.
 
   // Moves to the next row; false at the end. Throws InputError if the row is ragged.
   bool next();
@@ -68,7 +70,7 @@ class CsvFile {
   }
 
  private:
-  bool is_header(const std::string& line, std::span<const std::string> keys);
+  bool is_header(const std::string& line, const Names& keys);
   bool read_cells();
 
   LineReader lines_;

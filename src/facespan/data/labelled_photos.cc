@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/text.h"
 #include "facespan/data/cells.h"
 #include "facespan/media/photo_files.h"
@@ -85,13 +86,14 @@ void label_by_folder(const std::vector<PhotoFile>& photos, LabelledPhotos& resul
 LabelledPhotos label_folder(const Path& folder, const PhotoListing& listing,
                             const LabelSource& source) {
   if (!source.label.empty()) {
-    throw InputError("--label names a column or an array, but {} is a folder", folder);
+    throw InputError("{} names a column or an array, but {} is a folder", option_text("label"),
+                     folder);
   }
   if (!source.group.empty() && source.group != "folder") {
     throw InputError(
-        "{} is a folder, so it has no column '{}'; use '--group folder' for photos laid out as "
+        "{} is a folder, so it has no column '{}'; use {} for photos laid out as "
         "CLASS/GROUP/PHOTO, or list them in a CSV",
-        folder, source.group);
+        folder, source.group, option_text("group", "folder"));
   }
   LabelledPhotos result{.skipped = listing.skipped};
   if (std::ranges::any_of(listing.photos, folders_above)) {

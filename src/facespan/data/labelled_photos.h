@@ -4,18 +4,11 @@
 #include <vector>
 
 #include "facespan/core/files.h"
+#include "facespan/data/labelled_photo.h"
 #include "facespan/data/labelled_table.h"
-#include "facespan/data/part.h"
 #include "facespan/media/photo_files.h"
 
 namespace facespan {
-
-struct LabelledPhoto {
-  Path path;
-  std::string label;
-  std::string group;  // Empty unless groups were asked for.
-  Part part = Part::kTraining;
-};
 
 struct LabelledPhotos {
   std::vector<LabelledPhoto> photos;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/text.h"
 #include "facespan/data/clip_files.h"
 #include "facespan/media/image_file.h"
@@ -20,8 +21,8 @@ Names label_names(const LabelSource& source) {
 }
 
 std::optional<int> find_path_column(const CsvFile& csv) {
-  if (csv.find_column(Names{"pixels"})) return std::nullopt;
-  if (const std::optional<int> named = csv.find_column(Names{"path"})) return named;
+  if (csv.find_column({"pixels"})) return std::nullopt;
+  if (const std::optional<int> named = csv.find_column({"path"})) return named;
   for (int column = 0; column < std::ssize(csv.columns()); ++column) {
     if (has_photo_extension(csv.cell(column)) || has_clip_extension(csv.cell(column)))
       return column;
@@ -43,19 +44,19 @@ std::optional<std::string> as_whole_number(const std::string& name) {
 
 LabelledTable::LabelledTable(const Path& path, const LabelSource& source)
     : csv_(path, label_names(source),
-           "add a first line such as \"path,label\", or name the column of labels with --label") {
+           "add a first line such as \"path,label\", or name the column of labels with " +
+               option_text("label")) {
   if (!csv_.next()) throw InputError("{} has a header but no rows", path);
   path_column_ = find_path_column(csv_);
   label_column_ = *csv_.find_column(label_names(source));
   says_made_ = source.label.empty() && fold_case(label_column_name()) == "made";
   if (label_column_ == path_column_) {
-    throw InputError("the column '{}' of {} holds paths; name the column of labels with --label",
-                     label_column_name(), path);
+    throw InputError("the column '{}' of {} holds paths; name the column of labels with {}",
+                     label_column_name(), path, option_text("label"));
   }
-  const bool by_folder =
-      path_column_ && source.group == "folder" && !csv_.find_column(Names{"folder"});
-  if (!source.group.empty() && !by_folder) group_column_ = csv_.column(source.group);
-  part_column_ = csv_.find_column(Names{"usage", "split"});
+  const bool by_folder = path_column_ && source.group == "folder" && !csv_.find_column({"folder"});
+  if (!source.group.empty() && !by_folder) group_column_ = csv_.column({source.group});
+  part_column_ = csv_.find_column({"usage", "split"});
   if (part_column_ && csv_.number(*part_column_)) part_column_.reset();  // A measurement.
 }
 

@@ -9,17 +9,12 @@ namespace {
 const std::vector<std::string> kPathColumns{"path", "file", "filename", "image", "photo", "video"};
 const std::vector<std::string> kNameColumns{"name", "person", "label", "class"};
 
-int name_column_of(const CsvFile& csv) {
-  const std::optional<int> found = csv.find_column(kNameColumns);
-  return found ? *found : csv.column(kNameColumns.front());
-}
-
 }  // namespace
 
 NamedFiles::NamedFiles(const Path& file, std::string_view remedy)
     : csv(file, kPathColumns, remedy),
-      path_column_(*csv.find_column(kPathColumns)),
-      name_column_(name_column_of(csv)) {}
+      path_column_(csv.column(kPathColumns)),
+      name_column_(csv.column(kNameColumns)) {}
 
 Path NamedFiles::path() const {
   return listed_path(csv.path().parent_path(), unguarded(csv.filled_cell(path_column_)));

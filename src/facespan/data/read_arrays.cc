@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/data/array_file.h"
@@ -140,9 +141,9 @@ class ArrayReader {
     std::erase_if(candidates, [&](const Array* array) { return array->name == options_.group; });
     if (candidates.size() == 1) return *candidates[0];
     throw InputError(
-        "cannot tell which array of {} labels '{}'; name it with --label, or give --per-class N if "
+        "cannot tell which array of {} labels '{}'; name it with {}, or give {} if "
         "the samples come N to a class, in order\n{}",
-        path_, samples_.name, contents());
+        path_, samples_.name, option_text("label"), option_text("per_class", "N"), contents());
   }
 
   // Samples run along the first axis or the last.
@@ -153,8 +154,8 @@ class ArrayReader {
       return options_.per_class > 0 && axis.extent % options_.per_class == 0 && !is_pixels;
     };
     if (!fits(axes_.front()) && !fits(axes_.back())) {
-      throw InputError("the samples of {} do not divide into classes of {}; change --per-class\n{}",
-                       path_, options_.per_class, contents());
+      throw InputError("the samples of {} do not divide into classes of {}; change {}\n{}", path_,
+                       options_.per_class, option_text("per_class"), contents());
     }
     // With nothing else to go by, MATLAB stacks pictures along the last axis, and a picture there
     // has more pixels than the set has pictures.
@@ -195,8 +196,8 @@ class ArrayReader {
     if (options_.shape.empty()) {
       if (!size || size->width < 8 || !levels.in_range || !levels.eight_bits) return;
     } else if (!size) {
-      throw InputError("the {} values of each sample of {} do not fill a {} image; change --shape",
-                       row.extent, path_, options_.shape);
+      throw InputError("the {} values of each sample of {} do not fill a {} image; change {}",
+                       row.extent, path_, options_.shape, option_text("shape"));
     }
     axes_ = {{size->height, row.stride * (is_matlab_ ? 1 : size->width)},
              {size->width, row.stride * (is_matlab_ ? size->height : 1)}};

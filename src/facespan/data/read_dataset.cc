@@ -6,6 +6,7 @@
 #include <ranges>
 #include <set>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/data/clip_files.h"
@@ -34,7 +35,9 @@ Dataset read_any_form(const Path& source, const DataOptions& options) {
   const bool is_folder = std::filesystem::is_directory(source, error);
   if (error) throw InputError("cannot read {}: {}", source, error.message());
   if (!is_folder && has_array_extension(source)) return read_arrays(source, options);
-  if (options.per_class != 0) note("{} has labels of its own, so --per-class is not used.", source);
+  // No error, as one recipe serves a set both as a folder and as an array without labels.
+  if (options.per_class != 0)
+    note("{} has labels of its own, so {} is not used.", source, option_text("per_class"));
   if (is_folder) return read_folder(source, labels);
   if (!has_table_extension(source)) {
     throw InputError(
@@ -47,8 +50,7 @@ Dataset read_any_form(const Path& source, const DataOptions& options) {
     return has_clip_extension(listed.photos.front().path) ? read_clips(listed)
                                                           : read_photos(listed);
   }
-  if (table.csv().find_column(std::vector<std::string>{"pixels"}))
-    return read_pixel_table(table, options);
+  if (table.csv().find_column({"pixels"})) return read_pixel_table(table, options);
   return read_number_table(table, options);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/data/readers.h"
@@ -53,8 +54,8 @@ void turn_rows_into_images(Dataset& data, const DataOptions& options) {
   if (!size || data.numbers.minCoeff() < 0 || data.numbers.maxCoeff() > 255) {
     throw InputError(
         "the table's {} columns are not the grey levels, 0 to 255, of a {} image; change or drop "
-        "--shape",
-        data.numbers.cols(), options.shape);
+        "{}",
+        data.numbers.cols(), options.shape, option_text("shape"));
   }
   const double scale = data.numbers.maxCoeff() <= 1 ? 255 : 1;
   DatasetBuilder builder;

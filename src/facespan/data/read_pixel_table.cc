@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
@@ -90,13 +91,14 @@ std::string winner(CsvFile& csv, const std::vector<int>& columns) {
 
 Dataset read_pixel_table(LabelledTable& table, const DataOptions& options) {
   CsvFile& csv = table.csv();
-  const int column = csv.column("pixels");
+  const int column = csv.column({"pixels"});
   const int first_line = csv.line_number();
   const Index count = PixelRow{first_line, csv.cell(column)}.read({}, csv.path());
   const std::optional<cv::Size> size = image_size_for(count, options);
   if (!size) {
-    throw csv.error("its {} do not fill a {} image; mend the row, or give --shape WIDTHxHEIGHT",
-                    counted(count, "pixel"), options.shape.empty() ? "square" : options.shape);
+    throw csv.error("its {} do not fill a {} image; mend the row, or give {}",
+                    counted(count, "pixel"), options.shape.empty() ? "square" : options.shape,
+                    option_text("shape", "WIDTHxHEIGHT"));
   }
   DatasetBuilder builder;
   bool more = true;
@@ -130,18 +132,18 @@ Dataset read_pixel_table(LabelledTable& table, const DataOptions& options) {
 }
 
 Dataset relabelled_by_votes(const Dataset& data, const Path& votes) {
-  CsvFile csv(votes, std::vector<std::string>{"happiness"}, "--votes takes FER+'s fer2013new.csv");
+  CsvFile csv(votes, {"happiness"}, option_text("votes") + " takes FER+'s fer2013new.csv");
   std::vector<int> columns;
   columns.reserve(kExpressions.size() + 2);
   for (const Expression& expression : kExpressions)
-    columns.push_back(csv.column(expression.votes_column));
-  columns.push_back(csv.column("unknown"));
-  columns.push_back(csv.column("NF"));  // Not a face.
+    columns.push_back(csv.column({expression.votes_column}));
+  columns.push_back(csv.column({"unknown"}));
+  columns.push_back(csv.column({"NF"}));  // Not a face.
 
   Rows kept;
   std::vector<std::string> labels;
   Index row = 0;
-  const std::optional<int> names = csv.find_column(std::vector<std::string>{"Image name"});
+  const std::optional<int> names = csv.find_column({"Image name"});
   for (std::string last_name; csv.next(); ++row) {
     if (names && !csv.cell(*names).empty() &&
         !natural_less(std::exchange(last_name, csv.cell(*names)), csv.cell(*names))) {

@@ -49,9 +49,9 @@ SplitRule holdout_rule(std::string_view text, std::string_view argument) {
 
 void append(Rows& rows, const Rows& more) { rows.insert(rows.end(), more.begin(), more.end()); }
 
-std::map<int, Index> counts_in(const Dataset& data, const Rows& bundle) {
+std::map<int, Index> counts_in(const Dataset& data, const Rows& group) {
   std::map<int, Index> counts;
-  for (const Index row : bundle) ++counts[data.samples[row].label];
+  for (const Index row : group) ++counts[data.samples[row].label];
   return counts;
 }
 
@@ -83,14 +83,14 @@ Split given(const Dataset& data, std::span<const Index> rows) {
   return split;
 }
 
-// Rows past the count sit out if their bundle is in training, since testing them would leak.
-Split per_class(const Dataset& data, const std::vector<Rows>& bundles, int count) {
+// Rows past the count sit out if their group is in training, since testing them would leak.
+Split per_class(const Dataset& data, const std::vector<Rows>& groups, int count) {
   Split split;
   std::vector<int> taken(data.classes.size());
   const auto is_wanted = [&](Index row) { return taken[data.samples[row].label] < count; };
-  for (const Rows& bundle : bundles) {
-    if (std::ranges::none_of(bundle, is_wanted)) append(split.test, bundle);
-    for (const Index row : bundle) {
+  for (const Rows& group : groups) {
+    if (std::ranges::none_of(group, is_wanted)) append(split.test, group);
+    for (const Index row : group) {
       if (!is_wanted(row)) continue;
       ++taken[data.samples[row].label];
       split.training.push_back(row);
@@ -113,61 +113,61 @@ std::vector<Index> quotas(const std::vector<Index>& counts, double share, Random
   return result;
 }
 
-// Removes the bundles that bring the classes nearer to `wanted`, and at least one.
-Rows take_bundles(const Dataset& data, std::vector<Rows>& bundles, std::vector<Index> wanted) {
+// Removes the groups that bring the classes nearer to `wanted`, and at least one.
+Rows take_groups(const Dataset& data, std::vector<Rows>& groups, std::vector<Index> wanted) {
   Rows taken;
-  for (Rows& bundle : bundles) {
-    const std::map<int, Index> counts = counts_in(data, bundle);
+  for (Rows& group : groups) {
+    const std::map<int, Index> counts = counts_in(data, group);
     Index gain = 0;
     for (const auto [label, count] : counts) {
       gain += std::abs(wanted[label]) - std::abs(wanted[label] - count);
     }
     if (gain <= 0) continue;
     for (const auto [label, count] : counts) wanted[label] -= count;
-    append(taken, std::exchange(bundle, {}));
+    append(taken, std::exchange(group, {}));
   }
-  if (taken.empty() && !bundles.empty())
-    taken.swap(*std::ranges::min_element(bundles, {}, &Rows::size));
-  std::erase(bundles, Rows{});
+  if (taken.empty() && !groups.empty())
+    taken.swap(*std::ranges::min_element(groups, {}, &Rows::size));
+  std::erase(groups, Rows{});
   return taken;
 }
 
-Split holdout(const Dataset& data, std::vector<Rows> bundles, const std::vector<Index>& counts,
+Split holdout(const Dataset& data, std::vector<Rows> groups, const std::vector<Index>& counts,
               const SplitRule& rule, Random& random) {
   Split split;
-  split.test = take_bundles(data, bundles, quotas(counts, rule.test_share, random));
+  split.test = take_groups(data, groups, quotas(counts, rule.test_share, random));
   if (rule.validation_share > 0) {
-    split.validation = take_bundles(data, bundles, quotas(counts, rule.validation_share, random));
+    split.validation = take_groups(data, groups, quotas(counts, rule.validation_share, random));
   }
-  for (const Rows& bundle : bundles) append(split.training, bundle);
+  for (const Rows& group : groups) append(split.training, group);
   return split;
 }
 
-// Deals the bundles, largest first, each to the fold that so far has least of its classes.
-std::vector<Rows> stratified_folds(const Dataset& data, std::vector<Rows> bundles,
+// Deals the groups, largest first, each to the fold that so far has least of its classes.
+std::vector<Rows> stratified_folds(const Dataset& data, std::vector<Rows> groups,
                                    const std::vector<Index>& counts, int fold_count) {
-  if (std::ssize(bundles) < fold_count) {
+  if (std::ssize(groups) < fold_count) {
     throw InputError(
         "cannot make {} folds of {}; ask for fewer", fold_count,
-        counted(std::ssize(bundles), data.groups.empty() ? "distinct sample" : "group"));
+        counted(std::ssize(groups), data.groups.empty() ? "distinct sample" : "group"));
   }
   // Class by class, so that each goes round the folds in turn and they end up level.
-  std::ranges::stable_sort(bundles, {}, [&](const Rows& bundle) {
-    return std::pair(-std::ssize(bundle), data.samples[bundle[0]].label);
+  std::ranges::stable_sort(groups, {}, [&](const Rows& group) {
+    return std::pair(-std::ssize(group), data.samples[group[0]].label);
   });
   std::vector<Rows> folds(fold_count);
   std::vector<std::vector<Index>> held(fold_count, std::vector<Index>(counts.size()));
-  for (const Rows& bundle : bundles) {
-    const auto crowding = [&](int fold) {
+  for (const Rows& group : groups) {
+    const auto fullness = [&](int fold) {
       double share = 0;
-      for (const int label : data.labels(bundle)) {
+      for (const int label : data.labels(group)) {
         share += static_cast<double>(held[fold][label]) / static_cast<double>(counts[label]);
       }
       return std::pair(share, folds[fold].size());
     };
-    const int fold = std::ranges::min(std::views::iota(0, fold_count), {}, crowding);
-    for (const Index row : bundle) ++held[fold][data.samples[row].label];
-    append(folds[fold], bundle);
+    const int fold = std::ranges::min(std::views::iota(0, fold_count), {}, fullness);
+    for (const Index row : group) ++held[fold][data.samples[row].label];
+    append(folds[fold], group);
   }
   return folds;
 }
@@ -194,13 +194,13 @@ std::vector<Split> one_repeat(const Dataset& data, std::span<const Index> rows,
                               const SplitRule& rule, Random random) {
   if (rule.kind == Kind::kFirst) return {first_of_each(data, rows, rule.count)};
   if (rule.kind == Kind::kGiven) return {given(data, rows)};
-  std::vector<Rows> bundles = bundles_of(data, rows);
-  if (rule.kind == Kind::kLeaveOneOut) return each_as_test(bundles);
-  std::ranges::shuffle(bundles, random);
-  if (rule.kind == Kind::kPerClass) return {per_class(data, bundles, rule.count)};
+  std::vector<Rows> groups = split_groups(data, rows);
+  if (rule.kind == Kind::kLeaveOneOut) return each_as_test(groups);
+  std::ranges::shuffle(groups, random);
+  if (rule.kind == Kind::kPerClass) return {per_class(data, groups, rule.count)};
   const std::vector<Index> counts = data.class_counts(rows);
-  if (rule.kind == Kind::kHoldout) return {holdout(data, std::move(bundles), counts, rule, random)};
-  return each_as_test(stratified_folds(data, std::move(bundles), counts, rule.count));
+  if (rule.kind == Kind::kHoldout) return {holdout(data, std::move(groups), counts, rule, random)};
+  return each_as_test(stratified_folds(data, std::move(groups), counts, rule.count));
 }
 
 }  // namespace
@@ -239,7 +239,7 @@ bool SplitRule::is_random() const {
   return kind == Kind::kPerClass || kind == Kind::kHoldout || kind == Kind::kFolds;
 }
 
-std::vector<Rows> bundles_of(const Dataset& data, std::span<const Index> rows) {
+std::vector<Rows> split_groups(const Dataset& data, std::span<const Index> rows) {
   // Union-find over positions in `rows`: a copy that lies in two groups binds them both.
   std::vector<std::size_t> parent(rows.size());
   std::iota(parent.begin(), parent.end(), 0);
@@ -255,16 +255,16 @@ std::vector<Rows> bundles_of(const Dataset& data, std::span<const Index> rows) {
     unite(i, first_copy.emplace(sample.fingerprint, i).first->second);
     if (sample.group >= 0) unite(i, first_in_group.emplace(sample.group, i).first->second);
   }
-  std::vector<Rows> bundles(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) bundles[root(i)].push_back(rows[i]);
-  std::erase(bundles, Rows{});
-  return bundles;
+  std::vector<Rows> groups(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) groups[root(i)].push_back(rows[i]);
+  std::erase(groups, Rows{});
+  return groups;
 }
 
-std::vector<Index> bundle_numbers(const Dataset& data, std::span<const Index> rows) {
+std::vector<Index> split_group_numbers(const Dataset& data, std::span<const Index> rows) {
   std::vector<Index> numbers(data.size());
-  for (const Rows& bundle : bundles_of(data, rows)) {
-    for (const Index row : bundle) numbers[row] = bundle.front();
+  for (const Rows& group : split_groups(data, rows)) {
+    for (const Index row : group) numbers[row] = group.front();
   }
   return numbers;
 }

@@ -37,14 +37,14 @@ struct SplitRule {
 constexpr Index kMaxSplits = 5000;
 
 // `rows` in the smallest sets that may not be parted: copies stay together, and so do groups.
-std::vector<Rows> bundles_of(const Dataset& data, std::span<const Index> rows);
+std::vector<Rows> split_groups(const Dataset& data, std::span<const Index> rows);
 
-// For each row of the set that is among `rows`, the first row of its bundle.
-std::vector<Index> bundle_numbers(const Dataset& data, std::span<const Index> rows);
+// For each row of the set that is among `rows`, the first row of its group.
+std::vector<Index> split_group_numbers(const Dataset& data, std::span<const Index> rows);
 
 // Splits `rows`, which may be the training rows of another split. Gives the splits of the first
 // repeat, then of the second, and so on; a rule that is not random is applied once. All rules but
-// "first" and "given" keep each bundle on one side. Throws InputError if a split would have no
+// "first" and "given" keep each group on one side. Throws InputError if a split would have no
 // training rows or no test rows.
 std::vector<Split> make_splits(const Dataset& data, std::span<const Index> rows,
                                const SplitRule& rule, int repeats = 1, Seed seed = 0);

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "facespan/core/advice.h"
 #include "facespan/data/clip_files.h"
 
 namespace facespan {
@@ -108,9 +109,10 @@ void add_face_pipelines(const Workspace& workspace, std::span<const Index> rows,
   for (std::size_t i = 0; i < texts.size(); ++i) {
     const Pipeline pipeline = Pipeline::parse(texts[i]);
     if (const std::string cause = workspace.missing_networks(pipeline); !cause.empty()) {
-      lineup.left_out.push_back(fmt::format(
-          "Left out '{}' for lack of a network ({}). Whole photos need one, or --builtin.",
-          fmt::join(std::span(texts).subspan(i), "' and '"), cause.substr(0, cause.find('\n'))));
+      lineup.left_out.push_back(
+          fmt::format("Left out '{}' for lack of a network ({}). Whole photos need one, or {}.",
+                      fmt::join(std::span(texts).subspan(i), "' and '"),
+                      cause.substr(0, cause.find('\n')), option_text("builtin")));
       return;
     }
     if (!shows_faces(workspace, pipeline.settings().front(), rows)) return;

@@ -23,7 +23,7 @@ void check_coverage(const Dataset& data, const Evaluation& evaluation, Notes& no
     }
   }
   if (!unlearnt.empty() && evaluation.options.strangers == 0 &&
-      !evaluation.results[0].guesses.empty()) {
+      !evaluation.results[0].predictions.empty()) {
     notes.push_back(fmt::format(
         "{} had no training sample of the same class and could only be misnamed, such as {}.",
         counted(std::ssize(unlearnt), "test sample"), data.samples[*unlearnt.begin()].name));

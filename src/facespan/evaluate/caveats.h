@@ -4,7 +4,7 @@
 
 namespace facespan {
 
-// Sentences on what the figures of a finished evaluation do not show by themselves.
+// Sentences on what the metrics of a finished evaluation do not show by themselves.
 std::vector<std::string> caveats(const Dataset& data, const Evaluation& evaluation);
 
 }  // namespace facespan

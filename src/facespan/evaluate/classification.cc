@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "facespan/core/advice.h"
 #include "facespan/data/summary.h"
 #include "facespan/evaluate/protocol.h"
 #include "facespan/pipeline/strangers.h"
@@ -29,7 +30,7 @@ class Classification : public Protocol {
       : workspace_(workspace),
         data_(workspace.data()),
         options_(options),
-        bundle_of_(bundle_numbers(data_, data_.all_rows())) {}
+        group_of_(split_group_numbers(data_, data_.all_rows())) {}
 
   std::string description() const override { return "naming the class of each test sample"; }
   std::string headline() const override { return options_.metric; }
@@ -38,14 +39,16 @@ class Classification : public Protocol {
   Findings test(const Model& model, const Split& split, Index /*index*/) const override {
     const TestRows rows = TestRows::of(workspace_, model.pipeline, split.test);
     const Matrix scores = model.scores(rows.inputs);
-    Findings findings{.rejections = rows.rejections, .guesses = guesses_from(data_, rows, scores)};
-    if (data_.classes.size() == 2) findings.pairs = margins(findings.guesses, scores);
+    Findings findings{.rejections = rows.rejections,
+                      .predictions = predictions_from(data_, rows, scores)};
+    if (data_.classes.size() == 2) findings.pairs = margins(findings.predictions, scores);
     if (options_.strangers > 0) tell_strangers(model, split, rows, findings);
     finish(findings, split);
 
     const TestRows seen = TestRows::of(workspace_, model.pipeline,
-                                       spread_sample(split.training, kMaxTrainingRowsScored));
-    const std::vector<Guess> recalled = guesses_from(data_, seen, model.scores(seen.inputs));
+                                       evenly_chosen(split.training, kMaxTrainingRowsScored));
+    const std::vector<RowPrediction> recalled =
+        predictions_from(data_, seen, model.scores(seen.inputs));
     findings.measures.push_back(
         {"training_accuracy", accuracy(recalled), static_cast<double>(recalled.size())});
     return findings;
@@ -57,7 +60,7 @@ class Classification : public Protocol {
     std::ranges::copy(data_.class_counts(split.training), scores.begin());
     Findings findings;
     for (const Index row : split.test) {
-      findings.guesses.push_back(guess_from(row, data_.samples[row].label, scores));
+      findings.predictions.push_back(prediction_from(row, data_.samples[row].label, scores));
     }
     finish(findings, split);
     return findings;
@@ -65,7 +68,7 @@ class Classification : public Protocol {
 
   Round measure(const Findings& findings) const override {
     Round round;
-    if (!findings.guesses.empty()) measure_guesses(findings, round);
+    if (!findings.predictions.empty()) measure_predictions(findings, round);
     const double positives = genuine_count(findings.pairs);
     round.add_roc(findings.pairs,
                   std::min(positives, static_cast<double>(findings.pairs.size()) - positives),
@@ -80,11 +83,12 @@ class Classification : public Protocol {
 
  private:
   // With two classes, the second is the one that is accepted or not.
-  static std::vector<ScoredPair> margins(const std::vector<Guess>& guesses, MatrixView scores) {
+  static std::vector<ScoredPair> margins(const std::vector<RowPrediction>& predictions,
+                                         MatrixView scores) {
     std::vector<ScoredPair> pairs;
-    pairs.reserve(guesses.size());
-    for (Index i = 0; i < std::ssize(guesses); ++i) {
-      const bool genuine = guesses[i].truth == 1;
+    pairs.reserve(predictions.size());
+    for (Index i = 0; i < std::ssize(predictions); ++i) {
+      const bool genuine = predictions[i].truth == 1;
       pairs.push_back(
           {i < scores.rows() ? scores(i, 1) - scores(i, 0) : failing_score(genuine), genuine});
     }
@@ -98,14 +102,15 @@ class Classification : public Protocol {
     if (!check)
       throw InputError(
           "there are too few training samples to set a threshold for strangers; train on more, or "
-          "drop --strangers");
+          "drop {}",
+          option_text("strangers"));
     const Vector familiarity = check->familiarity(model, rows.inputs);
     const std::vector<Index> counts = data_.class_counts(split.training);
     Decisions decisions;
-    for (Index i = 0; i < std::ssize(findings.guesses); ++i) {
-      const Guess& guess = findings.guesses[i];
-      const bool known = counts[guess.truth] > 0;
-      const bool can_be_named = known ? guess.right() : guess.predicted != kNoClass;
+    for (Index i = 0; i < std::ssize(findings.predictions); ++i) {
+      const RowPrediction& prediction = findings.predictions[i];
+      const bool known = counts[prediction.truth] > 0;
+      const bool can_be_named = known ? prediction.right() : prediction.predicted != kNoClass;
       findings.open_set.push_back({can_be_named ? familiarity(i) : failing_score(true), known});
       decisions.judge(findings.open_set.back(), check->threshold);
     }
@@ -122,41 +127,44 @@ class Classification : public Protocol {
   void finish(Findings& findings, const Split& split) const {
     if (options_.strangers > 0) {  // They have no right answer among the classes.
       const std::vector<Index> counts = data_.class_counts(split.training);
-      std::erase_if(findings.guesses, [&](const Guess& guess) { return counts[guess.truth] == 0; });
+      std::erase_if(findings.predictions,
+                    [&](const RowPrediction& prediction) { return counts[prediction.truth] == 0; });
     }
     const Rows copies = copies_among(data_, split.test, split.training);
-    for (const Guess& guess : findings.guesses) {
-      if (!std::ranges::binary_search(copies, guess.row))
-        findings.guesses_without_copies.push_back(guess);
+    for (const RowPrediction& prediction : findings.predictions) {
+      if (!std::ranges::binary_search(copies, prediction.row))
+        findings.predictions_without_copies.push_back(prediction);
     }
   }
 
-  void measure_guesses(const Findings& findings, Round& round) const {
-    const std::vector<Guess>& guesses = findings.guesses;
-    const std::vector<ClassTally> tallies = tally_classes(guesses, std::ssize(data_.classes));
-    const auto count = static_cast<double>(guesses.size());
+  void measure_predictions(const Findings& findings, Round& round) const {
+    const std::vector<RowPrediction>& predictions = findings.predictions;
+    const std::vector<ClassTally> tallies = tally_classes(predictions, std::ssize(data_.classes));
+    const auto count = static_cast<double>(predictions.size());
     round.measures = {
-        {"accuracy", accuracy(guesses), count},
+        {"accuracy", accuracy(predictions), count},
         {"balanced_accuracy", mean_over_classes(tallies, &ClassTally::recall),
          balanced_trials(tallies)},
         {"macro_f1", mean_over_classes(tallies, &ClassTally::f1), balanced_trials(tallies)}};
-    if (const std::vector<Guess>& fresh = findings.guesses_without_copies; !fresh.empty()) {
+    if (const std::vector<RowPrediction>& fresh = findings.predictions_without_copies;
+        !fresh.empty()) {
       round.measures.push_back(
           {"accuracy_without_copies", accuracy(fresh), static_cast<double>(fresh.size())});
     }
     if (data_.classes.size() > 5)
-      round.measures.push_back({"rank_5", cumulative_matches(guesses, 5).back(), count});
-    for (const Guess& guess : guesses) {
-      const double peers =
-          options_.metric == "accuracy" ? count : static_cast<double>(tallies[guess.truth].tested);
-      round.credits[bundle_of_[guess.row]] += guess.right() ? 1 / peers : 0;
+      round.measures.push_back({"rank_5", cumulative_matches(predictions, 5).back(), count});
+    for (const RowPrediction& prediction : predictions) {
+      const double peers = options_.metric == "accuracy"
+                               ? count
+                               : static_cast<double>(tallies[prediction.truth].tested);
+      round.credits[group_of_[prediction.row]] += prediction.right() ? 1 / peers : 0;
     }
   }
 
   const Workspace& workspace_;
   const Dataset& data_;
   const EvaluationOptions& options_;
-  std::vector<Index> bundle_of_;
+  std::vector<Index> group_of_;
 };
 
 }  // namespace

@@ -36,7 +36,7 @@ class Completion : public Protocol {
   Completion(const Workspace& workspace, const EvaluationOptions& options)
       : workspace_(workspace),
         hidden_(parse_half(options.hide)),
-        bundle_of_(bundle_numbers(workspace.data(), workspace.data().all_rows())) {}
+        group_of_(split_group_numbers(workspace.data(), workspace.data().all_rows())) {}
 
   std::string description() const override {
     return fmt::format("filling in the {} half of each test image", name_of(hidden_));
@@ -59,7 +59,7 @@ class Completion : public Protocol {
   Round measure(const Findings& findings) const override {
     Round round{.measures = pooled(findings.fills, "")};
     for (const FillError& error : findings.fills)
-      round.credits[bundle_of_[error.row]] += error.mean_square;
+      round.credits[group_of_[error.row]] += error.mean_square;
     return round;
   }
 
@@ -74,7 +74,7 @@ class Completion : public Protocol {
     };
     const TestRows unseen = TestRows::of(workspace_, pipeline, split.test);
     const TestRows seen =
-        TestRows::of(workspace_, pipeline, spread_sample(split.training, kMaxTrainingRowsScored));
+        TestRows::of(workspace_, pipeline, evenly_chosen(split.training, kMaxTrainingRowsScored));
     return {.rejections = unseen.rejections,
             .measures = pooled(errors_on(seen), "training_"),
             .fills = errors_on(unseen)};
@@ -82,7 +82,7 @@ class Completion : public Protocol {
 
   const Workspace& workspace_;
   Half hidden_;
-  std::vector<Index> bundle_of_;
+  std::vector<Index> group_of_;
 };
 
 }  // namespace

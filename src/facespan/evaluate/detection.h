@@ -1,7 +1,7 @@
 #pragma once
 
 #include "facespan/data/box_file.h"
-#include "facespan/face/detector.h"
+#include "facespan/face/detect/detector.h"
 
 namespace facespan {
 

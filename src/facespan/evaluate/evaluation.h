@@ -12,7 +12,7 @@
 namespace facespan {
 
 // One measure over all the splits. Leave-one-out is pooled, and counts as one.
-struct Figure {
+struct Metric {
   std::string name;
   Estimate estimate;
   std::vector<double> values;
@@ -22,10 +22,10 @@ struct Figure {
 struct Result {
   std::string pipeline;  // As it was asked for.
   std::string tuning;    // The way of tuning that was asked for, if any.
-  std::vector<Figure> figures;
+  std::vector<Metric> metrics;
 
   std::vector<Tuning> tunings;              // What was chosen on each split.
-  std::vector<Guess> guesses;               // From all splits.
+  std::vector<RowPrediction> predictions;   // From all splits.
   std::map<Index, std::string> rejections;  // The test rows that it could not use, and why.
   std::vector<double> roc;                  // Means over the splits, as Roc::curve().
   std::vector<double> open_set;
@@ -33,7 +33,7 @@ struct Result {
 
   std::optional<Model> first_model;  // If the evaluation is illustrated.
 
-  const Figure* find(std::string_view name) const;  // Null if it was not measured.
+  const Metric* find(std::string_view name) const;  // Null if it was not measured.
   std::string title() const;                        // The pipeline, and the tuning if any.
 
   // Each setting that was chosen, and on how many splits; the commonest first.
@@ -78,7 +78,7 @@ struct Evaluation {
   std::vector<Comparison> comparisons;        // Of every two results.
   std::vector<LearningPoint> learning_curve;  // Of the best, on the first split.
   std::optional<PermutationTest> permutation;
-  std::vector<std::string> notes;  // What a reader of the figures should know.
+  std::vector<std::string> notes;  // What a reader of the metrics should know.
 };
 
 // Runs each pipeline on the same splits of the workspace's data. Tuning and fitting are given a

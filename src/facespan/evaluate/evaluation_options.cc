@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/text.h"
 
 namespace facespan {
@@ -17,8 +18,8 @@ int position_among(std::string_view option, const std::string& value,
                    const std::vector<std::string>& known) {
   const auto found = std::ranges::find(known, value);
   if (found == known.end()) {
-    throw InputError("{} is one of {}, not '{}'{}", option, fmt::join(known, ", "), value,
-                     did_you_mean(value, known));
+    throw InputError("{} is one of {}, not '{}'{}", option_text(option), fmt::join(known, ", "),
+                     value, did_you_mean(value, known));
   }
   return static_cast<int>(found - known.begin());
 }
@@ -28,34 +29,43 @@ bool is_share(double value) { return value > 0 && value < 1; }
 }  // namespace
 
 Task EvaluationOptions::parsed_task() const {
-  return static_cast<Task>(position_among("--task", task, {"classify", "verify", "complete"}));
+  return static_cast<Task>(position_among("task", task, {"classify", "verify", "complete"}));
 }
 
 void EvaluationOptions::validate() const {
   const Task kind = parsed_task();
   if (!split.empty()) SplitRule::parse(split);
   for (const std::string& tuning : tunings) parse_tuning(tuning);
-  position_among("--metric", metric, {"accuracy", "balanced_accuracy"});
+  position_among("metric", metric, {"accuracy", "balanced_accuracy"});
   parse_half(hide);
-  if (!claims.empty()) {
-    position_among("--claims", claims, {"all", "next"});
-    if (kind != Task::kVerify) throw InputError("--claims goes with --task verify");
+  if (!claims.empty()) position_among("claims", claims, {"all", "next"});
+  if (strangers != 0 && !is_share(strangers)) {
+    throw InputError("{} is a share of the classes, such as 0.25, not {}", option_text("strangers"),
+                     strangers);
   }
-  if (strangers != 0) {
-    if (!is_share(strangers))
-      throw InputError("--strangers is a share of the classes, such as 0.25, not {}", strangers);
-    if (kind != Task::kClassify) throw InputError("--strangers goes with --task classify");
-  }
-  if (permutations != 0) {
-    if (permutations < kLeastPermutations || permutations > kMostPermutations) {
-      throw InputError(
-          "--permutations is from {} to {}, not {}; with fewer, no p-value can be under 0.05",
-          kLeastPermutations, kMostPermutations, permutations);
-    }
-    if (kind != Task::kClassify) throw InputError("--permutations goes with --task classify");
+  if (permutations != 0 &&
+      (permutations < kLeastPermutations || permutations > kMostPermutations)) {
+    throw InputError("{} is from {} to {}, not {}; with fewer, no p-value can be under 0.05",
+                     option_text("permutations"), kLeastPermutations, kMostPermutations,
+                     permutations);
   }
   if (!is_share(false_accept_rate)) {
-    throw InputError("--false-accept-rate is a share, such as 0.01, not {}", false_accept_rate);
+    throw InputError("{} is a share, such as 0.01, not {}", option_text("false_accept_rate"),
+                     false_accept_rate);
+  }
+
+  const EvaluationOptions usual;
+  const auto only_for = [&](Task wanted, std::string_view name, GivenOptions options) {
+    if (kind != wanted) refuse_given(options, "goes with " + option_text("task", name));
+  };
+  only_for(Task::kClassify, "classify",
+           {{"strangers", strangers != 0}, {"permutations", permutations != 0}});
+  only_for(Task::kVerify, "verify", {{"claims", !claims.empty()}});
+  only_for(Task::kComplete, "complete", {{"hide", hide != usual.hide}});
+  if (kind == Task::kComplete) {
+    refuse_given({{"metric", metric != usual.metric},
+                  {"false_accept_rate", false_accept_rate != usual.false_accept_rate}},
+                 "has no meaning for completed pictures");
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/data/summary.h"
@@ -42,9 +43,8 @@ void hold_out_strangers(const Dataset& data, Evaluation& evaluation) {
   const Index count =
       std::max<Index>(std::lround(options.strangers * static_cast<double>(classes)), 1);
   if (classes - count < 2) {
-    throw InputError(
-        "--strangers {} leaves fewer than two of the {} classes to learn; lower it or add classes",
-        options.strangers, classes);
+    throw InputError("{} leaves fewer than two of the {} classes to learn; lower it or add classes",
+                     option_text("strangers", fmt::to_string(options.strangers)), classes);
   }
   Random random = random_stream(options.seed, kMaxSplits);  // The splits took the lower streams.
   for (Split& split : evaluation.splits) {

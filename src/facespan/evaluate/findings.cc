@@ -2,22 +2,14 @@
 
 namespace facespan {
 
-Rows spread_sample(std::span<const Index> rows, Index count) {
-  count = std::min(count, std::ssize(rows));
-  Rows sample;
-  sample.reserve(count);
-  for (Index i = 0; i < count; ++i) sample.push_back(rows[i * std::ssize(rows) / count]);
-  return sample;
-}
-
 void Findings::append(const Findings& more) {
   const auto extend = [&](auto list) {
     (this->*list).insert((this->*list).end(), (more.*list).begin(), (more.*list).end());
   };
   extend(&Findings::rejections);
   extend(&Findings::measures);
-  extend(&Findings::guesses);
-  extend(&Findings::guesses_without_copies);
+  extend(&Findings::predictions);
+  extend(&Findings::predictions_without_copies);
   extend(&Findings::pairs);
   extend(&Findings::threshold_pairs);
   extend(&Findings::open_set);

@@ -1,22 +1,19 @@
 #pragma once
 
-// What testing a model finds, and the figures that are made of it.
+// What testing a model finds, and the metrics that are made of it.
 
 #include <map>
 #include <string>
 #include <vector>
 
 #include "facespan/evaluate/evaluation_options.h"
-#include "facespan/evaluate/guesses.h"
+#include "facespan/evaluate/predictions.h"
 #include "facespan/evaluate/roc.h"
 
 namespace facespan {
 
-// Figures on training rows are taken on no more than this many, spread evenly.
+// Metrics on training rows are taken on no more than this many, spread evenly.
 constexpr Index kMaxTrainingRowsScored = 2000;
-
-// At most `count` of `rows`, at even steps.
-Rows spread_sample(std::span<const Index> rows, Index count);
 
 struct Measure {
   std::string name;
@@ -37,8 +34,9 @@ struct Findings {
   std::vector<Rejection> rejections;  // Test rows that the pipeline could not use.
   std::vector<Measure> measures;      // Those that are complete within the split.
 
-  std::vector<Guess> guesses;
-  std::vector<Guess> guesses_without_copies;  // Of rows that are no copy of a training row.
+  std::vector<RowPrediction> predictions;
+  std::vector<RowPrediction>
+      predictions_without_copies;  // Of rows that are no copy of a training row.
 
   std::vector<ScoredPair> pairs;
   std::vector<ScoredPair> threshold_pairs;  // If any, they alone choose the threshold.
@@ -52,17 +50,17 @@ struct Findings {
   void append(const Findings& more);
 };
 
-// The figures of one test of one pipeline.
+// The metrics of one test of one pipeline.
 struct Round {
   std::vector<Measure> measures;
 
-  // What each independent item adds to the headline figure, for comparing two pipelines.
+  // What each independent item adds to the headline metric, for comparing two pipelines.
   std::map<Index, double> credits;
 
   std::vector<double> roc;  // As Roc::curve(); empty where it does not apply.
   std::vector<double> open_set;
 
-  // Adds the curve and the figures of `pairs`, if they are of both kinds.
+  // Adds the curve and the metrics of `pairs`, if they are of both kinds.
   std::optional<Roc> add_roc(const std::vector<ScoredPair>& pairs, double trials,
                              double false_accept_rate);
 };

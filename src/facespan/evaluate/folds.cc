@@ -16,18 +16,18 @@ Rows sorted(std::span<const Index> rows) {
   return result;
 }
 
-// Those that can be held out with their bundle and leave their class a row to learn from.
+// Those that can be held out with their group and leave their class a row to learn from.
 Rows rows_to_spare(const Dataset& data, std::span<const Index> rows) {
-  const std::vector<Rows> bundles = bundles_of(data, rows);
-  std::vector<int> bundle_counts(data.classes.size());
-  for (const Rows& bundle : bundles) {
-    for (const int label : classes_in(data, bundle)) ++bundle_counts[label];
+  const std::vector<Rows> groups = split_groups(data, rows);
+  std::vector<int> group_counts(data.classes.size());
+  for (const Rows& group : groups) {
+    for (const int label : classes_in(data, group)) ++group_counts[label];
   }
   Rows spare;
-  for (const Rows& bundle : bundles) {
-    const auto is_elsewhere = [&](int label) { return bundle_counts[label] > 1; };
-    if (std::ranges::all_of(data.labels(bundle), is_elsewhere)) {
-      spare.insert(spare.end(), bundle.begin(), bundle.end());
+  for (const Rows& group : groups) {
+    const auto is_elsewhere = [&](int label) { return group_counts[label] > 1; };
+    if (std::ranges::all_of(data.labels(group), is_elsewhere)) {
+      spare.insert(spare.end(), group.begin(), group.end());
     }
   }
   return sorted(spare);
@@ -49,14 +49,14 @@ Folds make_folds(const Dataset& data, std::span<const Pipeline> settings,
     return {{{.training = all, .test = sorted(validation)}}, "validation rows"};
   }
   const Rows spare = options.fit.hidden ? all : rows_to_spare(data, all);
-  const auto bundles = std::ssize(bundles_of(data, spare));
-  if (bundles < 2) {
+  const auto groups = std::ssize(split_groups(data, spare));
+  if (groups < 2) {
     throw InputError(
         "tuning holds training samples out, but no class has one to spare; add samples, or give "
         "single values instead of lists");
   }
   const bool exact = std::ranges::all_of(settings, leaves_out_exactly);
-  SplitRule rule{.count = static_cast<int>(std::min<Index>(5, bundles))};
+  SplitRule rule{.count = static_cast<int>(std::min<Index>(5, groups))};
   if (exact && std::ssize(all) <= kMaxRowsLeftOut) rule = {.kind = SplitRule::Kind::kLeaveOneOut};
   if (std::ssize(all) >= kRowsForOneHoldout) rule = SplitRule::parse("holdout:0.2");
   rule = options.rule.value_or(rule);
@@ -83,7 +83,7 @@ Folds make_folds(const Dataset& data, std::span<const Pipeline> settings,
 
 bool can_tune(const Dataset& data, std::span<const Index> rows) {
   return classes_in(data, rows).size() > 1 &&
-         bundles_of(data, rows_to_spare(data, rows)).size() > 1;
+         split_groups(data, rows_to_spare(data, rows)).size() > 1;
 }
 
 }  // namespace facespan

@@ -1,5 +1,5 @@
 #include "facespan/core/testing.h"
-#include "facespan/evaluate/guesses.h"
+#include "facespan/evaluate/predictions.h"
 #include "facespan/evaluate/roc.h"
 #include "facespan/evaluate/statistics.h"
 
@@ -60,7 +60,7 @@ TEST(Statistics, HolmScalesTheSmallestMost) {
               Pointwise(DoubleNear(1e-12), Values{0.06, 0.03, 0.06}));
 }
 
-TEST(Roc, FiguresOfASmallExample) {
+TEST(Roc, MetricsOfASmallExample) {
   const Roc roc = Roc::of(pairs_of({9, 8, 7, 2}, {6, 3, 1, 0})).value();
 
   EXPECT_DOUBLE_EQ(roc.area(), 14.0 / 16);
@@ -98,25 +98,25 @@ RC_GTEST_PROP(Roc, AreaIsTheChanceThatAGenuinePairWins, ()) {
   RC_ASSERT(std::abs(area * genuine.size() * impostors.size() - wins) < 1e-6);
 }
 
-TEST(Guesses, RankCountsTheClassesAhead) {
-  const Guess guess = guess_from(0, 2, Vector{{0.1F, 0.5F, 0.3F, 0.3F}});
-  EXPECT_EQ(guess.predicted, 1);
-  EXPECT_EQ(guess.rank, 2);
+TEST(Predictions, RankCountsTheClassesAhead) {
+  const RowPrediction prediction = prediction_from(0, 2, Vector{{0.1F, 0.5F, 0.3F, 0.3F}});
+  EXPECT_EQ(prediction.predicted, 1);
+  EXPECT_EQ(prediction.rank, 2);
 }
 
-TEST(Guesses, FiguresByClass) {
+TEST(Predictions, MetricsByClass) {
   // Class 0 is named 3 times of 4 and class 1 once of 2; class 2 is never tested.
-  const std::vector<Guess> guesses{{0, 0, 0, 1}, {1, 0, 0, 1}, {2, 0, 0, 1},
-                                   {3, 0, 1, 2}, {4, 1, 1, 1}, {5, 1, kNoClass, 0}};
+  const std::vector<RowPrediction> predictions{{0, 0, 0, 1}, {1, 0, 0, 1}, {2, 0, 0, 1},
+                                               {3, 0, 1, 2}, {4, 1, 1, 1}, {5, 1, kNoClass, 0}};
 
-  const std::vector<ClassTally> tallies = tally_classes(guesses, 3);
+  const std::vector<ClassTally> tallies = tally_classes(predictions, 3);
 
-  EXPECT_DOUBLE_EQ(accuracy(guesses), 4.0 / 6);
+  EXPECT_DOUBLE_EQ(accuracy(predictions), 4.0 / 6);
   EXPECT_DOUBLE_EQ(mean_over_classes(tallies, &ClassTally::recall), (0.75 + 0.5) / 2);
   EXPECT_DOUBLE_EQ(tallies[1].precision(), 0.5);
   EXPECT_DOUBLE_EQ(tallies[0].f1(), 2 * 0.75 / 1.75);
   EXPECT_THAT(hardest_classes(tallies), ElementsAre(1, 0));
-  EXPECT_THAT(cumulative_matches(guesses, 3), ElementsAre(4.0 / 6, 5.0 / 6, 5.0 / 6));
+  EXPECT_THAT(cumulative_matches(predictions, 3), ElementsAre(4.0 / 6, 5.0 / 6, 5.0 / 6));
 }
 
 }  // namespace

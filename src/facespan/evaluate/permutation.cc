@@ -28,8 +28,8 @@ std::vector<Rows> sets_of_copies(const Dataset& data, const Rows& rows) {
 std::vector<double> means_of(const Evaluation& evaluation, const std::string& measure) {
   std::vector<double> means;
   for (const Result& result : evaluation.results) {
-    const Figure* figure = result.find(measure);
-    means.push_back(figure ? figure->estimate.mean : NAN);
+    const Metric* metric = result.find(measure);
+    means.push_back(metric ? metric->estimate.mean : NAN);
   }
   return means;
 }
@@ -47,11 +47,11 @@ double p_value_of(double observed, const std::vector<double>& by_chance) {
 Dataset with_shuffled_labels(const Dataset& data, Random& random) {
   Dataset shuffled = data;
   std::vector<Rows> of_one_label;
-  for (Rows& bundle : bundles_of(data, data.all_rows())) {
-    if (classes_in(data, bundle).size() == 1) {
-      of_one_label.push_back(std::move(bundle));
+  for (Rows& group : split_groups(data, data.all_rows())) {
+    if (classes_in(data, group).size() == 1) {
+      of_one_label.push_back(std::move(group));
     } else {
-      shuffle_among(sets_of_copies(data, bundle), shuffled, random);
+      shuffle_among(sets_of_copies(data, group), shuffled, random);
     }
   }
   shuffle_among(of_one_label, shuffled, random);

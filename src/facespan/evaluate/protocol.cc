@@ -14,17 +14,18 @@ TestRows TestRows::of(const Workspace& workspace, const Pipeline& pipeline,
   return result;
 }
 
-std::vector<Guess> guesses_from(const Dataset& data, const TestRows& rows, MatrixView scores) {
-  std::vector<Guess> guesses;
-  guesses.reserve(rows.usable.size() + rows.rejections.size());
+std::vector<RowPrediction> predictions_from(const Dataset& data, const TestRows& rows,
+                                            MatrixView scores) {
+  std::vector<RowPrediction> predictions;
+  predictions.reserve(rows.usable.size() + rows.rejections.size());
   for (Index i = 0; i < scores.rows(); ++i) {
-    guesses.push_back(
-        guess_from(rows.usable[i], data.samples[rows.usable[i]].label, scores.row(i)));
+    predictions.push_back(
+        prediction_from(rows.usable[i], data.samples[rows.usable[i]].label, scores.row(i)));
   }
   for (const Rejection& rejection : rows.rejections) {
-    guesses.push_back({rejection.row, data.samples[rejection.row].label});
+    predictions.push_back({rejection.row, data.samples[rejection.row].label});
   }
-  return guesses;
+  return predictions;
 }
 
 }  // namespace facespan

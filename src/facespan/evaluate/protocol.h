@@ -55,8 +55,9 @@ struct TestRows {
                      std::span<const Index> rows);
 };
 
-// A guess for each usable row from its `scores`, and after those one of no class for each other
-// row.
-std::vector<Guess> guesses_from(const Dataset& data, const TestRows& rows, MatrixView scores);
+// A prediction for each usable row from its `scores`, and after those one of no class for each
+// other row.
+std::vector<RowPrediction> predictions_from(const Dataset& data, const TestRows& rows,
+                                            MatrixView scores);
 
 }  // namespace facespan

@@ -24,9 +24,9 @@ std::map<std::string, std::string> networks_of(const Experiment& experiment) {
       named.merge(plan.named_networks);
     }
   }
-  const bool is_builtin = experiment.workspace().names().encoder == kBuiltin;
+  const bool is_builtin = experiment.workspace().networks().encoder_name() == kBuiltin;
   const bool takes_defaults = data.has_images() && (reads_bodies || (reads_faces && !is_builtin));
-  named.insert(experiment.workspace().names().detector);
+  named.insert(experiment.workspace().networks().detector_name());
 
   std::map<std::string, std::string> fingerprints;
   for (const Manifest& network : known_networks()) {
@@ -41,7 +41,7 @@ std::string setup_of(DataSource source, const Experiment& experiment) {
     if (!path->empty()) *path = std::filesystem::absolute(*path);
   }
   return encode_message({{"source", source},
-                         {"names", experiment.workspace().names()},
+                         {"network_options", experiment.workspace().networks()},
                          {"options", experiment.outline().options},
                          {"data", experiment.workspace().data().hash()},
                          {"networks", networks_of(experiment)}});
@@ -56,25 +56,25 @@ class Dispatcher {
         splits_(std::ssize(experiment.splits())),
         chosen_(experiment.entries().size() * splits_) {}
 
-  void tune_in_lots() {
-    const Index lots_wanted = (2 * Index{workers_.threads()} + splits_ - 1) / splits_;
-    std::vector<std::pair<Index, Lot>> tasks;
+  void tune_in_shards() {
+    const Index shards_wanted = (2 * Index{workers_.threads()} + splits_ - 1) / splits_;
+    std::vector<std::pair<Index, Shard>> tasks;
     for (Index number = 0; number < std::ssize(chosen_); ++number) {
       const PipelineOrAuto& pipeline = entry_of(number).pipeline;
-      if (!pipeline || lots_wanted == 1) continue;
-      const std::vector<Lot> lots = lots_of(*pipeline, lots_wanted);
-      if (lots.size() == 1) continue;
-      for (const Lot& lot : lots) tasks.emplace_back(number, lot);
+      if (!pipeline || shards_wanted == 1) continue;
+      const std::vector<Shard> shards = shards_of(*pipeline, shards_wanted);
+      if (shards.size() == 1) continue;
+      for (const Shard& shard : shards) tasks.emplace_back(number, shard);
     }
 
     Progress progress("Tuning on the workers", std::ssize(tasks));
-    std::map<std::size_t, Trial> tried;  // For the attempt whose lots are arriving.
+    std::map<std::size_t, Trial> tried;  // For the attempt whose shards are arriving.
     workers_.stream(
-        std::ssize(tasks), [&](Index i) { return task(tasks[i].first, "lot", tasks[i].second); },
+        std::ssize(tasks), [&](Index i) { return task(tasks[i].first, "shard", tasks[i].second); },
         [&](Index i, const Workers::Reply& reply) {
-          const auto& [number, lot] = tasks[i];
+          const auto& [number, shard] = tasks[i];
           Trials trials = trials_from(answer(number, reply));
-          for (std::size_t j = 0; j < lot.size(); ++j) tried.emplace(lot[j], trials.all.at(j));
+          for (std::size_t j = 0; j < shard.size(); ++j) tried.emplace(shard[j], trials.all.at(j));
           progress.advance();
           if (i + 1 < std::ssize(tasks) && tasks[i + 1].first == number) return;
 
@@ -123,7 +123,8 @@ class Dispatcher {
 class EvaluationJob {
  public:
   explicit EvaluationJob(const Json& setup)
-      : study_(setup.at("source").get<DataSource>(), setup.at("names").get<NetworkNames>()) {
+      : study_(setup.at("source").get<DataSource>(),
+               setup.at("network_options").get<NetworkOptions>()) {
     if (study_.data().hash() != setup.at("data").get<std::string>()) {
       throw InputError("its {} does not hold the samples that the client read",
                        study_.source().data);
@@ -144,10 +145,10 @@ class EvaluationJob {
     const Split& rows = experiment_->splits().at(split);
     // As on one machine, the samples are all described before any is used.
     if (entry.pipeline) study_.workspace().rejections(*entry.pipeline, study_.data().all_rows());
-    if (task.contains("lot")) {
-      return message_of(try_lot(study_.workspace(), entry.pipeline.value(), task["lot"],
-                                rows.training, rows.validation,
-                                experiment_->tuning_options(entry, split)));
+    if (task.contains("shard")) {
+      return message_of(try_shard(study_.workspace(), entry.pipeline.value(), task["shard"],
+                                  rows.training, rows.validation,
+                                  experiment_->tuning_options(entry, split)));
     }
     const Json& chosen = task.at("chosen");
     return message_of(experiment_->attempt(
@@ -165,7 +166,7 @@ void attempt_on(Workers& workers, const DataSource& source, const Experiment& ex
                 const TakeAttempt& take) {
   workers.start(kEvaluationJob, setup_of(source, experiment));
   Dispatcher dispatcher(workers, experiment);
-  dispatcher.tune_in_lots();
+  dispatcher.tune_in_shards();
   dispatcher.attempt_all(take);
 }
 

@@ -10,7 +10,7 @@ namespace facespan {
 inline const std::string kEvaluationJob = "evaluate";
 
 // As attempt_here(). Each split of each entry is a task; where those are too few to occupy the
-// workers, lots of settings are tasks first. Workers read `source` at the same absolute paths.
+// workers, shards of settings are tasks first. Workers read `source` at the same absolute paths.
 void attempt_on(Workers& workers, const DataSource& source, const Experiment& experiment,
                 const TakeAttempt& take);
 

@@ -54,10 +54,11 @@ Tuning tuning_from(const Json& message) {
 }
 
 Json message_of(const Attempt& attempt) {
-  const auto& [rejections, measures, guesses, guesses_without_copies, pairs, threshold_pairs,
-               scores_are_distances, open_set, fills] = attempt.findings;
-  return Json::array({message_of(attempt.tuning), rejections, measures, packed<Guess>(guesses),
-                      packed<Guess>(guesses_without_copies), packed<ScoredPair>(pairs),
+  const auto& [rejections, measures, predictions, predictions_without_copies, pairs,
+               threshold_pairs, scores_are_distances, open_set, fills] = attempt.findings;
+  return Json::array({message_of(attempt.tuning), rejections, measures,
+                      packed<RowPrediction>(predictions),
+                      packed<RowPrediction>(predictions_without_copies), packed<ScoredPair>(pairs),
                       packed<ScoredPair>(threshold_pairs), scores_are_distances,
                       packed<ScoredPair>(open_set), packed<FillError>(fills)});
 }
@@ -66,8 +67,8 @@ Attempt attempt_from(const Json& message) {
   return {tuning_from(message.at(0)),
           {.rejections = message.at(1),
            .measures = message.at(2),
-           .guesses = unpacked<Guess>(message.at(3)),
-           .guesses_without_copies = unpacked<Guess>(message.at(4)),
+           .predictions = unpacked<RowPrediction>(message.at(3)),
+           .predictions_without_copies = unpacked<RowPrediction>(message.at(4)),
            .pairs = unpacked<ScoredPair>(message.at(5)),
            .threshold_pairs = unpacked<ScoredPair>(message.at(6)),
            .scores_are_distances = message.at(7),

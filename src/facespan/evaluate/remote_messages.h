@@ -5,13 +5,13 @@
 #include "facespan/core/json.h"
 #include "facespan/evaluate/experiment.h"
 #include "facespan/evaluate/study.h"
+#include "facespan/face/network_options_json.h"
 
 namespace facespan {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataOptions, label, group, per_class, shape, votes, classes,
                                    positive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataSource, data, test, pairs, reading)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NetworkNames, detector, encoder)
 // Less those for the report and the permutation test, which are the client's work.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EvaluationOptions, pipelines, task, split, repeats, tunings,
                                    metric, strangers, claims, false_accept_rate, hide, seed)

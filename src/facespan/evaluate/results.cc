@@ -62,7 +62,7 @@ std::vector<double> mean_curve(const std::vector<Round>& rounds,
 }
 
 // The folds of a list of pairs are parts of one fixed test, not draws of a split, and may be too
-// few for a t-test. So only the pairs themselves say how sure a figure is.
+// few for a t-test. So only the pairs themselves say how sure a metric is.
 bool is_fixed_test(const Evaluation& evaluation) { return evaluation.split == "pairs"; }
 
 // A difference must hold both over the splits and over the test items to count.
@@ -83,9 +83,9 @@ double p_value_between(const Result& first, const Result& second, const Evaluati
 
 }  // namespace
 
-const Figure* Result::find(std::string_view name) const {
-  const auto found = std::ranges::find(figures, name, &Figure::name);
-  return found == figures.end() ? nullptr : &*found;
+const Metric* Result::find(std::string_view name) const {
+  const auto found = std::ranges::find(metrics, name, &Metric::name);
+  return found == metrics.end() ? nullptr : &*found;
 }
 
 std::string Result::title() const {
@@ -101,7 +101,7 @@ std::vector<std::pair<std::string, int>> Result::choices() const {
 }
 
 void ResultBuilder::add(const Findings& findings) {
-  guesses_.insert(guesses_.end(), findings.guesses.begin(), findings.guesses.end());
+  predictions_.insert(predictions_.end(), findings.predictions.begin(), findings.predictions.end());
   for (const auto& [row, cause] : findings.rejections) rejections_.emplace(row, cause);
   open_.append(findings);
   if (evaluation_.split != "loo") close_round();  // One row has no accuracy worth the name.
@@ -124,21 +124,21 @@ void ResultBuilder::finish(Result& result) {
   }
   const double distinct = distinct_share(data_, evaluation_.splits);
   for (const std::vector<Measure>& list : by_name(measures)) {
-    Figure figure{list[0].name};
+    Metric metric{list[0].name};
     Evidence evidence{test_to_training(evaluation_.splits)};
     for (const Measure& measure : list) {
-      figure.values.push_back(measure.value);
+      metric.values.push_back(measure.value);
       evidence.trials += measure.trials * distinct;
     }
-    figure.estimate = estimate(figure.values, evidence);
+    metric.estimate = estimate(metric.values, evidence);
     if (is_fixed_test(evaluation_)) {
-      figure.estimate.interval = estimate({&figure.estimate.mean, 1}, evidence).interval;
+      metric.estimate.interval = estimate({&metric.estimate.mean, 1}, evidence).interval;
     }
-    result.figures.push_back(std::move(figure));
+    result.metrics.push_back(std::move(metric));
   }
   result.roc = mean_curve(rounds_, &Round::roc);
   result.open_set = mean_curve(rounds_, &Round::open_set);
-  result.guesses = std::move(guesses_);
+  result.predictions = std::move(predictions_);
   result.rejections = std::move(rejections_);
 }
 

@@ -24,7 +24,7 @@ class ResultBuilder {
   const Evaluation& evaluation_;
   Findings open_;
   std::vector<Round> rounds_;
-  std::vector<Guess> guesses_;
+  std::vector<RowPrediction> predictions_;
   std::map<Index, std::string> rejections_;
 };
 

@@ -11,7 +11,7 @@ struct Interval {
   double high = 0;
 };
 
-// A figure over the splits that it was measured on.
+// A metric over the splits that it was measured on.
 struct Estimate {
   double mean = 0;
   double deviation = 0;              // The sample standard deviation; zero for one split.
@@ -25,7 +25,7 @@ struct Evidence {
   double test_to_training = 0;
 
   // For a share of trials, how many distinct ones there were in all; else zero. No interval is
-  // narrower than Wilson's for so many, even if every split gave the same figure.
+  // narrower than Wilson's for so many, even if every split gave the same metric.
   double trials = 0;
 };
 

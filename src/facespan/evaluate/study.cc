@@ -1,7 +1,8 @@
 #include "facespan/evaluate/study.h"
 
-#include "facespan/data/outputs.h"
+#include "facespan/core/advice.h"
 #include "facespan/evaluate/remote_attempts.h"
+#include "facespan/media/outputs.h"
 
 namespace facespan {
 namespace {
@@ -19,18 +20,19 @@ void DataSource::validate(const EvaluationOptions& options) const {
   if (!pairs.empty() && (!test.empty() || !options.split.empty() || options.task == "complete" ||
                          reading != DataOptions())) {
     throw InputError(
-        "--pairs says by itself which photos are tested and how; leave out --test, --split, --task "
-        "and the options that choose samples");
+        "{} says by itself which photos are tested and how; leave out {}, {}, {} and the options "
+        "that choose samples",
+        option_text("pairs"), option_text("test"), option_text("split"), option_text("task"));
   }
 }
 
-Study::Study(DataSource source, NetworkNames names)
+Study::Study(DataSource source, NetworkOptions networks)
     : source_(std::move(source)),
       samples_(read_samples(source_)),
-      workspace_(samples_.data, std::move(names)) {}
+      workspace_(samples_.data, std::move(networks)) {}
 
-Study::Study(Dataset data, NetworkNames names)
-    : samples_{std::move(data)}, workspace_(samples_.data, std::move(names)) {}
+Study::Study(Dataset data, NetworkOptions networks)
+    : samples_{std::move(data)}, workspace_(samples_.data, std::move(networks)) {}
 
 Evaluation Study::evaluate(EvaluationOptions options, Workers* workers) const {
   source_.validate(options);
@@ -54,7 +56,7 @@ void Study::check_report_path(const Path& report, const Path& recipe) const {
   }
   std::vector<Path> inputs = data().files();
   inputs.insert(inputs.end(), {source_.test, source_.pairs, source_.reading.votes, recipe});
-  check_outputs({&report, 1}, inputs);
+  ProtectedInputs(inputs).check(report);
 }
 
 }  // namespace facespan

@@ -20,8 +20,8 @@ struct DataSource {
 // A set of samples, ready to be evaluated. Any thread may call it.
 class Study {
  public:
-  Study(DataSource source, NetworkNames names);
-  Study(Dataset data, NetworkNames names);  // Workers cannot read these.
+  Study(DataSource source, NetworkOptions networks);
+  Study(Dataset data, NetworkOptions networks);  // Workers cannot read these.
 
   const DataSource& source() const { return source_; }
   const Dataset& data() const { return samples_.data; }

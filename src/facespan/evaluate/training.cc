@@ -1,7 +1,6 @@
 #include "facespan/evaluate/training.h"
 
 #include "facespan/core/progress.h"
-#include "facespan/evaluate/evaluation_options.h"
 
 namespace facespan {
 namespace {
@@ -14,23 +13,6 @@ bool looks_like_people(const Dataset& data, const Rows& rows) {
 }
 
 }  // namespace
-
-TrainingOptions TrainingRequest::options(const DataOptions& reading) const {
-  if (task != "classify" && task != "complete") {
-    throw InputError("--task is classify or complete, not '{}'", task);
-  }
-  if (task != "complete" && !hide.empty()) throw InputError("--hide needs --task complete");
-  if (metric != "accuracy" && metric != "balanced_accuracy") {
-    throw InputError("--metric is accuracy or balanced_accuracy, not '{}'", metric);
-  }
-  TrainingOptions result{parse_tuning(tune), open_set, false_match_rate, !reading.positive.empty()};
-  result.tuning.balanced = metric == "balanced_accuracy";
-  result.tuning.fit.seed = seed;
-  if (task == "complete") result.tuning.fit.hidden = parse_half(hide.empty() ? "right" : hide);
-  // With --positive, strangers already have a class.
-  if (!open_set && result.has_positive) result.open_set = false;
-  return result;
-}
 
 TrainingResult train_model(const Workspace& workspace, const PipelineOrAuto& asked,
                            const TrainingOptions& options) {

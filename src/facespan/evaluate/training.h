@@ -21,21 +21,6 @@ struct TrainingOptions {
   bool has_positive = false;  // See TrainedModel.
 };
 
-// The same as a user words them, on the command line or in Python.
-struct TrainingRequest {
-  std::string pipeline = "auto";
-  std::string task = "classify";  // Or "complete".
-  std::string hide;               // The half to complete; empty is the right one.
-  std::string tune;               // As parse_tuning() reads it.
-  std::string metric = "accuracy";
-  std::optional<bool> open_set;
-  std::optional<double> false_match_rate;
-  Seed seed = 0;
-
-  // `reading` is how the data is read. Throws InputError naming the option and its value.
-  TrainingOptions options(const DataOptions& reading) const;
-};
-
 struct TrainingResult {
   TrainedModel trained;
   Tuning tuning;

@@ -34,14 +34,14 @@ struct Mean {
 struct Record {
   Mean training;
   Mean validation;
-  Mean lead;
-  Mean squared_lead;
+  Mean margin;
+  Mean squared_margin;
 
   Record& operator+=(const Record& other) {
     training += other.training;
     validation += other.validation;
-    lead += other.lead;
-    squared_lead += other.squared_lead;
+    margin += other.margin;
+    squared_margin += other.squared_margin;
     return *this;
   }
 };
@@ -78,7 +78,7 @@ class Judge {
         } else if (std::ranges::binary_search(split.test, answered[i])) {
           const double weight = weight_of(validation_counts_[label]);
           record.validation.add(scores(i), weight);
-          if (!options_.fit.hidden) add_lead(record, outputs.row(i), label, weight);
+          if (!options_.fit.hidden) add_margin(record, outputs.row(i), label, weight);
         }
       }
       progress_.advance();
@@ -96,12 +96,12 @@ class Judge {
     return options_.balanced && !options_.fit.hidden ? 1 / static_cast<double>(class_size) : 1;
   }
 
-  static void add_lead(Record& record, Vector scores, int label, double weight) {
+  static void add_margin(Record& record, Vector scores, int label, double weight) {
     const double own = std::exchange(scores(label), kNoScore);
     if (own == kNoScore) return;
-    const double lead = own - scores.maxCoeff();
-    record.lead.add(lead, weight);
-    record.squared_lead.add(lead * lead, weight);
+    const double margin = own - scores.maxCoeff();
+    record.margin.add(margin, weight);
+    record.squared_margin.add(margin * margin, weight);
   }
 
   // For each row, 1 if it is named rightly and else 0; for completion, its mean squared error.
@@ -127,9 +127,9 @@ Trial to_trial(const Pipeline& setting, const Record& record, bool completes) {
   if (completes) {
     return {setting, std::sqrt(record.training.value()), std::sqrt(record.validation.value())};
   }
-  const double variance = record.squared_lead.value() - std::pow(record.lead.value(), 2);
+  const double variance = record.squared_margin.value() - std::pow(record.margin.value(), 2);
   return {setting, record.training.value(), record.validation.value(),
-          variance > 0 ? record.lead.value() / std::sqrt(variance) : 0};
+          variance > 0 ? record.margin.value() / std::sqrt(variance) : 0};
 }
 
 Trials trials_on(const Folds& folds, const Workspace& workspace, std::span<const Pipeline> settings,
@@ -223,29 +223,30 @@ Trials run_trials(const Workspace& workspace, std::span<const Pipeline> settings
   return trials_on(folds, workspace, settings, training, options);
 }
 
-std::vector<Lot> lots_of(const Pipeline& pipeline, Index most) {
+std::vector<Shard> shards_of(const Pipeline& pipeline, Index most) {
   const std::vector<Pipeline> settings = pipeline.settings();
-  std::map<std::string, Lot> kindred;
+  std::map<std::string, Shard> kindred;
   for (std::size_t i = 0; i < settings.size(); ++i) kindred[shortcut_key(settings[i])].push_back(i);
 
-  // Neighbours in the map start with the same stages, which a lot then fits once.
-  std::vector<Lot> lots(std::min(most, std::ssize(kindred)));
+  // Neighbours in the map start with the same stages, which a shard then fits once.
+  std::vector<Shard> shards(std::min(most, std::ssize(kindred)));
   std::size_t place = 0;
   for (const auto& [key, members] : kindred) {
-    std::ranges::copy(members, std::back_inserter(lots[place++ * lots.size() / kindred.size()]));
+    std::ranges::copy(members,
+                      std::back_inserter(shards[place++ * shards.size() / kindred.size()]));
   }
-  return lots;
+  return shards;
 }
 
-Trials try_lot(const Workspace& workspace, const Pipeline& pipeline, const Lot& lot,
-               std::span<const Index> training, std::span<const Index> validation,
-               const TuningOptions& options) {
+Trials try_shard(const Workspace& workspace, const Pipeline& pipeline, const Shard& shard,
+                 std::span<const Index> training, std::span<const Index> validation,
+                 const TuningOptions& options) {
   const std::vector<Pipeline> all = pipeline.settings();
   const Rows usable = workspace.usable(pipeline, training);
   const Folds folds =
       make_folds(workspace.data(), all, usable, workspace.usable(pipeline, validation), options);
   std::vector<Pipeline> settings;
-  for (const std::size_t position : lot) settings.push_back(all.at(position));
+  for (const std::size_t position : shard) settings.push_back(all.at(position));
   return trials_on(folds, workspace, settings, usable, options);
 }
 

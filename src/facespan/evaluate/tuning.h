@@ -28,8 +28,8 @@ struct Trial {
   double training = 0;  // On up to 500 of the rows that it was fitted on.
   double validation = 0;
 
-  // The mean lead of the true class's score over the best other, in standard deviations of that
-  // lead. It settles ties, which are the rule where nearly every row is right.
+  // The mean margin of the true class's score over the best other, in standard deviations of that
+  // margin. It settles ties, which are the rule where nearly every row is right.
   double clearance = 0;
 };
 
@@ -83,15 +83,15 @@ Trials run_trials(const Workspace& workspace, std::span<const Pipeline> settings
                   std::span<const Index> training, std::span<const Index> validation,
                   const TuningOptions& options);
 
-// The positions of the pipeline's settings, in at most so many lots that can be tried apart with
+// The positions of the pipeline's settings, in at most so many shards that can be tried apart with
 // little work done twice.
-using Lot = std::vector<std::size_t>;
-std::vector<Lot> lots_of(const Pipeline& pipeline, Index most);
+using Shard = std::vector<std::size_t>;
+std::vector<Shard> shards_of(const Pipeline& pipeline, Index most);
 
-// The trials that tune() would make of one lot. The pipeline must end in an estimator.
-Trials try_lot(const Workspace& workspace, const Pipeline& pipeline, const Lot& lot,
-               std::span<const Index> training, std::span<const Index> validation,
-               const TuningOptions& options);
+// The trials that tune() would make of one shard. The pipeline must end in an estimator.
+Trials try_shard(const Workspace& workspace, const Pipeline& pipeline, const Shard& shard,
+                 std::span<const Index> training, std::span<const Index> validation,
+                 const TuningOptions& options);
 
 // What trials of each of the pipeline's settings come to.
 Tuning tuning_of(const Pipeline& pipeline, const Trials& trials);

@@ -15,11 +15,11 @@ namespace {
 constexpr double kMaxPairsOfAKind = 250'000;
 
 // The vectors that a model gives some rows, for matching any two of them.
-class Likeness {
+class PairScorer {
  public:
   // With `knn`, its own distance between the vectors that reach it. With another estimator, the
   // cosine distance between the scores for the classes that it learnt.
-  Likeness(const Model& model, const TestRows& rows, Index data_size) : position_(data_size, -1) {
+  PairScorer(const Model& model, const TestRows& rows, Index data_size) : position_(data_size, -1) {
     for (Index i = 0; i < std::ssize(rows.usable); ++i) position_[rows.usable[i]] = i;
     vectors_ = model.vectors(rows.inputs);
     if (const auto* knn = model.estimator_as<Knn>()) {
@@ -70,9 +70,9 @@ class Verification : public Protocol {
         findings.pairs, std::min(kinds.genuine, kinds.impostors), options.false_accept_rate);
     if (!roc) return round;
     judge_at_thresholds(findings, round);
-    if (!findings.guesses.empty()) {
-      round.measures.push_back({"identification_accuracy", accuracy(findings.guesses),
-                                static_cast<double>(findings.guesses.size())});
+    if (!findings.predictions.empty()) {
+      round.measures.push_back({"identification_accuracy", accuracy(findings.predictions),
+                                static_cast<double>(findings.predictions.size())});
     }
     const std::optional<double> chosen = threshold_from_other_folds(findings.threshold_pairs, -1);
     const double threshold = chosen.value_or(roc->equal_error_threshold());
@@ -159,7 +159,7 @@ class TestPairs : public Verification {
   Findings test(const Model& model, const Split& split, Index index) const override {
     const Rows& test = split.test;
     const TestRows rows = TestRows::of(workspace, model.pipeline, test);
-    const Likeness likeness(model, rows, data.size());
+    const PairScorer scorer(model, rows, data.size());
     const double genuine_pairs = genuine_pairs_among(data, test);
     Thinner thinner(genuine_pairs, pairs_among(std::ssize(test)) - genuine_pairs,
                     random_stream(options.seed, index));
@@ -176,7 +176,7 @@ class TestPairs : public Verification {
         const Sample& second = data.samples[test[j]];
         const bool genuine = first.label == second.label;
         if (first.fingerprint == second.fingerprint || !thinner.keeps(genuine)) continue;
-        findings.pairs.push_back({likeness.score(test[i], test[j], genuine), genuine,
+        findings.pairs.push_back({scorer.score(test[i], test[j], genuine), genuine,
                                   half_of(i) == half_of(j) ? half_of(i) : -1,
                                   (i + j) % 2 == 0 ? first.label : second.label});
       }
@@ -199,15 +199,15 @@ class Claims : public Verification {
     const TestRows rows = TestRows::of(workspace, model.pipeline, split.test);
     const Matrix scores = model.scores(rows.inputs);
     Findings findings{.rejections = rows.rejections,
-                      .guesses = guesses_from(data, rows, scores),
+                      .predictions = predictions_from(data, rows, scores),
                       .scores_are_distances = model.score_kind().negated};
     const std::vector<int>& learnt = model.learnt_classes;
     const auto probes = static_cast<double>(split.test.size());
     const bool only_next = options.claims == "next";
     Thinner thinner(probes, only_next ? probes : probes * static_cast<double>(learnt.size()),
                     random_stream(options.seed, index));
-    for (Index i = 0; i < std::ssize(findings.guesses); ++i) {
-      const int truth = findings.guesses[i].truth;
+    for (Index i = 0; i < std::ssize(findings.predictions); ++i) {
+      const int truth = findings.predictions[i].truth;
       const int next =
           learnt[(std::ranges::upper_bound(learnt, truth) - learnt.begin()) % std::ssize(learnt)];
       for (const int claimed : learnt) {
@@ -240,14 +240,14 @@ class ListedPairs : public Verification {
   }
 
   Findings test(const Model& model, const Split& split, Index index) const override {
-    const Likeness likeness(model, TestRows::of(workspace, model.pipeline, data.all_rows()),
+    const PairScorer scorer(model, TestRows::of(workspace, model.pipeline, data.all_rows()),
                             data.size());
     Findings findings{.rejections = workspace.rejections(model.pipeline, split.test),
                       .scores_are_distances = true};
     int item = 0;
     for (const auto& [first, second, same, fold] : pairs_) {
       (fold == index ? findings.pairs : findings.threshold_pairs)
-          .push_back({likeness.score(first, second, same), same, fold, item++});
+          .push_back({scorer.score(first, second, same), same, fold, item++});
     }
     return findings;
   }

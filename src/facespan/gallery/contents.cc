@@ -5,9 +5,9 @@
 #include <cstring>
 
 #include "facespan/core/hash.h"
-#include "facespan/face/face_picture.h"
-#include "facespan/face/quality.h"
-#include "facespan/gallery/database.h"
+#include "facespan/face/describe/face_picture.h"
+#include "facespan/face/describe/quality.h"
+#include "facespan/gallery/store/files.h"
 
 namespace facespan {
 namespace {
@@ -37,6 +37,13 @@ Path stored_path(const Path& path) {
   return (unreachable ? folder.lexically_normal() : resolved) / path.filename();
 }
 
+bool is_deleted(const Path& file) {
+  std::error_code error;
+  return std::filesystem::symlink_status(file, error).type() ==
+             std::filesystem::file_type::not_found &&
+         !std::filesystem::is_empty(file.parent_path(), error) && !error;
+}
+
 Content Content::of(const Image& photo, std::span<const NewFace> faces) {
   const auto thumbnail = Thumbnail::of(photo);
   const Image pixels = photo.isContinuous() ? photo : photo.clone();
@@ -64,12 +71,12 @@ NewFace NewFace::of(const Image& photo, const Face& face, VectorView embedding) 
 }
 
 NewFace NewFace::of(const Track& track) {
-  const Track::Look& best = track.looks.front();
+  const Track::KeyFrame& best = track.key_frames.front();
   return {best.face, track.embedding(), jpeg_of(best.picture), track.span(), best.time};
 }
 
-std::vector<NewFace> read_faces(const Image& photo, const FaceReader& reader) {
-  const PhotoFaces found = reader.read(photo);
+std::vector<NewFace> read_faces(const Image& photo, const FaceAnalyser& analyser) {
+  const PhotoFaces found = analyser.read(photo);
   std::vector<NewFace> faces;
   faces.reserve(found.faces.size());
   for (const Face& face : found.faces) {
@@ -80,10 +87,8 @@ std::vector<NewFace> read_faces(const Image& photo, const FaceReader& reader) {
 
 bool is_unchanged(const Gallery& gallery, const Path& path) try {
   const FileStamp now = FileStamp::of(path);
-  return Sql(gallery, "SELECT 1 FROM files WHERE path = ? AND bytes = ? AND modified = ?",
-             path.native(), now.bytes, now.modified)
-      .first()
-      .has_value();
+  const std::optional<StoredFile> stored = stored_file(gallery, path);
+  return stored && stored->stamp == FileStamp{path, now.bytes, now.modified};
 } catch (const PhotoError&) {
   return false;
 }
@@ -93,13 +98,11 @@ Path current_file(const Gallery& gallery, std::span<const Path> paths) {
   for (const Path& path : paths) {
     try {
       const FileStamp now = FileStamp::of(path);
-      Sql stored(gallery, "SELECT modified, sha256 FROM files WHERE path = ? AND bytes = ?",
-                 path.native(), now.bytes);
-      const bool same_size = stored.executeStep();
-      if (same_size && stored.integer(0) == now.modified) return path;
-      const std::string hash = same_size ? stored.text(1) : "";
-      stored.reset();  // So that no writer waits while the file is read.
-      if (same_size && hash == sha256_of_file(path)) return path;
+      const std::optional<StoredFile> stored = stored_file(gallery, path);
+      if (stored && stored->stamp.bytes == now.bytes &&
+          (stored->stamp.modified == now.modified || stored->sha256 == sha256_of_file(path))) {
+        return path;
+      }
       failure = PhotoError(path, "it has changed; scan it again");
     } catch (const PhotoError& error) {
       failure = error;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "facespan/face/follow.h"
-#include "facespan/face/track.h"
+#include "facespan/face/track/follow.h"
+#include "facespan/face/track/track.h"
 #include "facespan/gallery/gallery.h"
 #include "facespan/media/perceptual_hash.h"
 
@@ -23,6 +23,9 @@ struct FileStamp {
 // Absolute, with the links among its folders resolved, so that a file has one path however it is
 // reached.
 Path stored_path(const Path& path);
+
+// Whether the file is missing from a folder that still holds something, and so is not unplugged.
+bool is_deleted(const Path& file);
 
 struct NewFace {
   Face face;
@@ -53,7 +56,7 @@ struct Content {
 };
 
 // Every face of the photo.
-std::vector<NewFace> read_faces(const Image& photo, const FaceReader& reader);
+std::vector<NewFace> read_faces(const Image& photo, const FaceAnalyser& analyser);
 
 // Whether the file has the size and time that the gallery stored.
 bool is_unchanged(const Gallery& gallery, const Path& path);

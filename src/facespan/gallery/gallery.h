@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,15 +8,12 @@
 #include <vector>
 
 #include "facespan/core/files.h"
-#include "facespan/face/calibration.h"
-#include "facespan/face/face_reader.h"
+#include "facespan/face/describe/encoder.h"
 #include "facespan/media/video.h"
 
-namespace SQLite {
-class Database;
-}
-
 namespace facespan {
+
+struct Connection;
 
 using FaceId = std::int64_t;
 using MediaId = std::int64_t;    // Of a photo or video, however many files hold it.
@@ -70,9 +66,9 @@ struct Person {
   FaceId clearest = 0;
 };
 
-// Photos, videos, their faces and the faces' names, in one SQLite file. This class reads it; the
-// module's other headers change it, each change whole or not at all. Several processes may use one
-// file. For one thread at a time.
+// Photos, videos, their faces and the faces' names, in one SQLite file. This class reads it;
+// edits.h and a Recognizer change it, each change whole or not at all. Several processes may use
+// one file. For one thread at a time.
 class Gallery {
  public:
   // Throws InputError if there is no gallery at `path`.
@@ -93,18 +89,8 @@ class Gallery {
   // Throws InputError if another encoder filled it.
   void check_encoder(const EncoderIdentity& identity) const;
 
-  // A reader with the encoder that filled it. Throws InputError if `options` name another.
-  FaceReader reader(ReaderOptions options = {}) const;
-
-  // The calibration that it is judged by, whichever detector is used. One that has none yet takes
-  // calibration_of() the reader, and keeps it from then on. Only that needs the networks.
-  Calibration calibration(const FaceReader& reader) const;
-  Calibration calibration(const std::function<FaceReader()>& load_reader) const;
-  Calibration calibration(const ReaderOptions& options = {}) const;
-
-  // The first keeps `calibration` only if it has none for that encoder, and only if it can.
-  void adopt_calibration(const EncoderIdentity& encoder, const Calibration& calibration) const;
-  void set_calibration(const EncoderIdentity& encoder, const Calibration& calibration);
+  // It differs from the last that this object gave if anyone has changed the gallery since.
+  std::int64_t revision() const;
 
   std::vector<Person> people() const;  // In natural order.
 
@@ -126,11 +112,11 @@ class Gallery {
 
   std::optional<MediaId> media_at(const Path& path) const;
 
-  SQLite::Database& database() const { return *database_; }  // For this module's sources.
-
  private:
+  friend Connection& connection_of(const Gallery& gallery);  // Only store/ knows that type.
+
   Path path_;
-  std::unique_ptr<SQLite::Database> database_;
+  std::unique_ptr<Connection> connection_;
 };
 
 // While it lives, other processes' changes wait, so what is read agrees. It is for reading only,
@@ -143,14 +129,10 @@ class Snapshot {
   Snapshot& operator=(const Snapshot&) = delete;
 
  private:
-  SQLite::Database& database_;
+  Connection& connection_;
 };
 
 // Throws InputError for kInMemory, where what is added would be lost at once.
 void require_file(const Path& gallery);
-
-// The reader and the calibration for adding to the gallery at `path`, which need not exist yet.
-FaceReader reader_for(const Path& path, const ReaderOptions& options);
-Calibration calibration_for(const Path& path, const FaceReader& reader);
 
 }  // namespace facespan

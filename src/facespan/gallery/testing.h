@@ -5,9 +5,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "facespan/core/random.h"
-#include "facespan/face/calibration.h"
-#include "facespan/face/cascade.h"
-#include "facespan/face/face_reader.h"
+#include "facespan/face/describe/analyser.h"
+#include "facespan/face/detect/cascade.h"
+#include "facespan/face/match/calibration.h"
 
 namespace facespan {
 
@@ -73,7 +73,7 @@ class GreenEncoder : public Encoder {
   Calibration calibration_{.spread = 0.1F};
 };
 
-inline FaceReader made_up_reader() {
+inline FaceAnalyser made_up_analyser() {
   return {std::make_shared<SquareDetector>(), std::make_shared<GreenEncoder>()};
 }
 

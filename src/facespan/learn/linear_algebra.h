@@ -9,8 +9,8 @@
 
 namespace facespan {
 
-using PreciseMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-using PreciseVector = Eigen::RowVectorXd;
+using PreciseMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, kMatrixLayout>;
+using PreciseVector = Eigen::Matrix<double, 1, Eigen::Dynamic, kMatrixLayout>;
 
 // The side of the largest square matrix that is decomposed: 2 GB, and minutes of work.
 constexpr Index kMaxDecomposition = 16'384;

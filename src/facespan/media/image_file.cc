@@ -1,6 +1,5 @@
 #include "facespan/media/image_file.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
@@ -10,7 +9,7 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "facespan/core/draft.h"
+#include "facespan/core/atomic_file.h"
 #include "facespan/media/own_mark.h"
 #include "facespan/media/tga.h"
 #include "facespan/media/vips.h"
@@ -44,8 +43,15 @@ cv::Size bmp_size(const Path& path) {
   return {side(width), side(height)};  // A negative height means that the top row is first.
 }
 
+// A photo's file, or its bytes under a name.
+struct Encoded {
+  const Path& path;
+  std::optional<std::string_view> bytes;
+};
+
 // The format comes from the content where it can, so a PNG named ".jpg" opens.
-VImage open(const Path& path, VipsFailOn strictness) {
+VImage open(const Encoded& photo, VipsFailOn strictness) {
+  const Path& path = photo.path;
   const auto options = [&] {
     return VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", strictness);
   };
@@ -54,16 +60,18 @@ VImage open(const Path& path, VipsFailOn strictness) {
     return header;
   };
   // A source, unlike a file name, is not searched for "[options]".
-  const auto source = vips::VSource::new_from_file(path.c_str());
+  const auto source = photo.bytes
+                          ? vips::VSource::new_from_memory(photo.bytes->data(), photo.bytes->size())
+                          : vips::VSource::new_from_file(path.c_str());
   if (vips_foreign_find_load_source(source.get_source())) {
     return checked(VImage::new_from_source(source, "", options()));
   }
-  if (extension_of(path) == ".bmp") {
+  if (!photo.bytes && extension_of(path) == ".bmp") {
     check_size(path, bmp_size(path));  // ImageMagick decodes a file to learn its size.
     // Naming the format keeps ImageMagick from trying PDF, SVG and all else that it knows.
     return checked(VImage::magickload(("bmp:" + path.native()).c_str(), options()));
   }
-  if (extension_of(path) == ".tga") {
+  if (!photo.bytes && extension_of(path) == ".tga") {
     check_size(path, tga_size(path));
     return read_tga(path);
   }
@@ -92,23 +100,36 @@ Image upright(Image image, int orientation) {
   return image;
 }
 
-Image decode(const Path& path, VipsFailOn strictness) {
-  const VImage source = open(path, strictness);
+Image decode_with(const Encoded& photo, VipsFailOn strictness) {
+  const VImage source = open(photo, strictness);
   return upright(from_vips(to_eight_bits(source)), vips_image_get_orientation(source.get_image()));
 }
 
 // Lets harmless flaws pass. libvips has one error text for all threads, so no other may be reading.
-Image decode_flawed(const Path& path) {
+Image decode_flawed(const Encoded& photo) {
   vips_error_clear();
   try {
-    Image image = decode(path, VIPS_FAIL_ON_TRUNCATED);
+    Image image = decode_with(photo, VIPS_FAIL_ON_TRUNCATED);
     // libvips fills the missing part of a TIFF with black, and only records the error.
     if (std::strstr(vips_error_buffer(), "Read error")) throw vips::VError();
     return image;
   } catch (const vips::VError& error) {
     const std::string_view lines = error.what();
-    throw PhotoError(path, fmt::format("it is damaged or of a kind that cannot be decoded ({})",
-                                       lines.substr(0, lines.find('\n'))));
+    throw PhotoError(photo.path,
+                     fmt::format("it is damaged or of a kind that cannot be decoded ({})",
+                                 lines.substr(0, lines.find('\n'))));
+  }
+}
+
+Image decode(const Encoded& photo) {
+  start_vips();
+  static std::shared_mutex readers;
+  try {
+    const std::shared_lock together(readers);
+    return decode_with(photo, VIPS_FAIL_ON_WARNING);
+  } catch (const vips::VError&) {
+    const std::scoped_lock alone(readers);
+    return decode_flawed(photo);
   }
 }
 
@@ -125,16 +146,8 @@ void check_photo_file(const Path& path) {
 }
 
 Image read_image(const Path& path) {
-  start_vips();
   check_photo_file(path);
-  static std::shared_mutex readers;
-  try {
-    const std::shared_lock together(readers);
-    return decode(path, VIPS_FAIL_ON_WARNING);
-  } catch (const vips::VError&) {
-    const std::scoped_lock alone(readers);
-    return decode_flawed(path);
-  }
+  return decode({path});
 }
 
 std::string encode_image(const Image& image, std::string_view extension, int jpeg_quality) {
@@ -154,25 +167,15 @@ void write_image(const Path& path, const Image& image) {
 }
 
 Image decode_image(std::string_view bytes, const Path& name) {
-  // As a file in memory, so that it meets every check that a file does.
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(fdopen(memfd_create("photo", MFD_CLOEXEC), "w"),
-                                                   fclose);
-  if (!file || fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-      fflush(file.get()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot hold a photo in memory");
-  }
-  try {
-    return read_image(fmt::format("/proc/self/fd/{}", fileno(file.get())));
-  } catch (const PhotoError& error) {
-    throw PhotoError(name, error.cause());
-  }
+  if (bytes.empty()) throw PhotoError(name, "the file is empty");
+  return decode({name, bytes});
 }
 
 int orientation_of(const Path& path) {
   start_vips();
   check_photo_file(path);
   try {
-    return vips_image_get_orientation(open(path, VIPS_FAIL_ON_NONE).get_image());
+    return vips_image_get_orientation(open({path}, VIPS_FAIL_ON_NONE).get_image());
   } catch (const vips::VError&) {
     throw PhotoError(path, "its header is damaged");
   }

@@ -3,8 +3,9 @@
 #include <map>
 #include <set>
 
-#include "facespan/core/draft.h"
+#include "facespan/core/atomic_file.h"
 #include "facespan/core/text.h"
+#include "facespan/media/outputs.h"
 #include "facespan/media/own_mark.h"
 #include "facespan/media/video.h"
 
@@ -22,20 +23,15 @@ std::string copy_extension(const Path& photo) {
 
 Path without_extension(Path path) { return path.replace_extension(); }
 
-// The names that would clash with this photo: its own and its target's if it is a link, or for
-// parts, those less their "_1.png".
-void add_clashes(const Path& photo, OutputFolder::Holds holds, std::set<Path>& clashes) {
-  std::error_code broken_link;
-  const Path folder = fs::weakly_canonical(fs::absolute(photo).parent_path(), broken_link);
-  for (const Path& path : {folder / photo.filename(), fs::weakly_canonical(photo, broken_link)}) {
+// The names whose parts would be among the inputs: "a" for "a_1.png".
+std::set<Path> names_with_parts(const ProtectedInputs& inputs) {
+  std::set<Path> names;
+  for (const Path& path : inputs.paths()) {
     const std::string stem = without_extension(path);
-    if (holds == OutputFolder::Holds::kCopies) {
-      clashes.insert(path);
-    } else if (const auto end = stem.find_last_not_of("0123456789");
-               path.extension() == ".png" && stem[end] == '_') {
-      clashes.insert(stem.substr(0, end));
-    }
+    const auto end = stem.find_last_not_of("0123456789");
+    if (path.extension() == ".png" && stem[end] == '_') names.insert(stem.substr(0, end));
   }
+  return names;
 }
 
 bool was_found_through(const PhotoFile& photo, const Path& folder) {
@@ -62,19 +58,20 @@ PhotoListing list_originals(std::span<const Path> inputs, const std::vector<Path
 }
 
 OutputFolder::OutputFolder(const Path& folder, std::span<const PhotoFile> photos, Holds holds) {
-  std::set<Path> clashes;
-  for (const PhotoFile& photo : photos) add_clashes(photo.path, holds, clashes);
+  std::vector<Path> paths(photos.size());
+  std::ranges::transform(photos, paths.begin(), &PhotoFile::path);
+  const ProtectedInputs inputs(paths);
+  const std::set<Path> with_parts = names_with_parts(inputs);
 
   std::set<std::string> taken;  // Folded, for file systems that ignore letter case.
   std::map<std::string, int> uses;
   for (const PhotoFile& photo : photos) {
-    const Path wanted = fs::weakly_canonical(fs::absolute(folder / photo.relative).parent_path()) /
-                        photo.relative.stem();
+    const Path wanted = real_path((folder / photo.relative).parent_path()) / photo.relative.stem();
     std::string stem = wanted;
     int& number = uses[fold_case(stem)];
     while (!taken.insert(fold_case(stem)).second) stem = fmt::format("{}-{}", wanted, ++number + 1);
     copies_.emplace_back(stem + copy_extension(photo.path));
-    if (clashes.contains(holds == Holds::kCopies ? copies_.back() : Path(stem))) {
+    if (holds == Holds::kCopies ? inputs.contain(copies_.back()) : with_parts.contains(stem)) {
       throw InputError(
           "a picture made from {} would replace one of the photos given; choose a "
           "folder that does not hold them, in place of {}",

@@ -58,6 +58,11 @@ class VideoReader {
 // Makes every camera end at its next frame. A signal handler may call it.
 void stop_cameras();
 
+// How to name a video of which some was read.
+inline Skipped part_of(const Skipped& video) {
+  return {"a part of " + video.path.native(), video.cause};
+}
+
 // "1:02.3", or with hours, "1:00:02.3".
 std::string time_text(double seconds);
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "facespan/core/draft.h"
+#include "facespan/core/atomic_file.h"
 #include "facespan/core/progress.h"
 #include "facespan/media/ffmpeg.h"
 #include "facespan/media/own_mark.h"
@@ -24,11 +24,11 @@ cv::Size encodable(cv::Size size) {
 class VideoWriter::Encoder {
  public:
   Encoder(Path path, const VideoReader& source)
-      : path_(std::move(path)), draft_(path_), frame_rate_(source.frame_rate()) {
+      : path_(std::move(path)), file_(path_), frame_rate_(source.frame_rate()) {
     AVFormatContext* made = nullptr;
     check(avformat_alloc_output_context2(&made, nullptr, "mp4", nullptr));
     output_.reset(made);
-    check(avio_open(&output_->pb, draft_.path().c_str(), AVIO_FLAG_WRITE));
+    check(avio_open(&output_->pb, file_.path().c_str(), AVIO_FLAG_WRITE));
     av_dict_set(&output_->metadata, "comment", kOwnMark.c_str(), 0);
     pictures_ = avformat_new_stream(output_.get(), nullptr);
     if (!is_camera(source.path())) add_sound(source.path());
@@ -62,7 +62,7 @@ class VideoWriter::Encoder {
     copy_sound_until(INFINITY);
     check(av_write_trailer(output_.get()));
     check(avio_closep(&output_->pb));
-    draft_.finish();
+    file_.finish();
   }
 
  private:
@@ -139,7 +139,7 @@ class VideoWriter::Encoder {
   }
 
   Path path_;
-  Draft draft_;
+  AtomicFile file_;
   double frame_rate_;
   ffmpeg::Output output_;
   ffmpeg::Codec codec_;

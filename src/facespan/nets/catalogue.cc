@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <ranges>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/error.h"
 #include "facespan/core/installation.h"
 #include "facespan/media/photo_files.h"
@@ -33,8 +34,8 @@ std::vector<Manifest> users_networks() {
   if (manifests.empty()) {
     throw InputError(
         "FACESPAN_MODELS names {}, which holds no .toml manifest; for a folder of the "
-        "publishers' own files, unset it and run 'facespan models import' on the folder",
-        folder);
+        "publishers' own files, unset it and run {} on the folder",
+        folder, task_text("models import"));
   }
   for (Manifest& manifest : manifests) {
     // A folder's only network for a job needs no mark.

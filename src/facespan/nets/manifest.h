@@ -30,7 +30,7 @@ struct InputFormat {
   std::vector<cv::Point2f> landmarks;
 };
 
-// All that facespan knows of a pretrained network; docs/networks.md describes the file.
+// All that facespan knows of a pretrained network; docs/file-formats.md describes the file.
 struct Manifest {
   Path path;
   std::string name;  // The manifest's file name, less ".toml".

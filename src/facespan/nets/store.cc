@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/installation.h"
 #include "facespan/core/progress.h"
@@ -55,11 +56,13 @@ std::string fetch(const Manifest& manifest) {
     throw DownloadError(
         "cannot download the network {}: {}\n"
         "You can try again{};\n"
-        "or get {} elsewhere and run 'facespan models import FOLDER';\n"
+        "or get {} elsewhere and run {};\n"
         "or set FACESPAN_MODELS to a folder of networks with their manifests{}.",
         manifest.name, error.what(), hub_token().empty() ? "" : ", also without HF_TOKEN", url,
+        task_text("models import FOLDER"),
         manifest.job == Job::kFindFaces || manifest.job == Job::kEmbed
-            ? ";\nor add --builtin, which needs no download but suits only posed photos"
+            ? ";\nor add " + option_text("builtin") +
+                  ", which needs no download but suits only posed photos"
             : "");
   }
 }
@@ -102,7 +105,7 @@ std::vector<Manifest> import_networks(const Path& folder) {
     }
   }
   if (imported.empty()) {
-    throw InputError("{} holds none of the networks that 'facespan models' lists", folder);
+    throw InputError("{} holds none of the networks that {} lists", folder, task_text("models"));
   }
   return imported;
 }

@@ -3,6 +3,7 @@
 #include "facespan/nets/catalogue.h"
 #include "facespan/nets/network.h"
 #include "facespan/pipeline/clip_reader.h"
+#include "facespan/pipeline/networks.h"
 
 namespace facespan {
 namespace {
@@ -20,10 +21,16 @@ Specimen mirror_image(const Specimen& specimen) {
 
 }  // namespace
 
-Describer::Describer(ImagePlan plan, NetworkNames names)
-    : plan_(std::move(plan)), names_(std::move(names)) {
-  if (plan_.needs_detector) networks_.detector = load_detector(names_.detector);
-  if (plan_.needs_encoder) networks_.encoder = load_encoder(names_.encoder);
+Describer::Describer(ImagePlan plan, NetworkOptions options)
+    : plan_(std::move(plan)), options_(std::move(options)) {
+  // A model file holds the names of its networks, and must not lead on to other files.
+  for (const auto& [is_needed, name] : {std::pair(plan_.needs_detector, options_.detector),
+                                        {plan_.needs_encoder, options_.encoder}}) {
+    if (is_needed && names_a_model(name))
+      throw InputError("a pipeline takes networks by their names, and not the model {}", name);
+  }
+  if (plan_.needs_detector) networks_.detector = open_detector(options_);
+  if (plan_.needs_encoder) networks_.encoder = open_encoder(options_);
   if (const auto& body = plan_.descriptor.body)
     clips_ = std::make_shared<ClipReader>(body->fingers);
   for (const std::string& name : plan_.named_networks) {

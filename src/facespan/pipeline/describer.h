@@ -1,22 +1,11 @@
 #pragma once
 
-#include "facespan/face/face_reader.h"
+#include "facespan/face/describe/analyser.h"
 #include "facespan/pipeline/plan.h"
 
 namespace facespan {
 
 class ClipReader;
-
-// Which networks the `face` and `embed` stages use, as load_detector() and load_encoder() name
-// them. Empty is the default one.
-struct NetworkNames {
-  std::string detector;
-  std::string encoder;
-
-  static NetworkNames of(const ReaderOptions& options) {
-    return {options.detector_name(), options.encoder_name()};
-  }
-};
 
 // What every sample of a set must come to.
 struct InputForm {
@@ -36,7 +25,7 @@ class Describer {
   static constexpr Index kMaxWidth = 1'000'000;
 
   // Loads the networks that the plan needs.
-  Describer(ImagePlan plan, NetworkNames names);
+  Describer(ImagePlan plan, NetworkOptions options);
 
   // With the mirror image if the plan has `mirror`. Throws SampleError if a stage cannot use it.
   Description describe_for_training(const Image& image) const;
@@ -51,7 +40,7 @@ class Describer {
   bool fits(const Description& description, const InputForm& form) const;
 
   const ImagePlan& plan() const { return plan_; }
-  const NetworkNames& names() const { return names_; }
+  const NetworkOptions& options() const { return options_; }
   const Networks& networks() const { return networks_; }
 
   // Makes the clips that the plan describes; null if it describes images.
@@ -62,7 +51,7 @@ class Describer {
   Description described(const Specimen& specimen) const;
 
   ImagePlan plan_;
-  NetworkNames names_;
+  NetworkOptions options_;
   Networks networks_;
   std::shared_ptr<const ClipReader> clips_;
 };

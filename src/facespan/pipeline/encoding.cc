@@ -26,9 +26,10 @@ Split hold_out_half(const Dataset& data, std::span<const Index> rows, Seed seed)
 }
 
 // Only a model of embeddings has one: the cohort's pictures are not framed as another's crops are.
-Matrix cohort_of(const Model& model, const Signer& signer) {
+Matrix cohort_of(const Model& model, const Normalizer& normalizer) {
   const std::optional<Calibration> encoders = encoder_calibration(model);
-  return encoders && encoders->cohort.rows() > 0 ? signer.sign(model, encoders->cohort) : Matrix();
+  return encoders && encoders->cohort.rows() > 0 ? normalizer.normalize(model, encoders->cohort)
+                                                 : Matrix();
 }
 
 Calibration calibrate(const Workspace& workspace, const Model& model, std::span<const Index> rows,
@@ -42,9 +43,10 @@ Calibration calibrate(const Workspace& workspace, const Model& model, std::span<
   const Index transforms = std::ssize(model.transforms);
   const Model trial =
       fit_transforms(workspace, model.pipeline, split.training, transforms, {.seed = seed});
-  const Signer signer = Signer::fit(workspace, trial, split.training, transforms);
-  return Calibration::fit(labelled_signatures(workspace, trial, signer, split.test),
-                          cohort_of(trial, signer), "rows held out of the model's training data");
+  const Normalizer normalizer = Normalizer::fit(workspace, trial, split.training, transforms);
+  return Calibration::fit(labelled_embeddings(workspace, trial, normalizer, split.test),
+                          cohort_of(trial, normalizer),
+                          "rows held out of the model's training data");
 }
 
 }  // namespace
@@ -53,12 +55,12 @@ std::optional<Encoding> Encoding::fit(const Workspace& workspace, const Model& m
                                       std::span<const Index> rows, Seed seed) {
   if (std::ssize(model.learnt_classes) < Calibration::kLeastPeople) return std::nullopt;
   try {
-    Encoding encoding{Signer::fit(workspace, model, rows, std::ssize(model.transforms)),
+    Encoding encoding{Normalizer::fit(workspace, model, rows, std::ssize(model.transforms)),
                       calibrate(workspace, model, rows, seed)};
-    encoding.calibration.cohort = cohort_of(model, encoding.signer);
+    encoding.calibration.cohort = cohort_of(model, encoding.normalizer);
     return encoding;
   } catch (const InputError&) {
-    return std::nullopt;  // The model is as good as before for all else; open_reader() explains.
+    return std::nullopt;  // The model is as good as before for all else; open_analyser() explains.
   }
 }
 

@@ -2,14 +2,14 @@
 
 #include <optional>
 
-#include "facespan/face/calibration.h"
+#include "facespan/face/match/calibration.h"
 #include "facespan/pipeline/strangers.h"
 
 namespace facespan {
 
 // What lets the vectors before a model's estimator stand for faces in a gallery.
 struct Encoding {
-  Signer signer;
+  Normalizer normalizer;
   Calibration calibration;
 
   // `rows` are those that the model was fitted on. To calibrate, its transforms are fitted again

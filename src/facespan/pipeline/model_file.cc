@@ -1,6 +1,6 @@
 #include "facespan/pipeline/model_file.h"
 
-#include "facespan/core/draft.h"
+#include "facespan/core/atomic_file.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/installation.h"
 #include "facespan/core/json_values.h"
@@ -46,7 +46,7 @@ Metadata metadata_of(const TrainedModel& trained) {
   if (model.clip_seconds > 0) metadata["clip_seconds"] = json_text(model.clip_seconds);
   if (model.hidden) metadata["hidden_half"] = name_of(*model.hidden);
   const Networks& networks = model.describer->networks();
-  if (networks.detector) metadata["detector"] = model.describer->names().detector;
+  if (networks.detector) metadata["detector"] = model.describer->options().detector_name();
   if (networks.encoder) {
     metadata["encoder"] = networks.encoder->identity().name;
     metadata["encoder_fingerprint"] = networks.encoder->identity().fingerprint;
@@ -70,7 +70,7 @@ Tensors tensors_of(const TrainedModel& trained) {
   }
   if (trained.strangers) tensors.put_part("strangers", trained.strangers->save());
   if (trained.encoding) {
-    tensors.put_part("encoding", trained.encoding->signer.save());
+    tensors.put_part("encoding", trained.encoding->normalizer.save());
     tensors.put_part("calibration", tensors_of(trained.encoding->calibration));
   }
   return tensors;
@@ -97,7 +97,7 @@ Calibration calibration_in(const Metadata& metadata, const Tensors& tensors) {
 
 void require_known_format(const Metadata& metadata) {
   if (field(metadata, "format") != kFormat) {
-    throw InputError("it is a safetensors file, but not one that 'facespan train' wrote");
+    throw InputError("it is a safetensors file, but no model of facespan's");
   }
   const std::string format_version = field(metadata, "format_version");
   if (to_number(format_version) > kModelFormatVersion) {
@@ -121,7 +121,8 @@ InputForm form_in(const Tensors& tensors, const Plan& plan) {
 }
 
 std::shared_ptr<const Describer> describer_in(const Metadata& metadata, const Plan& plan) {
-  const NetworkNames names{field(metadata, "detector"), field(metadata, "encoder")};
+  const NetworkOptions names{.detector = field(metadata, "detector"),
+                             .encoder = field(metadata, "encoder")};
   const auto describer = std::make_shared<Describer>(plan.images, names);
   const std::shared_ptr<const Encoder>& encoder = describer->networks().encoder;
   if (encoder && encoder->identity().fingerprint != field(metadata, "encoder_fingerprint")) {
@@ -182,7 +183,7 @@ void rehearse(const TrainedModel& trained) {
   }
   if (trained.strangers) trained.strangers->familiarity(model, input);
   if (trained.encoding) {
-    const Vector face = trained.encoding->signer.sign(model, input);
+    const Vector face = trained.encoding->normalizer.normalize(model, input);
     trained.encoding->calibration.spacing(face, face);
   }
 }
@@ -219,7 +220,8 @@ TrainedModel model_from(const Safetensors& contents) {
     trained.strangers = StrangerCheck::load(tensors.part("strangers"));
   }
   if (tensors.has("encoding.center")) {
-    trained.encoding = {Signer::load(tensors.part("encoding")), calibration_in(metadata, tensors)};
+    trained.encoding = {Normalizer::load(tensors.part("encoding")),
+                        calibration_in(metadata, tensors)};
   }
   trained.has_positive = metadata.contains("positive") && trained.model.classes.size() == 2;
   rehearse(trained);
@@ -234,9 +236,9 @@ std::string encode_model(const TrainedModel& trained) {
 }
 
 void save_model(const TrainedModel& trained, const Path& path) {
-  Draft draft(path, Draft::Readers::kOwnerOnly);  // It may hold people's faces.
-  draft.write(encode_model(trained));
-  draft.finish();
+  AtomicFile output(path, AtomicFile::Readers::kOwnerOnly);  // It may hold people's faces.
+  output.write(encode_model(trained));
+  output.finish();
 }
 
 TrainedModel load_model(const Path& path) {

@@ -13,7 +13,7 @@ struct TrainedModel {
   Model model;
   std::optional<StrangerCheck> strangers;
   std::optional<Encoding> encoding;
-  bool has_positive = false;  // Its second class was trained against all others, by --positive.
+  bool has_positive = false;  // Its second class was trained against all others.
 };
 
 // The newest format that this version reads, and the one that it writes.

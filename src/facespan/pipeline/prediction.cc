@@ -3,6 +3,7 @@
 #include <ranges>
 #include <variant>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/media/image_file.h"
@@ -41,12 +42,13 @@ std::variant<Vector, std::string> described(const Query& query) {
 void PredictionOptions::validate(const Model& model) const {
   if (top < 1) throw InputError("cannot rank {} classes; give 1 or more", top);
   if (model.hidden && !pictures)
-    throw InputError("the model completes pictures; name a folder for them with --out");
+    throw InputError("the model completes pictures; name a folder for them with {}",
+                     option_text("out"));
   if (pictures && !model.hidden && !model.reconstructs()) {
     throw InputError(
-        "'{}' makes no pictures; those come from a model trained with --task complete, or from a "
+        "'{}' makes no pictures; those come from a model trained with {}, or from a "
         "'pca' of pixels",
-        model.pipeline.text());
+        model.pipeline.text(), option_text("task", "complete"));
   }
 }
 

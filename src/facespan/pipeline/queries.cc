@@ -12,12 +12,6 @@
 namespace facespan {
 namespace {
 
-bool holds_samples(const Path& path) {
-  return !std::filesystem::is_directory(path) &&
-         (has_table_extension(path) || extension_of(path) == ".mat" ||
-          extension_of(path) == ".npz");
-}
-
 void add_photos(const Model& model, const Path& input, Queries& queries) {
   if (!model.takes_images()) {
     throw InputError("the model was trained on rows of numbers, so it cannot take {}; give a table",
@@ -65,7 +59,7 @@ void add_named_columns(const Model& model, const Path& input, Queries& queries) 
   CsvFile csv(input, model.columns, "the model needs the columns that it was trained on");
   std::vector<int> columns;
   columns.reserve(model.columns.size());
-  for (const std::string& name : model.columns) columns.push_back(csv.column(name));
+  for (const std::string& name : model.columns) columns.push_back(csv.column({name}));
   while (csv.next()) {
     Vector values(columns.size());
     for (Index i = 0; i < values.size(); ++i) {
@@ -106,21 +100,22 @@ void add_samples(const Model& model, const Path& input, const DataOptions& optio
 
 }  // namespace
 
-Queries list_queries(const Model& model, std::span<const Path> inputs, const DataOptions& options) {
+bool holds_samples(const Path& path) {
+  return !std::filesystem::is_directory(path) &&
+         (has_table_extension(path) || extension_of(path) == ".mat" ||
+          extension_of(path) == ".npz");
+}
+
+Queries list_queries(const Model& model, const Path& input, const DataOptions& options) {
   Queries queries;
-  for (const Path& input : inputs) {
-    if (model.takes_clips()) {
-      add_clips(model, input, queries);
-    } else if (!holds_samples(input)) {
-      add_photos(model, input, queries);
-    } else if (!model.takes_images() && !model.columns.empty() && has_table_extension(input)) {
-      add_named_columns(model, input, queries);
-    } else {
-      add_samples(model, input, options, queries);
-    }
-  }
-  if (queries.all.empty() && queries.skipped.empty()) {
-    throw InputError("there is no photo or sample in {}", fmt::join(inputs, ", "));
+  if (model.takes_clips()) {
+    add_clips(model, input, queries);
+  } else if (!holds_samples(input)) {
+    add_photos(model, input, queries);
+  } else if (!model.takes_images() && !model.columns.empty() && has_table_extension(input)) {
+    add_named_columns(model, input, queries);
+  } else {
+    add_samples(model, input, options, queries);
   }
   return queries;
 }

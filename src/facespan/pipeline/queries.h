@@ -24,10 +24,13 @@ struct Queries {
   std::vector<Skipped> skipped;
 };
 
-// Each input is a photo, a folder of photos, or a file of samples that read_dataset() reads. For a
+// Whether it is a table or a file of arrays.
+bool holds_samples(const Path& path);
+
+// The input is a photo, a folder of photos, or a file of samples that read_dataset() reads. For a
 // model that was trained on a CSV of numbers it is such a CSV, whose columns are found by name and
 // which needs no labels. For a model of bodies it may also be a video or a file of keypoints.
 // `model` must outlive the queries.
-Queries list_queries(const Model& model, std::span<const Path> inputs, const DataOptions& options);
+Queries list_queries(const Model& model, const Path& input, const DataOptions& options);
 
 }  // namespace facespan

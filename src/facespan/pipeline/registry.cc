@@ -43,4 +43,11 @@ StageHelp help_for(const Stage& stage) {
   return {stage.name, kind_of(operation), stage.summary, arguments.declared()};
 }
 
+std::vector<StageHelp> help_on_stages(const std::string& name) {
+  if (!name.empty()) return {help_for(stage_named(name))};
+  std::vector<StageHelp> stages;
+  std::ranges::transform(all_stages(), std::back_inserter(stages), help_for);
+  return stages;
+}
+
 }  // namespace facespan

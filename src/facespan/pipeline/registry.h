@@ -22,4 +22,7 @@ struct StageHelp {
 
 StageHelp help_for(const Stage& stage);
 
+// On that stage, or with no name on all.
+std::vector<StageHelp> help_on_stages(const std::string& name);
+
 }  // namespace facespan

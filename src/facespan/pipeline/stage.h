@@ -9,8 +9,8 @@
 
 #include "facespan/body/clip.h"
 #include "facespan/core/error.h"
-#include "facespan/face/detector.h"
-#include "facespan/face/encoder.h"
+#include "facespan/face/describe/encoder.h"
+#include "facespan/face/detect/detector.h"
 #include "facespan/learn/tensors.h"
 #include "facespan/pipeline/arguments.h"
 #include "facespan/pipeline/training_set.h"

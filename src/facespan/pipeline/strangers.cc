@@ -4,7 +4,7 @@
 
 #include "facespan/core/progress.h"
 #include "facespan/data/splits.h"
-#include "facespan/face/calibrate.h"
+#include "facespan/face/match/calibrate.h"
 #include "facespan/learn/linear_algebra.h"
 
 namespace facespan {
@@ -42,9 +42,10 @@ Rows exemplar_rows(const Dataset& data, std::span<const Index> rows) {
 
 // As `rule`, but with exemplars of these training rows.
 Familiarity with_exemplars(Familiarity rule, const Workspace& workspace, const Model& model,
-                           const Signer& signer, std::span<const Index> rows) {
+                           const Normalizer& normalizer, std::span<const Index> rows) {
   LabelledEmbeddings& exemplars = rule.exemplars;
-  exemplars = labelled_signatures(workspace, model, signer, exemplar_rows(workspace.data(), rows));
+  exemplars =
+      labelled_embeddings(workspace, model, normalizer, exemplar_rows(workspace.data(), rows));
   if (embeds_faces(model)) {
     exemplars.embeddings = templates_of(exemplars);
     exemplars.people.resize(exemplars.embeddings.rows());
@@ -56,7 +57,8 @@ Familiarity with_exemplars(Familiarity rule, const Workspace& workspace, const M
 // Folds in which `test` also has all the rows of some classes, if there are enough to spare.
 std::vector<Split> folds_with_strangers(const Dataset& data, std::span<const Index> rows,
                                         Seed seed) {
-  const auto count = static_cast<int>(std::min<Index>(kFolds, std::ssize(bundles_of(data, rows))));
+  const auto count =
+      static_cast<int>(std::min<Index>(kFolds, std::ssize(split_groups(data, rows))));
   if (count < 2) return {};
   std::vector<Split> folds = make_splits(data, rows, {.count = count}, 1, seed);
   Random random = random_stream(seed);
@@ -74,16 +76,18 @@ std::vector<Split> folds_with_strangers(const Dataset& data, std::span<const Ind
     folds[i].test.resize(std::min(std::ssize(folds[i].test), kQueriesPerFold));
   }
   std::erase_if(folds,
-                [&](const Split& fold) { return bundles_of(data, fold.training).size() < 2; });
+                [&](const Split& fold) { return split_groups(data, fold.training).size() < 2; });
   return folds;
 }
 
 void measure_fold(const Workspace& workspace, const Model& model, const Familiarity& rule,
                   const Split& fold, HeldOutSimilarities& result) {
   const Dataset& data = workspace.data();
-  const Signer signer = Signer::fit(workspace, model, fold.training, std::ssize(model.transforms));
-  const Vector best = with_exemplars(rule, workspace, model, signer, fold.training)
-                          .of(signer.sign(model, workspace.inputs(model.pipeline, fold.test)));
+  const Normalizer normalizer =
+      Normalizer::fit(workspace, model, fold.training, std::ssize(model.transforms));
+  const Vector best =
+      with_exemplars(rule, workspace, model, normalizer, fold.training)
+          .of(normalizer.normalize(model, workspace.inputs(model.pipeline, fold.test)));
 
   const std::vector<int> labels = data.labels(fold.test);
   for (Index i = 0; i < best.size(); ++i) {
@@ -131,23 +135,23 @@ float threshold_for(const std::vector<float>& strangers, double false_match_rate
 
 }  // namespace
 
-Signer Signer::fit(const Workspace& workspace, const Model& model, std::span<const Index> rows,
-                   Index transforms) {
+Normalizer Normalizer::fit(const Workspace& workspace, const Model& model,
+                           std::span<const Index> rows, Index transforms) {
   if (embeds_faces(model) && transforms == 0) return {0, Vector::Zero(model.form.width)};
   const Matrix inputs = workspace.inputs(model.pipeline, exemplar_rows(workspace.data(), rows));
   return {transforms, column_means(model.vectors(inputs, transforms))};
 }
 
-Matrix Signer::sign(const Model& model, MatrixView inputs) const {
+Matrix Normalizer::normalize(const Model& model, MatrixView inputs) const {
   Matrix vectors = model.vectors(inputs, transforms);
   require_width(vectors, center.size());
   vectors.rowwise() -= center;
   return unit_rows(std::move(vectors));
 }
 
-LabelledEmbeddings labelled_signatures(const Workspace& workspace, const Model& model,
-                                       const Signer& signer, std::span<const Index> rows) {
-  LabelledEmbeddings faces{signer.sign(model, workspace.inputs(model.pipeline, rows))};
+LabelledEmbeddings labelled_embeddings(const Workspace& workspace, const Model& model,
+                                       const Normalizer& normalizer, std::span<const Index> rows) {
+  LabelledEmbeddings faces{normalizer.normalize(model, workspace.inputs(model.pipeline, rows))};
   const std::vector<int> classes = classes_in(workspace.data(), rows);
   for (const int label : workspace.data().labels(rows)) {
     faces.people.push_back(
@@ -156,14 +160,14 @@ LabelledEmbeddings labelled_signatures(const Workspace& workspace, const Model& 
   return faces;
 }
 
-Tensors Signer::save() const {
+Tensors Normalizer::save() const {
   Tensors tensors;
   tensors.put_number("transforms", static_cast<double>(transforms));
   tensors.put("center", center);
   return tensors;
 }
 
-Signer Signer::load(const Tensors& tensors) {
+Normalizer Normalizer::load(const Tensors& tensors) {
   return {tensors.integer("transforms", 0, 10'000), tensors.vector("center")};
 }
 
@@ -175,26 +179,26 @@ void StrangerOptions::validate() const {
   }
 }
 
-Vector Familiarity::of(MatrixView signatures) const {
+Vector Familiarity::of(MatrixView embeddings) const {
   const Matrix& known = exemplars.embeddings;
-  require_width(signatures, known.cols());
-  if (!calibration) return row_products(signatures, known).rowwise().maxCoeff();
+  require_width(embeddings, known.cols());
+  if (!calibration) return row_products(embeddings, known).rowwise().maxCoeff();
   const auto rule =
       MatchRule::for_naming(*calibration, rate, std::ranges::max(exemplars.people) + 1);
   const float widest = distance_at(rule.least_threshold());
-  Vector result(signatures.rows());
+  Vector result(embeddings.rows());
   Index row = 0;
-  for (const Ranking& ranking : nearest_people(known, signatures, 3 * kExemplarsPerClass)) {
+  for (const Ranking& ranking : nearest_people(known, embeddings, 3 * kExemplarsPerClass)) {
     std::set<int> seen;
     std::vector<Index> nearest_of_each;
     for (const Resemblance& one : ranking) {
       if (seen.insert(exemplars.people[one.person]).second) nearest_of_each.push_back(one.person);
     }
     const auto [similarity, threshold] =
-        rule.compare(signatures.row(row), known.row(nearest_of_each.front()),
+        rule.compare(embeddings.row(row), known.row(nearest_of_each.front()),
                      select_rows(known, std::span(nearest_of_each).subspan(1)));
-    const float crowding = widest / std::max(distance_at(threshold), 1e-6F);
-    result(row++) = std::max(similarity_at(crowding * distance_at(similarity)), -1.0F);
+    const float cohort_scale = widest / std::max(distance_at(threshold), 1e-6F);
+    result(row++) = std::max(similarity_at(cohort_scale * distance_at(similarity)), -1.0F);
   }
   return result;
 }
@@ -214,9 +218,9 @@ std::optional<StrangerCheck> StrangerCheck::fit(const Workspace& workspace, cons
                : telling_transforms(model, workspace.inputs(model.pipeline, {usable.data(), 1}));
 
   StrangerCheck check{
-      .signer = Signer::fit(workspace, model, usable, transforms),
+      .normalizer = Normalizer::fit(workspace, model, usable, transforms),
       .held_out = hold_out_similarities(workspace, model, rule, usable, transforms, options.seed)};
-  check.measure = with_exemplars(rule, workspace, model, check.signer, usable);
+  check.measure = with_exemplars(rule, workspace, model, check.normalizer, usable);
   const auto& [known, strangers] = check.held_out;
   if (encoders || !strangers.empty()) check.false_match_rate = rate;
   if (encoders) {
@@ -248,11 +252,11 @@ std::optional<double> StrangerCheck::known_flagged() const {
 }
 
 Vector StrangerCheck::familiarity(const Model& model, MatrixView inputs) const {
-  return measure.of(signer.sign(model, inputs));
+  return measure.of(normalizer.normalize(model, inputs));
 }
 
 Tensors StrangerCheck::save() const {
-  Tensors tensors = signer.save();
+  Tensors tensors = normalizer.save();
   tensors.put("exemplars", measure.exemplars.embeddings);
   tensors.put_number("threshold", threshold);
   if (measure.calibration) {
@@ -265,7 +269,7 @@ Tensors StrangerCheck::save() const {
 
 StrangerCheck StrangerCheck::load(const Tensors& tensors) {
   StrangerCheck check{
-      Signer::load(tensors), {{tensors.get("exemplars")}}, tensors.number("threshold")};
+      Normalizer::load(tensors), {{tensors.get("exemplars")}}, tensors.number("threshold")};
   const Index count = check.measure.exemplars.embeddings.rows();
   if (count == 0) throw InputError("its check for strangers knows nobody");
   if (tensors.has("rate")) {
@@ -297,7 +301,7 @@ Calibration calibration_from(const Tensors& tensors) {
 std::optional<Calibration> encoder_calibration(const Model& model) {
   if (!embeds_faces(model)) return std::nullopt;
   const Networks& networks = model.describer->networks();
-  return calibration_of(FaceReader(networks.detector, networks.encoder));
+  return calibration_of(FaceAnalyser(networks.detector, networks.encoder));
 }
 
 }  // namespace facespan

@@ -5,28 +5,28 @@
 #include <optional>
 #include <vector>
 
-#include "facespan/face/matcher.h"
+#include "facespan/face/match/matcher.h"
 #include "facespan/pipeline/fitting.h"
 
 namespace facespan {
 
 // Turns a model's vectors into ones whose dot product is a similarity: the cosine about their mean.
-struct Signer {
+struct Normalizer {
   Index transforms = 0;  // How many of the model's transforms make the vectors.
   Vector center;
 
-  static Signer fit(const Workspace& workspace, const Model& model, std::span<const Index> rows,
-                    Index transforms);
+  static Normalizer fit(const Workspace& workspace, const Model& model, std::span<const Index> rows,
+                        Index transforms);
 
-  Matrix sign(const Model& model, MatrixView inputs) const;  // Rows of length 1.
+  Matrix normalize(const Model& model, MatrixView inputs) const;  // Rows of length 1.
 
   Tensors save() const;
-  static Signer load(const Tensors& tensors);
+  static Normalizer load(const Tensors& tensors);
 };
 
-// The signed rows, with their classes numbered from 0.
-LabelledEmbeddings labelled_signatures(const Workspace& workspace, const Model& model,
-                                       const Signer& signer, std::span<const Index> rows);
+// The normalised rows, with their classes numbered from 0.
+LabelledEmbeddings labelled_embeddings(const Workspace& workspace, const Model& model,
+                                       const Normalizer& normalizer, std::span<const Index> rows);
 
 // Familiarities of training rows that were held out, each list in rising order. For these the
 // transforms are fitted again five times, each time without a fifth of the people and a fifth of
@@ -55,11 +55,11 @@ struct Familiarity {
 
   // For each row, its similarity to the nearest exemplar. That is lowered by as much as strangers
   // crowd the two, so that one threshold serves all samples.
-  Vector of(MatrixView signatures) const;
+  Vector of(MatrixView embeddings) const;
 };
 
 struct StrangerCheck {
-  Signer signer;
+  Normalizer normalizer;
   Familiarity measure;
   float threshold = 0;  // Below it lies a stranger.
 

@@ -24,8 +24,8 @@ bool describes(const ImagePlan& plan, const Dataset& data) {
 // The vectors that one ImagePlan gives. A row, once written, never changes.
 class Workspace::Store {
  public:
-  Store(const Dataset& data, const ImagePlan& plan, const NetworkNames& names)
-      : describer(std::make_shared<Describer>(plan, names)),
+  Store(const Dataset& data, const ImagePlan& plan, const NetworkOptions& networks)
+      : describer(std::make_shared<Describer>(plan, networks)),
         views(plan.mirrors ? 2 : 1),
         data_(data),
         done_(data.size(), !describes(plan, data)) {
@@ -146,11 +146,11 @@ void require_table_stages(const Plan& plan, const Dataset& data) {
 
 }  // namespace
 
-Workspace::Workspace(const Dataset& data, NetworkNames names)
-    : data_(data), names_(std::move(names)) {}
+Workspace::Workspace(const Dataset& data, NetworkOptions networks)
+    : data_(data), networks_(std::move(networks)) {}
 
 Workspace::Workspace(const Dataset& relabelled, const Workspace& original)
-    : data_(relabelled), names_(original.names_), original_(&original) {}
+    : data_(relabelled), networks_(original.networks_), original_(&original) {}
 
 Workspace::~Workspace() = default;
 
@@ -161,7 +161,7 @@ std::shared_ptr<Workspace::Store> Workspace::store_for(const Pipeline& pipeline)
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<Store>& store =
       stores_[plan.images.text + (plan.images.may_leave_gaps ? " with gaps" : "")];
-  if (!store) store = std::make_shared<Store>(data_, plan.images, names_);
+  if (!store) store = std::make_shared<Store>(data_, plan.images, networks_);
   return store;
 }
 
@@ -203,13 +203,13 @@ TrainingSet Workspace::training_set(const Pipeline& pipeline, std::span<const In
   const std::shared_ptr<Store> store = store_for(pipeline);
   TrainingSet set{.samples = store->select(rows, store->views)};
   const std::vector<int> classes = classes_in(data_, rows);
-  const std::vector<Index> bundles = bundle_numbers(data_, rows);
+  const std::vector<Index> groups = split_group_numbers(data_, rows);
   set.labels.classes = static_cast<int>(classes.size());
   for (const Index row : rows) {
     const auto label =
         std::ranges::lower_bound(classes, data_.samples[row].label) - classes.begin();
     set.labels.of_row.insert(set.labels.of_row.end(), store->views, static_cast<int>(label));
-    set.labels.groups.insert(set.labels.groups.end(), store->views, bundles[row]);
+    set.labels.groups.insert(set.labels.groups.end(), store->views, groups[row]);
   }
   set.added.resize(set.labels.size());
 
@@ -242,7 +242,7 @@ std::string Workspace::missing_networks(const Pipeline& pipeline) const {
   const std::scoped_lock lock(mutex_);
   const auto [entry, is_new] = missing_.try_emplace({plan.needs_detector, plan.needs_encoder});
   try {
-    if (is_new) Describer(plan, names_).networks();
+    if (is_new) Describer(plan, networks_).networks();
   } catch (const InputError& error) {
     entry->second = error.what();
   }

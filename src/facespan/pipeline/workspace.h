@@ -20,7 +20,7 @@ struct Rejection {
 // Any thread may call it. `data` must outlive it.
 class Workspace {
  public:
-  explicit Workspace(const Dataset& data, NetworkNames names = {});
+  explicit Workspace(const Dataset& data, NetworkOptions networks = {});
   // For a set that differs from that of `original` only in its labels, and so shares its vectors.
   Workspace(const Dataset& relabelled, const Workspace& original);
 
@@ -29,7 +29,7 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
 
   const Dataset& data() const { return data_; }
-  const NetworkNames& names() const { return names_; }
+  const NetworkOptions& networks() const { return networks_; }
 
   // Those of `rows` that some setting of the pipeline cannot use, in order. Throws InputError if
   // the pipeline does not suit the data, as when their sizes are mixed.
@@ -62,7 +62,7 @@ class Workspace {
   std::shared_ptr<Store> store_for(const Pipeline& pipeline) const;
 
   const Dataset& data_;
-  NetworkNames names_;
+  NetworkOptions networks_;
   const Workspace* original_ = nullptr;
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::shared_ptr<Store>> stores_;

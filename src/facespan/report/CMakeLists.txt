@@ -1,6 +1,6 @@
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
 
-facespan_module(report light facespan_evaluate facespan_gallery PkgConfig::glib)
+facespan_module(report light facespan_tasks PkgConfig::glib)
 
 # A report holds the page's files and plotly.js, which comes in plotly's Python package.
 file(GLOB page CONFIGURE_DEPENDS page/*)

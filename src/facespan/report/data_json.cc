@@ -1,5 +1,7 @@
 #include "facespan/report/data_json.h"
 
+#include "facespan/report/face_json.h"
+
 namespace facespan {
 namespace {
 
@@ -21,13 +23,12 @@ Json sets_json(const Dataset& data, const std::vector<Rows>& sets) {
 }  // namespace
 
 Json data_json(const Dataset& data) {
-  Json skipped = Json::array();
-  for (const Skipped& input : data.skipped) {
-    skipped.push_back({{"path", input.path.native()}, {"error", input.cause}});
-  }
-  return {
-      {"source", data.source.native()}, {"samples", data.size()}, {"classes", data.classes.size()},
-      {"groups", data.groups.size()},   {"hash", data.hash()},    {"skipped", skipped}};
+  return {{"source", data.source.native()},
+          {"samples", data.size()},
+          {"classes", data.classes.size()},
+          {"groups", data.groups.size()},
+          {"hash", data.hash()},
+          {"skipped", array_of(data.skipped, skipped_json)}};
 }
 
 Json inspection_json(const Dataset& data, const DataSummary& summary) {

@@ -15,13 +15,13 @@ constexpr std::size_t kMaxHardest = 5;
 Json metrics_json(const Result& result) {
   Json metrics = Json::object();
   for (const MeasureText& text : measure_texts()) {
-    const Figure* figure = result.find(text.name);
-    if (!figure) continue;
-    const auto& [mean, deviation, interval] = figure->estimate;
-    metrics[figure->name] = {{"mean", mean},
+    const Metric* metric = result.find(text.name);
+    if (!metric) continue;
+    const auto& [mean, deviation, interval] = metric->estimate;
+    metrics[metric->name] = {{"mean", mean},
                              {"std", deviation},
                              {"ci95", interval ? Json{interval->low, interval->high} : Json()},
-                             {"values", figure->values}};
+                             {"values", metric->values}};
   }
   return metrics;
 }
@@ -79,33 +79,33 @@ Json class_json(const Dataset& data, int label) {
 }
 
 // Each sample with each wrong answer that it got, the most often repeated first.
-Json mistakes_json(const Dataset& data, const std::vector<Guess>& guesses) {
-  std::map<std::pair<Index, int>, std::vector<Guess>> alike;
-  for (const Guess& guess : guesses) {
-    if (!guess.right()) alike[{guess.row, guess.predicted}].push_back(guess);
+Json mistakes_json(const Dataset& data, const std::vector<RowPrediction>& predictions) {
+  std::map<std::pair<Index, int>, std::vector<RowPrediction>> alike;
+  for (const RowPrediction& prediction : predictions) {
+    if (!prediction.right()) alike[{prediction.row, prediction.predicted}].push_back(prediction);
   }
-  std::vector<std::vector<Guess>> mistakes;
+  std::vector<std::vector<RowPrediction>> mistakes;
   mistakes.reserve(alike.size());
   for (auto& entry : alike) mistakes.push_back(std::move(entry.second));
-  std::ranges::stable_sort(mistakes, std::greater(), &std::vector<Guess>::size);
+  std::ranges::stable_sort(mistakes, std::greater(), &std::vector<RowPrediction>::size);
   Json list = Json::array();
-  for (const std::vector<Guess>& times : mistakes) {
-    const Guess& guess = times[0];
-    list.push_back({{"row", guess.row},
-                    {"sample", data.samples[guess.row].name},
-                    {"true", data.classes[guess.truth]},
-                    {"predicted", class_json(data, guess.predicted)},
-                    {"rank", guess.rank > 0 ? Json(guess.rank) : Json()},
+  for (const std::vector<RowPrediction>& times : mistakes) {
+    const RowPrediction& prediction = times[0];
+    list.push_back({{"row", prediction.row},
+                    {"sample", data.samples[prediction.row].name},
+                    {"true", data.classes[prediction.truth]},
+                    {"predicted", class_json(data, prediction.predicted)},
+                    {"rank", prediction.rank > 0 ? Json(prediction.rank) : Json()},
                     {"times", times.size()}});
   }
   return list;
 }
 
-Json groups_json(const Dataset& data, const std::vector<Guess>& guesses) {
-  std::map<int, std::vector<Guess>> by_group;
-  for (const Guess& guess : guesses) {
-    if (const int group = data.samples[guess.row].group; group >= 0)
-      by_group[group].push_back(guess);
+Json groups_json(const Dataset& data, const std::vector<RowPrediction>& predictions) {
+  std::map<int, std::vector<RowPrediction>> by_group;
+  for (const RowPrediction& prediction : predictions) {
+    if (const int group = data.samples[prediction.row].group; group >= 0)
+      by_group[group].push_back(prediction);
   }
   Json list = Json::array();
   for (const auto& [group, own] : by_group) {
@@ -115,9 +115,9 @@ Json groups_json(const Dataset& data, const std::vector<Guess>& guesses) {
   return list;
 }
 
-Json guesses_json(const Dataset& data, const std::vector<Guess>& guesses) {
+Json predictions_json(const Dataset& data, const std::vector<RowPrediction>& predictions) {
   const Index class_count = std::ssize(data.classes);
-  const std::vector<ClassTally> tallies = tally_classes(guesses, class_count);
+  const std::vector<ClassTally> tallies = tally_classes(predictions, class_count);
   Json classes = Json::array();
   for (int label = 0; label < class_count; ++label) {
     const ClassTally& tally = tallies[label];
@@ -133,7 +133,7 @@ Json guesses_json(const Dataset& data, const std::vector<Guess>& guesses) {
     if (hardest.size() < kMaxHardest) hardest.push_back(data.classes[label]);
   }
   Json cells = Json::array();
-  for (const auto& [cell, count] : confusion(guesses)) {
+  for (const auto& [cell, count] : confusion(predictions)) {
     cells.push_back({{"true", data.classes[cell.first]},
                      {"predicted", class_json(data, cell.second)},
                      {"count", count}});
@@ -141,9 +141,9 @@ Json guesses_json(const Dataset& data, const std::vector<Guess>& guesses) {
   return {{"classes", classes},
           {"hardest", hardest},
           {"confusion", cells},
-          {"cmc", cumulative_matches(guesses, std::min(class_count, kMaxRanks))},
-          {"groups", groups_json(data, guesses)},
-          {"mistakes", mistakes_json(data, guesses)}};
+          {"cmc", cumulative_matches(predictions, std::min(class_count, kMaxRanks))},
+          {"groups", groups_json(data, predictions)},
+          {"mistakes", mistakes_json(data, predictions)}};
 }
 
 Json curve_json(const std::vector<double>& curve) {
@@ -161,7 +161,7 @@ Json result_json(const Dataset& data, const Result& result) {
     json["unusable"].push_back({{"sample", data.samples[row].name}, {"error", cause}});
   }
   json.update(choices_json(result));
-  if (!result.guesses.empty()) json.update(guesses_json(data, result.guesses));
+  if (!result.predictions.empty()) json.update(predictions_json(data, result.predictions));
   if (!result.roc.empty()) json["roc"] = curve_json(result.roc);
   if (!result.open_set.empty()) json["open_set"] = curve_json(result.open_set);
   return json;

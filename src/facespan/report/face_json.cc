@@ -2,10 +2,9 @@
 
 #include <cmath>
 
-#include "facespan/face/face_picture.h"
-#include "facespan/face/quality.h"
+#include "facespan/face/describe/face_picture.h"
+#include "facespan/face/describe/quality.h"
 #include "facespan/nets/store.h"
-#include "facespan/pipeline/expressions.h"
 
 namespace facespan {
 
@@ -13,8 +12,6 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Unknown, {{Unknown::kNoMatch, "no_match"},
                                        {Unknown::kTooPoor, "too_poor"},
                                        {Unknown::kNameTaken, "name_taken"},
                                        {Unknown::kTwoNames, "two_names"}})
-
-double rounded(double value, double steps) { return std::round(value * steps) / steps; }
 
 Json box_json(const Box& box) {
   const cv::Rect pixels = whole_pixels(box);
@@ -45,35 +42,30 @@ Json quality_json(const Face& face) {
           {"pose", {{"yaw", cvRound(yaw)}, {"pitch", cvRound(pitch)}, {"roll", cvRound(roll)}}}};
 }
 
-Json naming_json(const NamedFace& face) {
+namespace {
+
+Json identity_json(const Identity& face) {
   Json document;
   document["name"] = face.name;
   document["reason"] = face.reason ? Json(face.reason->text) : Json();
   document["reason_code"] = face.reason ? Json(face.reason->kind) : Json();
   document["similarity"] = rounded(face.similarity);
   document["threshold"] = rounded(face.threshold);
-  for (const NamedFace::Nearby& nearby : face.top) {
+  for (const Identity::Nearby& nearby : face.top) {
     document["top"].push_back({{"name", nearby.name}, {"similarity", rounded(nearby.similarity)}});
   }
   return document;
 }
 
-Json expression_json(VectorView probabilities, std::span<const std::string> classes) {
-  Index best = 0;
-  probabilities.maxCoeff(&best);
-  Json document{{"expression", classes[best]}};
-  for (Index i = 0; i < std::ssize(classes); ++i) {
-    document["probabilities"][classes[i]] = rounded(probabilities(i));
-  }
+Json expression_json(const Expression& expression) {
+  Json document{{"expression", expression.probabilities[expression.best].first}};
+  for (const auto& [name, probability] : expression.probabilities)
+    document["probabilities"][name] = rounded(probability);
   return document;
 }
 
-namespace {
-
-Json face_with(const Face& face, const Json& fields) {
-  Json document = face_json(face);
-  document.update(fields);
-  return document;
+Json faces_json(std::span<const FaceResult> faces) {
+  return array_of(faces, [](const FaceResult& face) { return face_json(face); });
 }
 
 Json labelled_json(const LabelledPhoto& photo) {
@@ -82,25 +74,41 @@ Json labelled_json(const LabelledPhoto& photo) {
 
 }  // namespace
 
-Json photo_json(const Path& path, std::span<const Face> faces) {
-  return {{"path", path.native()}, {"faces", array_of(faces, face_json)}};
+Json face_json(const FaceResult& face) {
+  Json document = Json::object();
+  if (face.track > 0) document["track"] = face.track;
+  if (face.span) {
+    document.update(span_json(*face.span));
+    document["time"] = rounded(face.time, 1e3);
+  }
+  document.update(face_json(face.face));
+  if (face.identity) document.update(identity_json(*face.identity));
+  if (face.expression) document.update(expression_json(*face.expression));
+  return document;
 }
 
-Json photo_json(const Path& path, std::span<const NamedFace> faces) {
-  return {{"path", path.native()}, {"faces", array_of(faces, [](const NamedFace& face) {
-                                      return face_with(face.face, naming_json(face));
-                                    })}};
+Json file_json(const FileResult& file) {
+  if (!file.error.empty()) return skipped_json({file.path, file.error});
+  if (!file.video) return {{"path", file.path.native()}, {"faces", faces_json(file.faces)}};
+  Json document{{"path", file.path.native()},
+                {"seconds", rounded(file.video->seconds, 1e3)},
+                {"frames", file.video->frames},
+                {"appearances", faces_json(file.faces)}};
+  if (!file.video->flaw.empty()) document["incomplete"] = file.video->flaw;
+  return document;
 }
 
-Json photo_json(const Path& path, std::span<const FaceExpression> faces,
-                std::span<const std::string> classes) {
-  const auto one = [&](const FaceExpression& face) {
-    return face_with(face.face, expression_json(face.probabilities, classes));
-  };
-  return {{"path", path.native()}, {"faces", array_of(faces, one)}};
+Json frame_json(const Path& path, Index number, double time) {
+  return {{"path", path.native()}, {"frame", number}, {"time", rounded(time, 1e3)}};
 }
 
-Json photo_json(const Skipped& skipped) {
+Json frame_json(const FrameResult& frame) {
+  Json document = frame_json(frame.path, frame.number, frame.time);
+  document["faces"] = faces_json(frame.faces);
+  return document;
+}
+
+Json skipped_json(const Skipped& skipped) {
   return {{"path", skipped.path.native()}, {"error", skipped.cause}};
 }
 
@@ -109,7 +117,7 @@ Json verdict_json(const Verdict& verdict) {
           {"similarity", rounded(verdict.similarity)},
           {"threshold", rounded(verdict.threshold)},
           {"reason", verdict.reason},
-          {"faces", array_of(verdict.faces, face_json)}};
+          {"faces", array_of(verdict.faces, [](const Face& face) { return face_json(face); })}};
 }
 
 Json enrollment_json(const Enrollment& enrollment) {
@@ -141,8 +149,7 @@ Json enrollment_json(const Enrollment& enrollment) {
           {"doubtful", array_of(enrollment.doubts, doubt_json)},
           {"too_poor", array_of(enrollment.too_poor, poor_json)},
           {"same_person", array_of(enrollment.aliases, alias_json)},
-          {"skipped",
-           array_of(enrollment.skipped, [](const Skipped& one) { return photo_json(one); })}};
+          {"skipped", array_of(enrollment.skipped, skipped_json)}};
 }
 
 Json people_json(std::span<const Person> people) {
@@ -165,13 +172,14 @@ Json networks_json(std::span<const Manifest> networks) {
            })}};
 }
 
-Json calibration_json(const Calibration& calibration, const EncoderIdentity& encoder) {
+Json calibration_json(const Calibrated& calibrated) {
+  const auto& [encoder, calibration, verify_threshold, skipped] = calibrated;
   return {{"encoder", encoder.name},
           {"source", calibration.source},
           {"people", calibration.people},
           {"separation", rounded(calibration.separation)},
-          {"verify_threshold",
-           rounded(MatchRule::for_pairs(calibration, kUsualPairRate).least_threshold())}};
+          {"verify_threshold", rounded(verify_threshold)},
+          {"skipped", array_of(skipped, skipped_json)}};
 }
 
 }  // namespace facespan

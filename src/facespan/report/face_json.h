@@ -3,20 +3,14 @@
 #include <span>
 
 #include "facespan/core/json.h"
-#include "facespan/face/calibration.h"
-#include "facespan/face/verifier.h"
-#include "facespan/gallery/enroll.h"
-#include "facespan/gallery/identifier.h"
-#include "facespan/nets/manifest.h"
+#include "facespan/core/text.h"
+#include "facespan/gallery/results.h"
+#include "facespan/tasks/face_results.h"
+#include "facespan/tasks/networks.h"
 
 // The documents that front ends give for faces and galleries. Scripts rely on their fields.
 
 namespace facespan {
-
-struct FaceExpression;
-
-// Further digits would be noise, and would differ between processors.
-double rounded(double value, double steps = 1e5);
 
 template <class Items, class Convert>
 Json array_of(const Items& items, Convert convert) {
@@ -30,20 +24,18 @@ Json span_json(TimeSpan span);
 Json face_json(const Face& face);
 Json quality_json(const Face& face);  // Those of its fields that say how well it can be recognised.
 
-// The fields that a face gains from being identified, and from having its expression read.
-Json naming_json(const NamedFace& face);
-Json expression_json(VectorView probabilities, std::span<const std::string> classes);
+// With all that a task made of it, but its embedding.
+Json face_json(const FaceResult& face);
 
-Json photo_json(const Path& path, std::span<const Face> faces);
-Json photo_json(const Path& path, std::span<const NamedFace> faces);
-Json photo_json(const Path& path, std::span<const FaceExpression> faces,
-                std::span<const std::string> classes);
-Json photo_json(const Skipped& skipped);
+Json file_json(const FileResult& file);
+Json frame_json(const Path& path, Index number, double time);
+Json frame_json(const FrameResult& frame);
+Json skipped_json(const Skipped& skipped);
 
 Json verdict_json(const Verdict& verdict);
 Json enrollment_json(const Enrollment& enrollment);
 Json people_json(std::span<const Person> people);
 Json networks_json(std::span<const Manifest> networks);
-Json calibration_json(const Calibration& calibration, const EncoderIdentity& encoder);
+Json calibration_json(const Calibrated& calibrated);
 
 }  // namespace facespan

@@ -1,15 +1,9 @@
 #include "facespan/report/gallery_json.h"
 
+#include "facespan/gallery/store/clusters.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan {
-namespace {
-
-Json skipped_json(std::span<const Skipped> skipped) {
-  return array_of(skipped, [](const Skipped& one) { return photo_json(one); });
-}
-
-}  // namespace
 
 Json stored_face_json(const StoredFace& face) {
   Json document{{"id", face.id},
@@ -66,10 +60,18 @@ Json found_json(std::span<const FileHits> files, Index total, const Found& found
       {"false_match_rate", found.false_match_rate}};
 }
 
+Json searched_json(const SearchedFace& searched, const Json& found) {
+  Json document = face_json(searched.face);
+  document.emplace("name", nullptr);
+  document["found"] = found;
+  return document;
+}
+
 Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters, FaceState state,
                    Index sample) {
+  const Snapshot snapshot(gallery);
   const auto cluster_json = [&](const Cluster& cluster) {
-    std::vector<FaceId> ids = faces_of_cluster(gallery, cluster.id, state);
+    std::vector<FaceId> ids = members_of(gallery, cluster.id, state);
     if (sample > 0) ids.resize(std::min(sample, std::ssize(ids)));
     Json faces = Json::array();
     for (const StoredFace& face : gallery.faces(ids)) {
@@ -108,8 +110,8 @@ Json scan_json(const ScanReport& report) {
                                                  {"name", lost.name},
                                                  {"path", lost.path.native()}};
                                    })},
-          {"incomplete", skipped_json(report.incomplete)},
-          {"skipped", skipped_json(report.skipped)}};
+          {"incomplete", array_of(report.incomplete, skipped_json)},
+          {"skipped", array_of(report.skipped, skipped_json)}};
 }
 
 Json edit_json(const Edit& edit) {
@@ -130,21 +132,21 @@ Json erasure_json(const Erasure& erasure, const Remains& remains) {
 Json exported_json(const Exported& exported) {
   return {{"faces", exported.faces},
           {"files", exported.files},
-          {"skipped", skipped_json(exported.skipped)}};
+          {"skipped", array_of(exported.skipped, skipped_json)}};
 }
 
 Json imported_json(const Imported& imported) {
   return {{"named", imported.named},
           {"already_named", imported.already_named},
           {"drawn", imported.drawn},
-          {"skipped", skipped_json(imported.skipped)}};
+          {"skipped", array_of(imported.skipped, skipped_json)}};
 }
 
 Json reembedding_json(const Reembedding& reembedding) {
   return {{"embedded", reembedding.embedded},
           {"missing", reembedding.missing},
           {"in_use", reembedding.in_use},
-          {"skipped", skipped_json(reembedding.skipped)}};
+          {"skipped", array_of(reembedding.skipped, skipped_json)}};
 }
 
 }  // namespace facespan

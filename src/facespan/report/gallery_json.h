@@ -1,13 +1,7 @@
 #pragma once
 
 #include "facespan/core/json.h"
-#include "facespan/gallery/clusters.h"
-#include "facespan/gallery/edits.h"
-#include "facespan/gallery/forget.h"
-#include "facespan/gallery/label_files.h"
-#include "facespan/gallery/reembed.h"
-#include "facespan/gallery/scan.h"
-#include "facespan/gallery/search.h"
+#include "facespan/tasks/recognizer.h"
 
 namespace facespan {
 
@@ -28,6 +22,9 @@ Json file_hits_json(const FileHits& file, const Found& found);
 
 // Some of the `total` files of a search.
 Json found_json(std::span<const FileHits> files, Index total, const Found& found);
+
+// `found` is a part of what was found for it, as found_json() gives that.
+Json searched_json(const SearchedFace& searched, const Json& found);
 
 // With the `sample` clearest faces of each; or with all, and those of a photo's copies too.
 Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters,

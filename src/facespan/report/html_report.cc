@@ -50,8 +50,9 @@ Json measures_json() {
 
 }  // namespace
 
-std::string html_report(const Workspace& workspace, const Evaluation& evaluation,
-                        const ReportOptions& options) {
+std::string write_report(const PipelineEvaluation& evaluated, const std::string& command) {
+  const Workspace& workspace = evaluated.study->workspace();
+  const Evaluation& evaluation = evaluated.evaluation;
   const Dataset& data = workspace.data();
   Json document = evaluation_json(data, evaluation);
   Json samples = sample_figures(data, evaluation.splits[0], document["results"]);
@@ -59,20 +60,23 @@ std::string html_report(const Workspace& workspace, const Evaluation& evaluation
   document["models"] = model_figures(workspace, evaluation);
   document["throws"] = throw_figures(workspace, evaluation);
   document["measures"] = measures_json();
-  document["command"] = options.command;
-  document["recipe"] = options.recipe;
+  document["command"] = command;
+  document["recipe"] = evaluated.recipe.empty() ? "" : read_file(evaluated.recipe);
 
   const Path folder = share_folder() / "report";
   const std::string title =
-      options.title.empty() ? fmt::format("Evaluation on {}",
-                                          std::filesystem::weakly_canonical(data.source).filename())
-                            : options.title;
-  return fmt::format(
+      evaluated.title.empty()
+          ? fmt::format("Evaluation on {}",
+                        std::filesystem::weakly_canonical(data.source).filename())
+          : evaluated.title;
+  std::string page = fmt::format(
       fmt::runtime(read_file(folder / "report.html")), fmt::arg("title", html_text(title)),
       fmt::arg("answer", html_text(answer_of(evaluation))),
       fmt::arg("style", read_file(folder / "report.css")),
       fmt::arg("document", script_safe(document)), fmt::arg("imports", import_map(folder).dump()),
       fmt::arg("plotly", read_file(share_folder() / "plotly.min.js")));
+  if (!evaluated.report.empty()) write_file(evaluated.report, page);
+  return page;
 }
 
 }  // namespace facespan

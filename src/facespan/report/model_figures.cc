@@ -30,7 +30,7 @@ struct Subject {
   const Split& split;
 
   TestRows rows(const Rows& among, Index count) const {
-    return TestRows::of(workspace, model.pipeline, spread_sample(among, count));
+    return TestRows::of(workspace, model.pipeline, evenly_chosen(among, count));
   }
   Index transforms() const { return std::ssize(model.transforms); }
   bool sees_whole_images() const { return model.takes_pixels() && !model.hidden; }

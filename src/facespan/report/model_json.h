@@ -1,20 +1,15 @@
 #pragma once
 
-// The documents of `train`, `predict` and `stages`.
+// The documents of `train` and `stages`.
 
 #include "facespan/core/json.h"
-#include "facespan/evaluate/training.h"
-#include "facespan/pipeline/prediction.h"
 #include "facespan/pipeline/registry.h"
+#include "facespan/tasks/learning/train.h"
 
 namespace facespan {
 
 Json tuning_json(const Tuning& tuning);
-Json training_json(const TrainingResult& result, const Path& model_path);
-
-// `picture` is where the prediction's picture was written, if it has one.
-Json prediction_json(const Query& query, const Prediction& prediction, const Path& picture);
-Json prediction_json(const Query& query, const std::string& error);
+Json training_json(const Trained& result);
 
 Json stages_json(std::span<const StageHelp> stages);
 

@@ -38,7 +38,7 @@ class Album {
     Rows others = members(name);
     std::erase(others, row);
     if (others.empty()) return nullptr;
-    return show(std::ranges::min(spread_sample(others, kMaxLookalikes), {}, [&](Index other) {
+    return show(std::ranges::min(evenly_chosen(others, kMaxLookalikes), {}, [&](Index other) {
       return cv::norm(entry(row).sketch, entry(other).sketch);
     }));
   }
@@ -78,7 +78,7 @@ Json error_figures(const Json& result, Album& album) {
     if (hardest.size() == kHardestPictured) break;
     hardest.push_back(
         {{"name", name},
-         {"rows", album.show(spread_sample(album.members(name), kMaxPhotosOfAClass))}});
+         {"rows", album.show(evenly_chosen(album.members(name), kMaxPhotosOfAClass))}});
   }
   return {{"mistakes", mistakes}, {"hardest", hardest}};
 }
@@ -95,7 +95,7 @@ Json sample_figures(const Dataset& data, const Split& split, const Json& results
                {"errors", Json::array()}};
   if (!data.has_images()) return figures;
   Album album(data);
-  for (const Index row : spread_sample(data.all_rows(), kExamples)) {
+  for (const Index row : evenly_chosen(data.all_rows(), kExamples)) {
     figures["examples"].push_back(
         {{"row", album.show(row)}, {"name", data.classes[data.samples[row].label]}});
   }

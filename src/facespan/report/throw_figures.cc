@@ -13,26 +13,27 @@ constexpr int kLastStep = 9;
 constexpr double kStepSeconds = 1.0 / 30;
 
 // Between the frames on either side; NaN across a gap.
-double angle_at(const Shot& shot, Joint joint, double seconds_after_release) {
+double angle_at(const FoundThrow& found, Joint joint, double seconds_after_release) {
   constexpr double kWidestGap = 0.2;
-  const double time = shot.motion.release.time + seconds_after_release;
+  const double time = found.motion.release.time + seconds_after_release;
   const auto angle = [&](const Moment& moment) {
-    return shooters_angle(moment.pose.seen, shot.motion.hand, joint);
+    return shooters_angle(moment.pose.seen, found.motion.hand, joint);
   };
-  const auto after = std::ranges::lower_bound(shot.clip, time, {}, &Moment::time);
-  if (after == shot.clip.end()) return NAN;
+  const auto after = std::ranges::lower_bound(found.clip, time, {}, &Moment::time);
+  if (after == found.clip.end()) return NAN;
   if (after->time() == time) return angle(*after);
-  if (after == shot.clip.begin() || after->time() - after[-1].time() > kWidestGap) return NAN;
+  if (after == found.clip.begin() || after->time() - after[-1].time() > kWidestGap) return NAN;
   return std::lerp(angle(after[-1]), angle(*after),
                    (time - after[-1].time()) / (after->time() - after[-1].time()));
 }
 
-Json curve_json(const std::vector<const Shot*>& shots, Joint joint) {
+Json curve_json(const std::vector<const FoundThrow*>& throws, Joint joint) {
   Json curve;
   for (int step = kFirstStep; step <= kLastStep; ++step) {
     std::vector<double> angles;
-    angles.reserve(shots.size());
-    for (const Shot* shot : shots) angles.push_back(angle_at(*shot, joint, step * kStepSeconds));
+    angles.reserve(throws.size());
+    for (const FoundThrow* found : throws)
+      angles.push_back(angle_at(*found, joint, step * kStepSeconds));
     const Spread spread = Spread::of(angles);
     curve["mean"].push_back(rounded(spread.mean, 10));
     curve["std"].push_back(rounded(spread.deviation, 10));
@@ -40,10 +41,10 @@ Json curve_json(const std::vector<const Shot*>& shots, Joint joint) {
   return curve;
 }
 
-Json class_json(const std::string& name, const std::vector<const Shot*>& shots) {
-  Json json = shooter_json(Shooter::of(name, shots));
+Json class_json(const std::string& name, const std::vector<const FoundThrow*>& throws) {
+  Json json = shooter_json(Shooter::of(name, throws));
   json.erase("unusual");
-  for (const Joint joint : kJoints) json["curves"][name_of(joint)] = curve_json(shots, joint);
+  for (const Joint joint : kJoints) json["curves"][name_of(joint)] = curve_json(throws, joint);
   return json;
 }
 
@@ -59,16 +60,16 @@ std::shared_ptr<const Describer> describer_of_throws(const Workspace& workspace,
 }
 
 // Its group, if the set has groups, stands for the shooter.
-std::optional<Shot> shot_of(const Dataset& data, Index row, const ClipReader& clips) try {
+std::optional<FoundThrow> throw_of(const Dataset& data, Index row, const ClipReader& clips) try {
   const Clip clip = clips.read(data, row);
   const std::vector<Throw> throws = find_throws(clip);
   if (throws.empty()) return std::nullopt;
   const Sample& sample = data.samples[row];
-  Shot shot{.path = Path(sample.name).filename(),
-            .motion = throws[0],
-            .clip = keypoints_around(clip, throws[0])};
-  if (sample.group >= 0) shot.shooter = {.name = data.groups[sample.group]};
-  return shot;
+  FoundThrow found{.path = Path(sample.name).filename(),
+                   .motion = throws[0],
+                   .clip = keypoints_around(clip, throws[0])};
+  if (sample.group >= 0) found.shooter = {.name = data.groups[sample.group]};
+  return found;
 } catch (const SampleError&) {
   return std::nullopt;
 }
@@ -79,12 +80,12 @@ Json throw_figures(const Workspace& workspace, const Evaluation& evaluation) {
   const std::shared_ptr<const Describer> describer = describer_of_throws(workspace, evaluation);
   if (!describer) return nullptr;
   const Dataset& data = workspace.data();
-  std::vector<Shot> shots;
-  shots.reserve(data.size());  // They are pointed at.
-  std::vector<std::vector<const Shot*>> by_class(data.classes.size());
+  std::vector<FoundThrow> throws;
+  throws.reserve(data.size());  // They are pointed at.
+  std::vector<std::vector<const FoundThrow*>> by_class(data.classes.size());
   for (const Index row : data.all_rows()) {
-    if (std::optional<Shot> shot = shot_of(data, row, *describer->clips())) {
-      by_class[data.samples[row].label].push_back(&shots.emplace_back(std::move(*shot)));
+    if (std::optional<FoundThrow> found = throw_of(data, row, *describer->clips())) {
+      by_class[data.samples[row].label].push_back(&throws.emplace_back(std::move(*found)));
     }
   }
 
@@ -93,7 +94,7 @@ Json throw_figures(const Workspace& workspace, const Evaluation& evaluation) {
     json["seconds"].push_back(rounded(step * kStepSeconds, 1e3));
   for (std::size_t label = 0; label < by_class.size(); ++label)
     json["classes"].push_back(class_json(data.classes[label], by_class[label]));
-  for (const Shooter& shooter : shooters_of(shots))
+  for (const Shooter& shooter : shooters_of(throws))
     json["shooters"].push_back(shooter_json(shooter));
   return json;
 }

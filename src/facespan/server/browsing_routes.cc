@@ -1,5 +1,7 @@
 #include "facespan/core/installation.h"
-#include "facespan/gallery/overview.h"
+#include "facespan/gallery/search/search.h"
+#include "facespan/gallery/store/clusters.h"
+#include "facespan/gallery/store/media.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
@@ -37,24 +39,13 @@ Reply people(Session& session, const Request& /*request*/) {
 }
 
 Reply list_clusters(Session& session, const Request& request) {
-  constexpr Index kFacesToGuessBy = 20;
   const FaceState state = state_of(request);
-  const bool has_people = overview(*session.gallery()).named > 0;
-  const auto calibration = has_people ? std::optional(session.calibration()) : std::nullopt;
   const auto gallery = session.gallery();
-  const Snapshot snapshot(*gallery);
   const std::vector<Cluster> all = clusters(*gallery, state);
   const std::span<const Cluster> page = request.page_of(all);
   Json document = clusters_json(*gallery, page, state, request.count("sample", 0));
   document["total"] = all.size();
-
-  std::vector<std::vector<FaceId>> groups;
-  for (const Cluster& cluster : page) {
-    groups.push_back(faces_of_cluster(*gallery, cluster.id, state));
-    groups.back().resize(std::min(std::ssize(groups.back()), kFacesToGuessBy));
-  }
-  const auto names = calibration ? likely_names(*gallery, groups, *calibration)
-                                 : std::vector<std::optional<std::string>>(groups.size());
+  const auto names = session.recognizer().likely_names(page, state);
   for (std::size_t i = 0; i < names.size(); ++i) document["clusters"][i]["likely_name"] = names[i];
   return document;
 }
@@ -71,23 +62,18 @@ Reply list_faces(Session& session, const Request& request) {
 }
 
 Reply suggestions(Session& session, const Request& request) {
-  const Calibration calibration = session.calibration();
-  const Found found = suggest(*session.gallery(), request.text("name"), calibration);
+  const Found found = session.recognizer().suggestions(request.text("name"));
   return Json{{"faces", array_of(request.page_of(found.hits), hit_json)},
               {"total", found.hits.size()}};
 }
 
 Reply questions(Session& session, const Request& /*request*/) {
-  if (overview(*session.gallery()).named == 0) return people_json({});
-  const Calibration calibration = session.calibration();
-  return people_json(people_to_ask_about(session.open_gallery(), calibration));
+  return people_json(session.recognizer().questions());
 }
 
 Reply find(Session& session, const Request& request) {
-  const std::string name = session.gallery()->person(request.text("name")).name;
-  const Calibration calibration = session.calibration();
   const Found found =
-      find_person(*session.gallery(), name, calibration, {request.number("false_match_rate")});
+      session.recognizer().find(request.text("name"), {request.number("false_match_rate")});
   const std::vector<FileHits> files = hits_by_file(found);
   return found_json(request.page_of(files), std::ssize(files), found);
 }

@@ -1,3 +1,4 @@
+#include "facespan/gallery/store/clusters.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
 #include "facespan/server/session.h"
@@ -51,26 +52,21 @@ Edit remove(Gallery& gallery, const Json& body) {
 }
 
 Reply undo_last(Session& session, const Request& /*request*/) {
-  const std::optional<Edit> edit = undo(*session.gallery());
-  if (!edit) throw InputError("there is nothing to undo");
-  return edit_json(*edit);
+  return edit_json(undo(*session.gallery()));
 }
 
-// On a connection of its own, as it may have to load the networks.
 Reply preview_forgetting(Session& session, const Request& request) {
-  return erasure_json(plan_erasure(session.open_gallery(), request.text("person")));
+  return erasure_json(session.recognizer().plan_erasure({request.text("person")}));
 }
 
 Reply forget_person(Session& session, const Request& request) {
   const Json body = request.json();
-  const Gallery own = session.open_gallery();
-  Erasure erasure =
-      plan_erasure(own, body.contains("person") ? std::optional(body["person"].get<std::string>())
-                                                : std::nullopt);
-  erasure.confirm(own, body.value("faces", Faces()));
+  ForgetOptions options{.faces = body.value("faces", Faces())};
+  if (body.contains("person")) options.name = body["person"].get<std::string>();
+  const Erasure erasure = session.recognizer().plan_erasure(options);
   session.jobs().discard("evaluation");  // It and its report may show them.
   session.keep_report("");
-  return erasure_json(erasure, forget(*session.gallery(), erasure));
+  return erasure_json(erasure, session.recognizer().forget(erasure));
 }
 
 }  // namespace

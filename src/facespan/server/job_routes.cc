@@ -1,10 +1,8 @@
 #include <glib.h>
 
 #include "facespan/core/text.h"
-#include "facespan/evaluate/study.h"
-#include "facespan/gallery/scan_job.h"
 #include "facespan/media/photo_files.h"
-#include "facespan/report/evaluation_json.h"
+#include "facespan/report/evaluated_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/report/html_report.h"
 #include "facespan/server/routes.h"
@@ -28,19 +26,12 @@ Path typed_path(std::string text) {
 
 Path path_in(const Request& request) { return typed_path(request.json().at("path")); }
 
-void cluster_all(Session& session, Gallery& gallery) {
-  if (gallery.encoder()) cluster(gallery, session.calibration());
-}
-
 Reply start_scan(Session& session, const Request& request) {
   const Path input = path_in(request);
   if (std::error_code error; !fs::exists(input, error))
     throw InputError("there is no folder {}", input);
   session.jobs().start("scan", [&session, input] {
-    Gallery gallery = session.open_gallery();
-    const ScanReport report = scan(gallery, {&input, 1}, session.reader(), session.options());
-    cluster_all(session, gallery);
-    return scan_json(report);
+    return scan_json(session.recognizer().scan({input}, {.cluster = true}));
   });
   return session.jobs().status();
 }
@@ -52,7 +43,7 @@ Reply start_cluster(Session& session, const Request& /*request*/) {
 
 Reply start_export(Session& session, const Request& request) {
   session.jobs().start("export", [&session, folder = path_in(request)] {
-    Json result = exported_json(export_crops(session.open_gallery(), folder));
+    Json result = exported_json(session.recognizer().export_labels({folder}));
     result["path"] = folder.native();
     return result;
   });
@@ -60,19 +51,13 @@ Reply start_export(Session& session, const Request& request) {
 }
 
 Json evaluate_folder(Session& session, const Path& folder) {
-  NetworkNames names = NetworkNames::of({.detector = session.options().detector_name(),
-                                         .encoder = session.reader().encoder().identity().name});
-  // A model that is an encoder has no place in a pipeline, so its crops are left to `auto`.
-  const std::string pipeline = Path(names.encoder).is_absolute() ? "auto" : "face | embed | knn";
-  if (pipeline == "auto") names.encoder.clear();
-
-  const Study study(DataSource{folder}, names);
-  const Evaluation evaluation = study.evaluate({.pipelines = {pipeline}, .illustrated = true});
-  const std::string command =
-      fmt::format("facespan evaluate {} -p {}{} --report report.html", shell_word(folder),
-                  shell_word(pipeline), names.encoder == kBuiltin ? " --builtin" : "");
-  session.keep_report(html_report(study.workspace(), evaluation, {.command = command}));
-  return evaluation_json(study.data(), evaluation);
+  const EvaluateOptions options = options_to_evaluate(session.recognizer());
+  const Evaluated evaluated = evaluate(DataSource{folder}, options);
+  const std::string command = fmt::format("facespan evaluate {} -p {}{} --report report.html",
+                                          shell_word(folder), shell_word(options.pipelines.front()),
+                                          options.networks.encoder == kBuiltin ? " --builtin" : "");
+  session.keep_report(write_report(std::get<PipelineEvaluation>(evaluated), command));
+  return evaluated_json(evaluated);
 }
 
 Reply start_evaluation(Session& session, const Request& request) {
@@ -113,8 +98,7 @@ Reply folders(Session& /*session*/, const Request& request) {
 
 void start_clustering(Session& session) {
   session.jobs().start("clustering", [&session] {
-    Gallery gallery = session.open_gallery();
-    cluster_all(session, gallery);
+    if (session.gallery()->encoder()) session.recognizer().cluster();
     return Json::object();
   });
 }

@@ -7,7 +7,7 @@ namespace facespan::server {
 
 Jobs::~Jobs() {
   worker_ = {};  // Stops it, and waits.
-  set_listener(nullptr);
+  set_listener(outer_);
 }
 
 void Jobs::start(const std::string& kind, std::function<Json()> work) {

@@ -13,7 +13,7 @@ namespace facespan::server {
 // lives. Any thread may call it.
 class Jobs : private Listener {
  public:
-  Jobs() { set_listener(this); }
+  Jobs() { outer_ = set_listener(this); }
   ~Jobs() override;
   Jobs(const Jobs&) = delete;
   Jobs& operator=(const Jobs&) = delete;
@@ -36,6 +36,7 @@ class Jobs : private Listener {
   bool running() const { return status_.is_object() && status_["state"] == "running"; }
 
   mutable std::mutex mutex_;
+  Listener* outer_ = nullptr;
   Json status_;
   std::jthread worker_;
 };

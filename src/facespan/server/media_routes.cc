@@ -1,4 +1,4 @@
-#include "facespan/gallery/overview.h"
+#include "facespan/gallery/store/media.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
@@ -62,14 +62,8 @@ Reply face_picture(Session& session, const Request& request) {
 Reply draw(Session& session, const Request& request) {
   const auto sides = request.json().at("box").get<std::array<float, 4>>();
   const Box box(sides[0], sides[1], sides[2], sides[3]);
-  const auto [media, file] = media_and_file(session, request);
-  if (media.seconds) throw InputError("faces are drawn on photos, not on videos");
-  const FaceReader reader = session.reader();
-  return session.decoding([&] {
-    Gallery gallery = session.open_gallery();
-    const FaceId face = draw_face(gallery, media.id, read_image(file), box, reader);
-    return stored_face_json(gallery.face(face));
-  });
+  return session.decoding(
+      [&] { return stored_face_json(session.recognizer().draw_face(request.count("id"), box)); });
 }
 
 }  // namespace

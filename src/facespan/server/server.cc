@@ -7,8 +7,9 @@
 #include <openssl/crypto.h>
 #include <openssl/rand.h>
 
+#include "facespan/core/advice.h"
 #include "facespan/core/json_values.h"
-#include "facespan/gallery/clusters.h"
+#include "facespan/gallery/store/clusters.h"
 #include "facespan/server/routes.h"
 #include "facespan/server/session.h"
 
@@ -97,7 +98,8 @@ struct Server::Parts {
       refuse(response, 403, "only pages and programs of this machine may ask");
     } else if (!allowed) {
       refuse(response, 401,
-             "send 'Authorization: Bearer TOKEN', with the token that 'facespan serve' printed");
+             "send 'Authorization: Bearer TOKEN', with the token that the server gave when it "
+             "started");
     } else if (route == routes.end()) {
       refuse(response, 404, "there is no such route; see /api/openapi.yaml");
     } else if (request.has_header("Transfer-Encoding")) {
@@ -179,11 +181,11 @@ Server::Server(const Path& gallery, ServerOptions options)
   if (options_.port == 0) {
     options_.port = http.bind_to_any_port("127.0.0.1");
   } else if (!http.bind_to_port("127.0.0.1", options_.port)) {
-    throw InputError("cannot listen on port {}: {}; choose another with --port, or 0 for any",
-                     options_.port, std::strerror(errno));
+    throw InputError("cannot listen on port {}: {}; choose another with {}, or 0 for any",
+                     options_.port, std::strerror(errno), option_text("port"));
   }
 
-  server::Session& session = parts_->session.emplace(gallery, options_.reader, random_secret());
+  server::Session& session = parts_->session.emplace(gallery, options_.networks, random_secret());
   if (has_unclustered_faces(*session.gallery())) server::start_clustering(session);
 }
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "facespan/core/files.h"
-#include "facespan/face/face_reader.h"
+#include "facespan/face/network_options.h"
 
 namespace facespan {
 
@@ -13,7 +13,7 @@ constexpr std::size_t kMaxRequestBytes = std::size_t{64} << 20U;
 struct ServerOptions {
   int port = 8347;    // Zero takes any that is free.
   std::string token;  // By default a random one, for this run.
-  ReaderOptions reader;
+  NetworkOptions networks;
 };
 
 // The web app and the HTTP API of one gallery, on the loopback address. While it lives it is the

@@ -4,28 +4,12 @@
 
 namespace facespan::server {
 
-Session::Session(const Path& gallery, ReaderOptions options, std::string picture_key)
-    : gallery_(Gallery::open_or_create(gallery)),
-      options_(std::move(options)),
+Session::Session(const Path& gallery, NetworkOptions options, std::string picture_key)
+    : recognizer_(gallery, std::move(options)),
       picture_key_(std::move(picture_key)),
       decoders_(std::max(thread_count(), 2)) {
   require_file(gallery);
-}
-
-FaceReader Session::reader() {
-  const std::optional<EncoderIdentity> wanted = gallery()->encoder();
-  const std::scoped_lock lock(reader_mutex_);
-  if (!reader_ || (wanted && wanted->fingerprint != reader_->encoder().identity().fingerprint)) {
-    const Gallery own = open_gallery();
-    const FaceReader loaded = own.reader(options_);
-    own.calibration(loaded);  // Once, here, and not by every request that is waiting.
-    reader_ = loaded;
-  }
-  return *reader_;
-}
-
-Calibration Session::calibration() {
-  return open_gallery().calibration([&] { return reader(); });
+  Gallery::open_or_create(gallery);
 }
 
 std::string Session::report() {

@@ -1,6 +1,3 @@
-#include "facespan/media/image_file.h"
-#include "facespan/pipeline/expressions.h"
-#include "facespan/pipeline/model_file.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
@@ -9,97 +6,68 @@
 namespace facespan::server {
 namespace {
 
-template <class Work>
-auto with_photo(Session& session, const Upload& upload, Work work) {
-  return session.decoding([&] { return work(decode_image(upload.bytes, upload.name)); });
+Input decoded(const Upload& upload) {
+  return {decode_image(upload.bytes, upload.name), upload.name};
+}
+
+// Runs a task of the recognizer on the request's photo.
+template <class Task>
+Json faces_in_upload(Session& session, const Request& request, Task task) {
+  const FileResult file = session.decoding(
+      [&] { return task(Inputs{decoded(request.upload("photo"))}).files.front(); });
+  if (!file.error.empty()) throw PhotoError(file.path, file.error);
+  return file_json(file);
 }
 
 Reply detect(Session& session, const Request& request) {
-  const Upload& upload = request.upload("photo");
-  const FaceReader reader = session.reader();
-  return with_photo(session, upload, [&](const Image& photo) {
-    return photo_json(upload.name, reader.detector().find(photo));
-  });
-}
-
-Reply verify(Session& session, const Request& request) {
-  const FaceReader reader = session.reader();
-  const Verifier verifier(
-      reader, session.calibration(),
-      {request.number("false_match_rate").value_or(VerifierOptions().false_match_rate)});
-  const auto main_face = [&](const Upload& upload) {
-    return with_photo(session, upload, [&](const Image& photo) {
-      return reader.require_main_face(photo, upload.name);
-    });
-  };
-  return verdict_json(
-      verifier.judge(main_face(request.upload("first")), main_face(request.upload("second"))));
-}
-
-Identifier identifier_for(Session& session, const IdentifierOptions& options) {
-  const FaceReader reader = session.reader();
-  const Calibration calibration = session.calibration();
-  return {*session.gallery(), reader, calibration, options};
+  return faces_in_upload(session, request,
+                         [&](const Inputs& photo) { return session.recognizer().detect(photo); });
 }
 
 Reply identify(Session& session, const Request& request) {
-  const Upload& upload = request.upload("photo");
-  const Identifier identifier = identifier_for(
-      session, {request.number("false_match_rate").value_or(IdentifierOptions().false_match_rate),
-                cv::saturate_cast<int>(request.count("top", 0))});
-  return with_photo(session, upload, [&](const Image& photo) {
-    return photo_json(upload.name, identifier.identify(photo));
-  });
-}
-
-Reply enroll_upload(Session& session, const Request& request) {
-  const Upload& upload = request.upload("photo");
-  const FaceReader reader = session.reader();
-  return with_photo(session, upload, [&](const Image& photo) {
-    Gallery gallery = session.open_gallery();
-    return enrollment_json(enroll_images(gallery, request.text("name"), {&photo, 1}, reader));
+  const IdentifyOptions options{request.number("false_match_rate"),
+                                cv::saturate_cast<int>(request.count("top", 0))};
+  return faces_in_upload(session, request, [&](const Inputs& photo) {
+    return session.recognizer().identify(photo, options);
   });
 }
 
 Reply expression(Session& session, const Request& request) {
-  const Upload& upload = request.upload("photo");
-  static const ExpressionReader reader(load_model(shipped_expression_model()).model, nullptr);
-  const FaceReader faces = session.reader();
-  return with_photo(session, upload, [&](const Image& photo) {
-    return photo_json(upload.name, reader.read(photo, faces.detector().find(photo)),
-                      reader.classes());
+  return faces_in_upload(session, request, [&](const Inputs& photo) {
+    return session.recognizer().expression(photo);
   });
 }
 
-// For each face of the photo: who it is, and where else they appear.
-Reply search(Session& session, const Request& request) {
-  constexpr Index kMostFaces = 50;
-  const Upload& upload = request.upload("photo");
-  const FaceReader reader = session.reader();
-  const Calibration calibration = session.calibration();
-  cv::Size size;
-  const PhotoFaces found = with_photo(session, upload, [&](const Image& photo) {
-    size = photo.size();
-    return reader.read(photo);
+Reply verify(Session& session, const Request& request) {
+  const VerifyOptions options{request.number("false_match_rate").value_or(kUsualPairRate)};
+  return session.decoding([&] {
+    const Input first = decoded(request.upload("first"));
+    return verdict_json(
+        session.recognizer().verify(first, decoded(request.upload("second")), options));
   });
-  if (std::ssize(found.faces) > kMostFaces) {
-    throw InputError("{} has {} faces, and a search takes up to {}; crop it", upload.name,
-                     found.faces.size(), kMostFaces);
-  }
-  const bool knows_nobody = session.gallery()->people().empty();
-  Json document = knows_nobody
-                      ? photo_json(upload.name, found.faces)
-                      : photo_json(upload.name, identifier_for(session, {}).identify(found));
-  document["size"] = {size.width, size.height};
-  for (Index i = 0; i < found.embeddings.rows(); ++i) {
-    const Found others = find_face(*session.gallery(), {found.faces[i], found.embeddings.row(i)},
-                                   calibration, {request.number("false_match_rate")});
-    const std::vector<FileHits> files = hits_by_file(others);
-    Json& face = document["faces"][i];
-    face.emplace("name", nullptr);
-    face["found"] = found_json(request.page_of(files), std::ssize(files), others);
-  }
-  return document;
+}
+
+Reply enroll_upload(Session& session, const Request& request) {
+  return session.decoding([&] {
+    return enrollment_json(
+        session.recognizer().enroll(request.text("name"), {decoded(request.upload("photo"))}));
+  });
+}
+
+Reply search(Session& session, const Request& request) {
+  return session.decoding([&] {
+    const Input photo = decoded(request.upload("photo"));
+    const auto with_page = [&](const SearchedFace& searched) {
+      const std::vector<FileHits> files = hits_by_file(searched.found);
+      return searched_json(searched,
+                           found_json(request.page_of(files), std::ssize(files), searched.found));
+    };
+    return Json{
+        {"path", photo.path.native()},
+        {"size", {photo.pixels.cols, photo.pixels.rows}},
+        {"faces", array_of(session.recognizer().search(photo, request.number("false_match_rate")),
+                           with_page)}};
+  });
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "facespan/face/descriptors.h"
+#include "facespan/face/describe/descriptors.h"
 
 #include "facespan/pipeline/stages/list.h"
 

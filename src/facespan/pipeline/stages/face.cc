@@ -1,4 +1,4 @@
-#include "facespan/face/align.h"
+#include "facespan/face/describe/align.h"
 #include "facespan/pipeline/stages/list.h"
 
 namespace facespan {

@@ -1,4 +1,4 @@
-#include "facespan/face/lighting.h"
+#include "facespan/face/describe/lighting.h"
 #include "facespan/pipeline/stages/list.h"
 
 namespace facespan {

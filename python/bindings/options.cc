@@ -1,0 +1,169 @@
+// The tasks' own structs of options, which hold the defaults. The package sets them from keywords.
+
+#include "facespan/tasks/options.h"
+
+#include "bindings.h"
+#include "facespan/server/server.h"
+#include "facespan/tasks/bodies/pose.h"
+#include "facespan/tasks/bodies/throws.h"
+#include "facespan/tasks/demo.h"
+#include "facespan/tasks/learning/inspect.h"
+#include "facespan/tasks/learning/predict.h"
+#include "facespan/tasks/learning/train.h"
+#include "facespan/tasks/networks.h"
+
+namespace facespan::python {
+
+void bind_options(nb::module_& module) {
+  nb::class_<SearchOptions>(module, "SearchOptions")
+      .def_rw("min_size", &SearchOptions::min_size)
+      .def_rw("max_size", &SearchOptions::max_size)
+      .def_rw("count", &SearchOptions::count)
+      .def_rw("step", &SearchOptions::step)
+      .def_rw("skin", &SearchOptions::skin);
+  nb::class_<NetworkOptions>(module, "NetworkOptions")
+      .def(nb::init<>())
+      .def_rw("builtin", &NetworkOptions::builtin)
+      .def_rw("detector", &NetworkOptions::detector)
+      .def_rw("encoder", &NetworkOptions::encoder)
+      .def_rw("search", &NetworkOptions::search);
+  nb::class_<DetectOptions>(module, "DetectOptions")
+      .def(nb::init<>())
+      .def_rw("crop", &DetectOptions::crop)
+      .def_rw("annotate", &DetectOptions::annotate)
+      .def_rw("blur", &DetectOptions::blur)
+      .def_rw("skin_masks", &DetectOptions::skin_masks);
+  nb::class_<VerifyOptions>(module, "VerifyOptions")
+      .def(nb::init<>())
+      .def_rw("false_match_rate", &VerifyOptions::false_match_rate);
+  nb::class_<IdentifyOptions>(module, "IdentifyOptions")
+      .def(nb::init<>())
+      .def_rw("false_match_rate", &IdentifyOptions::false_match_rate)
+      .def_rw("top", &IdentifyOptions::top)
+      .def_rw("annotate", &IdentifyOptions::annotate)
+      .def_rw("blur", &IdentifyOptions::blur)
+      .def_rw("keep", &IdentifyOptions::keep);
+  nb::class_<ExpressionOptions>(module, "ExpressionOptions")
+      .def(nb::init<>())
+      .def_rw("model", &ExpressionOptions::model)
+      .def_rw("annotate", &ExpressionOptions::annotate);
+  nb::class_<ScanOptions>(module, "ScanOptions")
+      .def(nb::init<>())
+      .def_rw("prune", &ScanOptions::prune)
+      .def_rw("cluster", &ScanOptions::cluster)
+      .def_rw("search_is_given", &ScanOptions::search_is_given);
+  nb::class_<ReembedOptions>(module, "ReembedOptions")
+      .def(nb::init<>())
+      .def_rw("without_missing", &ReembedOptions::without_missing);
+  nb::class_<FindOptions>(module, "FindOptions")
+      .def(nb::init<>())
+      .def_rw("false_match_rate", &FindOptions::false_match_rate)
+      .def_rw("sheet", &FindOptions::sheet)
+      .def_rw("copy", &FindOptions::copy);
+  nb::class_<ClusterOptions>(module, "ClusterOptions")
+      .def(nb::init<>())
+      .def_rw("false_match_rate", &ClusterOptions::false_match_rate)
+      .def_rw("sheet", &ClusterOptions::sheet);
+  nb::class_<ForgetOptions>(module, "ForgetOptions")
+      .def(nb::init<>())
+      .def_rw("name", &ForgetOptions::name)
+      .def_rw("faces", &ForgetOptions::faces)
+      .def_rw("sheet", &ForgetOptions::sheet);
+  nb::class_<ExportOptions>(module, "ExportOptions")
+      .def(nb::init<>())
+      .def_rw("output", &ExportOptions::output)
+      .def_rw("xmp", &ExportOptions::xmp);
+  nb::class_<ImportOptions>(module, "ImportOptions")
+      .def(nb::init<>())
+      .def_rw("overwrite", &ImportOptions::overwrite);
+  nb::class_<ServerOptions>(module, "ServerOptions")
+      .def(nb::init<>())
+      .def_rw("port", &ServerOptions::port)
+      .def_rw("token", &ServerOptions::token)
+      .def_rw("networks", &ServerOptions::networks);
+  nb::class_<CalibrateOptions>(module, "CalibrateOptions")
+      .def(nb::init<>())
+      .def_rw("data", &CalibrateOptions::data)
+      .def_rw("gallery", &CalibrateOptions::gallery)
+      .def_rw("networks", &CalibrateOptions::networks);
+  nb::class_<DemoOptions>(module, "DemoOptions")
+      .def(nb::init<>())
+      .def_rw("out", &DemoOptions::out)
+      .def_rw("builtin", &DemoOptions::builtin)
+      .def_rw("seed", &DemoOptions::seed);
+  nb::class_<NamingOptions>(module, "NamingOptions")
+      .def_rw("gallery", &NamingOptions::gallery)
+      .def_rw("person", &NamingOptions::person)
+      .def_rw("false_match_rate", &NamingOptions::false_match_rate);
+  nb::class_<PoseOptions>(module, "PoseOptions")
+      .def(nb::init<>())
+      .def_rw("naming", &PoseOptions::naming)
+      .def_rw("csv", &PoseOptions::csv)
+      .def_rw("annotate", &PoseOptions::annotate)
+      .def_rw("in_space", &PoseOptions::in_space)
+      .def_rw("fingers", &PoseOptions::fingers);
+  nb::class_<ThrowsOptions>(module, "ThrowsOptions")
+      .def(nb::init<>())
+      .def_rw("naming", &ThrowsOptions::naming)
+      .def_rw("actions", &ThrowsOptions::actions)
+      .def_rw("action", &ThrowsOptions::action)
+      .def_rw("model", &ThrowsOptions::model)
+      .def_rw("save", &ThrowsOptions::save)
+      .def_rw("fingers", &ThrowsOptions::fingers);
+  nb::class_<DataOptions>(module, "DataOptions")
+      .def(nb::init<>())
+      .def_rw("label", &DataOptions::label)
+      .def_rw("group", &DataOptions::group)
+      .def_rw("per_class", &DataOptions::per_class)
+      .def_rw("shape", &DataOptions::shape)
+      .def_rw("votes", &DataOptions::votes)
+      .def_rw("classes", &DataOptions::classes)
+      .def_rw("positive", &DataOptions::positive);
+  nb::class_<InspectOptions>(module, "InspectOptions")
+      .def(nb::init<>())
+      .def_rw("reading", &InspectOptions::reading)
+      .def_rw("sheets", &InspectOptions::sheets);
+  nb::class_<TrainOptions>(module, "TrainOptions")
+      .def(nb::init<>())
+      .def_rw("pipeline", &TrainOptions::pipeline)
+      .def_rw("task", &TrainOptions::task)
+      .def_rw("hide", &TrainOptions::hide)
+      .def_rw("tune", &TrainOptions::tune)
+      .def_rw("metric", &TrainOptions::metric)
+      .def_rw("open_set", &TrainOptions::open_set)
+      .def_rw("false_match_rate", &TrainOptions::false_match_rate)
+      .def_rw("seed", &TrainOptions::seed)
+      .def_rw("networks", &TrainOptions::networks);
+  nb::class_<PredictOptions>(module, "PredictOptions")
+      .def(nb::init<>())
+      .def_rw("top", &PredictOptions::top)
+      .def_rw("out", &PredictOptions::out)
+      .def_rw("reading", &PredictOptions::reading)
+      .def_rw("networks", &PredictOptions::networks)
+      .def_rw("naming", &PredictOptions::naming);
+  nb::class_<EvaluateOptions>(module, "EvaluateOptions")
+      .def(nb::init<>())
+      .def_rw("pipeline", &EvaluateOptions::pipelines)
+      .def_rw("task", &EvaluateOptions::task)
+      .def_rw("split", &EvaluateOptions::split)
+      .def_rw("repeats", &EvaluateOptions::repeats)
+      .def_rw("tune", &EvaluateOptions::tunings)
+      .def_rw("metric", &EvaluateOptions::metric)
+      .def_rw("strangers", &EvaluateOptions::strangers)
+      .def_rw("claims", &EvaluateOptions::claims)
+      .def_rw("false_accept_rate", &EvaluateOptions::false_accept_rate)
+      .def_rw("hide", &EvaluateOptions::hide)
+      .def_rw("permutations", &EvaluateOptions::permutations)
+      .def_rw("illustrated", &EvaluateOptions::illustrated)
+      .def_rw("learning_curve", &EvaluateOptions::learning_curve)
+      .def_rw("seed", &EvaluateOptions::seed)
+      .def_rw("networks", &EvaluateOptions::networks)
+      .def_rw("report", &EvaluateOptions::report)
+      .def_rw("title", &EvaluateOptions::title)
+      .def_rw("recipe", &EvaluateOptions::recipe)
+      .def_rw("boxes", &EvaluateOptions::boxes)
+      .def_rw("overlap", &EvaluateOptions::overlap)
+      .def_rw("model", &EvaluateOptions::model);
+}
+
+}  // namespace facespan::python

@@ -1,0 +1,159 @@
+#include "facespan/report/face_json.h"
+#include "facespan/report/gallery_json.h"
+#include "photos.h"
+#include "workers.h"
+
+namespace facespan::python {
+namespace {
+
+using Photos = std::vector<Photo>;
+
+// Runs a task on photos and videos. It gives a document for each file, and if asked, each frame.
+template <class Task>
+std::pair<nb::list, Json> run_batch(bool every_frame, Task task) {
+  Json frames = Json::array();
+  BatchObserver observer;
+  if (every_frame)
+    observer.on_frame = [&](const FrameResult& frame) {
+      frames.push_back(placed(frame_json(frame), frame.input));
+    };
+  BatchResult batch = released([&] { return task(observer); });
+
+  nb::list files;
+  for (FileResult& file : batch.files) {
+    const nb::object document = to_python(placed(file_json(file), file.input));
+    for (std::size_t i = 0; i < file.faces.size(); ++i) {
+      Vector& embedding = file.faces[i].embedding;
+      if (embedding.size() > 0)
+        document[file.video ? "appearances" : "faces"][i]["embedding"] =
+            nb::cast(std::move(embedding));
+    }
+    files.append(document);
+  }
+  return {files, frames};
+}
+
+template <class Options, auto kTask>
+auto batch_task(Recognizer& self, const Photos& photos, const Options& options, bool every_frame) {
+  return run_batch(every_frame, [&](const BatchObserver& observer) {
+    return (self.*kTask)(inputs_of(photos), options, observer);
+  });
+}
+
+auto embed(Recognizer& self, const Photos& photos) {
+  return run_batch(false, [&](const BatchObserver& observer) {
+    return self.embed(inputs_of(photos), observer);
+  });
+}
+
+Json verify(Recognizer& self, const Photo& first, const Photo& second,
+            const VerifyOptions& options) {
+  return released(
+      [&] { return verdict_json(self.verify(input_of(first), input_of(second), options)); });
+}
+
+Json enroll_labelled(Recognizer& self, const Path& data) {
+  return released([&] { return enrollment_json(self.enroll(data)); });
+}
+
+Json enroll_named(Recognizer& self, const std::string& name, const Photos& photos) {
+  return released([&] { return enrollment_json(self.enroll(name, inputs_of(photos))); });
+}
+
+Json scan(Recognizer& self, const std::vector<Path>& inputs, ScanOptions options,
+          nb::handle cluster) {
+  const std::unique_ptr<Workers> workers = workers_of(cluster);
+  options.workers = workers.get();
+  return released([&] { return scan_json(self.scan(inputs, options)); });
+}
+
+Json reembed(Recognizer& self, const ReembedOptions& options) {
+  return released([&] { return reembedding_json(self.reembed(options)); });
+}
+
+Json files_found(Recognizer& self, const Sought& sought, const FindOptions& options) {
+  const Found found = self.find(sought, options);
+  return {{"files", array_of(hits_by_file(found),
+                             [&](const FileHits& file) { return file_hits_json(file, found); })},
+          {"skipped", array_of(found.not_copied, skipped_json)}};
+}
+
+// A name or a path. As a path, it keeps the bytes that are not UTF-8.
+Json find_text(Recognizer& self, const Path& text, const FindOptions& options) {
+  return released([&] { return files_found(self, self.sought(text), options); });
+}
+
+Json find_photo(Recognizer& self, const Photo& photo, const FindOptions& options) {
+  return released([&] { return files_found(self, input_of(photo), options); });
+}
+
+Json cluster_faces(Recognizer& self, const ClusterOptions& options) {
+  return released([&] {
+    const std::vector<Cluster> found = self.cluster(options);
+    return clusters_json(*self.gallery(), found);
+  });
+}
+
+Json list_people(Recognizer& self) {
+  return released([&] { return people_json(self.gallery()->people()); });
+}
+
+template <auto kEdit, class... Arguments>
+Json edit(Recognizer& self, const Arguments&... arguments) {
+  return released([&] { return edit_json(kEdit(*self.gallery(), arguments...)); });
+}
+
+Json look_alikes(Recognizer& self, const ForgetOptions& options) {
+  return released([&] { return erasure_json(self.plan_erasure(options)); });
+}
+
+Json forget_person(Recognizer& self, const ForgetOptions& options) {
+  return released([&] {
+    const Erasure erasure = self.plan_erasure(options);
+    return erasure_json(erasure, self.forget(erasure));
+  });
+}
+
+Json export_labels(Recognizer& self, const ExportOptions& options) {
+  return released([&] { return exported_json(self.export_labels(options)); });
+}
+
+Json import_labels(Recognizer& self, const std::vector<Path>& inputs,
+                   const ImportOptions& options) {
+  return released([&] { return imported_json(self.import_labels(inputs, options)); });
+}
+
+}  // namespace
+
+void bind_recognizer(nb::module_& module) {
+  module.attr("GALLERY") = kDefaultGallery.native();
+  module.attr("IN_MEMORY") = kInMemory.native();
+
+  using nb::arg;
+  nb::class_<Recognizer>(module, "Recognizer")
+      .def(nb::init<NetworkOptions>())
+      .def(nb::init<Path, NetworkOptions>())
+      .def("detect", batch_task<DetectOptions, &Recognizer::detect>)
+      .def("identify", batch_task<IdentifyOptions, &Recognizer::identify>)
+      .def("expression", batch_task<ExpressionOptions, &Recognizer::expression>)
+      .def("embed", embed)
+      .def("verify", verify)
+      .def("enroll_labelled", enroll_labelled)
+      .def("enroll_named", enroll_named)
+      .def("scan", scan, arg("inputs"), arg("options"), arg("cluster").none())
+      .def("reembed", reembed)
+      .def("find_text", find_text)
+      .def("find_photo", find_photo)
+      .def("cluster", cluster_faces)
+      .def("people", list_people)
+      .def("name", edit<name_cluster, ClusterId, std::string>)
+      .def("rename", edit<rename_person, std::string, std::string>)
+      .def("merge", edit<merge_people, std::string, std::string>)
+      .def("undo", edit<undo>)
+      .def("look_alikes", look_alikes)
+      .def("forget", forget_person)
+      .def("export_labels", export_labels)
+      .def("import_labels", import_labels);
+}
+
+}  // namespace facespan::python

@@ -1,0 +1,46 @@
+"""Bodies in photos and videos."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from facespan import _core
+from facespan._inputs import FileName, Photos, as_paths, as_photos, existing
+from facespan._options import NamingOptions, filled
+from facespan._records import Record, Records, reported, warn_of
+
+
+class PoseOptions(NamingOptions, total=False):
+    csv: FileName
+    annotate: FileName
+    in_space: bool  # The command's --3d.
+    fingers: bool
+
+
+class ThrowsOptions(NamingOptions, total=False):
+    actions: FileName
+    action: str
+    model: FileName
+    save: FileName
+    fingers: bool
+
+
+def pose(photos: Photos, **options: Unpack[PoseOptions]) -> Records[Record]:
+    """For each photo or video its `people`, and its `frames` with their poses and angles."""
+    files = [
+        Record(file)
+        for file in _core.pose(as_photos(photos), filled(_core.PoseOptions(), options))["inputs"]
+    ]
+    skipped = [
+        Record({"path": file.path, "error": file.error}) for file in files if "error" in file
+    ]
+    read = [file for file in files if "people" in file]
+    if skipped and not read:
+        raise _core.InputError(f"{skipped[0].path}: {skipped[0].error}")
+    warn_of(skipped)
+    return Records(read, skipped)
+
+
+def throws(inputs: FileName | Iterable[FileName], **options: Unpack[ThrowsOptions]) -> Record:
+    """The `throws` in videos or files of keypoints, and how steady their `shooters` are."""
+    paths = [existing(path) for path in as_paths(inputs)]
+    return reported(_core.throws(paths, filled(_core.ThrowsOptions(), options)))

@@ -1,0 +1,26 @@
+#pragma once
+
+// The arguments that several commands share.
+
+#include "facespan/cli/parser.h"
+#include "facespan/data/read_dataset.h"
+#include "facespan/tasks/bodies/naming.h"
+#include "facespan/tasks/recognizer.h"
+
+namespace facespan::cli {
+
+void declare_inputs(Parser& parser, std::vector<Path>& inputs);
+void declare_frames(Parser& parser, bool& every_frame);
+void declare_gallery(Parser& parser, Path& gallery);
+void declare_detector(Parser& parser, NetworkOptions& options);
+void declare_networks(Parser& parser, NetworkOptions& options);  // The detector and the encoder.
+void declare_search(Parser& parser, SearchOptions& options);
+void declare_naming(Parser& parser, NamingOptions& options);
+void declare_data_options(Parser& parser, DataOptions& options);
+
+inline Inputs inputs_at(const std::vector<Path>& paths) { return {paths.begin(), paths.end()}; }
+
+// Throws InputError unless the gallery is a file, as one in memory would end with the command.
+Recognizer recognizer_of(const Path& gallery, const NetworkOptions& networks = {});
+
+}  // namespace facespan::cli

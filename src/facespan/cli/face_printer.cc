@@ -1,0 +1,93 @@
+#include "facespan/cli/face_printer.h"
+
+#include <csignal>
+
+#include "facespan/face/describe/face_picture.h"
+#include "facespan/report/face_json.h"
+
+namespace facespan::cli {
+namespace {
+
+std::string caption_or_face(const FaceResult& face) {
+  return face.caption().empty() ? "face" : face.caption();
+}
+
+std::string reason_text(const FaceResult& face) {
+  return face.identity && face.identity->reason ? ": " + face.identity->reason->text : "";
+}
+
+void say_face(Context& context, const Path& path, const FaceResult& face) {
+  const std::string box = box_text(face.face.box);
+  if (const std::optional<Identity>& identity = face.identity) {
+    context.say("{}: {} (similarity {:.3f}, threshold {:.3f}), {}{}", path, face.caption(),
+                identity->similarity, identity->threshold, box, reason_text(face));
+    for (const auto& [name, similarity] : identity->top)
+      context.say("  {:.3f} {}", similarity, name);
+  } else if (const std::optional<Expression>& expression = face.expression) {
+    std::vector<std::string> others;
+    for (Index other = 0; other < std::ssize(expression->probabilities); ++other) {
+      if (other != expression->best) others.push_back(expression->text(other));
+    }
+    context.say("{}: {}, {}", path, face.caption(), box);
+    context.say("  {}", fmt::join(others, ", "));
+  } else {
+    context.say("  {}, confidence {:.2f}", box, face.face.confidence);
+  }
+}
+
+void print_file(Context& context, const FileResult& file) {
+  if (!file.error.empty()) context.skip({file.path, file.error});
+  context.emit(file_json(file));
+  if (file.video && !file.video->flaw.empty()) context.skip(part_of({file.path, file.video->flaw}));
+  if (file.faces.empty() && file.error.empty()) context.say("{}: no face", file.path);
+  if (file.faces.empty() || file.video) return;
+  if (file.faces.front().caption().empty())
+    context.say("{}: {}", file.path, counted(std::ssize(file.faces), "face"));
+  for (const FaceResult& face : file.faces) say_face(context, file.path, face);
+}
+
+void print_frame(Context& context, const FrameResult& frame) {
+  context.emit(frame_json(frame));
+  std::vector<std::string> texts;
+  for (const FaceResult& face : frame.faces)
+    texts.push_back(fmt::format("{} {}", caption_or_face(face), box_text(face.face.box)));
+  context.say("{} at {}: {}", frame.path, time_text(frame.time),
+              texts.empty() ? "no face" : fmt::to_string(fmt::join(texts, "; ")));
+}
+
+}  // namespace
+
+BatchObserver face_printer(Context& context, bool every_frame) {
+  BatchObserver printer{.on_file = [&](const FileResult& file) { print_file(context, file); },
+                        .on_camera = end_camera_on_interrupt};
+  printer.on_appearance = [&](const Path& path, const FaceResult& face) {
+    context.say("{}: {}: {}, {}{}", path, span_text(*face.span), caption_or_face(face),
+                box_text(face.face.box), reason_text(face));
+  };
+  if (every_frame)
+    printer.on_frame = [&](const FrameResult& frame) { print_frame(context, frame); };
+  return printer;
+}
+
+void end_camera_on_interrupt(const Path& camera) {
+  note("Watching {}; Ctrl-C ends it", camera);
+  std::signal(SIGINT, [](int) {
+    stop_cameras();
+    std::signal(SIGINT, SIG_DFL);
+  });
+}
+
+std::string box_text(const Box& box) {
+  const cv::Rect pixels = whole_pixels(box);
+  return fmt::format("{}x{} at ({}, {})", pixels.width, pixels.height, pixels.x, pixels.y);
+}
+
+std::string span_text(TimeSpan span) {
+  return fmt::format("{} to {}", time_text(span.start), time_text(span.end));
+}
+
+std::string place_text(const StoredFace& face) {
+  return face.span ? span_text(*face.span) : box_text(face.face.box);
+}
+
+}  // namespace facespan::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "facespan/face/describe/encoder.h"
+#include "facespan/nets/network.h"
+
+namespace facespan {
+
+// A pretrained network, on the face aligned as its manifest says.
+class NetworkEncoder : public Encoder {
+ public:
+  explicit NetworkEncoder(const Manifest& manifest) : network_(manifest) {}
+
+  EncoderIdentity identity() const override;
+  Vector embed(const Image& photo, const Face& face) const override;
+
+ private:
+  Network network_;
+};
+
+}  // namespace facespan

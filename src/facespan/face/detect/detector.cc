@@ -1,0 +1,131 @@
+#include "facespan/face/detect/detector.h"
+
+#include "facespan/core/error.h"
+#include "facespan/face/describe/quality.h"
+#include "facespan/face/detect/cascade.h"
+#include "facespan/face/detect/quarter_turns.h"
+
+namespace facespan {
+namespace {
+
+// The part of the photo with a box in its middle, and half as much again on each side.
+cv::Rect surroundings(const Box& box, const Image& photo) {
+  const cv::Point2f margin(box.width / 2, box.height / 2);
+  return cv::Rect(Box(box.tl() - margin, box.br() + margin)) & cv::Rect({0, 0}, photo.size());
+}
+
+std::vector<Face> post_process(std::vector<Face> faces, const Image& photo) {
+  for (Face& face : faces) face.box &= Box({0, 0}, photo.size());
+  std::erase_if(faces, [](const Face& face) { return face.box.empty(); });
+  for (Face& face : faces) face.quality = measure_quality(photo, face);
+  std::ranges::sort(faces, {}, [](const Face& face) { return std::pair(face.box.x, face.box.y); });
+  return faces;
+}
+
+// The sum of the faces' odds, so that a sure face outweighs a few doubtful ones, but not a crowd.
+float evidence(std::span<const Face> faces) {
+  float sum = 0;
+  for (const Face& face : faces) sum += face.confidence / (1 - face.confidence);
+  return sum;
+}
+
+// Most photos are upright, so a turn must do clearly better.
+bool outweighs(std::span<const Face> turned, std::span<const Face> upright) {
+  return evidence(turned) > 1.15F * evidence(upright);
+}
+
+Face surest(std::span<const Face> faces) {
+  return faces.empty() ? Face() : std::ranges::max(faces, {}, &Face::confidence);
+}
+
+}  // namespace
+
+Detector::Detector(const SearchOptions& options) : options_(options) { options.validate(); }
+
+std::vector<Face> Detector::find(const Image& photo) const {
+  return wanted(post_process(search_any_way_up(photo, Search::kWanted), photo));
+}
+
+std::vector<Face> Detector::find_upright(const Image& photo) const {
+  return wanted(post_process(search(photo, Search::kWanted), photo));
+}
+
+std::vector<Face> Detector::wanted(std::vector<Face> faces) const {
+  std::erase_if(faces, [&](const Face& face) {
+    const int size = cvRound(size_of(face));
+    return size < options_.min_size || (options_.max_size > 0 && size > options_.max_size);
+  });
+  while (options_.count > 0 && std::ssize(faces) > options_.count) {
+    faces.erase(std::ranges::min_element(faces, {}, &Face::confidence));
+  }
+  return faces;
+}
+
+Face Detector::face_in(const Image& photo, const Box& box) const {
+  const cv::Rect around = surroundings(box, photo);
+  Face best{.box = box, .confidence = 1, .landmarks = cascade_landmarks(box)};
+  if (around.empty()) return best;
+  const cv::Point2f corner = around.tl();
+  float best_overlap = 0.2F;  // People draw boxes around the whole head, too.
+  for (const Face& face : search_any_way_up(photo(around).clone(), Search::kUsual)) {
+    const float shared = overlap(face.box + corner, box);
+    if (shared <= best_overlap) continue;
+    best_overlap = shared;
+    std::ranges::transform(face.landmarks, best.landmarks.begin(),
+                           [&](cv::Point2f point) { return point + corner; });
+  }
+  best.quality = measure_quality(photo, best);
+  return best;
+}
+
+std::vector<Face> Detector::find_all(const Image& photo) const {
+  return post_process(search_any_way_up(photo, Search::kUsual), photo);
+}
+
+std::vector<Face> Detector::search_any_way_up(const Image& photo, Search kind) const {
+  constexpr int kCloseUpSide = 128;
+  std::vector<Face> upright = search(photo, kind);
+  const std::optional<Righting> rule = righting();
+  const Face best = surest(upright);
+  if (!rule || best.confidence >= rule->sure) return upright;
+
+  // The turns are tried on little: one face if there is one, or else a small copy of the photo.
+  const cv::Rect around = surroundings(best.box, photo);
+  const int turns = best_turns(
+      best.confidence >= rule->likely && !around.empty()
+          ? fitted_within(photo(around), kCloseUpSide)
+          : fitted_within(photo, std::min(rule->side, std::max(photo.cols, photo.rows))));
+  if (turns == 0) return upright;
+
+  std::vector<Face> turned = search(quarter_turned(photo, turns), kind);
+  if (surest(turned).confidence < rule->likely || !outweighs(turned, upright)) return upright;
+  for (Face& face : turned) face = turned_back(face, turns, photo.size());
+  return turned;
+}
+
+int Detector::best_turns(const Image& sample) const {
+  int best = 0;
+  std::vector<Face> most;
+  for (const int turns : {1, 2, 3}) {
+    std::vector<Face> faces = search(quarter_turned(sample, turns), Search::kUsual);
+    if (evidence(faces) <= evidence(most)) continue;
+    best = turns;
+    most = std::move(faces);
+  }
+  return best > 0 && outweighs(most, search(sample, Search::kUsual)) ? best : 0;
+}
+
+std::vector<Box> Detector::find_generously(const Image& photo) const {
+  std::vector<Box> boxes;
+  for (const Search kind : {Search::kUsual, Search::kGenerous}) {
+    for (const Face& face : search(photo, kind)) boxes.push_back(face.box);
+  }
+  for (const int turns : {1, 2, 3}) {
+    for (const Face& face : search(quarter_turned(photo, turns), Search::kUsual)) {
+      boxes.push_back(turned_back(face, turns, photo.size()).box);
+    }
+  }
+  return boxes;
+}
+
+}  // namespace facespan

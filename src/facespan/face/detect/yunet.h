@@ -1,0 +1,35 @@
+#pragma once
+
+#include "facespan/face/detect/detector.h"
+#include "facespan/nets/network.h"
+
+namespace facespan {
+
+// The YuNet detector (Wu, Peng and Yu, 2023), run on a pyramid of the photo.
+class YuNet : public Detector {
+ public:
+  YuNet(const Manifest& manifest, const SearchOptions& options)
+      : Detector(options), network_(manifest) {}
+
+  bool finds_landmarks() const override { return true; }
+
+ protected:
+  std::vector<Face> search(const Image& photo, Search search) const override;
+
+  // It finds most faces upside down too, with wrong landmarks and a confidence of up to 0.9.
+  std::optional<Righting> righting() const override {
+    return Righting{.likely = 0.85F, .sure = 0.91F, .side = 640};
+  }
+
+ private:
+  // Every candidate above `least_confidence` in one part of `image`, several for each face.
+  std::vector<Face> candidates(const Image& image, const cv::Rect& tile,
+                               float least_confidence) const;
+
+  // The face with landmarks that follow its tilt. With `rough`, they are placed anew in any case.
+  Face levelled(const Image& photo, Face face, bool rough) const;
+
+  Network network_;
+};
+
+}  // namespace facespan

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "facespan/core/json.h"
+#include "facespan/face/network_options.h"
+
+namespace facespan {
+
+// Galleries store the first, so its fields keep their names.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchOptions, min_size, max_size, count, step, skin)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NetworkOptions, builtin, detector, encoder, search)
+
+}  // namespace facespan

@@ -1,0 +1,161 @@
+#include "facespan/face/track/follow.h"
+
+#include <deque>
+
+#include "facespan/core/parallel.h"
+#include "facespan/core/progress.h"
+#include "facespan/media/cuts.h"
+
+namespace facespan {
+namespace {
+
+constexpr double kSearchInterval = 0.115;  // Three frames of 25 a second, and four of 30.
+constexpr double kCameraPiece = 2;
+
+bool is_glimpse(const Track& track) {
+  const TimeSpan span = track.span();
+  return (track.detections.size() < 3 || span.end - span.start < 0.2) &&
+         track.key_frames.front().face.confidence < 0.85F;
+}
+
+// Holds back each frame until its tracks have ended.
+class Replay {
+ public:
+  Replay(const VideoReader& video, bool wants_images,
+         const std::function<void(const FollowedFrame&)>& on_frame)
+      : on_frame_(on_frame) {
+    if (wants_images && !is_camera(video.path())) second_reading_.emplace(video.path());
+  }
+
+  void hold(Frame frame, int shot) {
+    if (on_frame_) frames_.emplace_back(std::move(frame), shot);
+  }
+
+  void hold(Track track) {
+    if (on_frame_) tracks_.push_back(std::move(track));
+  }
+
+  void release_before(Index number) {
+    for (; !frames_.empty() && frames_.front().first.number < number; frames_.pop_front()) {
+      FollowedFrame followed{frames_.front().first, frames_.front().second};
+      const Index now = followed.frame.number;
+      if (second_reading_) {
+        const std::optional<Frame> again = second_reading_->next();
+        if (!again) throw PhotoError(second_reading_->path(), "it changed while it was read");
+        followed.frame.image = again->image;
+      }
+      tracks_.remove_if([&](const Track& track) { return track.detections.back().frame < now; });
+      for (const Track& track : tracks_) {
+        if (!track.covers(now)) continue;
+        if (track.number > 0) {
+          followed.tracks.push_back(&track);
+        } else {
+          followed.glimpses.push_back(track.face_in(now).box);
+        }
+      }
+      on_frame_(followed);
+    }
+  }
+
+ private:
+  const std::function<void(const FollowedFrame&)>& on_frame_;
+  std::optional<VideoReader> second_reading_;
+  std::deque<std::pair<Frame, int>> frames_;
+  std::list<Track> tracks_;
+};
+
+// A frame that is searched for faces.
+struct Sample {
+  Frame frame;
+  bool ends_tracks = false;
+  std::vector<std::pair<Frame, int>> since_last;  // Up to and with this one, each with its shot.
+  std::vector<Track::Detection> detections;
+};
+
+// Reads the video, and decides which frames are searched and where tracks end.
+class Sampler {
+ public:
+  Sampler(VideoReader& video, const FollowOptions& options)
+      : video_(video),
+        live_(is_camera(video.path())),
+        every_frame_(options.search_every_frame),
+        keeps_images_(options.wants_images && live_),
+        ahead_(video.next()) {
+    if (ahead_) cuts_.cuts_to(ahead_->image);
+  }
+
+  // The last frame is always one.
+  std::optional<Sample> next() {
+    for (Sample sample; ahead_;) {
+      sample.frame = *std::exchange(ahead_, video_.next());
+      Frame& held = sample.since_last.emplace_back(sample.frame, shot_).first;
+      if (!keeps_images_) held.image.release();
+
+      const double now = sample.frame.shown.start;
+      const bool ends_shot = !ahead_ || cuts_.cuts_to(ahead_->image);
+      sample.ends_tracks = ends_shot || (live_ && now >= piece_start_ + kCameraPiece);
+      if (ends_shot) ++shot_;
+      if (sample.ends_tracks) piece_start_ = now;
+      if (!sample.ends_tracks && now < next_search_ && !every_frame_) continue;
+      next_search_ = sample.ends_tracks ? 0 : now + kSearchInterval;
+      return sample;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  VideoReader& video_;
+  bool live_;
+  bool every_frame_;
+  bool keeps_images_;  // A camera cannot be read a second time.
+  std::optional<Frame> ahead_;
+  CutFinder cuts_;
+  int shot_ = 0;
+  double next_search_ = 0;
+  double piece_start_ = 0;
+};
+
+void search(Sample& sample, const Detector& detector, const FollowOptions& options) {
+  const Frame& frame = sample.frame;
+  // Cameras record which way up a video is, and many of its frames show nobody.
+  for (const Face& face : detector.find_upright(frame.image)) {
+    sample.detections.push_back({frame.number, frame.shown, face,
+                                 options.measure ? options.measure(frame.image, face) : Vector()});
+  }
+}
+
+}  // namespace
+
+Followed follow_faces(VideoReader& video, const Detector& detector, const FollowOptions& options,
+                      const std::function<void(const Track&)>& on_track,
+                      const std::function<void(const FollowedFrame&)>& on_frame) {
+  Replay replay(video, options.wants_images, on_frame);
+  int tracks = 0;
+  Tracker tracker(options.recognition, options.recognition ? 2 : 1, [&](Track track) {
+    if (!is_glimpse(track)) {
+      track.number = ++tracks;
+      on_track(track);
+    }
+    replay.hold(std::move(track));
+  });
+
+  Progress progress("Watching " + video.path().filename().native(),
+                    std::llround(video.seconds() * video.frame_rate()));
+  Sampler sampler(video, options);
+  Followed followed;
+  parallel_flow([&] { return sampler.next(); },
+                [&](Sample& sample) { search(sample, detector, options); },
+                [&](Sample& sample) {
+                  const Frame& frame = sample.frame;
+                  for (auto& [held, shot] : sample.since_last) replay.hold(std::move(held), shot);
+                  tracker.advance(frame.image, frame.shown, std::move(sample.detections));
+                  if (sample.ends_tracks) tracker.end_all();
+                  replay.release_before(tracker.first_open_frame().value_or(frame.number + 1));
+                  followed = {frame.number + 1, frame.shown.end, frame.image.size()};
+                  progress.advance(std::ssize(sample.since_last));
+                });
+  followed.flaw = video.flaw();
+  return followed;
+}
+
+}  // namespace facespan

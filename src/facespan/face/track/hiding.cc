@@ -1,0 +1,73 @@
+#include "facespan/face/track/hiding.h"
+
+#include "facespan/media/drawing.h"
+
+namespace facespan {
+namespace {
+
+constexpr double kMoment = 0.3;  // In seconds.
+
+// The generous search costs eight usual ones, so it is made just often enough for moments to meet.
+constexpr double kSearchInterval = 0.25;
+
+void add_merged(std::vector<Box>& boxes, const Box& box) {
+  const auto near =
+      std::ranges::find_if(boxes, [&](const Box& other) { return overlap(box, other) > 0.4F; });
+  if (near == boxes.end()) {
+    boxes.push_back(box);
+  } else {
+    *near |= box;
+  }
+}
+
+}  // namespace
+
+std::vector<Box> boxes_to_hide(const Image& photo, const Detector& detector,
+                               std::span<const Box> kept) {
+  std::vector<Box> boxes = detector.find_generously(photo);
+  std::erase_if(boxes, [&](const Box& box) {
+    return std::ranges::any_of(kept, [&](const Box& face) {
+      return overlap(box, face) > 0.4F || (box & face).area() > 0.8F * box.area();
+    });
+  });
+  return boxes;
+}
+
+void HiddenCopy::add(const FollowedFrame& followed,
+                     const std::function<bool(const Track&)>& is_kept) {
+  const Frame& frame = followed.frame;
+  Held held{frame, followed.shot, followed.glimpses};
+  std::vector<Box> kept;
+  for (const Track* track : followed.tracks) {
+    (is_kept(*track) ? kept : held.boxes).push_back(track->face_in(frame.number).box);
+  }
+  if (frame.shown.start >= next_search_ || held_.back().shot != followed.shot) {
+    std::ranges::copy(boxes_to_hide(frame.image, detector_, kept), std::back_inserter(held.boxes));
+    next_search_ = frame.shown.start + kSearchInterval;
+  }
+  held_.push_back(std::move(held));
+  write_until(frame.shown.start - kMoment);
+  while (held_.front().frame.shown.start < frame.shown.start - 2 * kMoment) held_.pop_front();
+}
+
+void HiddenCopy::write_until(double time) {
+  for (Held& held : held_) {
+    const TimeSpan shown = held.frame.shown;
+    if (held.frame.image.empty() || shown.start > time) continue;
+    std::vector<Box> boxes;
+    for (const Held& other : held_) {
+      if (other.shot != held.shot || std::abs(other.frame.shown.start - shown.start) > kMoment) {
+        continue;
+      }
+      for (const Box& box : other.boxes) add_merged(boxes, box);
+    }
+    writer_.write(blurred(std::exchange(held.frame.image, {}), boxes), shown);
+  }
+}
+
+void HiddenCopy::finish() {
+  write_until(INFINITY);
+  writer_.finish();
+}
+
+}  // namespace facespan

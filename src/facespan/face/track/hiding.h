@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+
+#include "facespan/face/track/follow.h"
+#include "facespan/media/video_writer.h"
+
+namespace facespan {
+
+// Everything in the photo that might be a face, except the faces in `kept`.
+std::vector<Box> boxes_to_hide(const Image& photo, const Detector& detector,
+                               std::span<const Box> kept = {});
+
+// Writes a copy of a video with faces blurred. One bare frame would give a person away, so a place
+// is also blurred for a moment before and after a face is seen there.
+class HiddenCopy {
+ public:
+  // `detector` must outlive it.
+  HiddenCopy(const Path& path, const VideoReader& source, const Detector& detector)
+      : writer_(path, source), detector_(detector) {}
+
+  // Takes each frame, with its image, of a video in which every frame was searched.
+  void add(const FollowedFrame& followed, const std::function<bool(const Track&)>& is_kept);
+  void finish();
+
+ private:
+  struct Held {
+    Frame frame;  // Without its image once it is written.
+    int shot = 0;
+    std::vector<Box> boxes;
+  };
+
+  void write_until(double time);
+
+  VideoWriter writer_;
+  const Detector& detector_;
+  std::deque<Held> held_;
+  double next_search_ = 0;
+};
+
+}  // namespace facespan

@@ -1,0 +1,263 @@
+#include "facespan/gallery/ingest/enroll.h"
+
+#include <map>
+#include <set>
+
+#include "facespan/core/text.h"
+#include "facespan/gallery/ingest/backfill.h"
+#include "facespan/gallery/ingest/enroll_checks.h"
+#include "facespan/gallery/ingest/face_choice.h"
+#include "facespan/gallery/ingest/filing_plan.h"
+#include "facespan/gallery/labels/editing.h"
+#include "facespan/gallery/store/encoders.h"
+#include "facespan/gallery/store/faces.h"
+#include "facespan/media/photo_batch.h"
+#include "facespan/media/photo_files.h"
+
+namespace facespan {
+namespace {
+
+// A commit waits for the disk, so it takes several photos; a kill costs no more than these.
+constexpr std::size_t kPhotosPerCommit = 32;
+
+// The share of bystanders who may pass as agreeing with a photo of the person.
+constexpr double kAgreementRate = 0.01;
+
+struct PhotoToEnroll {
+  Content content;
+  std::vector<NewFace> faces;
+  CrowdedPhoto choices;
+
+  PhotoToEnroll(const Image& photo, const FaceAnalyser& analyser)
+      : faces(read_faces(photo, analyser)) {
+    content = Content::of(photo, faces);
+    if (faces.empty()) return;
+    std::vector<Face> found(faces.size());
+    std::vector<Vector> embeddings(faces.size());
+    std::ranges::transform(faces, found.begin(), &NewFace::face);
+    std::ranges::transform(faces, embeddings.begin(), &NewFace::embedding);
+    choices = {stacked(embeddings), main_face(found, photo.size())};
+  }
+};
+
+// Takes the photos of one person after another, and writes them to the gallery.
+class Clerk {
+ public:
+  Clerk(Gallery& gallery, const Encoder& encoder, const Calibration& calibration,
+        VersionIndex* versions, Enrollment& report)
+      : gallery_(gallery),
+        identity_(encoder.identity()),
+        calibration_(calibration),
+        versions_(versions),
+        agreement_(MatchRule::for_pairs(calibration, kAgreementRate)),
+        report_(report) {}
+
+  void queue(const Filing& filing) {
+    if (filing.state != Filing::State::kKnown) added_.push_back(filing.photo);
+    removed_.insert(removed_.end(), filing.outdates.begin(), filing.outdates.end());
+    for (const auto& [face, box] : filing.displaces) {
+      if (overlap(box, filing.photo.box) >= kSameFace) removed_.push_back(face);
+    }
+  }
+
+  void take(const Filing& filing, PhotoToEnroll read) {
+    if (!crowded_.empty() && crowded_.front().first.photo.person != filing.photo.person) {
+      settle_crowded();
+    }
+    if (read.faces.size() > 1) {
+      crowded_.emplace_back(filing, std::move(read));  // Until the person's others are in.
+    } else {
+      queue_with_face(filing, read, 0);
+      if (added_.size() >= kPhotosPerCommit) commit();
+    }
+  }
+
+  void finish() {
+    if (!crowded_.empty()) settle_crowded();
+    commit();
+  }
+
+ private:
+  void commit() {
+    report_.added += file_photos(gallery_, identity_, calibration_, versions_, added_, removed_);
+    added_.clear();
+    removed_.clear();
+  }
+
+  void queue_with_face(Filing filing, const PhotoToEnroll& read, Index face) {
+    filing.photo.content = read.content;
+    if (!read.faces.empty()) {
+      filing.photo.face = read.faces[face];
+      filing.photo.box = filing.photo.face->face.box;
+    }
+    queue(filing);
+  }
+
+  // All in one commit, so that a run that is killed and repeated makes the same choices.
+  void settle_crowded() {
+    commit();
+    std::vector<CrowdedPhoto> photos;
+    photos.reserve(crowded_.size());
+    for (const auto& [filing, read] : crowded_) {
+      photos.push_back(read.choices);
+    }
+    const Matrix sole_faces = sole_faces_of(gallery_, crowded_.front().first.photo.person);
+    const std::vector<FaceChoice> choices = choose_faces(photos, sole_faces, agreement_);
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      const auto& [filing, read] = crowded_[i];
+      const std::vector<NewFace>& faces = read.faces;
+      queue_with_face(filing, read, choices[i].face);
+      report_.choices.push_back({filing.given, static_cast<int>(faces.size()),
+                                 faces[choices[i].face].face.box, choices[i].by_agreement});
+    }
+    crowded_.clear();
+  }
+
+  Gallery& gallery_;
+  EncoderIdentity identity_;
+  const Calibration& calibration_;
+  VersionIndex* versions_;  // Null if no photo is to be read.
+  MatchRule agreement_;
+  Enrollment& report_;
+  std::vector<FiledPhoto> added_;
+  std::vector<FaceId> removed_;
+  std::vector<std::pair<Filing, PhotoToEnroll>> crowded_;
+};
+
+// Goes over all the photos, new or not, so that a second run still lists what needs attention.
+void review(const Gallery& gallery, std::span<const Filing> filings, const Calibration& calibration,
+            Enrollment& report) {
+  std::map<std::pair<std::string, std::string>, FaceId> ids;
+  std::set<std::pair<std::string, std::string>> filed;
+  for (const FiledPhoto& photo : filed_photos(gallery)) {
+    if (photo.stored_face == 0) ids[{"", photo.sha256}] = 0;
+    if (!photo.person.empty()) ids[{name_key(photo.person), photo.sha256}] = photo.stored_face;
+    if (!photo.filed_as.empty()) filed.emplace(photo.filed_as, photo.sha256);
+  }
+
+  std::map<FaceId, LabelledPhoto> enrolled;
+  for (const Filing& filing : filings) {
+    const LabelledPhoto given{filing.given.path, filing.photo.renamings.steps.empty()
+                                                     ? filing.given.label
+                                                     : filing.photo.person};
+    const auto id = ids.find({name_key(filing.photo.person), filing.photo.sha256});
+    if (id == ids.end()) {  // It has no face, could not be decoded, or was relabelled by a user.
+      if (filing.state != Filing::State::kNew &&
+          filed.contains({filing.photo.filed_as, filing.photo.sha256}))
+        ++report.already_enrolled;
+      if (ids.contains({"", filing.photo.sha256})) report.without_face.push_back(given);
+      continue;
+    }
+    if (filing.state != Filing::State::kNew) ++report.already_enrolled;
+    enrolled.emplace(id->second, given);
+  }
+  check_enrolled(gallery, enrolled, calibration, report);
+}
+
+// A photo with no face is only listed, unless it leaves its person out of the gallery.
+void skip_people_without_a_face(Enrollment& enrollment, const std::vector<Person>& people) {
+  std::set<std::string> enrolled;
+  for (const Person& person : people) enrolled.insert(fold_case(person.name));
+  for (const LabelledPhoto& photo : enrollment.without_face) {
+    if (enrolled.contains(fold_case(photo.label))) continue;
+    enrollment.skipped.push_back(
+        {photo.path, fmt::format("no face was found in any photo of {}", photo.label)});
+  }
+}
+
+}  // namespace
+
+std::string Enrollment::Alias::advice() const {
+  return fmt::format(
+      "{} and {} look like one person, who is unknown while they have two names. If they are one, "
+      "merge them",
+      name, other);
+}
+
+Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnalyser& analyser,
+                  const Calibration& calibration, bool replace_changed) {
+  gallery.check_encoder(analyser.encoder().identity());
+  for (const LabelledPhoto& photo : given.photos) check_name(photo.label);
+  Enrollment report{.skipped = given.skipped};
+  const std::vector<Filing> filings =
+      plan_filings(gallery, given.photos, replace_changed, report.skipped);
+
+  adopt_calibration(gallery, analyser.encoder().identity(), calibration);
+  std::set<Path> listed;
+  for (const Filing& filing : filings) listed.insert(filing.photo.file.path);
+  fill_in_from_photos(gallery, [&](const Path& path) { return listed.contains(path); });
+
+  std::optional<VersionIndex> versions;
+  if (std::ranges::count(filings, Filing::State::kNew, &Filing::state) > 0) {
+    // Only these folders are looked into, so that one photo does not cost a walk over all.
+    std::set<Path> folders;
+    for (const Path& path : listed) folders.insert(path.parent_path());
+    versions.emplace(gallery, calibration, [&](const Path& path) {
+      return folders.contains(path.parent_path()) && !listed.contains(path) && is_deleted(path);
+    });
+  }
+  Clerk clerk(gallery, analyser.encoder(), calibration, versions ? &*versions : nullptr, report);
+  std::vector<const Filing*> fresh;
+  std::vector<Path> paths;
+  for (const Filing& filing : filings) {
+    if (filing.state == Filing::State::kNew) {
+      fresh.push_back(&filing);
+      paths.push_back(filing.given.path);
+    } else if (filing.state != Filing::State::kCopy) {
+      clerk.queue(filing);
+    }
+  }
+  for_each_photo(
+      paths, "Enrolling", [&](Index, const Image& photo) { return PhotoToEnroll(photo, analyser); },
+      [&](Index i, PhotoToEnroll read) { clerk.take(*fresh[i], std::move(read)); },
+      [&](const Skipped& skipped) { report.skipped.push_back(skipped); });
+  clerk.finish();
+
+  review(gallery, filings, calibration, report);
+  skip_people_without_a_face(report, gallery.people());
+  return report;
+}
+
+LabelledPhotos photos_of(const std::string& name, std::span<const Path> inputs) {
+  const PhotoListing listing = list_photos(inputs);
+  if (listing.photos.empty())
+    throw InputError("there are no photos in {}", fmt::join(inputs, ", "));
+  LabelledPhotos listed{.skipped = listing.skipped};
+  for (const PhotoFile& photo : listing.photos)
+    listed.photos.push_back({photo.path, clean_name(name)});
+  return listed;
+}
+
+Enrollment enroll_images(Gallery& gallery, const std::string& name, std::span<const Image> images,
+                         const FaceAnalyser& analyser, const Calibration& calibration) {
+  const std::string person = clean_name(name);
+  check_name(person);
+  gallery.check_encoder(analyser.encoder().identity());
+
+  const auto agreement = MatchRule::for_pairs(calibration, kAgreementRate);
+  std::map<FaceId, LabelledPhoto> enrolled;
+  Enrollment report;
+  parallel_stream(
+      std::ssize(images), [&](Index i) { return PhotoToEnroll(images[i], analyser); },
+      [&](Index i, const PhotoToEnroll& read) {
+        const LabelledPhoto given{fmt::format("image {}", i), person};
+        if (read.faces.empty()) {
+          report.without_face.push_back(given);
+          return;
+        }
+        const FaceChoice choice =
+            choose_faces({&read.choices, 1}, sole_faces_of(gallery, person), agreement).front();
+        const NewFace& face = read.faces[choice.face];
+        const int count = read.content.face_count;
+        if (count > 1) report.choices.push_back({given, count, face.face.box, choice.by_agreement});
+        const auto [id, edit] =
+            add_named_face(gallery, analyser.encoder().identity(), read.content, face, person);
+        ++(edit.faces > 0 ? report.added : report.already_enrolled);
+        enrolled.emplace(id, given);
+      });
+  check_enrolled(gallery, enrolled, calibration, report);
+  skip_people_without_a_face(report, gallery.people());
+  return report;
+}
+
+}  // namespace facespan

@@ -1,0 +1,76 @@
+#include "facespan/gallery/ingest/folder_searches.h"
+
+#include "facespan/core/json_values.h"
+#include "facespan/face/network_options_json.h"
+#include "facespan/gallery/contents.h"
+#include "facespan/gallery/store/files.h"
+#include "facespan/gallery/store/transaction.h"
+#include "facespan/media/image_file.h"
+
+namespace facespan {
+
+std::string search_text(const NetworkOptions& options) {
+  Json fields = options.search;
+  if (options.detector.empty() && options.search == SearchOptions()) return "";
+  const bool is_model = std::filesystem::is_regular_file(options.detector);
+  fields["detector"] =
+      is_model ? std::filesystem::canonical(options.detector).native() : options.detector;
+  return json_text(fields);
+}
+
+NetworkOptions with_search(NetworkOptions options, const std::string& text) try {
+  const Json fields = text.empty() ? Json() : Json::parse(text);
+  options.search = text.empty() ? SearchOptions() : fields.get<SearchOptions>();
+  options.detector = text.empty() ? "" : fields.at("detector").get<std::string>();
+  return options;
+} catch (const Json::exception&) {
+  throw InputError("the options that a folder remembers are damaged; scan it with new ones");
+}
+
+FolderSearches::FolderSearches(const Gallery& gallery) : searches_(folder_searches(gallery)) {}
+
+const std::string& FolderSearches::of(const Path& file) const {
+  static const std::string defaults;
+  for (Path folder = file; !searches_.empty(); folder = folder.parent_path()) {
+    if (const auto found = searches_.find(folder); found != searches_.end()) return found->second;
+    if (!folder.has_relative_path()) break;
+  }
+  return defaults;
+}
+
+void FolderSearches::remember(Gallery& gallery, const Path& root, const std::string& search) {
+  transact(gallery, [&] {
+    drop_folders_at_or_below(gallery, root);
+    *this = FolderSearches(gallery);
+    if (of(root) == search) return;
+    add_folder(gallery, root, search);
+    searches_[root] = search;
+  });
+}
+
+void FolderSearches::follow_move(Gallery& gallery, const Path& root,
+                                 std::span<const PhotoFile> files) {
+  constexpr int kFilesToGoBy = 20;
+  const auto is_gone = [](const Path& path) {
+    std::error_code unreachable;
+    return !std::filesystem::exists(path, unreachable);
+  };
+  if (std::ranges::none_of(searches_ | std::views::keys, is_gone) ||
+      has_files_at_or_below(gallery, root)) {
+    return;
+  }
+  const auto is_below = [&](const PhotoFile& file) {
+    return stored_path(file.path).native().starts_with(root.native() + '/');
+  };
+  for (const PhotoFile& file :
+       files | std::views::filter(is_below) | std::views::take(kFilesToGoBy)) {
+    if (!std::filesystem::is_regular_file(file.path)) continue;
+    // Moving a file keeps its time.
+    const std::optional<Path> before = path_like(gallery, FileStamp::of(file.path));
+    if (!before || !is_gone(*before)) continue;
+    remember(gallery, root, std::string(of(*before)));
+    return;
+  }
+}
+
+}  // namespace facespan

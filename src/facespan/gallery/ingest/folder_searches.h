@@ -1,0 +1,36 @@
+#pragma once
+
+// How the files of each scanned folder are searched for faces.
+
+#include <map>
+
+#include "facespan/gallery/gallery.h"
+#include "facespan/media/photo_files.h"
+
+namespace facespan {
+
+// The detector and its limits as the gallery stores them: JSON, or nothing for the defaults.
+std::string search_text(const NetworkOptions& options);
+
+// `options` with the detector and limits of such a text.
+NetworkOptions with_search(NetworkOptions options, const std::string& text);
+
+class FolderSearches {
+ public:
+  explicit FolderSearches(const Gallery& gallery);
+
+  // That of the nearest folder above the file that has one.
+  const std::string& of(const Path& file) const;
+
+  // From now on, for all that is at or below `root`.
+  void remember(Gallery& gallery, const Path& root, const std::string& search);
+
+  // If `root` is new to the gallery, and its `files` come from a folder that is gone, it takes that
+  // one's search.
+  void follow_move(Gallery& gallery, const Path& root, std::span<const PhotoFile> files);
+
+ private:
+  std::map<Path, std::string> searches_;
+};
+
+}  // namespace facespan

@@ -1,0 +1,305 @@
+#include "facespan/gallery/ingest/scan.h"
+
+#include <unordered_set>
+#include <variant>
+
+#include "facespan/core/hash.h"
+#include "facespan/core/parallel.h"
+#include "facespan/core/progress.h"
+#include "facespan/face/track/follow.h"
+#include "facespan/gallery/ingest/backfill.h"
+#include "facespan/gallery/ingest/carry.h"
+#include "facespan/gallery/ingest/rescan.h"
+#include "facespan/gallery/store/encoders.h"
+#include "facespan/gallery/store/faces.h"
+#include "facespan/gallery/store/files.h"
+#include "facespan/gallery/store/media.h"
+#include "facespan/gallery/store/transaction.h"
+#include "facespan/media/photo_files.h"
+
+namespace facespan {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kFilesAtOnce = 512;  // Few enough that other processes soon get their turn.
+
+// As the gallery has the paths below it.
+Path root_of(const Path& input) {
+  const Path root =
+      fs::is_regular_file(input) ? stored_path(input) : fs::weakly_canonical(fs::absolute(input));
+  return root.has_filename() ? root : root.parent_path();
+}
+
+std::string file_hash(const Path& path) {
+  check_photo_file(path);
+  try {
+    return sha256_of_file(path);
+  } catch (const InputError& error) {
+    throw PhotoError(path, error.what());
+  }
+}
+
+}  // namespace
+
+ScannedFile read_for_scan(const FileStamp& file, const FaceAnalyser& analyser,
+                          const Calibration& calibration) {
+  ScannedFile scanned{file, file_hash(file.path)};
+  if (!is_video(file.path)) {
+    const Image photo = read_image(file.path);
+    scanned.faces = read_faces(photo, analyser);
+    scanned.content = Content::of(photo, scanned.faces);
+    return scanned;
+  }
+  VideoReader video(file.path);
+  const Followed followed = follow_faces(
+      video, analyser.detector(), {.recognition = Recognition(analyser.encoder(), calibration)},
+      [&](const Track& track) { scanned.faces.push_back(NewFace::of(track)); });
+
+  scanned.content = Content::of(file.path, scanned.sha256, followed, scanned.faces);
+  scanned.flaw = followed.flaw;
+  return scanned;
+}
+
+Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encoder,
+           Calibration calibration, const std::optional<std::string>& search, bool prune)
+    : gallery_(gallery),
+      encoder_(std::move(encoder)),
+      calibration_(std::move(calibration)),
+      searches_(gallery),
+      prune_(prune),
+      search_is_given_(search.has_value()) {
+  gallery.check_encoder(encoder_);
+  std::vector<Path> present;
+  for (const Path& input : inputs) {
+    const std::vector<Path> stored = paths_at_or_below(gallery, root_of(input));
+    if (stored.empty() || fs::exists(input)) present.push_back(input);
+    unlisted_.insert(stored.begin(), stored.end());
+  }
+  const PhotoListing listing = list_photos(present, Media::kPhotosAndVideos);
+  report_.skipped = listing.skipped;
+  for (const Path& input : inputs) {
+    if (search) {
+      searches_.remember(gallery, root_of(input), *search);
+    } else {
+      searches_.follow_move(gallery, root_of(input), listing.photos);
+    }
+  }
+
+  std::unordered_set<std::string> listed;
+  std::vector<FileStamp> files;
+  for (const PhotoFile& photo : listing.photos) {
+    try {
+      FileStamp file = FileStamp::of(photo.path);
+      unlisted_.erase(file.path);
+      if (listed.insert(file.path).second) files.push_back(std::move(file));
+    } catch (const PhotoError& error) {
+      skip({photo.path, error.cause()});
+    }
+    if (files.size() == kFilesAtOnce) sort_out(std::exchange(files, {}));
+  }
+  sort_out(files);
+  report_.files = std::ssize(listed);
+  adopt_calibration(gallery, encoder_, calibration_);
+  fill_in_from_photos(gallery, [&](const Path& path) { return listed.contains(path); });
+
+  if (pending_.empty()) return;
+  for (const FileStamp& file : pending_ | std::views::values | std::views::join)
+    listed.erase(file.path);
+  // One that is listed and not pending is as it was. Any other must be, if it is there at all.
+  versions_.emplace(gallery, calibration_, [&](const Path& path) {
+    return !listed.contains(path) && !is_unchanged(gallery, path);
+  });
+}
+
+// A file whose search was not recorded is searched again only if the user says how.
+SearchedFiles Scan::searched_as(const Path& file) const {
+  return {gallery_, searches_.of(file), !search_is_given_};
+}
+
+void Scan::sort_out(std::vector<FileStamp> files) {
+  std::vector<bool> may_be_known;
+  {
+    const Snapshot snapshot(gallery_);
+    report_.unchanged += std::erase_if(
+        files, [&](const FileStamp& file) { return searched_as(file.path).have(file); });
+    // Only a file of a size that the gallery has can be a known one, and worth hashing now.
+    for (const FileStamp& file : files)
+      may_be_known.push_back(searched_as(file.path).have_size(file.bytes));
+  }
+
+  std::vector<std::string> hashes(files.size());
+  parallel_for(std::ssize(files), [&](Index i) {
+    try {
+      if (may_be_known[i]) hashes[i] = file_hash(files[i].path);
+    } catch (const PhotoError&) {
+      return;  // It is pending then, and fails again where that is reported.
+    }
+  });
+  const auto put_off = [&](const FileStamp& file) {
+    pending_[searches_.of(file.path)].push_back(file);
+  };
+  if (std::ranges::all_of(hashes, &std::string::empty)) {
+    std::ranges::for_each(files, put_off);
+    return;
+  }
+  transact(gallery_, [&] {
+    std::vector<std::optional<MediaId>> known(files.size());
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      known[i] = searched_as(files[i].path).with_content(files[i].bytes, hashes[i]);
+    }
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      if (known[i]) {
+        ++report_.moved;
+        link(files[i], hashes[i], *known[i]);
+      } else {
+        put_off(files[i]);
+      }
+    }
+  });
+}
+
+void Scan::link(const FileStamp& file, const std::string& sha256, MediaId media) {
+  note_former_roots(media);
+  if (const auto before = link_file(gallery_, file, sha256, media)) replaced_[*before] = file.path;
+  record_search(gallery_, file.path, searches_.of(file.path));
+}
+
+// A photo that has come from a folder that is no more shows that the folder was moved.
+void Scan::note_former_roots(MediaId media) {
+  if (!prune_) return;
+  for (Path root : some_paths_of(gallery_, media)) {
+    std::error_code error;
+    if (fs::exists(root, error) || error) continue;
+    // Up to the first folder that still holds something.
+    while (root.has_relative_path() && (fs::is_empty(root.parent_path(), error) || error)) {
+      root = root.parent_path();
+    }
+    if (root.has_relative_path()) former_roots_.insert(root);
+  }
+}
+
+void Scan::take(ScannedFile scanned) {
+  if (!scanned.flaw.empty()) report_.incomplete.push_back({scanned.file.path, scanned.flaw});
+  taken_.push_back(std::move(scanned));
+  if (taken_.size() >= kFilesAtOnce ||
+      std::chrono::steady_clock::now() - last_commit_ > std::chrono::seconds(1)) {
+    commit();
+  }
+}
+
+void Scan::commit() {
+  if (taken_.empty()) return;
+  transact(gallery_, [&] {
+    use_encoder(gallery_, encoder_);
+    for (const ScannedFile& scanned : taken_) store(scanned);
+  });
+  taken_.clear();
+  last_commit_ = std::chrono::steady_clock::now();
+}
+
+void Scan::store(const ScannedFile& scanned) {
+  ++report_.read;
+  const Thumbnail& thumbnail = scanned.content.thumbnail;
+  const MediaId media = store_media(gallery_, scanned.content);
+  // It may have been searched so from a copy, or by another process.
+  const SearchedFiles searched = searched_as(scanned.file.path);
+  const bool is_searched = searched.hold(media);
+  std::optional<MediaId> before = gallery_.media_at(scanned.file.path);
+  if (before == media) before.reset();
+  const std::vector<EarlierVersion> versions =
+      versions_->versions_of(media, scanned.content, scanned.faces, before);
+  link(scanned.file, scanned.sha256, media);
+
+  for (const EarlierVersion& version : versions) {
+    carry_erasures(gallery_, version, media, thumbnail);
+    note_former_roots(version.media);
+  }
+  if (!is_searched) {
+    mark_scanned(gallery_, media);
+    // A copy in a folder that is searched otherwise keeps the faces that were found there.
+    const bool is_only_search = std::ranges::all_of(
+        gallery_.media(media).paths,
+        [&](const Path& path) { return searches_.of(path) == searched.search; });
+    report_.faces += store_found_faces(gallery_, media, scanned.faces, is_only_search);
+  }
+  for (const EarlierVersion& version : versions) {
+    carry_labels(gallery_, version, media, thumbnail, calibration_);
+    replaced_.try_emplace(version.media);
+  }
+}
+
+void Scan::drop_deleted_files() {
+  for (const Path& root : former_roots_) {
+    const std::vector<Path> stored = paths_at_or_below(gallery_, root);
+    unlisted_.insert(stored.begin(), stored.end());
+  }
+  std::vector<Path> deleted;
+  for (const Path& path : unlisted_) {
+    const std::optional<MediaId> media = gallery_.media_at(path);
+    std::error_code error;
+    if (!media || fs::symlink_status(path, error).type() != fs::file_type::not_found) continue;
+    const bool has_moved = fs::exists(gallery_.media(*media).paths.front(), error);
+    if (has_moved || prune_ || is_deleted(path)) {
+      deleted.push_back(path);
+      report_.removed += has_moved ? 0 : 1;
+    } else {
+      ++report_.out_of_reach;
+    }
+  }
+  // A scan that was killed may have left some.
+  for (const MediaId media : scanned_media_without_files(gallery_)) replaced_.try_emplace(media);
+  if (deleted.empty() && replaced_.empty()) return;
+  transact(gallery_, [&] {
+    for (const Path& path : deleted) {
+      if (const auto media = unlink_file(gallery_, path)) replaced_[*media] = path;
+    }
+    for (const Path& root : former_roots_)
+      searches_.remember(gallery_, root, std::string(searches_.of(root.parent_path())));
+    for (const MediaId media : replaced_ | std::views::keys) drop_if_abandoned(gallery_, media);
+  });
+}
+
+// A photo that was saved under a new name may have been scanned before the first was deleted.
+void Scan::attach_to_later_versions() {
+  std::vector<FaceId> homeless;
+  for (const auto& [media, path] : replaced_) {
+    if (!path.empty())
+      std::ranges::copy(homeless_faces_in(gallery_, media), std::back_inserter(homeless));
+  }
+  for (const auto& pair : VersionIndex::later_candidates(gallery_, homeless, calibration_)) {
+    const MediaId from = pair.first;
+    const MediaId to = pair.second;
+    try {
+      if (homeless_faces_in(gallery_, from).empty()) continue;
+      const auto later =
+          Thumbnail::of(read_image(current_file(gallery_, gallery_.media(to).paths)));
+      transact(gallery_, [&] {
+        const EarlierVersion version =
+            place_version(gallery_, from, to, later, boxes_in(gallery_, to));
+        if (!version.placement) return;
+        carry_erasures(gallery_, version, to, later);
+        carry_labels(gallery_, version, to, later, calibration_);
+        drop_if_abandoned(gallery_, from);
+      });
+    } catch (const PhotoError&) {
+      continue;  // It is out of reach, so the label is reported as lost.
+    }
+  }
+}
+
+ScanReport Scan::finish() {
+  commit();
+  drop_deleted_files();
+  attach_to_later_versions();
+  const Snapshot snapshot(gallery_);
+  for (const auto& [media, path] : replaced_) {
+    for (const StoredFace& face : gallery_.faces(homeless_faces_in(gallery_, media))) {
+      if (path.empty() || !face.label.name) continue;
+      report_.lost_labels.push_back({face.id, *face.label.name, path});
+    }
+  }
+  return report_;
+}
+
+}  // namespace facespan

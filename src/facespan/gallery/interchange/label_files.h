@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "facespan/face/describe/analyser.h"
+#include "facespan/face/match/calibration.h"
+#include "facespan/gallery/results.h"
+
+namespace facespan {
+
+// Labels out of a gallery and into it. docs/file-formats.md describes the files.
+
+// A row for each named face. Throws InputError if `file` exists and is not such a table.
+Exported export_csv(const Gallery& gallery, const Path& file);
+
+// A sidecar beside each photo with a named face. One that exists loses the names that the gallery
+// has withdrawn, and keeps all else that it holds.
+Exported export_xmp(const Gallery& gallery);
+
+// A folder for each person with their faces as "1.png", "2.png", ... Throws InputError if `folder`
+// holds anything, as faces of an earlier export would pass for these.
+Exported export_crops(const Gallery& gallery, const Path& folder);
+
+// Each input is a CSV, or a photo or folder whose sidecars are read. The names are given as one
+// edit. `analyser` is called only if a label lies where the gallery has no face. Without
+// `overwrite`, a face that has another name keeps it, and is reported.
+Imported import_labels(Gallery& gallery, std::span<const Path> inputs,
+                       const std::function<FaceAnalyser()>& analyser, bool overwrite);
+
+}  // namespace facespan

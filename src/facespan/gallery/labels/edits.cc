@@ -1,0 +1,148 @@
+#include "facespan/gallery/labels/edits.h"
+
+#include <set>
+
+#include "facespan/core/text.h"
+#include "facespan/gallery/labels/editing.h"
+#include "facespan/gallery/search/clustering.h"
+#include "facespan/gallery/store/clusters.h"
+#include "facespan/gallery/store/encoders.h"
+#include "facespan/gallery/store/labels.h"
+#include "facespan/gallery/store/transaction.h"
+
+namespace facespan {
+namespace {
+
+void refuse_name(Label& label, const std::string& name) {
+  if (label.name && name_key(*label.name) == name_key(name)) label.name.reset();
+  if (!label.refuses(name)) label.refused.push_back(name_key(name));
+}
+
+void give_state(Label& label, FaceState state) {
+  label.state = state;
+  if (state == FaceState::kNotAFace) label.name.reset();
+}
+
+Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
+                 const std::string& to) {
+  const std::string former = gallery.person(from).name;
+  const std::string key = name_key(former);
+  std::vector<FaceId> faces = gallery.faces_of(from);
+  std::ranges::copy(faces_refusing(gallery, from), std::back_inserter(faces));
+  const Edit edit = edit_labels(gallery, {kind, to}, faces, [&](FaceId, Label& label) {
+    if (label.name && name_key(*label.name) == key) {
+      give_name(label, to);
+      label.name = to;  // Also if only its letter case is new.
+    } else if (std::erase(label.refused, key) > 0 && !label.refuses(to) &&
+               name_key(label.name.value_or("")) != name_key(to)) {
+      label.refused.push_back(name_key(to));
+    }
+  });
+  if (edit.faces > 0) record_former_name(gallery, former);
+  return edit;
+}
+
+}  // namespace
+
+Edit name_faces(Gallery& gallery, std::span<const FaceId> faces, const std::string& name) {
+  return edit_labels(gallery, {"name", name}, faces,
+                     [&](FaceId, Label& label) { give_name(label, name); });
+}
+
+Edit name_cluster(Gallery& gallery, ClusterId cluster, const std::string& name) {
+  Edit edit;
+  transact(gallery, [&] {
+    edit = edit_labels(gallery, {"name", name}, faces_of_cluster(gallery, cluster),
+                       [&](FaceId, Label& label) {
+                         if (!label.refuses(name)) give_name(label, name);
+                       });
+  });
+  return edit;
+}
+
+Edit review(Gallery& gallery, const std::string& name, const Review& answers) {
+  const std::set<FaceId> yes(answers.yes.begin(), answers.yes.end());
+  const std::set<FaceId> no(answers.no.begin(), answers.no.end());
+  std::vector<FaceId> all = answers.not_faces;
+  all.insert(all.end(), yes.begin(), yes.end());
+  all.insert(all.end(), no.begin(), no.end());
+  return edit_labels(gallery, {"review", name}, all, [&](FaceId face, Label& label) {
+    if (yes.contains(face)) {
+      give_name(label, name);
+    } else if (no.contains(face)) {
+      refuse_name(label, name);
+    } else {
+      give_state(label, FaceState::kNotAFace);
+    }
+  });
+}
+
+Edit rename_person(Gallery& gallery, const std::string& name, const std::string& new_name) {
+  Edit edit;
+  transact(gallery, [&] {
+    const std::optional<std::string> holder = gallery.spelling_of(new_name);
+    if (holder && name_key(*holder) != name_key(name)) {
+      throw InputError("the gallery has a {} already; if they are one person, merge them", *holder);
+    }
+    edit = move_person(gallery, "rename", name, clean_name(new_name));
+    // The first face to take the name took the gallery's old spelling of it from the others.
+    respell(gallery, new_name);
+  });
+  return edit;
+}
+
+Edit merge_people(Gallery& gallery, const std::string& name, const std::string& into) {
+  Edit edit;
+  transact(gallery, [&] { edit = move_person(gallery, "merge", name, gallery.person(into).name); });
+  return edit;
+}
+
+Edit group_faces(Gallery& gallery, std::span<const FaceId> faces) {
+  Edit edit;
+  transact(gallery, [&] {
+    const ClusterId cluster = unused_cluster_number(gallery);
+    edit = edit_labels(gallery, {"group"}, faces, [&](FaceId, Label& label) {
+      if (label.name) refuse_name(label, std::string(*label.name));
+      label.cluster = cluster;
+      label.pinned = true;
+    });
+  });
+  return edit;
+}
+
+Edit set_state(Gallery& gallery, std::span<const FaceId> faces, FaceState state) {
+  const char* kind = std::array{"show", "hide", "remove"}[static_cast<int>(state)];
+  return edit_labels(gallery, {kind}, faces,
+                     [&](FaceId, Label& label) { give_state(label, state); });
+}
+
+std::optional<Edit> last_edit(const Gallery& gallery) {
+  const std::optional<StoredEdit> last = edit_to_undo(gallery);
+  return last ? std::optional(Edit{last->kind, last->name, last->faces}) : std::nullopt;
+}
+
+Edit undo(Gallery& gallery) {
+  Edit edit;
+  bool were_regrouped = false;
+  transact(gallery, [&] {
+    const std::optional<StoredEdit> last = edit_to_undo(gallery);
+    if (!last) throw InputError("there is nothing to undo, as {} has no edit left", gallery.path());
+    edit = {last->kind, last->name, last->faces};
+    std::set<std::string> names;
+    for (const auto& [id, face, label] : labels_before(gallery, last->id)) {
+      write_label(gallery, face, label);
+      were_regrouped |= label.cluster == kRegrouped;
+      if (label.name) names.insert(*label.name);
+    }
+    for (const std::string& name : names) respell(gallery, name);
+    drop_edits_from(gallery, last->id);
+  });
+  // Their old cluster would stand beside the one that the person's other faces are in now.
+  if (were_regrouped) {
+    if (const auto calibration = stored_calibration(gallery, *gallery.encoder()))
+      cluster(gallery, *calibration);
+  }
+  return edit;
+}
+
+}  // namespace facespan

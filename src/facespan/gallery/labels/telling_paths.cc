@@ -1,0 +1,91 @@
+#include "facespan/gallery/labels/telling_paths.h"
+
+#include "facespan/core/text.h"
+#include "facespan/gallery/store/files.h"
+#include "facespan/gallery/store/media.h"
+
+namespace facespan {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Its runs of letters and of digits, without case: "laura" and "2019" of "Laura2019".
+Words words_of(const std::string& text) {
+  enum Kind { kMark, kLetter, kDigit };
+  Words words;
+  Kind before = kMark;
+  for (const unsigned char byte : fold_case(text)) {
+    const Kind kind = std::isdigit(byte)                  ? kDigit
+                      : byte >= 128 || std::isalpha(byte) ? kLetter
+                                                          : kMark;
+    if (kind != kMark && kind != before) words.emplace_back();
+    if (kind != kMark) words.back() += static_cast<char>(byte);
+    before = kind;
+  }
+  return words;
+}
+
+std::string run_together(std::span<const std::string> words) {
+  return fmt::to_string(fmt::join(words, ""));
+}
+
+// Whether the whole name stands in the path as words, apart or run together.
+bool spells_out(const Words& path, const Words& name) {
+  return !name.empty() && (!std::ranges::search(path, name).empty() ||
+                           std::ranges::count(path, run_together(name)) > 0);
+}
+
+// Whether any part of it does, even within a word. Of the person's own photo, that is enough.
+bool hints_at(const Words& path, const Words& name) {
+  const std::string letters = run_together(path);
+  return std::ranges::any_of(name, [&](const std::string& part) {
+    return part.size() >= 3 && !std::isdigit(static_cast<unsigned char>(part[0])) &&
+           letters.find(part) != std::string::npos;
+  });
+}
+
+// The length of the folder that holds the whole collection.
+std::size_t common_root(const Gallery& gallery) {
+  const auto [first, last] = first_and_last_paths(gallery);
+  const auto shared = std::ranges::mismatch(first, last).in1 - first.begin();
+  return shared == 0 ? 0 : first.rfind('/', shared - 1);
+}
+
+}  // namespace
+
+std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::string>& names,
+                                     const std::set<MediaId>& theirs) {
+  std::vector<Words> spellings(names.size());
+  std::ranges::transform(names, spellings.begin(), words_of);
+  const auto tells = [&](const std::string& path, bool is_theirs) {
+    const Words words = words_of(path);
+    return std::ranges::any_of(spellings, [&](const Words& name) {
+      return spells_out(words, name) || (is_theirs && hints_at(words, name));
+    });
+  };
+  // If it also holds other people, the folder of the whole collection (its owner's home, say) tells
+  // nothing of a photo.
+  const std::size_t root = gallery.encoder() ? common_root(gallery) : 0;
+
+  std::vector<Path> kept;
+  std::vector<StoredFile> dropped;
+  for_each_file(gallery, [&](const StoredFile& file) {
+    if (!tells(file.stamp.path.native().substr(root), theirs.contains(file.media))) return;
+    if (gallery.faces_in(file.media).empty()) {
+      dropped.push_back(file);
+    } else {
+      kept.push_back(file.stamp.path);
+    }
+  });
+  for (const StoredFile& file : dropped) {
+    unlink_file(gallery, file.stamp.path);
+    drop_if_abandoned(gallery, file.media);
+  }
+  for (const Path& folder : folder_searches(gallery) | std::views::keys) {
+    if (tells(folder, false) && !has_files_at_or_below(gallery, folder))
+      drop_folders_at_or_below(gallery, folder);
+  }
+  return kept;
+}
+
+}  // namespace facespan

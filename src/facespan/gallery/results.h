@@ -1,0 +1,127 @@
+#pragma once
+
+// What changing and searching a gallery reports.
+
+#include "facespan/data/labelled_photo.h"
+#include "facespan/gallery/gallery.h"
+
+namespace facespan {
+
+struct Enrollment {
+  // A photo with several faces, and the one that was taken.
+  struct Choice {
+    LabelledPhoto photo;
+    int face_count = 0;
+    Box box;
+    bool by_agreement = false;  // With the person's other photos; if not, it is the main face.
+  };
+
+  // A photo that looks filed under the wrong person. It is enrolled all the same.
+  struct Doubt {
+    LabelledPhoto photo;
+    std::optional<std::string> looks_like;
+  };
+
+  // It is enrolled, but plays no part in naming.
+  struct PoorPhoto {
+    LabelledPhoto photo;
+    Face face;
+  };
+
+  // Two names that look like one person's. Until they are merged, that person is unknown.
+  struct Alias {
+    std::string name;
+    std::string other;
+
+    std::string advice() const;
+  };
+
+  Index added = 0;
+  Index already_enrolled = 0;
+  std::vector<LabelledPhoto> without_face;
+  std::vector<Choice> choices;
+  std::vector<Doubt> doubts;
+  std::vector<PoorPhoto> too_poor;
+  std::vector<Alias> aliases;
+  std::vector<Skipped> skipped;
+};
+
+// A named face whose photo is gone. It stays, and gets its photo back if that turns up.
+struct LostLabel {
+  FaceId face = 0;
+  std::string name;
+  Path path;  // Where the photo was.
+};
+
+struct ScanReport {
+  Index files = 0;  // The photos and videos that were listed.
+  Index unchanged = 0;
+  Index moved = 0;  // Known by their content: moved, renamed, copied or touched.
+  Index read = 0;
+  Index faces = 0;         // Added.
+  Index removed = 0;       // Deleted since an earlier scan.
+  Index out_of_reach = 0;  // Of missing or empty folders; kept.
+  std::vector<LostLabel> lost_labels;
+  std::vector<Skipped> skipped;
+  std::vector<Skipped> incomplete;  // Videos of which a part was read.
+};
+
+struct Reembedding {
+  Index embedded = 0;
+  Index missing = 0;  // Faces that are left without an embedding.
+  bool in_use = false;
+  std::string encoder;  // Its name.
+  std::vector<Skipped> skipped;
+};
+
+struct Hit {
+  StoredFace face;
+  float similarity = 0;
+  float threshold = 0;  // What this face needs. One that bears the name is listed in any case.
+};
+
+struct Found {
+  std::vector<Hit> hits;  // Best first. Of the faces in one photo, only the best.
+  double false_match_rate = 0;
+  std::int64_t searched = 0;
+  std::vector<Skipped> not_copied;
+};
+
+struct Cluster {
+  ClusterId id = 0;
+  std::int64_t faces = 0;
+  FaceId clearest = 0;
+};
+
+// What forgetting erases.
+struct Erasure {
+  std::optional<Person> person;  // With every face that bears their name.
+
+  // Faces without a name: those that are surely the person's, and those that a user has confirmed.
+  std::vector<FaceId> unnamed;
+
+  // The other unnamed faces that may be theirs, the likeliest first. They are left unless
+  // confirmed.
+  std::vector<Hit> look_alikes;
+};
+
+// What is left of a person for the user to see to.
+struct Remains {
+  std::vector<Path> paths;  // That spell out their name, but whose photos hold someone else.
+  std::string trouble;      // Why traces may be left in the cache or the file; empty if none are.
+};
+
+struct Exported {
+  Index faces = 0;
+  Index files = 0;
+  std::vector<Skipped> skipped;
+};
+
+struct Imported {
+  Index named = 0;
+  Index already_named = 0;
+  Index drawn = 0;  // Faces that the gallery did not have.
+  std::vector<Skipped> skipped;
+};
+
+}  // namespace facespan

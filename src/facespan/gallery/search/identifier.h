@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "facespan/face/track/track.h"
+#include "facespan/gallery/search/enrolled_people.h"
+
+namespace facespan {
+
+// Names faces as one of a gallery's people. Immutable, so threads may share one.
+class Identifier {
+ public:
+  // `rate` is the chance that a stranger's face gets any name, and `top` how many of the nearest
+  // people to list for each face. There must be some people.
+  Identifier(EnrolledPeople people, const Calibration& calibration, double rate = kUsualNamingRate,
+             int top = 0);
+
+  // One for each of a photo's faces.
+  [[nodiscard]] std::vector<Identity> identify(const PhotoFaces& found) const;
+
+ private:
+  Identity::Reason reason_for(const Face& face, const Match& match) const;
+
+  std::vector<std::string> names_;
+  Matcher matcher_;
+  int top_;
+};
+
+// Names the appearances of one video as they end, so that no two in one frame share a name.
+class AppearanceNamer {
+ public:
+  // `identifier` must outlive it.
+  explicit AppearanceNamer(const Identifier& identifier) : identifier_(identifier) {}
+
+  Identity name(const Track& track);  // By all its clear key frames.
+
+ private:
+  const Identifier& identifier_;
+  std::map<std::string, std::map<Index, Index>> frames_;  // Of each name: from last frame to first.
+};
+
+}  // namespace facespan

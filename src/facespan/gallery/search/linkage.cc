@@ -1,0 +1,151 @@
+#include "facespan/gallery/search/linkage.h"
+
+#include <numeric>
+#include <queue>
+#include <unordered_set>
+
+#include "facespan/face/describe/quality.h"
+#include "facespan/gallery/search/neighbours.h"
+
+namespace facespan {
+namespace {
+
+constexpr int kNeighbours = 10;
+
+// The mean similarity between two groups is the dot product of their mean embeddings, so a mean is
+// all that a group needs. It is kept in the row of the group's root.
+class Groups {
+ public:
+  Groups(Matrix embeddings, std::span<const LinkageFace> faces, const MatchRule& rule)
+      : means_(std::move(embeddings)),
+        faces_(faces),
+        rule_(rule),
+        parents_(faces.size()),
+        sizes_(faces.size(), 1) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  int root(int face) {
+    while (parents_[face] != face) face = parents_[face] = parents_[parents_[face]];
+    return face;
+  }
+
+  // From each of the groups `asking` to its nearest among `among`.
+  std::vector<Link> links(const std::vector<int>& among, const std::vector<int>& asking) const {
+    return nearest_links(means_, among, asking, kNeighbours, rule_.least_threshold());
+  }
+
+  float similarity(int first, int second) const {
+    return means_.row(first).dot(means_.row(second));
+  }
+
+  bool match(int first, int second) const {
+    return rule_.matches(means_.row(first), means_.row(second));
+  }
+
+  // A collage or a mirror can show one person twice, so a few shared photos are let pass.
+  bool seen_together(int larger, int smaller) {
+    const Photos& many = photos_of(larger);
+    const Photos& few = photos_of(smaller);
+    const auto shared =
+        std::ranges::count_if(few, [&](auto photo) { return many.contains(photo); });
+    return 4 * shared > std::ssize(few);
+  }
+
+  void join(int larger, int smaller) {
+    const float share = 1.0F * sizes_[smaller] / (sizes_[larger] + sizes_[smaller]);
+    means_.row(larger) += share * (means_.row(smaller) - means_.row(larger));
+    sizes_[larger] += sizes_[smaller];
+    attach(larger, smaller);
+  }
+
+  // Without letting it move the group's mean.
+  void attach(int group, int other) {
+    photos_of(group).merge(photos_of(other));
+    photos_.erase(other);
+    parents_[other] = group;
+  }
+
+  int size(int group) const { return sizes_[group]; }
+
+ private:
+  using Photos = std::unordered_set<std::int64_t>;
+
+  Photos& photos_of(int group) {
+    return photos_.try_emplace(group, Photos{faces_[group].photo}).first->second;
+  }
+
+  Matrix means_;
+  std::span<const LinkageFace> faces_;
+  const MatchRule& rule_;
+  std::vector<int> parents_;
+  std::vector<int> sizes_;
+  std::unordered_map<int, Photos> photos_;
+};
+
+// Joins along the links, the most alike first. Returns the groups that grew.
+std::vector<int> join_along(Groups& groups, std::vector<Link> links) {
+  constexpr float kSlack = 1e-4F;
+  std::priority_queue queue(std::less<>(), std::move(links));
+  std::vector<int> grown;
+  while (!queue.empty()) {
+    const Link link = queue.top();
+    queue.pop();
+    int larger = groups.root(link.first);
+    int smaller = groups.root(link.second);
+    if (larger == smaller) continue;
+    if (groups.size(larger) < groups.size(smaller)) std::swap(larger, smaller);
+    const float now = groups.similarity(larger, smaller);
+    if (now < link.similarity - kSlack) {
+      queue.push(
+          {now, larger, smaller});  // The groups have changed, so it must wait its turn again.
+    } else if (groups.match(larger, smaller) && !groups.seen_together(larger, smaller)) {
+      groups.join(larger, smaller);
+      grown.push_back(larger);
+    }
+  }
+  std::erase_if(grown, [&](int group) { return groups.root(group) != group; });
+  std::ranges::sort(grown);
+  grown.erase(std::ranges::unique(grown).begin(), grown.end());
+  return grown;
+}
+
+}  // namespace
+
+std::vector<int> link_faces(Matrix embeddings, std::span<const LinkageFace> faces,
+                            const MatchRule& rule) {
+  const int count = static_cast<int>(faces.size());
+  Groups groups(std::move(embeddings), faces, rule);
+  std::vector<int> clear;
+  std::vector<int> unclear;
+  for (int face = 0; face < count; ++face) {
+    const float quality = faces[face].quality;
+    if (quality >= kLeastQuality) (quality >= kClearEnough ? clear : unclear).push_back(face);
+  }
+
+  // A burst of photos fills each other's lists of neighbours, so the groups that grew ask again.
+  for (std::vector<int> asking = clear; !asking.empty();) {
+    asking = join_along(groups, groups.links(clear, asking));
+    std::erase_if(clear, [&](int group) { return groups.root(group) != group; });
+  }
+
+  std::vector<Link> offers = groups.links(clear, unclear);
+  std::ranges::sort(offers, std::greater());
+  for (const auto& [similarity, face, group] : offers) {
+    if (groups.root(face) == face && groups.match(group, face) &&
+        !groups.seen_together(group, face)) {
+      groups.attach(group, face);
+    }
+  }
+
+  std::vector<int> firsts(count, -1);
+  std::vector<int> result(count);
+  for (int face = 0; face < count; ++face) {
+    int& first = firsts[groups.root(face)];
+    if (first < 0) first = face;
+    result[face] = first;
+  }
+  return result;
+}
+
+}  // namespace facespan

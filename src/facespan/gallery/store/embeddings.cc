@@ -1,0 +1,106 @@
+#include "facespan/gallery/store/embeddings.h"
+
+#include "facespan/face/describe/quality.h"
+#include "facespan/gallery/store/database.h"
+
+namespace facespan {
+namespace {
+
+const std::string kEmbeddedFaces = " FROM faces JOIN " + kEmbeddings + " ON face = id WHERE ";
+
+// From the first column. A `length` of zero becomes its own.
+Eigen::Map<const Vector> embedding_in(const Sql& row, const Gallery& gallery, Index& length) {
+  const auto embedding = row.floats(0);
+  if (length == 0) length = embedding.size();
+  if (length == embedding.size()) return embedding;
+  throw InputError("the gallery {} is damaged: its embeddings differ in length", gallery.path());
+}
+
+}  // namespace
+
+Matrix embeddings_of(const Gallery& gallery, std::span<const FaceId> faces) {
+  const Snapshot snapshot(gallery);
+  const std::string text = "SELECT vector FROM " + kEmbeddings + " WHERE face = ?";
+  Matrix embeddings(faces.size(), 0);
+  Index length = 0;
+  for (Index row = 0; row < embeddings.rows(); ++row) {
+    Sql query(gallery, text, faces[row]);
+    if (!query.step()) continue;
+    const auto embedding = embedding_in(query, gallery, length);
+    if (embeddings.cols() == 0) embeddings.setZero(embeddings.rows(), length);
+    embeddings.row(row) = embedding;
+  }
+  return embeddings;
+}
+
+std::vector<FaceId> usable_faces_of(const Gallery& gallery, const std::string& name) {
+  return Sql(gallery, "SELECT id FROM faces WHERE name_key = ? AND quality >= ?", name_key(name),
+             kLeastQuality)
+      .all();
+}
+
+bool can_be_compared(const Gallery& gallery, const std::string& name) {
+  return Sql(gallery, "SELECT 1" + kEmbeddedFaces + "name_key = ? AND quality >= ?", name_key(name),
+             kLeastQuality)
+      .step();
+}
+
+void for_each_embedding(const Gallery& gallery, Index length,
+                        const std::function<void(FaceId, VectorView)>& take) {
+  for (Sql query(gallery, "SELECT vector, face FROM " + kEmbeddings); query.step();) {
+    take(query.integer(1), embedding_in(query, gallery, length));
+  }
+}
+
+void for_each_embedding_in_photos(const Gallery& gallery, Index length,
+                                  const std::function<void(MediaId, VectorView)>& take) {
+  for (Sql query(gallery,
+                 "SELECT vector, media" + kEmbeddedFaces +
+                     "time IS NULL AND EXISTS (SELECT 1 FROM files WHERE media = faces.media)");
+       query.step();) {
+    take(query.integer(1), embedding_in(query, gallery, length));
+  }
+}
+
+void for_each_unnamed_embedding(const Gallery& gallery, Index length,
+                                const std::function<void(const Label&, VectorView)>& take) {
+  for (Sql query(gallery,
+                 "SELECT vector, " + kLabelColumns + kEmbeddedFaces +
+                     "name_key IS NULL AND state = 0 AND quality >= ?",
+                 kLeastQuality);
+       query.step();) {
+    take(label_in(query, 1), embedding_in(query, gallery, length));
+  }
+}
+
+void for_each_named_embedding(
+    const Gallery& gallery,
+    const std::function<void(const std::string& key, const std::string& name, VectorView)>& take) {
+  Index length = 0;
+  for (Sql query(gallery,
+                 "SELECT vector, name_key, name" + kEmbeddedFaces +
+                     "name_key IS NOT NULL AND quality >= ? ORDER BY name_key",
+                 kLeastQuality);
+       query.step();) {
+    take(query.text(1), query.text(2), embedding_in(query, gallery, length));
+  }
+}
+
+void for_each_companion(
+    const Gallery& gallery,
+    const std::function<void(const std::string& own, const std::optional<std::string>& other,
+                             FaceId other_face)>& take) {
+  // A face that was enrolled under two names has two rows in one place.
+  constexpr const char* kFacesSeenAtOnce = R"(
+    SELECT own.name_key, other.name_key, other.id
+    FROM faces AS own JOIN faces AS other USING (media)
+    WHERE own.name_key IS NOT NULL AND other.name_key IS NOT own.name_key
+      AND (other.name_key IS NOT NULL OR (other.state != ? AND other.quality >= ?))
+      AND (own.time IS NULL OR (own.start < other.end AND other.start < own.end))
+      AND abs(own.x - other.x) + abs(own.y - other.y) > own.width / 2)";
+  for (Sql query(gallery, kFacesSeenAtOnce, FaceState::kNotAFace, kLeastQuality); query.step();) {
+    take(query.text(0), query.optional_text(1), query.integer(2));
+  }
+}
+
+}  // namespace facespan

@@ -1,0 +1,45 @@
+#pragma once
+
+// The faces' embeddings by the encoder in use.
+
+#include <functional>
+
+#include "facespan/gallery/gallery.h"
+
+namespace facespan {
+
+// A row for each face. That of a face with no embedding is zero.
+Matrix embeddings_of(const Gallery& gallery, std::span<const FaceId> faces);
+
+// Those of the person's faces that are not too poor to compare.
+std::vector<FaceId> usable_faces_of(const Gallery& gallery, const std::string& name);
+
+// Whether one of those has an embedding.
+bool can_be_compared(const Gallery& gallery, const std::string& name);
+
+// These read embeddings as a stream, and so take little memory however many there are. They throw
+// InputError for one whose length is not `length`, or else not that of the first.
+
+void for_each_embedding(const Gallery& gallery, Index length,
+                        const std::function<void(FaceId, VectorView)>& take);
+
+// In the photos that have a file.
+void for_each_embedding_in_photos(const Gallery& gallery, Index length,
+                                  const std::function<void(MediaId, VectorView)>& take);
+
+// Of the faces that are neither hidden nor too poor.
+void for_each_unnamed_embedding(const Gallery& gallery, Index length,
+                                const std::function<void(const Label&, VectorView)>& take);
+
+// Of those that are not too poor, in the order of the keys of their names.
+void for_each_named_embedding(
+    const Gallery& gallery,
+    const std::function<void(const std::string& key, const std::string& name, VectorView)>& take);
+
+// Each named face with each other face that is seen at once, by the keys of their names.
+void for_each_companion(
+    const Gallery& gallery,
+    const std::function<void(const std::string& own, const std::optional<std::string>& other,
+                             FaceId other_face)>& take);
+
+}  // namespace facespan

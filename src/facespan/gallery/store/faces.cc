@@ -1,0 +1,178 @@
+#include "facespan/gallery/store/faces.h"
+
+#include "facespan/gallery/store/database.h"
+
+namespace facespan {
+namespace {
+
+std::vector<Place> places_in(const Gallery& gallery, const std::string& table, MediaId media) {
+  return Sql(gallery,
+             "SELECT x, y, width, height, start, end, filed_as FROM " + table + " WHERE media = ?",
+             media)
+      .rows([](const Sql& row) { return Place{row.box(0), row.span(4), row.optional_text(6)}; });
+}
+
+std::optional<double> start_of(const std::optional<TimeSpan>& span) {
+  return span ? std::optional(span->start) : std::nullopt;
+}
+
+std::optional<double> end_of(const std::optional<TimeSpan>& span) {
+  return span ? std::optional(span->end) : std::nullopt;
+}
+
+}  // namespace
+
+FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face) {
+  const auto& [box, confidence, landmarks, quality] = face.face;
+  const FaceId id =
+      *Sql(gallery,
+           "INSERT INTO faces (media, x, y, width, height, confidence, landmarks, quality, "
+           "sharpness, time, start, end) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+           media, box.x, box.y, box.width, box.height, confidence, as_blob(landmarks),
+           quality.score, quality.sharpness, face.span ? std::optional(face.time) : std::nullopt,
+           start_of(face.span), end_of(face.span))
+           .first();
+  Sql(gallery, "INSERT INTO embeddings SELECT ?, id, ? FROM encoders WHERE in_use", id,
+      as_blob(face.embedding))
+      .run();
+  Sql(gallery, "INSERT INTO pictures VALUES (?, ?)", id, as_blob(face.picture)).run();
+  return id;
+}
+
+std::vector<StoredFace> Gallery::faces(std::span<const FaceId> ids) const {
+  const Snapshot snapshot(*this);
+  const std::string query =
+      "SELECT media, x, y, width, height, confidence, landmarks, quality, sharpness, time, start, "
+      "end, " +
+      kLabelColumns + " FROM faces WHERE id = ?";
+  std::vector<StoredFace> found;
+  for (const FaceId id : ids) {
+    Sql row(*this, query, id);
+    if (!row.step()) throw InputError("the gallery has no face {}", id);
+    StoredFace face{.id = id,
+                    .media = row.integer(0),
+                    .paths = media(row.integer(0)).paths,
+                    .face = {row.box(1), row.real(5), {}, {row.real(7)}},
+                    .span = row.span(10),
+                    .time = row.number(9),
+                    .label = label_in(row, 12)};
+    if (!row.is_null(8)) face.face.quality.sharpness = row.real(8);
+    const auto points = row.floats(6);
+    for (Index i = 0; i < std::min<Index>(points.size() / 2, 5); ++i) {
+      face.face.landmarks[i] = {points(2 * i), points(2 * i + 1)};
+    }
+    found.push_back(std::move(face));
+  }
+  return found;
+}
+
+std::int64_t count_faces(const Gallery& gallery) {
+  return *Sql(gallery, "SELECT count(*) FROM faces").first();
+}
+
+std::int64_t count_unnamed_faces(const Gallery& gallery) {
+  return *Sql(gallery, "SELECT count(*) FROM faces WHERE name_key IS NULL").first();
+}
+
+std::vector<FaceId> all_faces_in(const Gallery& gallery, MediaId media) {
+  return Sql(gallery, "SELECT id FROM faces WHERE media = ?", media).all();
+}
+
+std::vector<StoredFace> faces_at(const Gallery& gallery, MediaId media, const Box& box) {
+  std::multimap<float, FaceId, std::greater<>> near;
+  for (Sql query(gallery, "SELECT id, x, y, width, height FROM faces WHERE media = ?", media);
+       query.step();) {
+    const float shared = overlap(query.box(1), box);
+    if (shared >= kSameFace) near.emplace(shared, query.integer(0));
+  }
+  const auto ids = near | std::views::values;
+  return gallery.faces(std::vector(ids.begin(), ids.end()));
+}
+
+std::vector<FaceId> touched_faces_in(const Gallery& gallery, MediaId media) {
+  return Sql(gallery, "SELECT id FROM faces WHERE media = ? AND " + kTouched, media).all();
+}
+
+std::vector<FaceId> homeless_faces_in(const Gallery& gallery, MediaId media) {
+  return Sql(gallery,
+             "SELECT id FROM faces WHERE media = ?1 AND NOT EXISTS (SELECT 1 FROM files WHERE "
+             "media = ?1)",
+             media)
+      .all();
+}
+
+bool has_named_face(const Gallery& gallery, MediaId media) {
+  return Sql(gallery, "SELECT 1 FROM faces WHERE media = ? AND name IS NOT NULL", media).step();
+}
+
+void drop_if_untouched(Gallery& gallery, FaceId face) {
+  Sql(gallery, "DELETE FROM faces WHERE id = ? AND NOT " + kTouched, face).run();
+}
+
+void record_successor(Gallery& gallery, FaceId face, FaceId heir) {
+  Sql(gallery, "UPDATE faces SET successor = ? WHERE id = ?", heir, face).run();
+}
+
+std::map<MediaId, TouchedFaces> touched_faces(const Gallery& gallery) {
+  std::map<MediaId, TouchedFaces> photos;
+  for (Sql query(gallery,
+                 "SELECT media, id, confidence = 1, path FROM faces LEFT JOIN files USING (media) "
+                 "WHERE successor IS NULL AND " +
+                     kTouched);
+       query.step();) {
+    TouchedFaces& photo = photos[query.integer(0)];
+    if (std::ranges::count(photo.faces, query.integer(1)) == 0)
+      photo.faces.push_back(query.integer(1));
+    photo.has_drawn_face |= query.integer(2) != 0;
+    if (!query.is_null(3) && photo.faces.size() == 1) photo.paths.emplace_back(query.text(3));
+  }
+  return photos;
+}
+
+bool Place::holds(const Box& other, const std::optional<double>& time) const {
+  const bool at_once = !span || !time || (span->start <= *time && *time < span->end);
+  return at_once && overlap(box, other) >= kSameFace;
+}
+
+std::vector<Place> face_places(const Gallery& gallery, MediaId media) {
+  return places_in(gallery, "faces", media);
+}
+
+std::vector<Place> erased_places(const Gallery& gallery, MediaId media) {
+  return places_in(gallery, "erased", media);
+}
+
+void add_erased_place(Gallery& gallery, MediaId media, const Place& place) {
+  const auto& [box, span, filed_as] = place;
+  Sql(gallery, "INSERT INTO erased VALUES (?, ?, ?, ?, ?, ?, ?, ?)", media, box.x, box.y, box.width,
+      box.height, start_of(span), end_of(span), filed_as)
+      .run();
+}
+
+void lift_erasure(Gallery& gallery, MediaId media, const Box& box) {
+  const auto erased =
+      Sql(gallery, "SELECT rowid, x, y, width, height FROM erased WHERE media = ?", media)
+          .rows([](const Sql& row) { return std::pair(row.integer(0), row.box(1)); });
+  for (const auto& [row, place] : erased) {
+    if (overlap(place, box) >= kSameFace)
+      Sql(gallery, "DELETE FROM erased WHERE rowid = ?", row).run();
+  }
+}
+
+std::optional<MediaId> erase_face(Gallery& gallery, FaceId face, const std::string& key) {
+  const std::string theirs = " FROM faces WHERE id = ? AND coalesce(name_key = ?, 1)";
+  Sql(gallery,
+      "INSERT INTO erased SELECT media, x, y, width, height, start, end, filed_as" + theirs, face,
+      key)
+      .run();
+  return Sql(gallery, "DELETE" + theirs + " RETURNING media", face, key).first();
+}
+
+std::vector<ErasedBox> erased_after(const Gallery& gallery, std::int64_t number) {
+  return Sql(gallery,
+             "SELECT rowid, media, x, y, width, height FROM erased WHERE rowid > ? ORDER BY 1",
+             number)
+      .rows([](const Sql& row) { return ErasedBox{row.integer(0), row.integer(1), row.box(2)}; });
+}
+
+}  // namespace facespan

@@ -1,0 +1,67 @@
+#pragma once
+
+// The faces of photos and videos, and the places of those that were forgotten.
+
+#include <map>
+
+#include "facespan/gallery/contents.h"
+
+namespace facespan {
+
+// Two boxes in one photo that overlap so much are one face, whichever detector or user drew them.
+constexpr float kSameFace = 0.3F;
+
+FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face);
+std::int64_t count_faces(const Gallery& gallery);
+std::int64_t count_unnamed_faces(const Gallery& gallery);
+
+// Of a photo or video, whatever their state: all; those at `box`, the nearest first; those that a
+// user has labelled or enrolled; and all if no file holds it.
+std::vector<FaceId> all_faces_in(const Gallery& gallery, MediaId media);
+std::vector<StoredFace> faces_at(const Gallery& gallery, MediaId media, const Box& box);
+std::vector<FaceId> touched_faces_in(const Gallery& gallery, MediaId media);
+std::vector<FaceId> homeless_faces_in(const Gallery& gallery, MediaId media);
+
+bool has_named_face(const Gallery& gallery, MediaId media);
+
+// Unless a user has labelled or enrolled it.
+void drop_if_untouched(Gallery& gallery, FaceId face);
+
+// The face has become `heir` in a later version of its photo.
+void record_successor(Gallery& gallery, FaceId face, FaceId heir);
+
+// The faces of a photo or video that a user has touched, and that have no successor.
+struct TouchedFaces {
+  std::vector<FaceId> faces;
+  std::vector<Path> paths;
+  bool has_drawn_face = false;
+};
+std::map<MediaId, TouchedFaces> touched_faces(const Gallery& gallery);
+
+// Where a face lies, or lay before it was forgotten.
+struct Place {
+  Box box;
+  std::optional<TimeSpan> span;
+  std::optional<std::string> filed_as;  // The key of another's name that it was enrolled under.
+
+  bool holds(const Box& other, const std::optional<double>& time) const;
+};
+
+std::vector<Place> face_places(const Gallery& gallery, MediaId media);
+std::vector<Place> erased_places(const Gallery& gallery, MediaId media);
+void add_erased_place(Gallery& gallery, MediaId media, const Place& place);
+
+// For a face that a user adds by hand, where one was forgotten before.
+void lift_erasure(Gallery& gallery, MediaId media, const Box& box);
+
+// Leaves only its place, unless it has a name with another key. Returns the photo that it was in.
+std::optional<MediaId> erase_face(Gallery& gallery, FaceId face, const std::string& key);
+
+struct ErasedBox {
+  std::int64_t number = 0;  // Later ones have higher numbers.
+  MediaId media = 0;
+  Box box;
+};
+std::vector<ErasedBox> erased_after(const Gallery& gallery, std::int64_t number);
+
+}  // namespace facespan

@@ -1,0 +1,64 @@
+#pragma once
+
+// Where photos and videos lie on the disk. Paths are as stored_path() gives them.
+
+#include <map>
+
+#include "facespan/gallery/contents.h"
+
+namespace facespan {
+
+struct StoredFile {
+  FileStamp stamp;
+  std::string sha256;
+  MediaId media = 0;
+};
+
+std::optional<StoredFile> stored_file(const Gallery& gallery, const Path& path);
+
+// In the order of their paths.
+void for_each_file(const Gallery& gallery, const std::function<void(const StoredFile&)>& take);
+
+std::vector<Path> paths_at_or_below(const Gallery& gallery, const Path& root);
+bool has_files_at_or_below(const Gallery& gallery, const Path& root);
+
+// The first few, as a thousand copies of one photo would otherwise cost a million looks at the
+// disk.
+std::vector<Path> some_paths_of(const Gallery& gallery, MediaId media);
+
+// Of a file with that size and time.
+std::optional<Path> path_like(const Gallery& gallery, const FileStamp& file);
+
+std::pair<std::string, std::string> first_and_last_paths(const Gallery& gallery);
+
+// Records that the file holds `media`, and drops that one's paths whose files were deleted.
+// Returns what the file held before, if that was something else.
+std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const std::string& sha256,
+                                 MediaId media);
+
+std::optional<MediaId> unlink_file(Gallery& gallery, const Path& path);  // Returns what it held.
+void unlink_deleted_files(Gallery& gallery, MediaId media);
+
+// If the photo was only enrolled, and has no face left.
+void unlink_if_unused(Gallery& gallery, MediaId media);
+
+void record_search(Gallery& gallery, const Path& file, const std::string& search);
+
+// Asks about the files that a scan has searched as a search_text() says.
+struct SearchedFiles {
+  bool have(const FileStamp& file) const;
+  bool have_size(std::int64_t bytes) const;
+  bool hold(MediaId media) const;
+  std::optional<MediaId> with_content(std::int64_t bytes, const std::string& sha256) const;
+
+  const Gallery& gallery;
+  const std::string& search;
+  bool or_unrecorded = false;  // Format 2 did not say how a file was searched.
+};
+
+// The search_text() of each folder that has one.
+std::map<Path, std::string> folder_searches(const Gallery& gallery);
+void add_folder(Gallery& gallery, const Path& folder, const std::string& search);
+void drop_folders_at_or_below(Gallery& gallery, const Path& root);
+
+}  // namespace facespan

@@ -1,0 +1,67 @@
+#include "facespan/gallery/store/filings.h"
+
+#include "facespan/gallery/store/database.h"
+
+namespace facespan {
+
+std::vector<StoredFiling> stored_filings(const Gallery& gallery) {
+  return Sql(gallery,
+             "SELECT name, filed_as, filed_at, path, bytes, modified, sha256, media, face_count, "
+             "face, "
+             "x, y, across, down, search != '' FROM ("
+             "SELECT name, id AS face, media, filed_as, filed_at, x, y, width AS across, "
+             "height AS down FROM faces WHERE name_key IS NOT NULL OR filed_as IS NOT NULL UNION "
+             "ALL "
+             "SELECT '', 0, id, '', 0, 0, 0, 0, 0 FROM media WHERE face_count = 0) "
+             "JOIN files USING (media) JOIN media ON media = media.id WHERE seconds IS NULL")
+      .rows([](const Sql& row) {
+        return StoredFiling{
+            row.text(0),
+            row.text(1),
+            row.integer(2),
+            {{row.text(3), row.integer(4), row.integer(5)}, row.text(6), row.integer(7)},
+            static_cast<int>(row.integer(8)),
+            row.integer(9),
+            row.box(10),
+            row.integer(14) != 0};
+      });
+}
+
+void record_filing(Gallery& gallery, FaceId face, const std::string& filed_as, EditId filed_at) {
+  Sql(gallery, "UPDATE faces SET filed_as = ?, filed_at = ? WHERE id = ?", filed_as, filed_at, face)
+      .run();
+}
+
+bool is_filed_as(const Gallery& gallery, FaceId face, const std::string& key) {
+  return Sql(gallery, "SELECT 1 FROM faces WHERE id = ? AND filed_as = ?", face, key).step();
+}
+
+std::optional<EditId> first_filed_at(const Gallery& gallery, const std::string& key) {
+  return Sql(gallery, "SELECT min(filed_at) FROM faces WHERE filed_as = ?", key).first();
+}
+
+void drop_filings_under(Gallery& gallery, const std::string& key) {
+  Sql(gallery, "UPDATE faces SET filed_as = NULL WHERE filed_as = ?", key).run();
+  Sql(gallery, "UPDATE erased SET filed_as = NULL WHERE filed_as = ?", key).run();
+}
+
+std::optional<MediaId> withdraw_filing(Gallery& gallery, FaceId face) {
+  const auto media = Sql(gallery, "SELECT media FROM faces WHERE id = ?", face).first();
+  Sql(gallery,
+      "DELETE FROM faces WHERE id = ? AND NOT (SELECT scanned FROM media WHERE id = media)", face)
+      .run();
+  Sql(gallery, "UPDATE faces SET name = NULL, name_key = NULL, filed_as = NULL WHERE id = ?", face)
+      .run();
+  drop_former_labels(gallery, face);
+  return media;
+}
+
+std::vector<FaceId> sole_faces(const Gallery& gallery, const std::string& name) {
+  return Sql(gallery,
+             "SELECT faces.id FROM faces JOIN media ON media = media.id WHERE name_key = ? AND "
+             "face_count = 1 ORDER BY fingerprint",
+             name_key(name))
+      .all();
+}
+
+}  // namespace facespan

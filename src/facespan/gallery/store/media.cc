@@ -1,0 +1,79 @@
+#include "facespan/gallery/store/media.h"
+
+#include <unordered_set>
+
+#include "facespan/gallery/store/database.h"
+
+namespace facespan {
+
+MediaId store_media(Gallery& gallery, const Content& content) {
+  return *Sql(gallery,
+              "INSERT INTO media (fingerprint, width, height, seconds, face_count, hash) "
+              "VALUES (?, ?, ?, ?, ?5, nullif(?6, x'')) ON CONFLICT DO UPDATE SET "
+              "face_count = max(face_count, ?5), hash = coalesce(hash, excluded.hash) RETURNING id",
+              content.fingerprint, content.size.width, content.size.height, content.seconds,
+              content.face_count, as_blob(content.hash))
+              .first();
+}
+
+void mark_scanned(Gallery& gallery, MediaId media) {
+  Sql(gallery, "UPDATE media SET scanned = 1 WHERE id = ?", media).run();
+}
+
+void drop_if_abandoned(Gallery& gallery, MediaId media) {
+  if (Sql(gallery, "SELECT 1 FROM files WHERE media = ?", media).first()) return;
+  Sql(gallery,
+      "DELETE FROM faces WHERE media = ? AND (NOT " + kTouched +
+          " OR EXISTS (SELECT 1 FROM faces AS heir WHERE heir.id = faces.successor AND heir.name "
+          "IS faces.name AND heir.refused IS faces.refused AND heir.state = faces.state))",
+      media)
+      .run();
+  Sql(gallery, "UPDATE media SET scanned = 0 WHERE id = ?", media).run();
+  Sql(gallery,
+      "DELETE FROM media WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM faces WHERE media = ?1) "
+      "AND NOT EXISTS (SELECT 1 FROM erased WHERE media = ?1)",
+      media)
+      .run();
+}
+
+std::vector<MediaId> scanned_media_without_files(const Gallery& gallery) {
+  return Sql(gallery, "SELECT id FROM media WHERE scanned AND id NOT IN (SELECT media FROM files)")
+      .all();
+}
+
+std::vector<MediaId> all_photos(const Gallery& gallery) {
+  return Sql(gallery, "SELECT id FROM media WHERE seconds IS NULL").all();
+}
+
+std::vector<MediaId> media_by_path(const Gallery& gallery) {
+  std::vector<MediaId> media = Sql(gallery, "SELECT media FROM files ORDER BY path").all();
+  std::unordered_set<MediaId> seen;
+  std::erase_if(media, [&](MediaId id) { return !seen.insert(id).second; });
+  return media;
+}
+
+std::optional<PerceptualHash> stored_hash(const Gallery& gallery, MediaId media) {
+  Sql query(gallery, "SELECT hash, width, height FROM media WHERE id = ? AND hash IS NOT NULL",
+            media);
+  if (!query.step()) return std::nullopt;
+  return PerceptualHash(query.text(0), cv::Size(query.integer(1), query.integer(2)));
+}
+
+void store_hash(Gallery& gallery, MediaId media, const PerceptualHash& hash) {
+  Sql(gallery, "UPDATE media SET hash = ? WHERE id = ?", as_blob(hash.bytes()), media).run();
+}
+
+Overview overview(const Gallery& gallery) {
+  Sql counts(gallery,
+             "SELECT (SELECT count(DISTINCT media) FROM files), "
+             "(SELECT count(*) FROM faces WHERE name_key IS NOT NULL), "
+             "(SELECT count(*) FROM faces WHERE name_key IS NULL AND state = 0)");
+  counts.step();
+  return {counts.integer(0), counts.integer(1), counts.integer(2)};
+}
+
+std::int64_t identity_of(const Gallery& gallery) {
+  return Sql(gallery, "SELECT id FROM identity").first().value_or(0);
+}
+
+}  // namespace facespan

@@ -1,0 +1,36 @@
+#pragma once
+
+// Photos and videos, whatever files hold them.
+
+#include "facespan/gallery/contents.h"
+
+namespace facespan {
+
+// The photo or video with that fingerprint, which is added if it is new.
+MediaId store_media(Gallery& gallery, const Content& content);
+void mark_scanned(Gallery& gallery, MediaId media);
+
+// Drops a photo or video that no file holds, but for what users did to it and no later version has
+// taken over.
+void drop_if_abandoned(Gallery& gallery, MediaId media);
+
+std::vector<MediaId> scanned_media_without_files(const Gallery& gallery);
+std::vector<MediaId> all_photos(const Gallery& gallery);
+
+// Those that have a file, in the order of their paths.
+std::vector<MediaId> media_by_path(const Gallery& gallery);
+
+std::optional<PerceptualHash> stored_hash(const Gallery& gallery, MediaId media);
+void store_hash(Gallery& gallery, MediaId media, const PerceptualHash& hash);
+
+struct Overview {
+  std::int64_t media = 0;    // Photos and videos that have a file.
+  std::int64_t named = 0;    // Faces.
+  std::int64_t unnamed = 0;  // Less the hidden ones.
+};
+Overview overview(const Gallery& gallery);
+
+// A random number that tells this gallery from any other.
+std::int64_t identity_of(const Gallery& gallery);
+
+}  // namespace facespan

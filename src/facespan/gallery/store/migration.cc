@@ -1,0 +1,103 @@
+#include "facespan/gallery/store/migration.h"
+
+#include <sqlite3.h>
+
+#include "facespan/core/text.h"
+#include "facespan/gallery/store/database.h"
+
+namespace facespan {
+namespace {
+
+constexpr const char* kFromFormat2 = R"(
+  ALTER TABLE faces RENAME COLUMN clarity TO quality;
+  ALTER TABLE faces ADD COLUMN sharpness REAL;
+  CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL;
+  CREATE TABLE identity (id INTEGER NOT NULL);
+  INSERT INTO identity VALUES (random());
+  CREATE TABLE calibrations (
+    fingerprint TEXT PRIMARY KEY,
+    data BLOB NOT NULL);
+  ALTER TABLE faces ADD COLUMN filed_as TEXT;
+  ALTER TABLE faces ADD COLUMN filed_at INTEGER;
+  ALTER TABLE faces ADD COLUMN successor INTEGER;
+  CREATE INDEX faces_by_filing ON faces (filed_as, filed_at) WHERE filed_as IS NOT NULL;
+  ALTER TABLE media ADD COLUMN hash BLOB;
+  CREATE INDEX media_unhashed ON media (id) WHERE hash IS NULL AND seconds IS NULL;
+  ALTER TABLE files ADD COLUMN search TEXT;
+  CREATE TABLE folders (
+    path TEXT PRIMARY KEY,
+    search TEXT NOT NULL);
+  ALTER TABLE erased ADD COLUMN filed_as TEXT;
+  ALTER TABLE edits ADD COLUMN former_name TEXT;
+
+  -- Names that look the same are now one name, with one spelling.
+  UPDATE faces SET name = clean_name(name), name_key = name_key(name)
+    WHERE (name != clean_name(name) OR name_key != name_key(name)) AND name_key(name) != '';
+  UPDATE faces SET name = first.name
+    FROM (SELECT name_key AS key, name, min(id) FROM faces WHERE name_key IS NOT NULL
+          GROUP BY name_key) AS first
+    WHERE name_key = first.key AND faces.name != first.name;
+  UPDATE faces SET refused = (SELECT json_group_array(name_key(value)) FROM json_each(refused))
+    WHERE refused IS NOT NULL;
+  UPDATE former_labels
+    SET refused = (SELECT json_group_array(name_key(value)) FROM json_each(refused))
+    WHERE refused IS NOT NULL;
+
+  -- Besides the person's faces, such an edit changed those that refused them.
+  UPDATE edits SET former_name = (
+      SELECT name FROM former_labels WHERE edit = edits.id AND name IS NOT NULL
+      GROUP BY name ORDER BY sum(refused IS NULL) DESC, count(*) DESC LIMIT 1)
+    WHERE kind IN ('rename', 'merge');
+
+  -- A face that had a name before any edit was enrolled under that name.
+  UPDATE faces SET (filed_as, filed_at) = (name_key, (SELECT coalesce(max(id), 0) FROM edits))
+    WHERE name_key IS NOT NULL AND time IS NULL;
+  UPDATE faces SET (filed_as, filed_at) = (name_key(first.name), first.edit - 1)
+    FROM (SELECT face, name, min(edit) AS edit FROM former_labels GROUP BY face) AS first
+    WHERE id = first.face;
+
+  PRAGMA user_version = 3;
+)";
+
+// As a function of SQL, which gives NULL for NULL.
+template <auto kFunction>
+void on_text(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
+  const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(values[0]));
+  if (text) sqlite3_result_text(context, kFunction(text).c_str(), -1, SQLITE_TRANSIENT);
+}
+
+std::vector<std::pair<std::int64_t, Path>> ids_and_paths(const Gallery& gallery,
+                                                         const std::string& query) {
+  return Sql(gallery, query).rows([](const Sql& row) {
+    return std::pair(row.integer(0), Path(row.text(1)));
+  });
+}
+
+}  // namespace
+
+void migrate(SQLite::Database& database) {
+  database.createFunction("clean_name", 1, true, nullptr, on_text<clean_name>);
+  database.createFunction("name_key", 1, true, nullptr, on_text<name_key>);
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  // Another process may have been first.
+  if (database.execAndGet("PRAGMA user_version").getInt() == 2) database.exec(kFromFormat2);
+  transaction.commit();
+}
+
+std::vector<std::pair<MediaId, Path>> files_of_unhashed_photos(const Gallery& gallery) {
+  return ids_and_paths(
+      gallery,
+      "SELECT id, path FROM media JOIN files ON media = id WHERE hash IS NULL AND seconds IS NULL");
+}
+
+std::vector<std::pair<FaceId, Path>> files_of_unmeasured_appearances(const Gallery& gallery) {
+  return ids_and_paths(gallery,
+                       "SELECT id, path FROM faces JOIN files USING (media) WHERE sharpness IS "
+                       "NULL AND time IS NOT NULL");
+}
+
+void store_sharpness(Gallery& gallery, FaceId face, std::optional<float> sharpness) {
+  Sql(gallery, "UPDATE faces SET sharpness = ? WHERE id = ?", sharpness, face).run();
+}
+
+}  // namespace facespan

@@ -1,0 +1,26 @@
+#pragma once
+
+// Bringing a gallery of an earlier format up to date.
+
+#include <functional>
+
+#include "facespan/gallery/gallery.h"
+
+namespace SQLite {
+class Database;
+}
+
+namespace facespan {
+
+constexpr int kGalleryFormat = 3;
+constexpr int kOldestGalleryFormat = 2;
+
+// From format 2, in one transaction. It needs neither photos nor networks.
+void migrate(SQLite::Database& database);
+
+// What format 2 did not store, and only the photos can give.
+std::vector<std::pair<MediaId, Path>> files_of_unhashed_photos(const Gallery& gallery);
+std::vector<std::pair<FaceId, Path>> files_of_unmeasured_appearances(const Gallery& gallery);
+void store_sharpness(Gallery& gallery, FaceId face, std::optional<float> sharpness);
+
+}  // namespace facespan

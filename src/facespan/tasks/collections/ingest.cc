@@ -1,0 +1,76 @@
+// The tasks that add faces. None makes a gallery until the networks are known to work.
+
+#include "facespan/core/advice.h"
+#include "facespan/core/text.h"
+#include "facespan/gallery/ingest/enroll.h"
+#include "facespan/gallery/ingest/reembed.h"
+#include "facespan/gallery/ingest/scan_job.h"
+#include "facespan/gallery/labels/editing.h"
+#include "facespan/pipeline/networks.h"
+#include "facespan/tasks/engine.h"
+#include "facespan/tasks/input_batch.h"
+#include "facespan/tasks/recognizer.h"
+
+namespace facespan {
+namespace {
+
+Enrollment enroll_files(Engine& engine, const LabelledPhotos& photos, bool replace_changed) {
+  const FaceAnalyser analyser = engine.analyser();
+  const std::shared_ptr<const Calibration> calibration = engine.calibration();
+  return enroll(*engine.gallery_made_if_missing(), photos, analyser, *calibration, replace_changed);
+}
+
+}  // namespace
+
+Enrollment Recognizer::enroll(const Path& labelled) {
+  if (has_photo_extension(labelled)) {
+    throw InputError("give one folder or CSV of labelled photos, or say with {} who these show",
+                     option_text("name"));
+  }
+  return enroll_files(*engine_, list_labelled_photos(labelled), true);
+}
+
+Enrollment Recognizer::enroll(const std::string& name, const Inputs& photos) {
+  check_name(name);
+  const std::vector<Path> paths = paths_of(photos);
+  if (photos.empty() || (!paths.empty() && paths.size() < photos.size())) {
+    throw InputError("give one or more files, or one or more images, but not both");
+  }
+  if (!paths.empty()) return enroll_files(*engine_, photos_of(name, paths), false);
+
+  std::vector<Image> images(photos.size());
+  std::ranges::transform(photos, images.begin(), &Input::read);
+  const FaceAnalyser analyser = engine_->analyser();
+  const std::shared_ptr<const Calibration> calibration = engine_->calibration();
+  return enroll_images(*engine_->gallery_made_if_missing(), name, images, analyser, *calibration);
+}
+
+ScanReport Recognizer::scan(const std::vector<Path>& inputs, const ScanOptions& options) {
+  const bool is_new = !engine_->has_gallery();
+  if (is_new && list_photos(inputs, Media::kPhotosAndVideos).photos.empty()) {
+    throw InputError("there are no photos or videos in {}", fmt::join(inputs, ", "));
+  }
+  const ScanJob job{
+      inputs,        engine_->analyser(),     engine_->options(), *engine_->calibration(),
+      options.prune, options.search_is_given, options.workers};
+  if (is_new) job.check_workers();
+  ScanReport report = job.run(*engine_->gallery_made_if_missing());
+  if (options.cluster && gallery()->encoder()) cluster();
+  return report;
+}
+
+Reembedding Recognizer::reembed(const ReembedOptions& options, const OnSkip& on_skip) {
+  const std::shared_ptr<Gallery> open = gallery();
+  const NetworkOptions& networks = engine_->options();
+  const FaceAnalyser analyser =
+      networks.encoder_name().empty() ? engine_->analyser() : open_analyser(networks);
+  Reembedding result = facespan::reembed(*open, analyser, options.without_missing);
+  if (on_skip) std::ranges::for_each(result.skipped, on_skip);
+  if (result.in_use) return result;
+  throw InputError(
+      "{} could not be read again, so {} keeps its encoder. Bring the photos back and run this "
+      "again, which goes on from here, or add {}",
+      counted(result.missing, "face"), open->path(), option_text("without_missing"));
+}
+
+}  // namespace facespan

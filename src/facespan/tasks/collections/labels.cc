@@ -1,0 +1,51 @@
+#include "facespan/core/advice.h"
+#include "facespan/gallery/interchange/label_files.h"
+#include "facespan/gallery/labels/editing.h"
+#include "facespan/gallery/labels/forget.h"
+#include "facespan/tasks/collections/sheets.h"
+#include "facespan/tasks/engine.h"
+#include "facespan/tasks/recognizer.h"
+
+namespace facespan {
+
+StoredFace Recognizer::draw_face(MediaId photo, const Box& box) {
+  const std::shared_ptr<Gallery> open = gallery();
+  const StoredMedia media = open->media(photo);
+  if (media.seconds) throw InputError("faces are drawn on photos, not on videos");
+  const Image pixels = read_image(current_file(*open, media.paths));
+  return open->face(facespan::draw_face(*open, photo, pixels, box, engine_->analyser()));
+}
+
+Erasure Recognizer::plan_erasure(const ForgetOptions& options) {
+  if (!options.name && options.faces.empty()) throw InputError("say whom or which faces to forget");
+  const std::shared_ptr<Gallery> open = gallery();
+  check_sheet_path(options.sheet, *open);
+  Erasure erasure = options.name ? facespan::plan_erasure(*open, *options.name,
+                                                          [&] { return *engine_->calibration(); })
+                                 : Erasure();
+  confirm_faces(*open, options.faces, erasure);
+  if (!options.sheet.empty()) write_image(options.sheet, look_alikes_sheet(*open, erasure));
+  return erasure;
+}
+
+Remains Recognizer::forget(const Erasure& erasure) { return facespan::forget(*gallery(), erasure); }
+
+Exported Recognizer::export_labels(const ExportOptions& options) {
+  if (options.xmp != options.output.empty())
+    throw InputError("give one of a folder, a .csv file and {}", option_text("xmp"));
+  const std::shared_ptr<Gallery> open = gallery();
+  if (options.xmp) return export_xmp(*open);
+  if (open->people().empty()) throw InputError("{} has nobody in it", open->path());
+  return (extension_of(options.output) == ".csv" ? export_csv : export_crops)(*open,
+                                                                              options.output);
+}
+
+Imported Recognizer::import_labels(const std::vector<Path>& inputs, const ImportOptions& options) {
+  const NetworkOptions& networks = engine_->options();
+  // Most imports need no networks, but those that are named must be the gallery's.
+  if (!networks.detector_name().empty() || !networks.encoder_name().empty()) engine_->analyser();
+  return facespan::import_labels(
+      *gallery(), inputs, [&] { return engine_->analyser(); }, options.overwrite);
+}
+
+}  // namespace facespan

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <mutex>
+
+#include "facespan/gallery/search/identifier.h"
+#include "facespan/tasks/faces/expression_reader.h"
+
+namespace facespan {
+
+// What a Recognizer owns. Any thread may call it.
+class Engine {
+ public:
+  // `gallery` is empty for none.
+  Engine(Path gallery, NetworkOptions options);
+
+  const Path& path() const { return path_; }
+  const NetworkOptions& options() const { return options_; }
+
+  bool has_gallery() const;  // Not if its file is yet to be made.
+  std::shared_ptr<Gallery> gallery();
+  std::shared_ptr<Gallery> gallery_made_if_missing();
+
+  // With the encoder that filled the gallery. Throws InputError if the options name another.
+  FaceAnalyser analyser();
+
+  // With no gallery, it loads no encoder.
+  std::shared_ptr<const Detector> detector();
+
+  // The gallery's own, whichever detector is used. One that has none yet takes calibration_of() its
+  // networks, and keeps that from then on. Only then are the networks loaded.
+  std::shared_ptr<const Calibration> calibration();
+
+  // Throws InputError if the gallery has nobody to compare with.
+  Identifier identifier(double rate, int top = 0);
+
+  // With the installed model, unless another is named.
+  std::shared_ptr<const ExpressionReader> expression_reader(const Path& model);
+
+ private:
+  // What was read from the gallery as it was at one revision.
+  struct Warm {
+    std::int64_t revision = 0;
+    std::shared_ptr<const Calibration> calibration;
+    std::shared_ptr<const EnrolledPeople> people;
+  };
+
+  Warm& warm(const Gallery& open);
+
+  Path path_;
+  NetworkOptions options_;
+
+  // The locks are taken in this order.
+  std::recursive_mutex memory_mutex_;
+  std::optional<Gallery> in_memory_;
+
+  std::mutex warm_mutex_;
+  std::optional<Gallery> watcher_;  // It sees the changes of every other connection.
+  std::uint64_t watched_file_ = 0;
+  Warm warm_;
+
+  std::mutex networks_mutex_;
+  std::optional<FaceAnalyser> analyser_;
+  std::shared_ptr<const Detector> detector_;
+  std::shared_ptr<const ExpressionReader> expressions_;
+};
+
+}  // namespace facespan

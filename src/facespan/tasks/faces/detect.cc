@@ -1,0 +1,31 @@
+#include "facespan/tasks/engine.h"
+#include "facespan/tasks/faces/face_batch.h"
+#include "facespan/tasks/recognizer.h"
+
+namespace facespan {
+namespace {
+
+class Detecting : public FaceTask {
+ public:
+  explicit Detecting(const Detector& detector) : detector_(detector) {}
+
+  std::string title() const override { return "Finding faces"; }
+  std::vector<FaceResult> of_photo(const Image& photo) const override {
+    return results_of(detector_.find(photo));
+  }
+
+ private:
+  const Detector& detector_;
+};
+
+}  // namespace
+
+BatchResult Recognizer::detect(const Inputs& inputs, const DetectOptions& options,
+                               const BatchObserver& observer) {
+  FaceBatch batch(inputs, options);
+  const std::shared_ptr<const Detector> detector = engine_->detector();
+  Detecting task(*detector);
+  return batch.run(task, *detector, observer);
+}
+
+}  // namespace facespan

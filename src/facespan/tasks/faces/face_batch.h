@@ -1,0 +1,53 @@
+#pragma once
+
+#include "facespan/face/track/follow.h"
+#include "facespan/tasks/face_results.h"
+#include "facespan/tasks/input_batch.h"
+#include "facespan/tasks/options.h"
+
+namespace facespan {
+
+// What one task makes of faces, beyond finding them.
+class FaceTask {
+ public:
+  virtual ~FaceTask() = default;
+
+  virtual std::string title() const = 0;                                   // For its progress.
+  virtual std::vector<FaceResult> of_photo(const Image& photo) const = 0;  // On any thread.
+
+  // For each video in turn: how to follow its faces, and then what to say of each track when it
+  // ends, and in each of its frames if that changes along it.
+  virtual FollowOptions begin_video() { return {}; }
+  virtual void describe(const Track& /*track*/, FaceResult& /*result*/) {}
+  virtual void describe_in(const Track& /*track*/, const Frame& /*frame*/,
+                           FaceResult& /*result*/) const {}
+
+  // Whether a blurred copy leaves the face as it is.
+  virtual bool stays_bare(const FaceResult& /*face*/) const { return false; }
+};
+
+// The one loop over photos and videos, with the copies that it writes.
+class FaceBatch {
+ public:
+  // It lists the inputs, so that a wrong one is refused before any network is downloaded.
+  FaceBatch(const Inputs& inputs, DetectOptions outputs);
+
+  BatchResult run(FaceTask& task, const Detector& detector, const BatchObserver& observer);
+
+ private:
+  std::vector<FaceResult> read_photo(Index i, const Image& photo, const FaceTask& task,
+                                     const Detector& detector) const;
+  FileResult watch_video(Index i, FaceTask& task, const Detector& detector,
+                         const BatchObserver& observer) const;
+
+  DetectOptions outputs_;
+  InputBatch inputs_;
+  std::optional<OutputFolder> crops_;
+  std::optional<OutputFolder> annotated_;
+  std::optional<OutputFolder> blurred_;
+  std::optional<OutputFolder> masks_;
+};
+
+std::vector<FaceResult> results_of(std::span<const Face> faces);
+
+}  // namespace facespan

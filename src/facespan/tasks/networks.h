@@ -1,0 +1,28 @@
+#pragma once
+
+#include "facespan/face/describe/encoder.h"
+#include "facespan/face/match/calibration.h"
+#include "facespan/nets/manifest.h"
+
+namespace facespan {
+
+// Downloads the networks of those names, or with none those that name faces, and returns them.
+std::vector<Manifest> fetch_networks(const std::vector<std::string>& names);
+
+struct CalibrateOptions {
+  Path data;  // Labelled photos like the user's own; by default, the demo faces.
+  Path
+      gallery;  // To calibrate that one alone. By default: the usual gallery, new ones, and verify.
+  NetworkOptions networks;
+};
+
+struct Calibrated {
+  EncoderIdentity encoder;
+  Calibration calibration;
+  float verify_threshold = 0;  // The lowest that any pair gets.
+  std::vector<Skipped> skipped;
+};
+
+Calibrated calibrate(const CalibrateOptions& options);
+
+}  // namespace facespan

@@ -1,0 +1,94 @@
+#pragma once
+
+// The options of a Recognizer's tasks. A path is that of a file or folder to write, and an empty
+// one writes nothing.
+
+#include <optional>
+#include <vector>
+
+#include "facespan/core/files.h"
+#include "facespan/face/match/verdicts.h"
+#include "facespan/gallery/gallery.h"
+
+namespace facespan {
+
+class Workers;
+
+struct DetectOptions {
+  Path crop;        // Each face, aligned.
+  Path annotate;    // Copies with the faces boxed.
+  Path blur;        // Copies with the faces hidden and no metadata.
+  Path skin_masks;  // Each photo's raw and filtered masks of skin colour.
+};
+
+struct VerifyOptions {
+  double false_match_rate = kUsualPairRate;  // Of pairs of strangers.
+};
+
+struct IdentifyOptions {
+  // The chance that a stranger's face gets any name. By default it is kUsualNamingRate, and a tenth
+  // of that with `blur`, since a stranger who is taken for a kept person stays bare.
+  std::optional<double> false_match_rate;
+  int top = 0;  // How many of the nearest people to list for each face.
+
+  Path annotate;
+  Path blur;  // Copies with every face hidden but those of the people in `keep`.
+  std::vector<std::string> keep;
+};
+
+struct ExpressionOptions {
+  Path model;  // In place of the one that is installed.
+  Path annotate;
+};
+
+struct ScanOptions {
+  // Also drops the files of folders that are missing or empty, which may be merely unplugged: those
+  // below the inputs, and those from which photos have come to the inputs.
+  bool prune = false;
+
+  bool cluster = false;  // Groups the unnamed faces afterwards.
+
+  // The detector and limits are meant even if they are the defaults. Otherwise the defaults stand
+  // for those that each folder was last given.
+  bool search_is_given = false;
+
+  Workers* workers = nullptr;  // To read the files on other machines.
+};
+
+struct ReembedOptions {
+  // Changes over even if photos are out of reach. Their faces keep their labels, but match nothing
+  // until a later run finds the photos.
+  bool without_missing = false;
+};
+
+struct FindOptions {
+  // The share of other people's faces that may be listed. By default it is 0.001, or less in a
+  // gallery so large that this would list more than ten of them.
+  std::optional<double> false_match_rate;
+
+  Path sheet;  // A picture of the faces that were found.
+  Path copy;   // Copies of their photos and videos.
+};
+
+struct ClusterOptions {
+  double false_match_rate = kUsualClusterRate;  // Higher makes fewer, larger clusters.
+  Path sheet;                                   // A picture of the largest, a row each.
+};
+
+struct ForgetOptions {
+  std::optional<std::string> name;
+  std::vector<FaceId> faces;  // Unnamed ones to erase as well, such as look-alikes.
+  Path sheet;                 // A picture of the look-alikes, with their numbers.
+};
+
+// One or the other.
+struct ExportOptions {
+  Path output;       // A new folder for each person's numbered crops, or a .csv file of the labels.
+  bool xmp = false;  // A sidecar beside each photo.
+};
+
+struct ImportOptions {
+  bool overwrite = false;  // Otherwise a face that has another name keeps it, and is reported.
+};
+
+}  // namespace facespan

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <memory>
+#include <variant>
+
+#include "facespan/gallery/labels/edits.h"
+#include "facespan/gallery/results.h"
+#include "facespan/tasks/face_results.h"
+#include "facespan/tasks/input.h"
+#include "facespan/tasks/options.h"
+
+namespace facespan {
+
+class Engine;
+
+// A person of the gallery by their name, or a photo of anyone.
+using Sought = std::variant<std::string, Input>;
+
+// A face of a photo, and where else it is in the gallery.
+struct SearchedFace {
+  FaceResult face;  // With its identity, if the gallery has people.
+  Found found;
+};
+
+// Finds, names and stores faces. It owns a gallery, its networks, its calibration and the index of
+// its people. Each is loaded when it is first needed, and again when anyone has changed the
+// gallery.
+//
+// Threads may share one, and processes its file. Wrong input throws InputError.
+class Recognizer {
+ public:
+  // With no gallery, for detect(), embed(), expression() and verify().
+  explicit Recognizer(NetworkOptions networks = {});
+
+  // The file is made by the first enroll() or scan(); kInMemory has none. Unless `networks` name an
+  // encoder, it is the one that filled the gallery.
+  explicit Recognizer(Path gallery, NetworkOptions networks = {});
+
+  Recognizer(Recognizer&&) noexcept;
+  Recognizer& operator=(Recognizer&&) noexcept;
+  ~Recognizer();
+
+  // Photos and videos. Each folder stands for those below it, and one that cannot be read gets an
+  // `error`.
+  BatchResult detect(const Inputs& inputs, const DetectOptions& options = {},
+                     const BatchObserver& observer = {});
+  BatchResult embed(const Inputs& inputs, const BatchObserver& observer = {});
+  BatchResult identify(const Inputs& inputs, const IdentifyOptions& options = {},
+                       const BatchObserver& observer = {});
+  BatchResult expression(const Inputs& inputs, const ExpressionOptions& options = {},
+                         const BatchObserver& observer = {});
+
+  // By the main face of each photo. Throws PhotoError if one cannot be read or has no face.
+  Verdict verify(const Input& first, const Input& second, const VerifyOptions& options = {});
+
+  // Adds the people of a labelled folder or CSV; or one person, from files or from images.
+  Enrollment enroll(const Path& labelled);
+  Enrollment enroll(const std::string& name, const Inputs& photos);
+
+  // Stores every face of the photos and videos below the inputs. A second call resumes.
+  ScanReport scan(const std::vector<Path>& inputs, const ScanOptions& options = {});
+
+  // Changes the gallery over to the encoder that `networks` name, keeping every label.
+  Reembedding reembed(const ReembedOptions& options = {}, const OnSkip& on_skip = {});
+
+  // What a user means by one text. A name that the gallery has comes before a file of that name.
+  Sought sought(const std::string& name_or_path);
+
+  Found find(const Sought& sought, const FindOptions& options = {});
+
+  // As identify() and find(), for each face of one photo.
+  std::vector<SearchedFace> search(const Input& photo, std::optional<double> false_match_rate = {});
+
+  // Groups the unnamed faces by person, and returns the clusters, the largest first.
+  std::vector<Cluster> cluster(const ClusterOptions& options = {});
+
+  // For each cluster, the person whom it resembles most, if it does so clearly.
+  std::vector<std::optional<std::string>> likely_names(std::span<const Cluster> clusters,
+                                                       FaceState state = FaceState::kShown);
+
+  // The unnamed faces worth asking "is this NAME?" about, the likeliest first.
+  Found suggestions(const std::string& name);
+
+  // The people who likely have suggestions, with about how many as their `faces`, the most first.
+  std::vector<Person> questions();
+
+  // Adds a face that the detector missed in a stored photo, or finds the one that is there.
+  StoredFace draw_face(MediaId photo, const Box& box);
+
+  // What forgetting would erase, and the look-alikes that it would leave; and then the erasing.
+  Erasure plan_erasure(const ForgetOptions& options);
+  Remains forget(const Erasure& erasure);
+
+  Exported export_labels(const ExportOptions& options);
+
+  // Each input is a CSV, or a scanned photo or folder with sidecars.
+  Imported import_labels(const std::vector<Path>& inputs, const ImportOptions& options = {});
+
+  // For reading it, and for the functions of edits.h. It is the calling thread's alone; other
+  // threads wait for a gallery in memory until it is let go. Throws InputError if there is none.
+  std::shared_ptr<Gallery> gallery();
+
+  Engine& engine() { return *engine_; }  // For facespan's other tasks.
+
+ private:
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace facespan
