@@ -15,3 +15,6 @@ dependencies:
   - safetensors=0.8.0
   - playwright-python=1.58.0
   - nodejs=24.16.0
+
+  # Says what the face regions in a file are. It is under the GPL, and for the tests alone.
+  - exiftool=13.54
