@@ -1,6 +1,6 @@
 """Scans a folder alone and on two Dask workers, and compares the galleries and the rates.
 
-build/bin/python bench/cluster_scan.py FOLDER [ROUNDS]
+build/release/bin/python bench/cluster_scan.py FOLDER [ROUNDS]
 """
 
 import os

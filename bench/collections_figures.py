@@ -19,7 +19,7 @@ import numpy as np
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = ROOT / "build/bin/facespan"
+PROGRAM = ROOT / "build/release/bin/facespan"
 
 
 def facespan(*arguments: object) -> list[Any]:

@@ -75,7 +75,7 @@ def write_trials(trials: list[Trial], folder: Path) -> Path:
 def run(command: str, trials: list[Trial], *options: str) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         data = write_trials(trials, Path(folder))
-        line = [str(ROOT / "build/bin/facespan"), command, str(data), "--json", *options]
+        line = [str(ROOT / "build/release/bin/facespan"), command, str(data), "--json", *options]
         return json.loads(subprocess.run(line, check=True, stdout=subprocess.PIPE).stdout)
 
 

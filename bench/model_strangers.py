@@ -12,7 +12,7 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 from typing import Any
 
-PROGRAM = Path(__file__).resolve().parent.parent / "build/bin/facespan"
+PROGRAM = Path(__file__).resolve().parent.parent / "build/release/bin/facespan"
 PIPELINES = [
     "pca(40) | knn",
     "lda | knn(metric=cosine)",

@@ -17,7 +17,7 @@ from typing import Any
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
-PROGRAM = Path(__file__).parent.parent / "build/bin/facespan"
+PROGRAM = Path(__file__).parent.parent / "build/release/bin/facespan"
 GRID = 24  # Faces in one grid of the app's review.
 
 

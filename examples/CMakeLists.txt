@@ -1,3 +1,6 @@
-# Gives clang-tidy a command for the example, which is a project of its own.
-add_executable(name_faces EXCLUDE_FROM_ALL cmake/name_faces.cc)
-target_link_libraries(name_faces PRIVATE facespan)
+# Gives clang-tidy a command for the programs that are projects of their own.
+foreach(source cmake/name_faces.cc ../tests/client/with_avx.cc)
+  cmake_path(GET source STEM program)
+  add_executable(${program} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${program} PRIVATE facespan)
+endforeach()

@@ -91,6 +91,12 @@ def with_networks(tmp_path, cache, test_networks):
     return Facespan(tmp_path, cache, FACESPAN_MODELS=test_networks)
 
 
+@pytest.fixture(scope="module")
+def program_in_own_folder(tmp_path_factory, cache, test_networks):
+    """The same for all the tests of a file."""
+    return Facespan(tmp_path_factory.mktemp("inputs"), cache, FACESPAN_MODELS=test_networks)
+
+
 @pytest.fixture(scope="session")
 def demo_faces():
     """The ORL faces that are installed with the program: s1/1.pgm to s40/10.pgm."""

@@ -47,16 +47,16 @@ def test_auto_names_people_and_prints_a_pipeline_to_paste(facespan, faces, tmp_p
     assert (tmp_path / "auto.model").read_bytes() == (tmp_path / "pasted.model").read_bytes()
 
 
-def test_eigenfaces_make_the_mistakes_that_scikit_learn_makes(facespan, data, tmp_path):
-    orl(data / "orl", tmp_path / "train", range(1, 41), range(1, 6))
-    orl(data / "orl", tmp_path / "test", range(1, 41), range(6, 11))
+def test_eigenfaces_make_the_mistakes_that_scikit_learn_makes(facespan, demo_faces, tmp_path):
+    orl(demo_faces, tmp_path / "train", range(1, 41), range(1, 6))
+    orl(demo_faces, tmp_path / "test", range(1, 41), range(6, 11))
     facespan("train", "train", "-p", "pca(components=40) | knn", "-o", "m")
     mistakes = [
         f"{line['path'][5:-4]}:{line['class'][1:]}"
         for line in facespan.lines("predict", "m", "test")
         if not line["path"].startswith(f"test/{line['class']}/")
     ]
-    reference = json.loads((data.parent / "reference/orl.json").read_text())
+    reference = json.loads((Path(__file__).parent / "fixtures/orl.json").read_text())
     assert mistakes == reference["pca"]["by_k"]["40"]["nn"]["errors"].split()
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from naming_score import judge_names
 
 HERE = Path(__file__).resolve().parent
-BUILD = HERE.parent.parent / "build"
+BUILD = HERE.parent.parent / "build/release"
 INPUTS = BUILD / "bench/inputs"
 PROGRAM = str(BUILD / "bin/facespan")
 

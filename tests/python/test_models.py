@@ -76,7 +76,7 @@ def test_evaluate_gives_the_command_s_document(facespan, people, orl):
     )
     options = {"pipeline": [EIGENFACES, "resize(8) | ridge"], "split": "kfold:3"}
 
-    assert without(fs.evaluate(people, **options), "skipped") == expected
+    assert fs.evaluate(people, **options) == expected
     frame = fs.evaluate(*orl, **options).to_frame()
     assert list(frame.index) == options["pipeline"]
     assert list(frame.accuracy) == [

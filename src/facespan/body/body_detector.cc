@@ -35,7 +35,7 @@ std::vector<float> centres_along(float length, float side) {
 
 BodyDetector::BodyDetector() : network_(network_for(Job::kFindBodies)) {}
 
-std::vector<Lead> BodyDetector::find(const Image& picture, const Square& window) const {
+std::vector<BodyProposal> BodyDetector::find(const Image& picture, const Square& window) const {
   constexpr Index kValues = 12;  // A box around the head, then four points.
   static const std::vector<cv::Point2f> kAnchors = make_anchors();
   const int pixels = network_.manifest().input.size.width;
@@ -43,7 +43,7 @@ std::vector<Lead> BodyDetector::find(const Image& picture, const Square& window)
   const Vector& scores = output_of_size(network_, outputs, std::ssize(kAnchors));
   const Vector& offsets = output_of_size(network_, outputs, kValues * scores.size());
 
-  std::vector<Lead> all;
+  std::vector<BodyProposal> all;
   for (Index i = 0; i < scores.size(); ++i) {
     if (sigmoid(scores(i)) < kLeastConfidence) continue;
     const auto pair = [&](int n) {
@@ -54,16 +54,16 @@ std::vector<Lead> BodyDetector::find(const Image& picture, const Square& window)
                    {place(pair(0) - pair(1) / 2), place(pair(0) + pair(1) / 2)},
                    sigmoid(scores(i))});
   }
-  std::ranges::stable_sort(all, std::greater(), &Lead::confidence);
+  std::ranges::stable_sort(all, std::greater(), &BodyProposal::confidence);
 
-  std::vector<Lead> leads;
-  for (const Lead& lead : all) {
-    const auto is_same = [&](const Lead& kept) {
-      return overlap(kept.head, lead.head) > kMostOverlap;
+  std::vector<BodyProposal> proposals;
+  for (const BodyProposal& proposal : all) {
+    const auto is_same = [&](const BodyProposal& kept) {
+      return overlap(kept.head, proposal.head) > kMostOverlap;
     };
-    if (std::ranges::none_of(leads, is_same)) leads.push_back(lead);
+    if (std::ranges::none_of(proposals, is_same)) proposals.push_back(proposal);
   }
-  return leads;
+  return proposals;
 }
 
 std::vector<Square> search_windows(cv::Size picture) {

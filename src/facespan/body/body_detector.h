@@ -6,7 +6,7 @@
 namespace facespan {
 
 // Where a body may be.
-struct Lead {
+struct BodyProposal {
   Square region;  // To show the pose network.
   Box head;
   float confidence = 0;
@@ -18,7 +18,7 @@ class BodyDetector {
   BodyDetector();
 
   // The bodies that fill about a third of `window` or more, the likeliest first.
-  std::vector<Lead> find(const Image& picture, const Square& window) const;
+  std::vector<BodyProposal> find(const Image& picture, const Square& window) const;
 
  private:
   Network network_;

@@ -102,7 +102,8 @@ Footage BodyFollower::follow(const Image& photo, const Naming& naming) const {
 
 Footage BodyFollower::follow(const std::function<std::optional<Frame>()>& next,
                              const Naming& naming) const {
-  BodyTracker tracker(detector_, estimator_);
+  BodyTracker tracker(std::bind_front(&BodyDetector::find, &detector_),
+                      std::bind_front(&PoseEstimator::estimate, &estimator_));
   Footage footage;
   std::vector<Votes> votes;
   Frame previous;

@@ -69,7 +69,7 @@ float likelihood(const Pose& pose) {
 }
 
 // The detector looks for heads, and misses many in an upright clip that is cropped to a small body.
-Lead lead_of_a_crop(cv::Size2f picture) {
+BodyProposal proposal_for_a_crop(cv::Size2f picture) {
   return {.region = Square::upright(cv::Point2f(picture) / 2, picture.height), .confidence = 0.8F};
 }
 
@@ -90,24 +90,25 @@ std::vector<TrackedPose> BodyTracker::next(const Frame& frame) {
                 [&](const Track& track) { return now - track.seen_at > kSecondsRemembered; });
 
   const std::vector<Square> windows = windows_for(frame);
-  std::vector<std::vector<Lead>> found(windows.size());
+  std::vector<std::vector<BodyProposal>> found(windows.size());
   std::vector<Pose> poses(tracks_.size());
   parallel_for(std::ssize(windows) + std::ssize(tracks_), [&](Index job) {
     if (const Index i = job - std::ssize(windows); i < 0) {
-      found[job] = detector_.find(frame.image, windows[job]);
+      found[job] = detect_(frame.image, windows[job]);
     } else if (tracks_[i].seen_at >= previous_ - kSecondsSought) {
-      poses[i] = estimator_.estimate(frame.image, tracks_[i].pose.region);
+      poses[i] = estimate_(frame.image, tracks_[i].pose.region);
     }
   });
   continue_tracks(frame, std::move(poses));
 
-  std::vector<Lead> leads;
-  for (const std::vector<Lead>& some : found) leads.insert(leads.end(), some.begin(), some.end());
-  std::ranges::stable_sort(leads, std::greater(), &Lead::confidence);
-  for (const Lead& lead : leads) follow(frame, lead);
+  std::vector<BodyProposal> proposals;
+  for (const std::vector<BodyProposal>& some : found)
+    proposals.insert(proposals.end(), some.begin(), some.end());
+  std::ranges::stable_sort(proposals, std::greater(), &BodyProposal::confidence);
+  for (const BodyProposal& proposal : proposals) follow(frame, proposal);
   if (frame.image.rows > frame.image.cols &&
       frames_in_shot_ < (tracks_.empty() ? kFramesOfAClip : 1)) {
-    follow(frame, lead_of_a_crop(frame.image.size()));
+    follow(frame, proposal_for_a_crop(frame.image.size()));
   }
   previous_ = now;
   ++frames_in_shot_;
@@ -140,18 +141,18 @@ void BodyTracker::continue_tracks(const Frame& frame, std::vector<Pose> poses) {
   }
 }
 
-void BodyTracker::follow(const Frame& frame, const Lead& lead) {
+void BodyTracker::follow(const Frame& frame, const BodyProposal& proposal) {
   const double now = frame.shown.start;
   const auto is_known = [&](const Track& track) {
-    return track.seen_at == now && has_head_in(track.pose, lead.head);
+    return track.seen_at == now && has_head_in(track.pose, proposal.head);
   };
   if (std::ranges::any_of(tracks_, is_known)) return;
 
-  // A lead is rough, so the network looks again at what it found.
-  Pose pose = estimator_.estimate(frame.image, lead.region);
+  // A proposal is rough, so the network looks again at what it found.
+  Pose pose = estimate_(frame.image, proposal.region);
   if (!is_body(pose, kLikely / 2)) return;
-  pose = estimator_.estimate(frame.image, pose.region);
-  if (!is_body(pose, kSure) || lead.confidence + pose.sharpness < kLeastEvidence) return;
+  pose = estimate_(frame.image, pose.region);
+  if (!is_body(pose, kSure) || proposal.confidence + pose.sharpness < kLeastEvidence) return;
   if (Track* holder = holder_of(pose, frame)) {
     if (likelihood(pose) > likelihood(holder->pose) + kClearlyLikelier)
       holder->pose = std::move(pose);

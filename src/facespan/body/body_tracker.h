@@ -1,7 +1,7 @@
 #pragma once
 
 #include "facespan/body/body_detector.h"
-#include "facespan/body/pose_estimator.h"
+#include "facespan/body/pose.h"
 #include "facespan/media/cuts.h"
 #include "facespan/media/video.h"
 
@@ -17,9 +17,12 @@ struct TrackedPose {
 // part of the picture each frame.
 class BodyTracker {
  public:
-  // The networks must outlive it.
-  BodyTracker(const BodyDetector& detector, const PoseEstimator& estimator)
-      : detector_(detector), estimator_(estimator) {}
+  // As BodyDetector::find() and PoseEstimator::estimate(). Any thread may call them.
+  using Detect = std::function<std::vector<BodyProposal>(const Image&, const Square&)>;
+  using Estimate = std::function<Pose(const Image&, const Square&)>;
+
+  BodyTracker(Detect detect, Estimate estimate)
+      : detect_(std::move(detect)), estimate_(std::move(estimate)) {}
 
   // Takes every frame in turn, and gives its bodies in the order of their tracks.
   std::vector<TrackedPose> next(const Frame& frame);
@@ -34,12 +37,12 @@ class BodyTracker {
 
   std::vector<Square> windows_for(const Frame& frame) const;
   void continue_tracks(const Frame& frame, std::vector<Pose> poses);
-  void follow(const Frame& frame, const Lead& lead);
+  void follow(const Frame& frame, const BodyProposal& proposal);
   static void extend(Track& track, const Frame& frame, Pose pose);
   Track* holder_of(const Pose& pose, const Frame& frame);
 
-  const BodyDetector& detector_;
-  const PoseEstimator& estimator_;
+  Detect detect_;
+  Estimate estimate_;
   CutFinder cuts_;
   std::vector<Track> tracks_;  // Those in view or lately lost, the oldest first.
   int track_count_ = 0;

@@ -13,15 +13,6 @@
 
 namespace facespan {
 
-// The folder of real data that FACESPAN_TEST_DATA names; empty if it is not set.
-inline Path test_data() {
-  const char* folder = std::getenv("FACESPAN_TEST_DATA");
-  return folder ? folder : "";
-}
-
-#define FACESPAN_NEEDS_TEST_DATA() \
-  if (::facespan::test_data().empty()) GTEST_SKIP() << "FACESPAN_TEST_DATA is not set"
-
 // An empty folder that is removed with all it holds.
 class ScratchFolder {
  public:

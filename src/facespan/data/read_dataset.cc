@@ -38,6 +38,8 @@ Dataset read_any_form(const Path& source, const DataOptions& options) {
   // No error, as one recipe serves a set both as a folder and as an array without labels.
   if (options.per_class != 0)
     note("{} has labels of its own, so {} is not used.", source, option_text("per_class"));
+  if (is_folder && !options.shape.empty())
+    note("{} has files of their own sizes, so {} is not used.", source, option_text("shape"));
   if (is_folder) return read_folder(source, labels);
   if (!has_table_extension(source)) {
     throw InputError(

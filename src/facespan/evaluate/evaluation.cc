@@ -1,5 +1,6 @@
 #include "facespan/evaluate/evaluation.h"
 
+#include "facespan/core/progress.h"
 #include "facespan/evaluate/caveats.h"
 #include "facespan/evaluate/experiment.h"
 #include "facespan/evaluate/permutation.h"
@@ -78,7 +79,10 @@ class Evaluator {
   }
 
   void trace_learning_curve() {
-    if (options_.parsed_task() == Task::kVerify || evaluation_.split == "loo") return;
+    if (options_.parsed_task() == Task::kVerify || evaluation_.split == "loo") {
+      if (options_.learning_curve) note("There is no learning curve for verifying or for loo.");
+      return;
+    }
     const std::string name = options_.parsed_task() == Task::kComplete ? "rmse" : "accuracy";
     const Pipeline& pipeline = evaluation_.results[evaluation_.best].tunings[0].best;
     std::vector<LearningPoint>& curve = evaluation_.learning_curve;

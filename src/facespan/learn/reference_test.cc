@@ -1,7 +1,9 @@
-// Agreement with what scikit-learn computes on ORL: photos 1 to 5 train, and 6 to 10 test.
+// Agreement with what scikit-learn computes on the demo faces (tools/reference_values.py): photos 1
+// to 5 train, and 6 to 10 test.
 
 #include <fmt/ranges.h>
 
+#include "facespan/core/installation.h"
 #include "facespan/core/json.h"
 #include "facespan/core/testing.h"
 #include "facespan/learn/kernel_pca.h"
@@ -21,8 +23,8 @@ constexpr Index kPixels = kWidth * 112;
 Matrix read_faces(int first_photo) {
   Matrix faces(200, kPixels);
   for (int row = 0; row < 200; ++row) {
-    const std::string bytes =
-        read_file(test_data() / fmt::format("orl/s{}/{}.pgm", 1 + row / 5, first_photo + row % 5));
+    const std::string bytes = read_file(
+        share_folder() / fmt::format("demo-faces/s{}/{}.pgm", 1 + row / 5, first_photo + row % 5));
     const char* pixels = bytes.data() + bytes.size() - kPixels;
     float* values = faces.row(row).data();
     for (Index i = 0; i < kPixels; ++i) values[i] = static_cast<unsigned char>(pixels[i]) / 255.0F;
@@ -33,8 +35,7 @@ Matrix read_faces(int first_photo) {
 class Orl : public testing::Test {
  protected:
   void SetUp() override {
-    FACESPAN_NEEDS_TEST_DATA();
-    reference = Json::parse(read_file(test_data() / "../reference/orl.json"));
+    reference = Json::parse(read_file(Path(FACESPAN_FIXTURES) / "orl.json"));
     training = read_faces(1);
     test = read_faces(6);
     for (int row = 0; row < 200; ++row) people.of_row.push_back(row / 5);
@@ -92,7 +93,7 @@ TEST_F(Orl, NearestNeighbourOnPixels) {
                                                       {"cosine", DistanceMetric::kCosine}};
   for (const auto& [name, metric] : metrics) {
     EXPECT_EQ(mistakes(Knn::fit(training, people, {.metric = metric}).scores(test)),
-              reference["dataset"]["raw_pixel_1nn"][name]["errors"].get<std::string>());
+              reference["nearest"][name]["errors"].get<std::string>());
   }
 }
 
@@ -135,7 +136,7 @@ TEST_F(Orl, KernelPca) {
 
     expect_close(pca.eigenvalues(), expected["eigenvalues"], 1e-4);
     expect_close(pca.transform(test), expected["abs_code_of_s1_6"], 1e-4);
-    EXPECT_EQ(mistakes(nearest(pca)), expected["nn_by_k"]["40"]["errors"].get<std::string>());
+    EXPECT_EQ(mistakes(nearest(pca)), expected["nn"]["errors"].get<std::string>());
   }
 }
 
@@ -144,7 +145,7 @@ TEST_F(Orl, Fisherfaces) {
   const Matrix training_codes = pca.transform(training);
   const Matrix test_codes = pca.transform(test);
   for (const Index size : {40, 60, 80}) {
-    const Json& expected = reference["fisherfaces"]["by_pca_size"][std::to_string(size)];
+    const Json& expected = reference["fisherfaces"][std::to_string(size)];
     training = training_codes.leftCols(size);
     test = test_codes.leftCols(size);
     const Lda lda = Lda::fit(training, people);
@@ -256,8 +257,8 @@ TEST_F(Orl, Svm) {
         Svm::fit(training, people, {.c = expected["C"], .kernel = {.kind = kind, .gamma = 0.001}})
             .scores(test);
 
-    EXPECT_EQ(mistakes(scores), expected["one_vs_rest"]["errors"].get<std::string>());
-    EXPECT_NEAR(scores(0, 0), expected["person_1_vs_rest"]["decision_for_s1_6"], 1e-3);
+    EXPECT_EQ(mistakes(scores), expected["errors"].get<std::string>());
+    EXPECT_NEAR(scores(0, 0), expected["decision_for_s1_6"], 1e-3);
   }
 }
 

@@ -46,7 +46,7 @@ struct Tracker::Open {
   Image image;  // Of its last detection.
   Image pattern;
   float usual_change = 0;
-  int looks_taken = 0;
+  int key_frames_taken = 0;
   double last_key_frame = 0;
   // Since the last key frame: the detection that differed most from the one before it, and how
   // much.
@@ -64,7 +64,7 @@ struct Tracker::Arrival {
   Image pattern;
   Open* paired = nullptr;
   bool contested = false;  // Another track or face is near enough to be mistaken for it.
-  bool looked = false;
+  bool is_key_frame = false;
 };
 
 Tracker::Tracker(std::optional<Recognition> recognition, double patience, Finished finished)
@@ -107,7 +107,7 @@ void Tracker::pair_by_place(std::vector<Arrival>& arrivals) {
 bool Tracker::needs_key_frame(const Arrival& arrival) {
   const Open* open = arrival.paired;
   if (open == nullptr) return true;
-  const double pause = std::min(0.3 * open->looks_taken * open->looks_taken, 5.0);
+  const double pause = std::min(0.3 * open->key_frames_taken * open->key_frames_taken, 5.0);
   const double waited = arrival.key_frame.time - open->last_key_frame;
   return waited >= pause || open->changed_abruptly || (arrival.contested && waited >= 0.3) ||
          quality_of(arrival.key_frame) > open->track.face().quality.score + 0.1F;
@@ -117,7 +117,7 @@ bool Tracker::needs_key_frame(const Arrival& arrival) {
 // so.
 void Tracker::check_pairing(Arrival& arrival) const {
   Open* open = arrival.paired;
-  if (open == nullptr || !arrival.looked || !recognition_) return;
+  if (open == nullptr || !arrival.is_key_frame || !recognition_) return;
   const bool both_clear =
       std::min(quality_of(arrival.key_frame), open->track.face().quality.score) >= kClearEnough;
   if (!both_clear && !open->changed_abruptly) return;
@@ -163,7 +163,7 @@ void Tracker::hand_over(Track track) {
 void Tracker::finish(std::list<Open>::iterator place) {
   Open open = std::move(*place);
   open_.erase(place);
-  Arrival tail{.paired = &open, .looked = true};
+  Arrival tail{.paired = &open, .is_key_frame = true};
   if (recognition_ && open.sharpest_change >= 0) {
     tail.key_frame = key_frame_at(open.image, open.last());
     study(tail.key_frame, open.image, recognition_);
@@ -190,8 +190,8 @@ void Tracker::advance(const Image& image, TimeSpan shown,
   pair_by_place(arrivals);
   parallel_for(std::ssize(arrivals), [&](Index i) {
     Arrival& arrival = arrivals[i];
-    arrival.looked = needs_key_frame(arrival);
-    if (!arrival.looked) return;
+    arrival.is_key_frame = needs_key_frame(arrival);
+    if (!arrival.is_key_frame) return;
     study(arrival.key_frame, image, recognition_);
   });
   for (Arrival& arrival : arrivals) check_pairing(arrival);
@@ -202,8 +202,8 @@ void Tracker::advance(const Image& image, TimeSpan shown,
     std::ranges::move(arrival.detections, std::back_inserter(open.track.detections));
     open.image = image;
     open.pattern = arrival.pattern;
-    if (!arrival.looked) continue;
-    ++open.looks_taken;
+    if (!arrival.is_key_frame) continue;
+    ++open.key_frames_taken;
     open.last_key_frame = shown.start;
     open.changed_abruptly = false;
     open.sharpest_change = -1;

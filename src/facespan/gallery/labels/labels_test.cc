@@ -7,12 +7,12 @@
 #include <set>
 
 #include "facespan/core/testing.h"
+#include "facespan/face/testing.h"
 #include "facespan/gallery/ingest/enroll.h"
 #include "facespan/gallery/ingest/scan_job.h"
 #include "facespan/gallery/labels/edits.h"
 #include "facespan/gallery/labels/forget.h"
 #include "facespan/gallery/search/clustering.h"
-#include "facespan/gallery/testing.h"
 #include "facespan/media/image_file.h"
 
 namespace facespan {

@@ -1,0 +1,82 @@
+#include "facespan/core/testing.h"
+#include "facespan/media/cuts.h"
+#include "facespan/media/image_file.h"
+#include "facespan/media/output_folder.h"
+#include "facespan/media/outputs.h"
+#include "facespan/media/video.h"
+
+namespace facespan {
+namespace {
+
+Image noise(cv::Size size, int channels, std::uint64_t seed) {
+  Image image(size, CV_8UC(channels));
+  cv::RNG(seed).fill(image, cv::RNG::UNIFORM, 0, 256);
+  return image;
+}
+
+RC_GTEST_PROP(Images, APngInMemoryHasEveryPixel, (std::uint64_t seed, bool is_gray)) {
+  const Image image =
+      noise({*rc::gen::inRange(1, 40), *rc::gen::inRange(1, 40)}, is_gray ? 1 : 3, seed);
+  RC_ASSERT(cv::norm(decode_image(encode_image(image, ".png")), image) == 0);
+}
+
+TEST(Images, BytesThatAreNoPhotoAreRefusedByTheirName) {
+  const std::string png = encode_image(noise({64, 64}, 3, 1), ".png");
+  EXPECT_THAT([&] { decode_image(png.substr(0, png.size() / 2), "half.png"); },
+              FailsWith("half.png: it is damaged"));
+  EXPECT_THAT([] { decode_image("", "none.jpg"); }, FailsWith("none.jpg: the file is empty"));
+  EXPECT_THROW(decode_image("<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>"),
+               PhotoError);
+}
+
+TEST(Images, TheNameOfBytesIsNeverOpened) {
+  const ScratchFolder scratch;
+  // One grey pixel, in a format that is known by its name alone.
+  write_file(scratch / "a.tga", std::string("\0\0\3\0\0\0\0\0\0\0\0\0\1\0\1\0\10\0\177", 19));
+  ASSERT_EQ(read_image(scratch / "a.tga").total(), 1);
+  EXPECT_THROW(decode_image("no photo at all", scratch / "a.tga"), PhotoError);
+}
+
+TEST(Boxes, OverlapIsIntersectionOverUnion) {
+  EXPECT_FLOAT_EQ(overlap({0, 0, 4, 4}, {2, 0, 4, 4}), 8.0F / 24);
+  EXPECT_EQ(overlap({0, 0, 4, 4}, {4, 0, 4, 4}), 0);
+}
+
+TEST(Cuts, AFlashIsNoneAndAnotherSceneIsOne) {
+  const auto scene = [](int seed) {
+    return Image(resized(noise({8, 6}, 3, seed), {160, 120}) / 2);
+  };
+  CutFinder finder;
+  EXPECT_FALSE(finder.cuts_to(scene(1)));
+  EXPECT_FALSE(finder.cuts_to(scene(1) + cv::Scalar::all(100)));
+  EXPECT_TRUE(finder.cuts_to(scene(2)));
+}
+
+TEST(Times, AreWrittenAsPlayersShowThem) {
+  EXPECT_EQ(time_text(62.34), "1:02.3");
+  EXPECT_EQ(time_text(3602.3), "1:00:02.3");
+}
+
+TEST(Outputs, NoneReplacesAnInputUnderAnyName) {
+  const ScratchFolder scratch;
+  write_file(scratch / "in/a.png", "a photo");
+  std::filesystem::create_symlink(scratch / "in", scratch / "link");
+  const ProtectedInputs inputs(std::vector{scratch / "in/a.png"});
+  EXPECT_THAT([&] { inputs.check(scratch / "link/../link/a.png"); }, FailsWith("is an input"));
+  EXPECT_NO_THROW(inputs.check(scratch / "link/b.png"));
+
+  const std::vector<PhotoFile> photos{{scratch / "in/a.png", "a.png"}};
+  EXPECT_THAT([&] { OutputFolder(scratch / "link", photos, OutputFolder::Holds::kCopies); },
+              FailsWith("would replace"));
+}
+
+TEST(Outputs, PhotosOfOneNameGetTwoCopies) {
+  const ScratchFolder scratch;
+  const std::vector<PhotoFile> photos{{"/x/a.heic", "a.heic"}, {"/y/A.jpg", "A.jpg"}};
+  const OutputFolder folder(scratch / "out", photos, OutputFolder::Holds::kCopies);
+  EXPECT_EQ(folder.copy_path(0).filename(), "a.jpg");
+  EXPECT_EQ(folder.copy_path(1).filename(), "A-2.jpg");
+}
+
+}  // namespace
+}  // namespace facespan
