@@ -14,7 +14,7 @@ set(public_headers
   learn/knn.h learn/labels.h learn/lda.h learn/linear_algebra.h learn/linear_map.h
   learn/neural_net.h learn/nystroem.h learn/pca.h learn/perceptron.h learn/ridge.h
   learn/ridge_classifier.h learn/standardizer.h learn/svm.h learn/tensors.h
-  media/image.h media/image_file.h media/video.h
+  media/image.h media/image_file.h media/passed_over.h media/tags.h media/video.h
   tasks/face_results.h tasks/input.h tasks/options.h tasks/recognizer.h)
 list(TRANSFORM public_headers PREPEND src/facespan/)
 target_sources(facespan INTERFACE FILE_SET HEADERS BASE_DIRS src FILES ${public_headers})

@@ -227,12 +227,17 @@ components:
         time: {type: number, description: Of the frame that the box is in}
     Media:
       type: object
-      required: [id, path, size, seconds, faces]
+      required: [id, path, size, seconds, taken, companions, faces]
       properties:
         id: *integer
         path: *optionalText
         size: &size {type: array, items: *integer, minItems: 2, maxItems: 2}
         seconds: {type: [number, "null"], description: Null for a photo}
+        taken:
+          type: [string, "null"]
+          description: When it was taken, in ISO 8601. It has an offset, or Z for UTC, only if the file gives one.
+          examples: ["2019-07-14T18:30:05+02:00"]
+        companions: {type: array, items: {type: string}, description: The paths of a photo's RAW file or Live Photo clip}
         faces: &faceList {type: array, items: *face}
     Found:
       type: object
@@ -270,7 +275,7 @@ components:
   requestBodies:
     Photo:
       required: true
-      description: JPEG, PNG, HEIC, AVIF, WebP, GIF, TIFF or PNM
+      description: JPEG, PNG, HEIC, AVIF, WebP, JPEG XL, JPEG 2000, GIF, TIFF, PNM, or a RAW file under its own extension
       content: {multipart/form-data: {schema: {type: object, required: [photo], properties: {photo: *file}}}}
     Path:
       required: true
@@ -311,6 +316,7 @@ components:
             type: object
             required: [path, faces]
             properties:
+              incomplete: {type: string, description: Only if the photo has further pages or frames}
               path: {type: string, description: The upload's name}
               size: *size
               faces: &photoFaces
@@ -344,8 +350,8 @@ components:
         application/json:
           schema:
             type: object
-            required: [added, already_enrolled, no_face, several_faces, doubtful, too_poor, same_person, skipped]
-            properties: {added: *integer, already_enrolled: *integer, no_face: &list {type: array}, several_faces: *list, doubtful: *list, too_poor: *list, same_person: *list, skipped: *list}
+            required: [added, already_enrolled, no_face, several_faces, doubtful, too_poor, same_person, skipped, passed_over]
+            properties: {added: *integer, already_enrolled: *integer, no_face: &list {type: array}, several_faces: *list, doubtful: *list, too_poor: *list, same_person: *list, skipped: *list, passed_over: {type: object}}
     People:
       description: The people
       content:

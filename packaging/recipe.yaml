@@ -28,6 +28,7 @@ requirements:
     - nanobind 2.*
 
     - libvips 8.18.*
+    - libraw
     - libheif * lgpl*
     - libarchive * lgpl*
     - glib

@@ -39,7 +39,8 @@ PILLOW_DIFFERS = {"tbbn0g04.png", "tbwn0g16.png", "tbbn2c16.png", "tbgn2c16.png"
 
 @pytest.mark.parametrize("kind", ["pngsuite", "tga", "webp", "other"])
 def test_pixels_agree_with_pillow(facespan, data, kind):
-    for path, read in as_read(facespan, data / "formats" / kind).items():
+    code = 3 if kind == "webp" else 0  # One is an animation.
+    for path, read in as_read(facespan, data / "formats" / kind, code).items():
         if path.name not in PILLOW_DIFFERS:
             assert np.quantile(np.abs(read - by_pillow(path)), 0.9) <= 3, path.name
 
@@ -62,7 +63,8 @@ def test_all_orientations_give_the_same_upright_photo(facespan, data):
 
 
 def test_heic(facespan, data):
-    photos = {path.name: read for path, read in as_read(facespan, data / "formats/heic").items()}
+    copies = as_read(facespan, data / "formats/heic", code=3)  # One holds three pictures.
+    photos = {path.name: read for path, read in copies.items()}
     assert photos["arrow.heic"].shape == (4032, 3024, 3)
     assert photos["RGBA_8__29x100.heif"].shape == (100, 29, 3)
     assert (

@@ -86,6 +86,12 @@ export interface Job {
     lost_labels?: { face: number; name: string; path: string }[];
     skipped?: { path: string; error: string }[];
     incomplete?: { path: string; error: string }[];
+    passed_over?: {
+      extensions: Record<string, number>;
+      companions: number;
+      own_copies: number;
+      folders: number;
+    };
     results?: { metrics: { accuracy: { mean: number } } }[];
   };
 }

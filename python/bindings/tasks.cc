@@ -43,8 +43,8 @@ Json pose_inputs(const std::vector<Photo>& photos, const PoseOptions& options) {
   return released([&] {
     std::stringstream text;
     PoseDocument document(text, options.in_space);
-    pose(inputs_of(photos), options, [&](const Posed& file) { document.add(file); });
-    document.finish();
+    document.finish(
+        pose(inputs_of(photos), options, [&](const Posed& file) { document.add(file); }));
     return Json::parse(text);
   });
 }

@@ -26,10 +26,8 @@ class ThrowsOptions(NamingOptions, total=False):
 
 def pose(photos: Photos, **options: Unpack[PoseOptions]) -> Records[Record]:
     """For each photo or video its `people`, and its `frames` with their poses and angles."""
-    files = [
-        Record(file)
-        for file in _core.pose(as_photos(photos), filled(_core.PoseOptions(), options))["inputs"]
-    ]
+    document = Record(_core.pose(as_photos(photos), filled(_core.PoseOptions(), options)))
+    files = document.inputs
     skipped = [
         Record({"path": file.path, "error": file.error}) for file in files if "error" in file
     ]
@@ -37,7 +35,9 @@ def pose(photos: Photos, **options: Unpack[PoseOptions]) -> Records[Record]:
     if skipped and not read:
         raise _core.InputError(f"{skipped[0].path}: {skipped[0].error}")
     warn_of(skipped)
-    return Records(read, skipped)
+    posed = Records(read, skipped)
+    posed.passed_over = document.passed_over if any(document.passed_over.values()) else None
+    return posed
 
 
 def throws(inputs: FileName | Iterable[FileName], **options: Unpack[ThrowsOptions]) -> Record:

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from facespan import _core
 from facespan._inputs import FileName, Photo, Photos, as_photo, as_photos, existing
 from facespan._options import DetectorOptions, NetworkOptions, filled
-from facespan._records import Record, Records, Row, sifted, warn_of
+from facespan._records import Record, Records, Row, passed_over_in, sifted, warn_of
 
 
 class Face(Record):
@@ -43,8 +43,10 @@ class Verdict(Record):
 def faces_of(batch: tuple[list[Any], Any], kind: type[Row]) -> Records[Row]:
     """The faces of a batch's photos and the appearances of its videos, as one list."""
     documents, frames = batch
+    passed_over = passed_over_in(documents)
     files, skipped = sifted(documents)
     faces = Records[Row](skipped=skipped)
+    faces.passed_over = passed_over
     faces.frames = [Record(frame) for frame in frames]
     for file in files:
         place = {"input": file["input"], "path": file["path"]}

@@ -11,7 +11,7 @@ from facespan import _core
 from facespan._core import InputError
 from facespan._inputs import FileName, Photos, Samples, as_photos, as_samples, existing
 from facespan._options import DataOptions, DetectorOptions, NamingOptions, filled, labelled
-from facespan._records import Record, Records, reported, sifted
+from facespan._records import Record, Records, reported, passed_over_in, sifted
 
 
 class TrainingOptions(DataOptions, total=False):
@@ -83,8 +83,12 @@ class Model:
         class says whether it is `present` in each photo or frame, and one of actions gives timelines.
         """
         asked = filled(_core.PredictOptions(), options)
-        answers, skipped = sifted(self._fitted.predict(self._samples(samples), asked))
-        return Records(map(Record, answers), skipped)
+        documents = self._fitted.predict(self._samples(samples), asked)
+        passed_over = passed_over_in(documents)
+        answers, skipped = sifted(documents)
+        predictions = Records(map(Record, answers), skipped)
+        predictions.passed_over = passed_over
+        return predictions
 
     def scores(self, samples: Photos | Samples) -> NDArray[np.float32]:
         """A row for each sample and a column for each of `classes`. Higher is likelier."""

@@ -33,13 +33,15 @@ Row = TypeVar("Row", bound=Record)
 class Records(list[Row]):
     """A list of results. `skipped` has the `path` and `error` of each input passed over.
 
-    With `frames=True`, `frames` has the faces of each frame of each video.
+    With `frames=True`, `frames` has the faces of each frame of each video. `passed_over` counts what
+    was not read in the folders given, and is None if all was.
     """
 
     def __init__(self, rows: Iterable[Row] = (), skipped: Iterable[Record] = ()) -> None:
         super().__init__(rows)
         self.skipped = list(skipped)
         self.frames: list[Record] = []
+        self.passed_over: Record | None = None
 
     def to_frame(self) -> "DataFrame":
         """A row for each, with a box as the columns x, y, width and height. Needs pandas."""
@@ -81,6 +83,12 @@ def reported(document: Mapping[str, Any]) -> Record:
     """The document of a task, whose `skipped` inputs are also logged."""
     warn_of(document["skipped"])
     return Record(document)
+
+
+def passed_over_in(documents: list[dict[str, Any]]) -> Record | None:
+    """Takes the counts of a batch out of the document that bears them."""
+    counts = [Record(one.pop("passed_over")) for one in documents if "passed_over" in one]
+    return counts[0] if counts else None
 
 
 def sifted(documents: list[dict[str, Any]]) -> tuple[list[dict[str, Any]], list[Record]]:

@@ -134,7 +134,7 @@ export function SearchPage({ name }: { name?: string }): ComponentChild {
         </span>
         <input
           type="file"
-          accept="image/*,.heic,.pgm"
+          accept="image/*,.heic,.pgm,.jxl,.jp2,.mpo,.dng,.cr2,.cr3,.nef,.arw,.raf,.orf,.rw2,.pef"
           aria-label="Photo to search with"
           onChange={(event) => take(event.currentTarget.files)}
         />

@@ -38,6 +38,33 @@ function Running({ job }: { job: Job }): ComponentChild {
   );
 }
 
+function PassedOver({ job }: { job: Job }): ComponentChild {
+  if (!job.result?.passed_over) return null;
+  const { extensions, companions, own_copies, folders } = job.result.passed_over;
+  const kinds: [string, number][] = [
+    ...Object.entries(extensions).map(([extension, count]): [string, number] => [
+      extension ? `Files that end in ${extension}` : "Files with no extension",
+      count,
+    ]),
+    ["RAW files and clips that belong to a photo", companions],
+    ["Files that facespan made", own_copies],
+    ["Bins, thumbnail and hidden folders", folders],
+  ];
+  const found = kinds.filter(([, count]) => count > 0);
+  return (
+    found.length > 0 && (
+      <details>
+        <summary>Some files were passed over</summary>
+        {found.map(([kind, count]) => (
+          <div key={kind}>
+            {kind}: {count.toLocaleString("en")}
+          </div>
+        ))}
+      </details>
+    )
+  );
+}
+
 // Stays dismissed from page to page.
 let dismissed = 0;
 
@@ -84,6 +111,7 @@ export function JobBar({ status }: { status: Status }): ComponentChild {
             ))}
           </details>
         )}
+        <PassedOver job={job} />
       </div>
       <button onClick={() => setDismissed((dismissed = job.number))}>Dismiss</button>
     </div>

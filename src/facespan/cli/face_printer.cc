@@ -38,7 +38,7 @@ void say_face(Context& context, const Path& path, const FaceResult& face) {
 void print_file(Context& context, const FileResult& file) {
   if (!file.error.empty()) context.skip({file.path, file.error});
   context.emit(file_json(file));
-  if (file.video && !file.video->flaw.empty()) context.skip(part_of({file.path, file.video->flaw}));
+  if (!file.flaw.empty()) context.skip(part_of({file.path, file.flaw}));
   if (file.faces.empty() && file.error.empty()) context.say("{}: no face", file.path);
   if (file.faces.empty() || file.video) return;
   if (file.faces.front().caption().empty())

@@ -57,7 +57,7 @@ ExitCode run(const PoseArgs& args, Context& context) {
   PoseOptions options = args.options;
   options.fingers = !args.no_fingers;
   PoseDocument document(std::cout, options.in_space);
-  pose(inputs_at(args.inputs), options, [&](const Posed& file) {
+  const PassedOver passed_over = pose(inputs_at(args.inputs), options, [&](const Posed& file) {
     if (context.json()) document.add(file);
     if (!file.footage) {
       context.skip({file.path, file.error});
@@ -67,7 +67,7 @@ ExitCode run(const PoseArgs& args, Context& context) {
     if (file.footage->people().empty()) context.say("{}: {}", file.path, file.nobody);
     say_people(context, file.path, *file.footage, args);
   });
-  if (context.json()) document.finish();
+  if (context.json()) document.finish(passed_over);
   return context.outcome();
 }
 

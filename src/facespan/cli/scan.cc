@@ -30,7 +30,7 @@ void declare(Parser& parser, ScanArgs& args) {
 
 void print(const ScanReport& report, Context& context) {
   context.skip_all(report.skipped);
-  for (const Skipped& video : report.incomplete) context.skip(part_of(video));
+  for (const Skipped& file : report.incomplete) context.skip(part_of(file));
   context.emit(scan_json(report));
   context.say("Scanned {}: {} read, {} unchanged, {} moved or copied, {} deleted. Added {}.",
               counted(report.files, "file"), report.read, report.unchanged, report.moved,

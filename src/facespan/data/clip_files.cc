@@ -4,6 +4,7 @@
 
 #include "facespan/core/text.h"
 #include "facespan/data/keypoint_file.h"
+#include "facespan/media/output_folder.h"
 #include "facespan/media/video.h"
 
 namespace facespan {
@@ -30,17 +31,21 @@ std::vector<PhotoFile> keypoint_files_in(const Path& folder) {
 
 }  // namespace
 
-bool has_clip_extension(const Path& path) { return is_video(path) || has_keypoint_extension(path); }
+bool has_clip_extension(const Path& path) {
+  return has_video_extension(path) || extension_of(path) == ".ts" || has_keypoint_extension(path);
+}
 
 PhotoListing list_clips(std::span<const Path> inputs) {
   PhotoListing all;
   for (const Path& input : inputs) {
-    PhotoListing listing = list_photos({&input, 1}, Media::kPhotosAndVideos);
-    if (fs::is_directory(input)) {
-      std::ranges::move(keypoint_files_in(input), std::back_inserter(listing.photos));
+    PhotoListing listing = list_originals(input, Media::kPhotosAndVideos);
+    auto& others = listing.passed_over.extensions;
+    for (const PhotoFile& file :
+         fs::is_directory(input) ? keypoint_files_in(input) : std::vector<PhotoFile>()) {
+      listing.photos.push_back(file);
+      if (--others[extension_of(file.path)] <= 0) others.erase(extension_of(file.path));
     }
-    std::ranges::move(listing.photos, std::back_inserter(all.photos));
-    std::ranges::move(listing.skipped, std::back_inserter(all.skipped));
+    all.append(listing);
   }
   return all;
 }

@@ -56,7 +56,8 @@ class Transfer {
     Dataset data{.source = like.source,
                  .samples = std::move(samples_),
                  .columns = like.columns,
-                 .skipped = like.skipped};
+                 .skipped = like.skipped,
+                 .passed_over = like.passed_over};
     assign_classes(data, labels_);
     assign_groups(data, groups_);
     return data;
@@ -165,6 +166,7 @@ Dataset joined(const Dataset& training, const Dataset& test) {
   transfer.unify_spellings();
   Dataset result = transfer.finish(training);
   result.skipped.insert(result.skipped.end(), test.skipped.begin(), test.skipped.end());
+  result.passed_over += test.passed_over;
   if (!training.has_images()) {
     result.numbers.resize(result.size(), training.numbers.cols());
     result.numbers << training.numbers, test.numbers;

@@ -10,6 +10,7 @@
 #include "facespan/core/matrix.h"
 #include "facespan/data/part.h"
 #include "facespan/media/image.h"
+#include "facespan/media/passed_over.h"
 
 namespace facespan {
 
@@ -48,6 +49,7 @@ struct Dataset {
   std::vector<std::string> classes;  // In natural order. Each has a sample.
   std::vector<std::string> groups;   // Likewise; empty unless groups were asked for.
   std::vector<Skipped> skipped;
+  PassedOver passed_over;
 
   Index size() const { return std::ssize(samples); }
   bool has_images() const { return numbers.rows() == 0; }

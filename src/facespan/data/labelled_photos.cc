@@ -4,10 +4,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "facespan/core/advice.h"
+#include "facespan/core/parallel.h"
 #include "facespan/core/text.h"
 #include "facespan/data/cells.h"
+#include "facespan/media/companions.h"
+#include "facespan/media/image_file.h"
 #include "facespan/media/photo_files.h"
 
 namespace facespan {
@@ -59,7 +63,22 @@ void label_by_file_name(const std::vector<PhotoFile>& photos, LabelledPhotos& re
   }
 }
 
-void label_by_folder(const std::vector<PhotoFile>& photos, LabelledPhotos& result) {
+void skip_folders_without_photos(std::span<const PhotoFile> folders, int level,
+                                 LabelledPhotos& result) {
+  std::set<std::string> labels;
+  for (const LabelledPhoto& photo : result.photos) labels.insert(fold_case(photo.label));
+  for (const PhotoFile& folder : folders) {
+    const std::string name = folder.relative.filename();
+    if (folders_above(folder) != level || !is_utf8(name) || clean_name(name).empty()) continue;
+    if (labels.insert(fold_case(clean_name(name))).second) {
+      result.skipped.push_back(
+          {folder.path, fmt::format("it holds no photo, so {} is left out", clean_name(name))});
+    }
+  }
+}
+
+void label_by_folder(const PhotoListing& listing, LabelledPhotos& result) {
+  const std::vector<PhotoFile>& photos = listing.photos;
   const auto lies_in_part = [](const PhotoFile& photo) {
     return folders_above(photo) == 0 || part_named(folder_name(photo, 0));
   };
@@ -81,6 +100,7 @@ void label_by_folder(const std::vector<PhotoFile>& photos, LabelledPhotos& resul
          .label = spellings.of(name),
          .part = level == 0 ? Part::kTraining : *part_named(folder_name(photo, 0))});
   }
+  skip_folders_without_photos(listing.folders, level, result);
 }
 
 LabelledPhotos label_folder(const Path& folder, const PhotoListing& listing,
@@ -95,9 +115,9 @@ LabelledPhotos label_folder(const Path& folder, const PhotoListing& listing,
         "CLASS/GROUP/PHOTO, or list them in a CSV",
         folder, source.group, option_text("group", "folder"));
   }
-  LabelledPhotos result{.skipped = listing.skipped};
+  LabelledPhotos result{.skipped = listing.skipped, .passed_over = listing.passed_over};
   if (std::ranges::any_of(listing.photos, folders_above)) {
-    label_by_folder(listing.photos, result);
+    label_by_folder(listing, result);
   } else {
     label_by_file_name(listing.photos, result);
   }
@@ -121,6 +141,7 @@ LabelledPhotos list_table(const Path& file, const LabelSource& source) {
 // Refuses an empty list, and fills in the groups that are folders.
 LabelledPhotos completed(LabelledPhotos result, const Path& data, const LabelSource& source) {
   if (result.photos.empty()) {
+    result.passed_over.tell();
     if (result.skipped.empty())
       throw InputError("there are no photos in {}; if they are in an archive, unpack it", data);
     throw InputError("no photo in {} has a label\n{}: {}", data, result.skipped[0].path,
@@ -143,8 +164,33 @@ LabelledPhotos list_labelled_photos(const Path& data, const LabelSource& source)
   if (!is_folder && !has_table_extension(data)) {
     throw InputError("{} is neither a folder of photos nor a CSV file that lists them", data);
   }
-  if (is_folder) return label_files(data, list_photos({&data, 1}), source);
-  return completed(list_table(data, source), data, source);
+  if (!is_folder) return completed(list_table(data, source), data, source);
+  LabelledPhotos listed = label_files(data, list_samples(data), source);
+  pass_over_companions(listed);
+  return listed;
+}
+
+PhotoListing list_samples(const Path& input) {
+  PhotoListing listing = list_photos({&input, 1});
+  if (are_all_own_copies(listing.photos)) return listing;
+  pass_over_own_copies(listing, [](const PhotoFile& file) {
+    const std::string name = file.path.filename();
+    return !g_regex_match_simple(R"(_\d+\.png$)", name.c_str(), G_REGEX_RAW, G_REGEX_MATCH_DEFAULT);
+  });
+  return listing;
+}
+
+void pass_over_companions(LabelledPhotos& listed) {
+  std::vector<LabelledPhoto>& photos = listed.photos;
+  if (std::ranges::none_of(photos, has_raw_extension, &LabelledPhoto::path)) return;
+  std::vector<ShotFile> files(photos.size());
+  parallel_for(std::ssize(photos), [&](Index i) {
+    files[i] = ShotFile::of(photos[i].path);
+    if (!files[i].shot.empty()) files[i].shot += "/" + photos[i].label;
+  });
+  for (const Pairing& pair : pair_up(std::move(files))) photos[pair.companion].path.clear();
+  listed.passed_over.companions +=
+      std::erase_if(photos, [](const LabelledPhoto& photo) { return photo.path.empty(); });
 }
 
 LabelledPhotos label_files(const Path& folder, const PhotoListing& listing,

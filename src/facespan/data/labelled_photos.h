@@ -13,6 +13,7 @@ namespace facespan {
 struct LabelledPhotos {
   std::vector<LabelledPhoto> photos;
   std::vector<Skipped> skipped;  // Photos with no label, and folders that could not be read.
+  PassedOver passed_over;
 };
 
 // Lists, without decoding any, the photos of
@@ -21,6 +22,12 @@ struct LabelledPhotos {
 //  - a CSV of labels and paths, which start from the CSV's folder.
 // Throws InputError if `data` is none of these or has no labelled photo.
 LabelledPhotos list_labelled_photos(const Path& data, const LabelSource& source = {});
+
+// The photos at or below `input`, less facespan's own copies. Its crops stay, being samples.
+PhotoListing list_samples(const Path& input);
+
+// Leaves out the RAW file of each photo that is there as a JPEG too, under the same label.
+void pass_over_companions(LabelledPhotos& listed);
 
 // Labels files of another kind, which were found in `folder`, in the same way.
 LabelledPhotos label_files(const Path& folder, const PhotoListing& listing,

@@ -93,6 +93,7 @@ Dataset read_files(const LabelledPhotos& listing, const LabelSource& fields) {
                      skipped.back().cause);
   }
   data.skipped = std::move(skipped);
+  data.passed_over = listing.passed_over;
   if (std::ranges::any_of(data.samples,
                           [](const Sample& sample) { return sample.keypoints != nullptr; })) {
     data.numbers.resize(data.size(), 0);
@@ -125,7 +126,7 @@ Dataset read_clip_folder(const Path& folder, const PhotoListing& clips, const La
   if (!std::ranges::all_of(clips.photos, is_unsorted_trial))
     return read_clips(label_files(folder, clips, source));
 
-  LabelledPhotos listing{.skipped = clips.skipped};
+  LabelledPhotos listing{.skipped = clips.skipped, .passed_over = clips.passed_over};
   const bool by_folder = source.group == "folder";
   for (const PhotoFile& file : clips.photos) {
     listing.photos.push_back(

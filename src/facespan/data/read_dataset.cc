@@ -23,8 +23,11 @@ bool has_array_extension(const Path& path) {
 // A stray video among photos, or a photo among clips, is passed over.
 Dataset read_folder(const Path& folder, const LabelSource& labels) {
   PhotoListing clips = list_clips({&folder, 1});
-  const std::size_t photos = std::erase_if(
-      clips.photos, [](const PhotoFile& file) { return has_photo_extension(file.path); });
+  const std::size_t photos = std::erase_if(clips.photos, [&](const PhotoFile& file) {
+    if (!has_photo_extension(file.path)) return false;
+    ++clips.passed_over.extensions[extension_of(file.path)];
+    return true;
+  });
   if (clips.photos.size() > photos) return read_clip_folder(folder, clips, labels);
   return read_photos(list_labelled_photos(folder, labels));
 }
@@ -59,6 +62,7 @@ Dataset read_any_form(const Path& source, const DataOptions& options) {
 Dataset read_whole(const Path& source, const DataOptions& options) {
   Dataset data = read_any_form(source, options);
   data.source = source;
+  data.passed_over.tell();
   return options.votes.empty() ? data : relabelled_by_votes(data, options.votes);
 }
 

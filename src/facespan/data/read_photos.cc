@@ -13,7 +13,7 @@ constexpr std::size_t kMaxBytesKept = 512U << 20U;
 
 std::variant<Sample, Skipped> read_photo(const Path& path) {
   try {
-    Sample sample = image_sample(path, read_image(path));
+    Sample sample = image_sample(path, read_image_aloud(path));
     sample.path = path;
     return sample;
   } catch (const PhotoError& error) {
@@ -48,6 +48,7 @@ Dataset read_photos(const LabelledPhotos& listing) {
                      skipped.back().cause);
   }
   data.skipped = std::move(skipped);
+  data.passed_over = listing.passed_over;
   return data;
 }
 

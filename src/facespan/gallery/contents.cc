@@ -44,23 +44,34 @@ bool is_deleted(const Path& file) {
          !std::filesystem::is_empty(file.parent_path(), error) && !error;
 }
 
-Content Content::of(const Image& photo, std::span<const NewFace> faces) {
-  const auto thumbnail = Thumbnail::of(photo);
+std::string fingerprint_of(const Image& photo) {
   const Image pixels = photo.isContinuous() ? photo : photo.clone();
-  const std::string hash = sha256({pixels.ptr<char>(), pixels.total() * pixels.elemSize()});
-  return {.fingerprint = fmt::format("{}-{}", photo.cols, hash),
+  return fmt::format("{}-{}", photo.cols,
+                     sha256({pixels.ptr<char>(), pixels.total() * pixels.elemSize()}));
+}
+
+Content Content::of(const Image& photo, std::span<const NewFace> faces, const Tags& tags) {
+  const auto thumbnail = Thumbnail::of(photo);
+  return {.fingerprint = fingerprint_of(photo),
           .size = photo.size(),
           .face_count = static_cast<int>(faces.size()),
           .thumbnail = thumbnail,
-          .hash = PerceptualHash(thumbnail, largest_of(faces)).bytes()};
+          .hash = PerceptualHash(thumbnail, largest_of(faces)).bytes(),
+          .taken = tags.taken,
+          .shot = tags.shot};
 }
 
-Content Content::of(const Path& video, std::string sha256, const Followed& followed,
+Content Content::of(const VideoReader& video, std::string sha256, const Followed& followed,
                     std::span<const NewFace> faces) {
-  Content content{std::move(sha256), followed.size, followed.seconds,
-                  static_cast<int>(faces.size())};
+  const Tags tags = video.tags();
+  Content content{.fingerprint = std::move(sha256),
+                  .size = followed.size,
+                  .seconds = followed.seconds,
+                  .face_count = static_cast<int>(faces.size()),
+                  .taken = tags.taken,
+                  .shot = tags.shot};
   if (faces.empty() || !followed.flaw.empty()) return content;
-  content.thumbnail = Thumbnail::of(VideoReader::frame_at(video, followed.seconds / 2));
+  content.thumbnail = Thumbnail::of(VideoReader::frame_at(video.path(), followed.seconds / 2));
   const PerceptualHash hash(content.thumbnail, largest_of(faces));
   if (hash.agrees(content.thumbnail, {})) content.hash = hash.bytes();  // Not if it is blank.
   return content;

@@ -50,10 +50,15 @@ struct Content {
   Thumbnail thumbnail;
   std::string hash;  // The bytes of a PerceptualHash.
 
-  static Content of(const Image& photo, std::span<const NewFace> faces);
-  static Content of(const Path& video, std::string sha256, const Followed& followed,
+  std::string taken;  // These two as in Tags.
+  std::string shot;
+
+  static Content of(const Image& photo, std::span<const NewFace> faces, const Tags& tags = {});
+  static Content of(const VideoReader& video, std::string sha256, const Followed& followed,
                     std::span<const NewFace> faces);
 };
+
+std::string fingerprint_of(const Image& photo);  // As Content has it.
 
 // Every face of the photo.
 std::vector<NewFace> read_faces(const Image& photo, const FaceAnalyser& analyser);

@@ -56,7 +56,9 @@ struct StoredMedia {
   MediaId id = 0;
   std::vector<Path> paths;
   cv::Size size;
-  std::optional<double> seconds;  // Of a video.
+  std::optional<double> seconds;     // Of a video.
+  std::optional<std::string> taken;  // As in Tags, if its file says.
+  std::vector<Path> companions;      // A photo's RAW file, or its Live Photo's clip.
 };
 
 struct Person {

@@ -4,6 +4,7 @@
 
 #include "facespan/data/labelled_photo.h"
 #include "facespan/gallery/gallery.h"
+#include "facespan/media/passed_over.h"
 
 namespace facespan {
 
@@ -44,6 +45,7 @@ struct Enrollment {
   std::vector<PoorPhoto> too_poor;
   std::vector<Alias> aliases;
   std::vector<Skipped> skipped;
+  PassedOver passed_over;
 };
 
 // A named face whose photo is gone. It stays, and gets its photo back if that turns up.
@@ -54,7 +56,7 @@ struct LostLabel {
 };
 
 struct ScanReport {
-  Index files = 0;  // The photos and videos that were listed.
+  Index files = 0;  // The photos and videos that were listed and not passed over.
   Index unchanged = 0;
   Index moved = 0;  // Known by their content: moved, renamed, copied or touched.
   Index read = 0;
@@ -63,7 +65,8 @@ struct ScanReport {
   Index out_of_reach = 0;  // Of missing or empty folders; kept.
   std::vector<LostLabel> lost_labels;
   std::vector<Skipped> skipped;
-  std::vector<Skipped> incomplete;  // Videos of which a part was read.
+  std::vector<Skipped> incomplete;  // Files of which a part was read.
+  PassedOver passed_over;
 };
 
 struct Reembedding {

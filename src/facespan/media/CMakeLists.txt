@@ -1,8 +1,14 @@
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp)
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswscale)
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(RAW_LIBRARY raw_r REQUIRED)
+find_library(OPENMP_LIBRARY gomp REQUIRED)
 
 facespan_module(media light
   facespan_core PkgConfig::vips PkgConfig::ffmpeg opencv_imgproc ${CMAKE_DL_LIBS})
+target_link_libraries(facespan_media PUBLIC
+  pugixml::pugixml ZLIB::ZLIB ${RAW_LIBRARY} ${OPENMP_LIBRARY})
 
 add_library(facespan_late_opencv MODULE ../late_opencv_library.cc)
 target_link_libraries(facespan_late_opencv PRIVATE facespan_common opencv_objdetect opencv_video)

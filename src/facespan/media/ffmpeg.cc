@@ -3,16 +3,27 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <fstream>
 #include <mutex>
 
 extern "C" {
 #include <libavdevice/version_major.h>
+#include <libavutil/avstring.h>
 }
 
 #include "facespan/media/video.h"
 
 namespace facespan::ffmpeg {
 namespace {
+
+// FFmpeg also knows playlists, which would let a file name other files or addresses to open.
+constexpr const char* kContainers =
+    "mov,matroska,avi,mpegts,mpeg,mpegvideo,asf,flv,dv,ogg,rm,mxf,wtv,v4l2";
+
+void silence() {
+  static std::once_flag silenced;
+  std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
+}
 
 // Loaded only for a camera, as libavdevice and all that it links would slow every command's start.
 const AVInputFormat* camera_format(const Path& camera) {
@@ -29,24 +40,37 @@ std::string error_text(int code) {
   return av_make_error_string(text.data(), text.size(), code);
 }
 
-Input open_input(const Path& path) {
-  static std::once_flag silenced;
-  std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
+bool starts_as_video(const Path& path) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent)) return false;
+  silence();
+  constexpr int kEnough = 128 << 10;  // A Video CD has 70 KB of empty sectors first.
+  std::vector<uchar> start(kEnough + AVPROBE_PADDING_SIZE);
+  std::ifstream file(path, std::ios::binary);
+  file.read(reinterpret_cast<char*>(start.data()), kEnough);
+  const AVProbeData probe{"", start.data(), static_cast<int>(file.gcount())};
+  int least_score = AVPROBE_SCORE_RETRY;
+  const AVInputFormat* format = av_probe_input_format2(&probe, 1, &least_score);
+  return format != nullptr && av_match_list(format->name, kContainers, ',') > 0;
+}
 
+Input open_input(const Path& path) {
+  silence();
   const bool camera = is_camera(path);
   if (!camera) check_photo_file(path);
-  // FFmpeg also knows playlists, which would let a file name other files or addresses to open.
   AVDictionary* options = nullptr;
-  av_dict_set(&options, "format_whitelist", "mov,matroska,avi,v4l2", 0);
+  av_dict_set(&options, "format_whitelist", kContainers, 0);
   av_dict_set(&options, "protocol_whitelist", "file", 0);
   AVFormatContext* opened = nullptr;
   const int code = avformat_open_input(&opened, std::filesystem::absolute(path).c_str(),
                                        camera ? camera_format(path) : nullptr, &options);
   av_dict_free(&options);
   if (code < 0) {
-    throw PhotoError(path, camera ? "the camera cannot be opened: " + error_text(code)
-                                  : "it is not an MP4, MOV, MKV, WebM or AVI video, or it was cut "
-                                    "short before the index that an MP4 or MOV needs");
+    throw PhotoError(
+        path,
+        camera ? "the camera cannot be opened: " + error_text(code)
+               : "it is not a video of a kind that can be read, or it is damaged, as an MP4 or MOV "
+                 "is that was cut short before its index");
   }
   Input input(opened);
   avformat_find_stream_info(opened, nullptr);

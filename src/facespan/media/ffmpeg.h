@@ -40,6 +40,9 @@ std::string error_text(int code);
 // Throws PhotoError unless `path` is a camera or a file of one of our formats.
 Input open_input(const Path& path);
 
+// Whether the file starts as one of those formats does.
+bool starts_as_video(const Path& path);
+
 // When the input's first sound or picture plays, by its own clock.
 double first_second(const AVFormatContext& input);
 

@@ -5,91 +5,25 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <mutex>
+#include <set>
 #include <shared_mutex>
 
 #include "facespan/core/atomic_file.h"
+#include "facespan/core/progress.h"
+#include "facespan/media/colours.h"
+#include "facespan/media/exif.h"
 #include "facespan/media/own_mark.h"
-#include "facespan/media/tga.h"
-#include "facespan/media/vips.h"
+#include "facespan/media/photo_header.h"
+#include "facespan/media/raw_photo.h"
 
 namespace facespan {
 namespace {
 
 using vips::VImage;
 
-constexpr std::array<std::string_view, 19> kPhotoExtensions{
-    ".jpg", ".jpeg", ".jpe",  ".jfif", ".png", ".heic", ".heif", ".hif", ".avif", ".webp",
-    ".gif", ".tif",  ".tiff", ".bmp",  ".tga", ".pgm",  ".ppm",  ".pbm", ".pnm"};
-
-void check_size(const Path& path, cv::Size size) {
-  if (std::int64_t{size.width} * size.height <= kMaxPhotoPixels) return;
-  throw PhotoError(path, fmt::format("{} x {} pixels is past the limit of {} megapixels",
-                                     size.width, size.height, kMaxPhotoPixels / 1'000'000));
-}
-
-// The oldest kind of header is 12 bytes long, and its sides are half as wide as in all later ones.
-cv::Size bmp_size(const Path& path) {
-  std::array<std::int32_t, 3> header{};
-  std::ifstream(path, std::ios::binary)
-      .seekg(14)
-      .read(reinterpret_cast<char*>(header.data()), sizeof header);
-  const auto [length, width, height] = header;
-  if (length == 12) return {width & 0xFFFF, (width >> 16) & 0xFFFF};
-  const auto side = [](double stored) {
-    return cv::saturate_cast<int>(std::min(std::abs(stored), 2e9));
-  };
-  return {side(width), side(height)};  // A negative height means that the top row is first.
-}
-
-// A photo's file, or its bytes under a name.
-struct Encoded {
-  const Path& path;
-  std::optional<std::string_view> bytes;
-};
-
-// The format comes from the content where it can, so a PNG named ".jpg" opens.
-VImage open(const Encoded& photo, VipsFailOn strictness) {
-  const Path& path = photo.path;
-  const auto options = [&] {
-    return VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", strictness);
-  };
-  const auto checked = [&](const VImage& header) {
-    check_size(path, {header.width(), header.height()});
-    return header;
-  };
-  // A source, unlike a file name, is not searched for "[options]".
-  const auto source = photo.bytes
-                          ? vips::VSource::new_from_memory(photo.bytes->data(), photo.bytes->size())
-                          : vips::VSource::new_from_file(path.c_str());
-  if (vips_foreign_find_load_source(source.get_source())) {
-    return checked(VImage::new_from_source(source, "", options()));
-  }
-  if (!photo.bytes && extension_of(path) == ".bmp") {
-    check_size(path, bmp_size(path));  // ImageMagick decodes a file to learn its size.
-    // Naming the format keeps ImageMagick from trying PDF, SVG and all else that it knows.
-    return checked(VImage::magickload(("bmp:" + path.native()).c_str(), options()));
-  }
-  if (!photo.bytes && extension_of(path) == ".tga") {
-    check_size(path, tga_size(path));
-    return read_tga(path);
-  }
-  throw PhotoError(path,
-                   "it is not a JPEG, PNG, HEIC, AVIF, WebP, GIF, TIFF, BMP, TGA or PNM photo");
-}
-
-VImage to_eight_bits(VImage image) {
-  const bool gray = image.bands() <= 2;
-  const auto wanted = gray ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
-  if (image.interpretation() == wanted && image.format() == VIPS_FORMAT_UCHAR &&
-      image.bands() == (gray ? 1 : 3)) {
-    return image;  // The steps below would only copy it.
-  }
-  image = image.colourspace(wanted);
-  if (image.has_alpha()) image = image.flatten(VImage::option()->set("background", 255));
-  return image.extract_band(0, VImage::option()->set("n", gray ? 1 : 3)).cast(VIPS_FORMAT_UCHAR);
-}
+// libvips has one error text for all threads, so whoever needs it must be the only reader.
+std::shared_mutex photo_readers;
 
 // EXIF orientations 5 to 8 are 1 to 4 of the transposed picture.
 Image upright(Image image, int orientation) {
@@ -100,16 +34,54 @@ Image upright(Image image, int orientation) {
   return image;
 }
 
-Image decode_with(const Encoded& photo, VipsFailOn strictness) {
-  const VImage source = open(photo, strictness);
-  return upright(from_vips(to_eight_bits(source)), vips_image_get_orientation(source.get_image()));
+// It is the picture as the camera made it, and takes a tenth of the time of developing one.
+std::optional<Image> full_size_preview(RawPhoto& raw, const Path& path) try {
+  const std::string_view jpeg = raw.preview();
+  const auto header =
+      jpeg.starts_with("\xFF\xD8") ? open_photo({path, jpeg}, VIPS_FAIL_ON_WARNING) : std::nullopt;
+  // The sensor has a margin that the camera's picture leaves out.
+  if (!header || header->tags.longest_side < 0.9 * raw.tags().longest_side) return std::nullopt;
+  const Image preview = from_vips(to_srgb(header->image));
+  const bool is_turned = (preview.rows > preview.cols) != (raw.size().height > raw.size().width);
+  return is_turned ? preview : upright(preview, raw.orientation());
+} catch (const vips::VError&) {
+  return std::nullopt;
 }
 
-// Lets harmless flaws pass. libvips has one error text for all threads, so no other may be reading.
-Image decode_flawed(const Encoded& photo) {
+TaggedImage decode_raw(const Encoded& photo) {
+  RawPhoto raw(photo.path, photo.bytes);
+  check_photo_size(photo.path, raw.size());
+  const Tags tags = raw.tags();
+  const int orientation = raw.orientation();
+  const std::optional<Image> preview = full_size_preview(raw, photo.path);
+  return {preview ? *preview : upright(raw.develop(), orientation), tags};
+}
+
+TaggedImage decode_with(const Encoded& photo, VipsFailOn strictness) {
+  const std::optional<PhotoHeader> header = open_photo(photo, strictness);
+  if (!header) return decode_raw(photo);
+  const int orientation = vips_image_get_orientation(header->image.get_image());
+  return {upright(from_vips(to_srgb(header->image)), orientation), header->tags};
+}
+
+// A JPEG that lacks only its end marker decodes without a warning once it has one.
+std::optional<TaggedImage> decode_unfinished_jpeg(const Encoded& photo) try {
+  const vips::VSource source = photo.source();
+  const uchar* start = vips_source_sniff(source.get_source(), 2);
+  if (start == nullptr || start[0] != 0xFF || start[1] != 0xD8) return std::nullopt;
+  const std::string bytes = photo.bytes ? std::string(*photo.bytes) : read_file(photo.path);
+  const std::string finished = bytes + "\xFF\xD9";
+  return decode_with({photo.path, finished}, VIPS_FAIL_ON_WARNING);
+} catch (const vips::VError&) {
+  return std::nullopt;
+}
+
+// Lets harmless flaws pass.
+TaggedImage decode_flawed(const Encoded& photo) {
+  if (std::optional<TaggedImage> whole = decode_unfinished_jpeg(photo)) return *whole;
   vips_error_clear();
   try {
-    Image image = decode_with(photo, VIPS_FAIL_ON_TRUNCATED);
+    TaggedImage image = decode_with(photo, VIPS_FAIL_ON_TRUNCATED);
     // libvips fills the missing part of a TIFF with black, and only records the error.
     if (std::strstr(vips_error_buffer(), "Read error")) throw vips::VError();
     return image;
@@ -121,22 +93,52 @@ Image decode_flawed(const Encoded& photo) {
   }
 }
 
-Image decode(const Encoded& photo) {
+TaggedImage decode(const Encoded& photo) {
   start_vips();
-  static std::shared_mutex readers;
   try {
-    const std::shared_lock together(readers);
+    const std::shared_lock together(photo_readers);
     return decode_with(photo, VIPS_FAIL_ON_WARNING);
   } catch (const vips::VError&) {
-    const std::scoped_lock alone(readers);
+    const std::scoped_lock alone(photo_readers);
     return decode_flawed(photo);
+  }
+}
+
+std::optional<PhotoHeader> header_of(const Path& path) {
+  start_vips();
+  check_photo_file(path);
+  try {
+    const std::shared_lock together(photo_readers);
+    return open_photo({path}, VIPS_FAIL_ON_NONE);
+  } catch (const vips::VError&) {
+    throw PhotoError(path, "its header is damaged");
   }
 }
 
 }  // namespace
 
+bool has_raw_extension(const Path& path) {
+  static const std::set<std::string> kExtensions{
+      ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff",
+      ".iiq", ".k25", ".kdc", ".mef", ".mos", ".mrw", ".nef", ".nrw", ".orf",
+      ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f"};
+  return kExtensions.contains(extension_of(path));
+}
+
 bool has_photo_extension(const Path& path) {
-  return std::ranges::count(kPhotoExtensions, extension_of(path)) > 0;
+  static const std::set<std::string> kExtensions{
+      ".jpg",  ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".heic", ".heif", ".hif",
+      ".avif", ".webp", ".jxl", ".jp2",  ".j2k", ".j2c", ".jpf",  ".jpx",  ".gif",
+      ".tif",  ".tiff", ".bmp", ".tga",  ".pgm", ".ppm", ".pbm",  ".pnm"};
+  return kExtensions.contains(extension_of(path)) || has_raw_extension(path);
+}
+
+bool starts_as_photo(const Path& path) try {
+  start_vips();
+  const std::shared_lock together(photo_readers);
+  return vips_foreign_find_load_source(Encoded{path}.source().get_source()) != nullptr;
+} catch (const vips::VError&) {
+  return false;
 }
 
 void check_photo_file(const Path& path) {
@@ -145,9 +147,17 @@ void check_photo_file(const Path& path) {
   if (std::filesystem::file_size(path) == 0) throw PhotoError(path, "the file is empty");
 }
 
-Image read_image(const Path& path) {
+TaggedImage read_tagged_image(const Path& path) {
   check_photo_file(path);
   return decode({path});
+}
+
+Image read_image(const Path& path) { return static_cast<Image>(read_tagged_image(path)); }
+
+Image read_image_aloud(const Path& path) {
+  const TaggedImage photo = read_tagged_image(path);
+  if (photo.tags.pictures > 1) note("{}: {}", path, photo.tags.flaw());
+  return static_cast<Image>(photo);
 }
 
 std::string encode_image(const Image& image, std::string_view extension, int jpeg_quality) {
@@ -161,24 +171,25 @@ std::string encode_image(const Image& image, std::string_view extension, int jpe
   return {static_cast<const char*>(bytes), size};
 }
 
-void write_image(const Path& path, const Image& image) {
+void write_image(const Path& path, const Image& image, const Credits& credits) {
   require_replaceable(path, kOwnMark);
-  write_file(path, with_own_mark(encode_image(image, extension_of(path))));
+  write_file(path, with_credits(with_own_mark(encode_image(image, extension_of(path))), credits));
 }
 
-Image decode_image(std::string_view bytes, const Path& name) {
+TaggedImage decode_image(std::string_view bytes, const Path& name) {
   if (bytes.empty()) throw PhotoError(name, "the file is empty");
   return decode({name, bytes});
 }
 
 int orientation_of(const Path& path) {
-  start_vips();
-  check_photo_file(path);
-  try {
-    return vips_image_get_orientation(open({path}, VIPS_FAIL_ON_NONE).get_image());
-  } catch (const vips::VError&) {
-    throw PhotoError(path, "its header is damaged");
-  }
+  const std::optional<PhotoHeader> header = header_of(path);
+  return header ? vips_image_get_orientation(header->image.get_image())
+                : RawPhoto(path, {}).orientation();
+}
+
+Tags photo_tags(const Path& path) {
+  const std::optional<PhotoHeader> header = header_of(path);
+  return header ? header->tags : RawPhoto(path, {}).tags();
 }
 
 }  // namespace facespan

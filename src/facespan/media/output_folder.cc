@@ -15,10 +15,10 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string copy_extension(const Path& photo) {
-  static const std::set<std::string> lossy{".jpg",  ".jpeg", ".jpe",  ".jfif", ".heic",
-                                           ".heif", ".hif",  ".avif", ".webp"};
+  static const std::set<std::string> lossy{".jpg", ".jpeg", ".jpe",  ".jfif", ".heic", ".heif",
+                                           ".hif", ".avif", ".webp", ".mpo",  ".jxl"};
   if (is_video(photo)) return ".mp4";
-  return lossy.contains(extension_of(photo)) ? ".jpg" : ".png";
+  return lossy.contains(extension_of(photo)) || has_raw_extension(photo) ? ".jpg" : ".png";
 }
 
 Path without_extension(Path path) { return path.replace_extension(); }
@@ -46,14 +46,14 @@ bool was_found_through(const PhotoFile& photo, const Path& folder) {
 
 }  // namespace
 
-PhotoListing list_originals(std::span<const Path> inputs, const std::vector<Path>& outputs) {
-  PhotoListing listing = list_photos(inputs, Media::kPhotosAndVideos);
-  for (const Path& folder : outputs) {
-    if (folder.empty()) continue;
-    std::erase_if(listing.photos, [&](const PhotoFile& photo) {
-      return was_found_through(photo, folder) && has_mark(photo.path, kOwnMark);
-    });
-  }
+PhotoListing list_originals(const Path& input, Media kinds, std::span<const Path> outputs) {
+  PhotoListing listing = list_photos({&input, 1}, kinds);
+  const bool has_originals = !are_all_own_copies(listing.photos);
+  pass_over_own_copies(listing, [&](const PhotoFile& photo) {
+    return has_originals || std::ranges::any_of(outputs, [&](const Path& folder) {
+             return !folder.empty() && was_found_through(photo, folder);
+           });
+  });
   return listing;
 }
 
@@ -82,12 +82,14 @@ OutputFolder::OutputFolder(const Path& folder, std::span<const PhotoFile> photos
   make_folder(folder);
 }
 
-void OutputFolder::write_copy(Index photo, const Image& image) const {
-  write_image(copies_[photo], image);
+void OutputFolder::write_copy(Index photo, const Image& image, const Credits& credits) const {
+  write_image(copies_[photo], image, credits);
 }
 
-void OutputFolder::write_part(Index photo, Index part, const Image& image) const {
-  write_image(fmt::format("{}_{}.png", without_extension(copies_[photo]), part + 1), image);
+void OutputFolder::write_part(Index photo, Index part, const Image& image,
+                              const Credits& credits) const {
+  write_image(fmt::format("{}_{}.png", without_extension(copies_[photo]), part + 1), image,
+              credits);
 }
 
 }  // namespace facespan

@@ -6,6 +6,7 @@
 #include "facespan/core/matrix.h"
 #include "facespan/media/image.h"
 #include "facespan/media/photo_files.h"
+#include "facespan/media/tags.h"
 
 namespace facespan {
 
@@ -18,20 +19,21 @@ class OutputFolder {
   // Throws InputError if the folder cannot be made, or a picture would take a photo's place.
   OutputFolder(const Path& folder, std::span<const PhotoFile> photos, Holds holds);
 
-  // As a JPEG if the photo was compressed with loss, else as a PNG. A video's copy is an MP4.
-  void write_copy(Index photo, const Image& image) const;
+  // As a JPEG if the photo was compressed with loss or RAW, else as a PNG. A video's copy is an
+  // MP4.
+  void write_copy(Index photo, const Image& image, const Credits& credits = {}) const;
 
   const Path& copy_path(Index photo) const { return copies_[photo]; }
 
   // "name_1.png" for part 0.
-  void write_part(Index photo, Index part, const Image& image) const;
+  void write_part(Index photo, Index part, const Image& image, const Credits& credits = {}) const;
 
  private:
   std::vector<Path> copies_;
 };
 
-// As list_photos() with videos, less what an earlier run wrote into those of `outputs` that lie
-// below an input.
-PhotoListing list_originals(std::span<const Path> inputs, const std::vector<Path>& outputs);
+// As list_photos(), less what facespan made. Of an input that holds nothing else, only what an
+// earlier run wrote into one of `outputs` is left out.
+PhotoListing list_originals(const Path& input, Media kinds, std::span<const Path> outputs = {});
 
 }  // namespace facespan

@@ -15,13 +15,13 @@ namespace facespan {
 template <class Work, class Take, class Skip>
 void for_each_photo(std::span<const Path> paths, const std::string& task, Work work, Take take,
                     Skip skip) {
-  using Outcome = std::variant<std::invoke_result_t<Work, Index, const Image&>, Skipped>;
+  using Outcome = std::variant<std::invoke_result_t<Work, Index, const TaggedImage&>, Skipped>;
   Progress progress(task, std::ssize(paths));
   parallel_stream(
       std::ssize(paths),
       [&](Index i) -> Outcome {
         try {
-          return work(i, read_image(paths[i]));
+          return work(i, read_tagged_image(paths[i]));
         } catch (const PhotoError& error) {
           return Skipped{paths[i], error.cause()};
         }

@@ -3,14 +3,23 @@
 #include <algorithm>
 #include <set>
 
+#include "facespan/core/atomic_file.h"
 #include "facespan/core/error.h"
 #include "facespan/core/text.h"
+#include "facespan/media/own_mark.h"
 #include "facespan/media/video.h"
 
 namespace facespan {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Other files bear these names too, such as TypeScript and "go.mod". The rest are not opened to
+// see: one may be a gallery, which would lose its locks.
+bool is_video_in_folder(const Path& path) {
+  static const std::set<std::string> kAmbiguous{".ts", ".mod", ".dat", ".mp"};
+  return has_video_extension(path) || (kAmbiguous.contains(extension_of(path)) && is_video(path));
+}
 
 class Walk {
  public:
@@ -24,17 +33,21 @@ class Walk {
     std::error_code error;
     std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
     if (error) listing_.skipped.push_back({folder, error.message()});
+    if (!error && !relative.empty()) listing_.folders.push_back({folder, relative});
     std::ranges::sort(entries, natural_less,
                       [](const auto& entry) -> std::string_view { return entry.path().native(); });
 
     for (const fs::directory_entry& entry : entries) {
       const Path& path = entry.path();
-      if (is_system_clutter(path)) continue;
-      if (entry.is_directory(error)) {
+      if (is_system_clutter(path)) {
+        if (entry.is_directory(error)) ++listing_.passed_over.folders;
+      } else if (entry.is_directory(error)) {
         if (!entry.is_symlink() || leads_elsewhere(path)) enter(relative / path.filename());
       } else if (has_photo_extension(path) ||
-                 (kinds_ == Media::kPhotosAndVideos && is_video(path))) {
+                 (kinds_ == Media::kPhotosAndVideos && is_video_in_folder(path))) {
         listing_.photos.push_back({path, relative / path.filename()});
+      } else {
+        ++listing_.passed_over.extensions[extension_of(path)];
       }
     }
   }
@@ -67,9 +80,45 @@ Path camera_numbered(const std::string& number) {
 
 }  // namespace
 
+void PhotoListing::append(const PhotoListing& other) {
+  photos.insert(photos.end(), other.photos.begin(), other.photos.end());
+  skipped.insert(skipped.end(), other.skipped.begin(), other.skipped.end());
+  folders.insert(folders.end(), other.folders.begin(), other.folders.end());
+  passed_over += other.passed_over;
+}
+
 bool is_system_clutter(const Path& path) {
-  const std::string name = path.filename();
-  return name.starts_with('.') || name == "__MACOSX" || name == "@eaDir" || name == "$RECYCLE.BIN";
+  static const std::set<std::string> kNames{
+      // Synology, QNAP and other NAS boxes
+      "#recycle", "#snapshot", "@eadir", "@tmp", "@sharebin", "@recycle", "@recently-snapshot",
+      "@__thumb", "@transcode", "~snapshot", "network trash folder", "lost+found",
+      // Windows and macOS
+      "$recycle.bin", "recycler", "system volume information", "thumbs.db", "ehthumbs.db",
+      "desktop.ini", "__macosx", "temporary items",
+      // Cameras and photo programs
+      "thmbnl", "avchdtn", "ipod photo cache"};
+  // Apple's libraries keep their originals in "originals" or "Masters", beside these.
+  static const std::set<std::string> kLibraries{".photoslibrary", ".photolibrary", ".aplibrary",
+                                                ".migratedphotolibrary"};
+  static const std::set<std::string> kInLibraries{"resources", "thumbnails", "previews",
+                                                  "private",   "database",   "scopes"};
+  const std::string name = fold_case(path.filename().native());
+  if (name.starts_with('.') || name.ends_with(".lrdata") || kNames.contains(name)) return true;
+  if (name == "cache") return path.parent_path().filename() == "CaptureOne";
+  return kInLibraries.contains(name) && (kLibraries.contains(extension_of(path.parent_path())) ||
+                                         path.parent_path().filename() == "iPhoto Library");
+}
+
+bool are_all_own_copies(std::span<const PhotoFile> files) {
+  return std::ranges::all_of(files,
+                             [](const PhotoFile& file) { return has_mark(file.path, kOwnMark); });
+}
+
+void pass_over_own_copies(PhotoListing& listing,
+                          const std::function<bool(const PhotoFile&)>& unwanted) {
+  listing.passed_over.own_copies += std::erase_if(listing.photos, [&](const PhotoFile& file) {
+    return unwanted(file) && has_mark(file.path, kOwnMark);
+  });
 }
 
 PhotoListing list_photos(std::span<const Path> inputs, Media kinds) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "facespan/core/files.h"
+#include "facespan/media/passed_over.h"
 
 namespace facespan {
 
@@ -15,9 +17,14 @@ struct PhotoFile {
 struct PhotoListing {
   std::vector<PhotoFile> photos;
   std::vector<Skipped> skipped;  // Folders that could not be read.
+  PassedOver passed_over;
+  std::vector<PhotoFile> folders;  // The subfolders that were read.
+
+  void append(const PhotoListing& other);
 };
 
-// Files and folders that systems leave among photos: ".DS_Store", "._a.jpg", "__MACOSX", "@eaDir".
+// Hidden files, and the bins and thumbnails that systems and photo programs leave among photos:
+// "._a.jpg", "Thumbs.db", "#recycle", "@eaDir", "Previews.lrdata".
 bool is_system_clutter(const Path& path);
 
 enum class Media { kPhotos, kPhotosAndVideos };
@@ -27,5 +34,12 @@ enum class Media { kPhotos, kPhotosAndVideos };
 // folder is entered twice. Among videos, a number that names no file is a camera's. Throws
 // InputError if an input does not exist.
 PhotoListing list_photos(std::span<const Path> inputs, Media kinds = Media::kPhotos);
+
+// Whether facespan made them all. Such an input is read, as it can only have been given for them.
+bool are_all_own_copies(std::span<const PhotoFile> files);
+
+// Takes what facespan made out of the listing of one input, as far as it is `unwanted`.
+void pass_over_own_copies(PhotoListing& listing,
+                          const std::function<bool(const PhotoFile&)>& unwanted);
 
 }  // namespace facespan

@@ -3,12 +3,15 @@
 #include <array>
 #include <atomic>
 #include <cmath>
+#include <set>
 
 extern "C" {
 #include <libavutil/display.h>
 }
 
+#include "facespan/media/exif.h"
 #include "facespan/media/ffmpeg.h"
+#include "facespan/media/tone_map.h"
 
 namespace facespan {
 namespace {
@@ -43,6 +46,18 @@ struct Orientation {
     return mirror ? mirrored(upright) : upright;
   }
 };
+
+// A vertical median: each line of the later field is held between its neighbours of the earlier
+// one. That removes the combs of what moved, and keeps most detail of what did not.
+void deinterlace(Image& frame, bool top_field_first) {
+  for (int row = top_field_first ? 1 : 0; row < frame.rows && frame.rows > 1; row += 2) {
+    const Image above = frame.row(row > 0 ? row - 1 : row + 1);
+    const Image below = frame.row(row + 1 < frame.rows ? row + 1 : row - 1);
+    Image line = frame.row(row);
+    cv::max(line, Image(cv::min(above, below)), line);
+    cv::min(line, Image(cv::max(above, below)), line);
+  }
+}
 
 }  // namespace
 
@@ -86,34 +101,79 @@ class VideoReader::Decoder {
     damaged_ |= picture_->decode_error_flags != 0;
     ++number;
     const std::int64_t stamp = picture_->best_effort_timestamp;
-    const double start = stamp == AV_NOPTS_VALUE ? shown.end : clock(*stream_, stamp);
+    double start = stamp == AV_NOPTS_VALUE ? shown.end : clock(*stream_, stamp) + clock_shift_;
+    const bool has_jumped = start < shown.start - 0.25 || start > shown.end + 10;
+    if (has_jumped && has_loose_clock() && number > 0) {
+      clock_shift_ += shown.end - start;
+      start = shown.end;
+    }
     const double length = picture_->duration * av_q2d(stream_->time_base);
     shown.start = std::max(start, shown.start);
     shown.end = shown.start + (length > 0 ? length : 1 / frame_rate);
     return true;
   }
 
+  // Once for each frame.
   Image image() {
-    picture_->flags &= ~AV_FRAME_FLAG_INTERLACED;  // Else the scaler would refuse to convert it.
-    rgb_->format = AV_PIX_FMT_RGB24;
+    const AVColorTransferCharacteristic transfer = picture_->color_trc;
+    const AVColorPrimaries primaries = picture_->color_primaries;
+    const bool hdr = is_hdr(transfer);
+    if (hdr) {  // Or the scaler would cut off the highlights.
+      picture_->color_trc = AVCOL_TRC_UNSPECIFIED;
+      picture_->color_primaries = AVCOL_PRI_UNSPECIFIED;
+      av_frame_side_data_free(&picture_->side_data, &picture_->nb_side_data);
+    }
+    const AVPixelFormat format = hdr ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
+    if (rgb_->format != format) av_frame_unref(rgb_.get());
+    rgb_->format = format;
     rgb_->width = size_.width;
     rgb_->height = size_.height;
+    rgb_->flags = picture_->flags & AV_FRAME_FLAG_INTERLACED;  // Each field has its own colours.
     if (const int code = sws_scale_frame(scaler_.get(), rgb_.get(), picture_.get()); code < 0) {
       throw PhotoError(path, "its colours cannot be converted: " + ffmpeg::error_text(code));
     }
-    return Orientation::of(*stream_->codecpar)
-        .applied(Image(size_, CV_8UC3, rgb_->data[0], rgb_->linesize[0]));
+    Image image(size_, hdr ? CV_16UC3 : CV_8UC3, rgb_->data[0], rgb_->linesize[0]);
+    if (hdr) image = tone_mapped(image, transfer, primaries);
+    if (picture_->flags & AV_FRAME_FLAG_INTERLACED)
+      deinterlace(image, picture_->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST);
+    return Orientation::of(*stream_->codecpar).applied(image);
   }
 
-  // To the last key frame before that time.
-  void seek(double time) {
-    const double stamp = (time + ffmpeg::first_second(*input_)) / av_q2d(stream_->time_base);
+  // To a key frame from which the frames up to `time` can be decoded. False if it missed, as it may
+  // in a container with no index.
+  bool seek(double from, double time) {
+    const double stamp = (from + ffmpeg::first_second(*input_)) / av_q2d(stream_->time_base);
     av_seek_frame(input_.get(), stream_->index, std::llround(stamp), AVSEEK_FLAG_BACKWARD);
+    try {
+      while (advance() && shown.start <= time) {
+        if (!has_loose_clock() || picture_->flags & AV_FRAME_FLAG_KEY) return true;
+      }
+    } catch (const PhotoError&) {
+      return false;  // No key frame is left.
+    }
+    return !has_loose_clock();
+  }
+
+  // As in MPEG's streams, where it starts anew with each recording that was joined on.
+  bool has_loose_clock() const { return input_->iformat->flags & AVFMT_TS_DISCONT; }
+
+  Tags tags() const {
+    const auto text = [&](const char* key) {
+      const AVDictionaryEntry* entry = av_dict_get(input_->metadata, key, nullptr, 0);
+      return entry ? entry->value : "";
+    };
+    Tags tags{.shot = text("com.apple.quicktime.content.identifier")};
+    for (const char* key : {"com.apple.quicktime.creationdate", "creation_time", "date"}) {
+      if (tags.taken.empty()) tags.taken = time_taken(text(key));
+    }
+    return tags;
   }
 
   std::string flaw() const {
     // Sound may outlast the pictures, so what counts is how far any stream got.
-    if (reached_ < seconds - std::max(0.3, 3 / frame_rate)) {
+    // A length that is only guessed from the file's size or its last stamp says nothing.
+    const bool is_declared = input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
+    if (is_declared && reached_ < seconds - std::max(0.3, 3 / frame_rate)) {
       return fmt::format("the video is cut short: it ends at {} of {}", time_text(shown.end),
                          time_text(seconds));
     }
@@ -169,15 +229,23 @@ class VideoReader::Decoder {
   ffmpeg::Picture next_{av_frame_alloc()};
   ffmpeg::Picture rgb_{av_frame_alloc()};
   cv::Size size_;
+  double clock_shift_ = 0;
   double reached_ = 0;
   bool drained_ = false;
   bool damaged_ = false;
 };
 
+bool has_video_extension(const Path& path) {
+  static const std::set<std::string> kExtensions{
+      ".mp4",  ".m4v", ".mov", ".qt",  ".3gp",  ".3g2", ".mkv",  ".webm", ".avi", ".divx", ".mts",
+      ".m2ts", ".m2t", ".tod", ".mpg", ".mpeg", ".mpe", ".m1v",  ".m2v",  ".vob", ".vro",  ".wmv",
+      ".asf",  ".flv", ".f4v", ".dv",  ".ogv",  ".rm",  ".rmvb", ".mxf",  ".wtv"};
+  return kExtensions.contains(extension_of(path));
+}
+
 bool is_video(const Path& path) {
-  constexpr std::array<std::string_view, 6> kExtensions{".mp4", ".m4v",  ".mov",
-                                                        ".mkv", ".webm", ".avi"};
-  return is_camera(path) || std::ranges::count(kExtensions, extension_of(path)) > 0;
+  return is_camera(path) || has_video_extension(path) ||
+         (!has_photo_extension(path) && ffmpeg::starts_as_video(path) && !starts_as_photo(path));
 }
 
 bool is_camera(const Path& path) { return path.native().starts_with("/dev/video"); }
@@ -192,17 +260,22 @@ std::optional<Frame> VideoReader::next() {
 
 std::string VideoReader::flaw() const { return decoder_->flaw(); }
 const Path& VideoReader::path() const { return decoder_->path; }
+Tags VideoReader::tags() const { return decoder_->tags(); }
 double VideoReader::seconds() const { return decoder_->seconds; }
 double VideoReader::frame_rate() const { return decoder_->frame_rate; }
 
 Image VideoReader::frame_at(const Path& path, double seconds) {
-  Decoder decoder(path);
-  // From a little before, since frames may be stored ahead of those that are shown earlier.
-  if (seconds > 1) decoder.seek(seconds - 0.5);
   constexpr double kRounding = 0.002;  // An MKV keeps whole milliseconds.
-  while (decoder.advance() && decoder.shown.end <= seconds + kRounding) {
+  const double time = seconds + kRounding;
+  // From a little before, since frames may be stored ahead of those that are shown earlier.
+  for (double lead = 0.5;; lead *= 4) {
+    Decoder decoder(path);
+    const bool is_past_a_jump = decoder.has_loose_clock() && seconds > decoder.seconds + 1;
+    if (seconds > lead + 0.5 && !is_past_a_jump && !decoder.seek(seconds - lead, time)) continue;
+    while (decoder.shown.end <= time && decoder.advance()) {
+    }
+    return decoder.image();
   }
-  return decoder.image();
 }
 
 void stop_cameras() { cameras_stopped = true; }

@@ -24,11 +24,15 @@ struct Frame {
   TimeSpan shown;  // From the file's own time stamps, so also right if the frame rate varies.
 };
 
-// Whether the name ends as a video's does, in any letter case, or is a camera's.
+// Whether the name ends as a video's does, in any letter case.
+bool has_video_extension(const Path& path);
+
+// Whether it has such a name or is a camera, or has no photo's name and starts as a video does.
 bool is_video(const Path& path);
 bool is_camera(const Path& path);  // "/dev/video0"
 
-// Decodes an MP4, MOV, MKV, WebM or AVI file, or reads a camera, a frame at a time.
+// Decodes a video in any usual container, which is known by its content, or reads a camera, a frame
+// at a time. HDR is tone-mapped, and interlaced frames are deinterlaced.
 class VideoReader {
  public:
   // Throws PhotoError if the file is anything else or has frames past kMaxFramePixels.
@@ -44,6 +48,7 @@ class VideoReader {
   std::string flaw() const;
 
   const Path& path() const;
+  Tags tags() const;
   double seconds() const;     // As the file declares; zero if it does not.
   double frame_rate() const;  // The usual one, in frames a second.
 
@@ -58,9 +63,9 @@ class VideoReader {
 // Makes every camera end at its next frame. A signal handler may call it.
 void stop_cameras();
 
-// How to name a video of which some was read.
-inline Skipped part_of(const Skipped& video) {
-  return {"a part of " + video.path.native(), video.cause};
+// How to name a file of which some was read.
+inline Skipped part_of(const Skipped& file) {
+  return {"a part of " + file.path.native(), file.cause};
 }
 
 // "1:02.3", or with hours, "1:00:02.3".

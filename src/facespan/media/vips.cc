@@ -26,7 +26,7 @@ void start_vips() {
     // ImageMagick may read only a file that we name to it, never one that it recognises itself.
     vips_operation_block_set("VipsForeignLoad", TRUE);
     for (const char* loader :
-         {"Jpeg", "Png", "Heif", "Webp", "Nsgif", "Tiff", "Ppm", "Magick7File"}) {
+         {"Jpeg", "Png", "Heif", "Webp", "Jxl", "Jp2k", "Nsgif", "Tiff", "Ppm", "Magick7File"}) {
       vips_operation_block_set((std::string("VipsForeignLoad") + loader).c_str(), FALSE);
     }
   });
@@ -47,6 +47,13 @@ Image from_vips(const vips::VImage& source) {
     }
   }
   return image;
+}
+
+std::string_view blob_of(const vips::VImage& image, const char* name) {
+  if (image.get_typeof(name) != VIPS_TYPE_BLOB) return "";
+  std::size_t size = 0;
+  const void* bytes = image.get_blob(name, &size);
+  return {static_cast<const char*>(bytes), size};
 }
 
 vips::VImage to_vips(const Image& image) {

@@ -15,6 +15,9 @@ void start_vips();
 // Computes an 8-bit libvips image into memory of our own.
 Image from_vips(const vips::VImage& source);
 
+// Empty if the image has no such field.
+std::string_view blob_of(const vips::VImage& image, const char* name);
+
 // A view of `image`, which must be continuous and outlive it.
 vips::VImage to_vips(const Image& image);
 

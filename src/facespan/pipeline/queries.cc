@@ -6,7 +6,7 @@
 #include "facespan/data/csv_file.h"
 #include "facespan/data/keypoint_file.h"
 #include "facespan/media/image_file.h"
-#include "facespan/media/photo_files.h"
+#include "facespan/media/output_folder.h"
 #include "facespan/pipeline/clip_reader.h"
 
 namespace facespan {
@@ -18,14 +18,15 @@ void add_photos(const Model& model, const Path& input, Queries& queries) {
                      input);
   }
   const PhotoListing listing =
-      list_photos({&input, 1}, model.clip_seconds > 0 ? Media::kPhotosAndVideos : Media::kPhotos);
+      list_originals(input, model.clip_seconds > 0 ? Media::kPhotosAndVideos : Media::kPhotos);
+  queries.passed_over = listing.passed_over;
   for (const auto& [path, relative] : listing.photos) {
     queries.all.push_back({.path = path, .relative = relative, .describe = [&model, path] {
                              // As a set of clips gives them to the stages on images.
                              const bool is_clip = model.clip_seconds > 0 && is_video(path);
                              return model.describe(
                                  is_clip ? VideoReader::frame_at(path, clip_seconds(path) / 2)
-                                         : read_image(path));
+                                         : read_image_aloud(path));
                            }});
   }
   std::ranges::copy(listing.skipped, std::back_inserter(queries.skipped));
@@ -34,6 +35,7 @@ void add_photos(const Model& model, const Path& input, Queries& queries) {
 void add_clips(const Model& model, const Path& input, Queries& queries) {
   const Describer& describer = *model.describer;
   const PhotoListing listing = list_clips({&input, 1});
+  queries.passed_over = listing.passed_over;
   std::ranges::copy(listing.skipped, std::back_inserter(queries.skipped));
   for (const auto& [path, relative] : listing.photos) {
     if (!has_keypoint_extension(path)) {

@@ -22,6 +22,7 @@ struct Query {
 struct Queries {
   std::vector<Query> all;
   std::vector<Skipped> skipped;
+  PassedOver passed_over;
 };
 
 // Whether it is a table or a file of arrays.

@@ -28,7 +28,8 @@ Json data_json(const Dataset& data) {
           {"classes", data.classes.size()},
           {"groups", data.groups.size()},
           {"hash", data.hash()},
-          {"skipped", array_of(data.skipped, skipped_json)}};
+          {"skipped", array_of(data.skipped, skipped_json)},
+          {"passed_over", passed_over_json(data.passed_over)}};
 }
 
 Json inspection_json(const Dataset& data, const DataSummary& summary) {

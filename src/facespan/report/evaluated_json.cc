@@ -57,6 +57,7 @@ Json evaluated_json(const Evaluated& evaluated) {
   const Dataset& data = pipelines.study->data();
   Json document = evaluation_json(data, pipelines.evaluation);
   if (!pipelines.title.empty()) document["title"] = pipelines.title;
+  document["passed_over"] = passed_over_json(data.passed_over);
   return with_skipped(std::move(document), data.skipped);
 }
 

@@ -88,14 +88,16 @@ Json face_json(const FaceResult& face) {
 }
 
 Json file_json(const FileResult& file) {
-  if (!file.error.empty()) return skipped_json({file.path, file.error});
-  if (!file.video) return {{"path", file.path.native()}, {"faces", faces_json(file.faces)}};
-  Json document{{"path", file.path.native()},
-                {"seconds", rounded(file.video->seconds, 1e3)},
-                {"frames", file.video->frames},
-                {"appearances", faces_json(file.faces)}};
-  if (!file.video->flaw.empty()) document["incomplete"] = file.video->flaw;
-  return document;
+  if (!file.error.empty())
+    return line_with(skipped_json({file.path, file.error}), file.passed_over);
+  Json document{{"path", file.path.native()}};
+  if (file.video) {
+    document["seconds"] = rounded(file.video->seconds, 1e3);
+    document["frames"] = file.video->frames;
+  }
+  document[file.video ? "appearances" : "faces"] = faces_json(file.faces);
+  if (!file.flaw.empty()) document["incomplete"] = file.flaw;
+  return line_with(std::move(document), file.passed_over);
 }
 
 Json frame_json(const Path& path, Index number, double time) {
@@ -110,6 +112,19 @@ Json frame_json(const FrameResult& frame) {
 
 Json skipped_json(const Skipped& skipped) {
   return {{"path", skipped.path.native()}, {"error", skipped.cause}};
+}
+
+Json passed_over_json(const PassedOver& passed_over) {
+  const auto& [extensions, companions, own_copies, folders] = passed_over;
+  return {{"extensions", extensions},
+          {"companions", companions},
+          {"own_copies", own_copies},
+          {"folders", folders}};
+}
+
+Json line_with(Json line, const PassedOver& passed_over) {
+  if (!passed_over.empty()) line["passed_over"] = passed_over_json(passed_over);
+  return line;
 }
 
 Json verdict_json(const Verdict& verdict) {
@@ -149,7 +164,8 @@ Json enrollment_json(const Enrollment& enrollment) {
           {"doubtful", array_of(enrollment.doubts, doubt_json)},
           {"too_poor", array_of(enrollment.too_poor, poor_json)},
           {"same_person", array_of(enrollment.aliases, alias_json)},
-          {"skipped", array_of(enrollment.skipped, skipped_json)}};
+          {"skipped", array_of(enrollment.skipped, skipped_json)},
+          {"passed_over", passed_over_json(enrollment.passed_over)}};
 }
 
 Json people_json(std::span<const Person> people) {

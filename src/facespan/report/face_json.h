@@ -31,6 +31,10 @@ Json file_json(const FileResult& file);
 Json frame_json(const Path& path, Index number, double time);
 Json frame_json(const FrameResult& frame);
 Json skipped_json(const Skipped& skipped);
+Json passed_over_json(const PassedOver& passed_over);
+
+// Readers of a line for each file expect no other line, so the last one says what was passed over.
+Json line_with(Json line, const PassedOver& passed_over);
 
 Json verdict_json(const Verdict& verdict);
 Json enrollment_json(const Enrollment& enrollment);

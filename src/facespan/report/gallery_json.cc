@@ -89,11 +89,14 @@ Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters, Fa
 Json media_json(const Gallery& gallery, MediaId id) {
   const Snapshot snapshot(gallery);
   const StoredMedia media = gallery.media(id);
-  return {{"id", id},
-          {"path", media.paths.empty() ? Json() : Json(media.paths.front().native())},
-          {"size", {media.size.width, media.size.height}},
-          {"seconds", media.seconds},
-          {"faces", array_of(gallery.faces(gallery.faces_in(id)), stored_face_json)}};
+  return {
+      {"id", id},
+      {"path", media.paths.empty() ? Json() : Json(media.paths.front().native())},
+      {"size", {media.size.width, media.size.height}},
+      {"seconds", media.seconds},
+      {"taken", media.taken},
+      {"companions", array_of(media.companions, [](const Path& path) { return path.native(); })},
+      {"faces", array_of(gallery.faces(gallery.faces_in(id)), stored_face_json)}};
 }
 
 Json scan_json(const ScanReport& report) {
@@ -111,7 +114,8 @@ Json scan_json(const ScanReport& report) {
                                                  {"path", lost.path.native()}};
                                    })},
           {"incomplete", array_of(report.incomplete, skipped_json)},
-          {"skipped", array_of(report.skipped, skipped_json)}};
+          {"skipped", array_of(report.skipped, skipped_json)},
+          {"passed_over", passed_over_json(report.passed_over)}};
 }
 
 Json edit_json(const Edit& edit) {

@@ -36,7 +36,8 @@ Json training_json(const Trained& result) {
                 {"tuning", tuning_json(result.tuning)},
                 {"strangers", nullptr},
                 {"encoder", encoding.has_value()},
-                {"skipped", array_of(result.skipped, skipped_json)}};
+                {"skipped", array_of(result.skipped, skipped_json)},
+                {"passed_over", passed_over_json(result.passed_over)}};
   if (strangers) {
     document["strangers"] = {{"threshold", significant(strangers->threshold)},
                              {"known_flagged", strangers->known_flagged()},

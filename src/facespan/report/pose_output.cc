@@ -64,6 +64,10 @@ void PoseDocument::add(const Posed& file) {
   out_ << "]}";
 }
 
-void PoseDocument::finish() { out_ << (lead_ == "," ? "" : lead_) << "]}\n" << std::flush; }
+void PoseDocument::finish(const PassedOver& passed_over) {
+  out_ << (lead_ == "," ? "" : lead_) << R"(],"passed_over":)"
+       << json_text(passed_over_json(passed_over)) << "}\n"
+       << std::flush;
+}
 
 }  // namespace facespan

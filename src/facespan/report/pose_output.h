@@ -18,7 +18,7 @@ class PoseDocument {
   PoseDocument(std::ostream& out, bool angles_in_space);
 
   void add(const Posed& file);
-  void finish();
+  void finish(const PassedOver& passed_over);
 
  private:
   std::ostream& out_;

@@ -83,7 +83,7 @@ Json predicted_json(const Predicted& predicted, std::span<const std::string> cla
     if (failure.in_part) return nullptr;
     document["error"] = failure.cause;
   }
-  return document;
+  return line_with(std::move(document), predicted.passed_over);
 }
 
 }  // namespace facespan

@@ -53,12 +53,13 @@ Json shooter_json(const Shooter& shooter) {
 }
 
 Json throws_json(const Throws& all) {
-  const auto& [throws, skipped] = all;
+  const auto& [throws, skipped, passed_over] = all;
   Json json{{"throws", Json::array()}, {"shooters", Json::array()}};
   for (const FoundThrow& found : throws) json["throws"].push_back(throw_json(found));
   for (const Shooter& shooter : shooters_of(throws))
     json["shooters"].push_back(shooter_json(shooter));
   json["skipped"] = array_of(skipped, skipped_json);
+  json["passed_over"] = passed_over_json(passed_over);
   return json;
 }
 

@@ -7,7 +7,10 @@ namespace facespan::server {
 namespace {
 
 Input decoded(const Upload& upload) {
-  return {decode_image(upload.bytes, upload.name), upload.name};
+  const TaggedImage photo = decode_image(upload.bytes, upload.name);
+  Input input(photo, upload.name);
+  input.tags = photo.tags;
+  return input;
 }
 
 // Runs a task of the recognizer on the request's photo.

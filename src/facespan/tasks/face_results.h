@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "facespan/face/match/verdicts.h"
+#include "facespan/media/passed_over.h"
 #include "facespan/media/video.h"
 
 namespace facespan {
@@ -34,7 +35,6 @@ struct FaceResult {
 struct VideoSummary {
   Index frames = 0;
   double seconds = 0;
-  std::string flaw;  // How it is cut short or damaged. Empty if it is whole.
 };
 
 struct FileResult {
@@ -43,6 +43,8 @@ struct FileResult {
   std::vector<FaceResult> faces;  // From left to right, or a video's appearances as they begin.
   std::optional<VideoSummary> video;
   std::string error;  // Why it was skipped, if it was.
+  std::string flaw;   // What of it was not read: a part of a video, or a photo's further pages.
+  PassedOver passed_over;  // Of the whole batch, with its last file.
 };
 
 struct FrameResult {
@@ -63,6 +65,7 @@ struct BatchObserver {
 
 struct BatchResult {
   std::vector<FileResult> files;
+  PassedOver passed_over;
 };
 
 }  // namespace facespan

@@ -5,7 +5,7 @@
 namespace facespan {
 
 Image Input::read() const {
-  if (!is_in_memory()) return read_image(path);
+  if (!is_in_memory()) return read_image_aloud(path);
   if (pixels.dims != 2 || (pixels.type() != CV_8UC1 && pixels.type() != CV_8UC3) ||
       std::cmp_greater(pixels.total(), kMaxPhotoPixels)) {
     throw InputError(
@@ -13,6 +13,10 @@ Image Input::read() const {
         kMaxPhotoPixels, pixels.cols, pixels.rows, cv::typeToString(pixels.type()));
   }
   return pixels;
+}
+
+TaggedImage Input::read_tagged() const {
+  return is_in_memory() ? TaggedImage{read(), tags} : read_tagged_image(path);
 }
 
 Path Input::name(std::ptrdiff_t position) const {

@@ -6,6 +6,7 @@
 
 #include "facespan/core/files.h"
 #include "facespan/media/image.h"
+#include "facespan/media/tags.h"
 
 namespace facespan {
 
@@ -20,13 +21,15 @@ struct Input {
   bool is_in_memory() const { return !pixels.empty(); }
 
   // Throws PhotoError if the file cannot be read.
-  Image read() const;
+  Image read() const;  // With a note if it has further pages or frames.
+  TaggedImage read_tagged() const;
 
   // For messages: its path or name, or else "image 3" at that position.
   Path name(std::ptrdiff_t position) const;
 
   Path path;  // Of a photo in memory, only what results call it.
   Image pixels;
+  Tags tags;  // Of a photo in memory.
 };
 
 using Inputs = std::vector<Input>;

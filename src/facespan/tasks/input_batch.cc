@@ -27,11 +27,13 @@ InputBatch::InputBatch(const Inputs& inputs, const std::vector<Path>& outputs) {
       items_.push_back({inputs[i], i, fmt::format("image-{}", i)});
       continue;
     }
-    const PhotoListing listing = list_originals({&inputs[i].path, 1}, outputs);
+    const PhotoListing listing = list_originals(inputs[i].path, Media::kPhotosAndVideos, outputs);
+    passed_over_ += listing.passed_over;
     for (const auto& [path, relative] : listing.photos) items_.push_back({path, i, relative});
     for (const Skipped& folder : listing.skipped) unread_folders_.push_back({folder, i});
   }
   if (!items_.empty() || inputs.empty()) return;
+  passed_over_.tell();
   if (!unread_folders_.empty())
     throw InputError("cannot read {}: {}", unread_folders_[0].path, unread_folders_[0].cause);
   throw InputError("there are no photos or videos in {}", fmt::join(paths_of(inputs), ", "));

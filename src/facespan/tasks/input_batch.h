@@ -30,6 +30,7 @@ class InputBatch {
 
   const std::vector<Item>& items() const { return items_; }
   const std::vector<Failure>& unread_folders() const { return unread_folders_; }
+  const PassedOver& passed_over() const { return passed_over_; }
 
   // Nothing if `folder` is empty, as when its option was not given.
   std::optional<OutputFolder> output(
@@ -57,14 +58,14 @@ class InputBatch {
   template <class Work, class Take, class Skip>
   void each_photo(Index start, Index count, const std::string& task, Work& work, Take& take,
                   Skip& skip) const {
-    using Outcome = std::variant<std::invoke_result_t<Work, Index, const Image&>, Failure>;
+    using Outcome = std::variant<std::invoke_result_t<Work, Index, const TaggedImage&>, Failure>;
     Progress progress(task, count);
     parallel_stream(
         count,
         [&](Index i) -> Outcome {
           const Item& item = items_[start + i];
           try {
-            return work(start + i, item.read());
+            return work(start + i, item.read_tagged());
           } catch (const PhotoError& error) {
             return Failure{{item.path, error.cause()}, item.input};
           }
@@ -81,6 +82,7 @@ class InputBatch {
 
   std::vector<Item> items_;
   std::vector<Failure> unread_folders_;
+  PassedOver passed_over_;
 };
 
 // The paths of those that are on the disk.

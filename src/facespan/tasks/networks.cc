@@ -40,6 +40,7 @@ std::vector<Manifest> fetch_networks(const std::vector<std::string>& names) {
 Calibrated calibrate(const CalibrateOptions& options) {
   LabelledPhotos listed;
   if (!options.data.empty()) listed = list_labelled_photos(options.data);
+  listed.passed_over.tell();
 
   const bool alone = !options.gallery.empty();
   if (alone) require_file(options.gallery);

@@ -58,29 +58,62 @@ float largest_face_in(const Gallery& gallery, MediaId media) {
   return largest;
 }
 
-void fill_in_photos(Gallery& gallery, const std::map<MediaId, Path>& files, Changes& batch) {
+// What the gallery has of a photo, so that no other thread need ask it.
+struct OutdatedPhoto {
+  MediaId id = 0;
+  cv::Size size;
+  std::vector<StoredFace> faces;
+  float largest_face = 0;
+};
+
+std::vector<std::function<void()>> updates_of(Gallery& gallery, const OutdatedPhoto& stored,
+                                              const TaggedImage& photo) {
+  const MediaId id = stored.id;
+  std::vector<std::function<void()>> changes{
+      [&gallery, id, tags = photo.tags] { store_tags(gallery, id, tags); }};
+  if (photo.size() != stored.size) {  // Its thumbnail was taken for it.
+    changes.emplace_back([&gallery, id] { mark_unscanned(gallery, id); });
+    return changes;
+  }
+  changes.emplace_back([&gallery, id, fingerprint = fingerprint_of(photo),
+                        hash = PerceptualHash(Thumbnail::of(photo), stored.largest_face)] {
+    store_hash(gallery, id, hash);
+    renew_fingerprint(gallery, id, fingerprint);
+  });
+  for (const StoredFace& face : stored.faces) changes.push_back(measuring(gallery, face, photo));
+  return changes;
+}
+
+void fill_in_video(Gallery& gallery, MediaId id, const Path& path, Changes& batch) {
+  try {
+    batch.add([&gallery, id, tags = VideoReader(path).tags()] { store_tags(gallery, id, tags); });
+  } catch (const PhotoError&) {
+    return;  // The next scan tries again.
+  }
+}
+
+void fill_in_media(Gallery& gallery, const std::map<MediaId, Path>& files, Changes& batch) {
   std::vector<Path> paths;
-  std::vector<MediaId> photos;
-  std::vector<std::vector<StoredFace>> faces;
-  std::vector<float> largest_faces;
-  for (const auto& [media, path] : files) {
+  std::vector<OutdatedPhoto> photos;
+  for (const auto& [id, path] : files) {
     if (!is_unchanged(gallery, path)) continue;
+    const StoredMedia media = gallery.media(id);
+    if (media.seconds) {
+      fill_in_video(gallery, id, path, batch);
+      continue;
+    }
     paths.push_back(path);
-    photos.push_back(media);
-    faces.push_back(gallery.faces(all_faces_in(gallery, media)));
-    largest_faces.push_back(largest_face_in(gallery, media));
+    photos.push_back(
+        {id, media.size, gallery.faces(all_faces_in(gallery, id)), largest_face_in(gallery, id)});
   }
   for_each_photo(
       paths, "Bringing the gallery up to date",
-      [&](Index i, const Image& photo) {
-        const PerceptualHash hash(Thumbnail::of(photo), largest_faces[i]);
-        std::vector<std::function<void()>> changes{
-            [&gallery, hash, media = photos[i]] { store_hash(gallery, media, hash); }};
-        for (const StoredFace& face : faces[i]) changes.push_back(measuring(gallery, face, photo));
-        return changes;
-      },
+      [&](Index i, const TaggedImage& photo) { return updates_of(gallery, photos[i], photo); },
       [&](Index, const std::vector<std::function<void()>>& changes) {
-        for (const auto& change : changes) batch.add(change);
+        // As one change, since a photo that has its tags counts as done.
+        batch.add([changes] {
+          for (const auto& change : changes) change();
+        });
       },
       [](const Skipped&) {});  // The next scan tries again.
 }
@@ -89,7 +122,7 @@ void fill_in_photos(Gallery& gallery, const std::map<MediaId, Path>& files, Chan
 
 void fill_in_from_photos(Gallery& gallery, const std::function<bool(const Path&)>& wanted) {
   Changes batch(gallery);
-  fill_in_photos(gallery, wanted_files(files_of_unhashed_photos(gallery), wanted), batch);
+  fill_in_media(gallery, wanted_files(files_of_outdated_media(gallery), wanted), batch);
   const auto in_videos = wanted_files(files_of_unmeasured_appearances(gallery), wanted);
   const auto ids = in_videos | std::views::keys;
   revisit(gallery, std::vector(ids.begin(), ids.end()), "Bringing the gallery up to date",

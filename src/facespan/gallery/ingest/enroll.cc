@@ -27,10 +27,11 @@ struct PhotoToEnroll {
   Content content;
   std::vector<NewFace> faces;
   CrowdedPhoto choices;
+  std::string flaw;
 
-  PhotoToEnroll(const Image& photo, const FaceAnalyser& analyser)
-      : faces(read_faces(photo, analyser)) {
-    content = Content::of(photo, faces);
+  PhotoToEnroll(const Image& photo, const FaceAnalyser& analyser, const Tags& tags = {})
+      : faces(read_faces(photo, analyser)), flaw(tags.flaw()) {
+    content = Content::of(photo, faces, tags);
     if (faces.empty()) return;
     std::vector<Face> found(faces.size());
     std::vector<Vector> embeddings(faces.size());
@@ -178,7 +179,7 @@ Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnaly
                   const Calibration& calibration, bool replace_changed) {
   gallery.check_encoder(analyser.encoder().identity());
   for (const LabelledPhoto& photo : given.photos) check_name(photo.label);
-  Enrollment report{.skipped = given.skipped};
+  Enrollment report{.skipped = given.skipped, .passed_over = given.passed_over};
   const std::vector<Filing> filings =
       plan_filings(gallery, given.photos, replace_changed, report.skipped);
 
@@ -208,8 +209,12 @@ Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnaly
     }
   }
   for_each_photo(
-      paths, "Enrolling", [&](Index, const Image& photo) { return PhotoToEnroll(photo, analyser); },
-      [&](Index i, PhotoToEnroll read) { clerk.take(*fresh[i], std::move(read)); },
+      paths, "Enrolling",
+      [&](Index, const TaggedImage& photo) { return PhotoToEnroll(photo, analyser, photo.tags); },
+      [&](Index i, PhotoToEnroll read) {
+        if (!read.flaw.empty()) report.skipped.push_back({paths[i], read.flaw});
+        clerk.take(*fresh[i], std::move(read));
+      },
       [&](const Skipped& skipped) { report.skipped.push_back(skipped); });
   clerk.finish();
 
@@ -219,12 +224,16 @@ Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnaly
 }
 
 LabelledPhotos photos_of(const std::string& name, std::span<const Path> inputs) {
-  const PhotoListing listing = list_photos(inputs);
-  if (listing.photos.empty())
+  PhotoListing listing;
+  for (const Path& input : inputs) listing.append(list_samples(input));
+  if (listing.photos.empty()) {
+    listing.passed_over.tell();
     throw InputError("there are no photos in {}", fmt::join(inputs, ", "));
-  LabelledPhotos listed{.skipped = listing.skipped};
+  }
+  LabelledPhotos listed{.skipped = listing.skipped, .passed_over = listing.passed_over};
   for (const PhotoFile& photo : listing.photos)
     listed.photos.push_back({photo.path, clean_name(name)});
+  pass_over_companions(listed);
   return listed;
 }
 

@@ -3,6 +3,7 @@
 #include <unordered_set>
 #include <variant>
 
+#include "facespan/core/atomic_file.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
@@ -15,7 +16,7 @@
 #include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/media.h"
 #include "facespan/gallery/store/transaction.h"
-#include "facespan/media/photo_files.h"
+#include "facespan/media/own_mark.h"
 
 namespace facespan {
 namespace {
@@ -46,9 +47,10 @@ ScannedFile read_for_scan(const FileStamp& file, const FaceAnalyser& analyser,
                           const Calibration& calibration) {
   ScannedFile scanned{file, file_hash(file.path)};
   if (!is_video(file.path)) {
-    const Image photo = read_image(file.path);
+    const TaggedImage photo = read_tagged_image(file.path);
     scanned.faces = read_faces(photo, analyser);
-    scanned.content = Content::of(photo, scanned.faces);
+    scanned.content = Content::of(photo, scanned.faces, photo.tags);
+    scanned.flaw = photo.tags.flaw();
     return scanned;
   }
   VideoReader video(file.path);
@@ -56,7 +58,7 @@ ScannedFile read_for_scan(const FileStamp& file, const FaceAnalyser& analyser,
       video, analyser.detector(), {.recognition = Recognition(analyser.encoder(), calibration)},
       [&](const Track& track) { scanned.faces.push_back(NewFace::of(track)); });
 
-  scanned.content = Content::of(file.path, scanned.sha256, followed, scanned.faces);
+  scanned.content = Content::of(video, scanned.sha256, followed, scanned.faces);
   scanned.flaw = followed.flaw;
   return scanned;
 }
@@ -70,19 +72,21 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
       prune_(prune),
       search_is_given_(search.has_value()) {
   gallery.check_encoder(encoder_);
-  std::vector<Path> present;
-  for (const Path& input : inputs) {
-    const std::vector<Path> stored = paths_at_or_below(gallery, root_of(input));
-    if (stored.empty() || fs::exists(input)) present.push_back(input);
+  std::vector<Path> roots;
+  std::ranges::transform(inputs, std::back_inserter(roots), root_of);
+  PhotoListing listing;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const std::vector<Path> stored = paths_at_or_below(gallery, roots[i]);
     unlisted_.insert(stored.begin(), stored.end());
+    if (stored.empty() || fs::exists(inputs[i])) listing.append(list(inputs[i]));
   }
-  const PhotoListing listing = list_photos(present, Media::kPhotosAndVideos);
   report_.skipped = listing.skipped;
-  for (const Path& input : inputs) {
+  report_.passed_over = listing.passed_over;
+  for (const Path& root : roots) {
     if (search) {
-      searches_.remember(gallery, root_of(input), *search);
+      searches_.remember(gallery, root, *search);
     } else {
-      searches_.follow_move(gallery, root_of(input), listing.photos);
+      searches_.follow_move(gallery, root, listing.photos);
     }
   }
 
@@ -96,20 +100,33 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
     } catch (const PhotoError& error) {
       skip({photo.path, error.cause()});
     }
-    if (files.size() == kFilesAtOnce) sort_out(std::exchange(files, {}));
   }
-  sort_out(files);
   report_.files = std::ssize(listed);
   adopt_calibration(gallery, encoder_, calibration_);
   fill_in_from_photos(gallery, [&](const Path& path) { return listed.contains(path); });
+  pairing_.emplace(gallery, roots, files);
+  std::vector<FileStamp> fresh;
+  for (auto first = files.begin(); first != files.end();) {
+    const auto last = first + std::min<Index>(kFilesAtOnce, files.end() - first);
+    std::ranges::move(sort_out({std::exchange(first, last), last}), std::back_inserter(fresh));
+  }
+  if (fresh.empty()) return;
+  put_off(fresh);
 
-  if (pending_.empty()) return;
-  for (const FileStamp& file : pending_ | std::views::values | std::views::join)
-    listed.erase(file.path);
-  // One that is listed and not pending is as it was. Any other must be, if it is there at all.
+  for (const FileStamp& file : fresh) listed.erase(file.path);
+  // One that is listed and not fresh is as it was. Any other must be, if it is there at all.
   versions_.emplace(gallery, calibration_, [&](const Path& path) {
     return !listed.contains(path) && !is_unchanged(gallery, path);
   });
+}
+
+// Whether facespan made a file is asked only of those that are to be read: see put_off().
+PhotoListing Scan::list(const Path& input) {
+  PhotoListing listing = list_photos({&input, 1}, Media::kPhotosAndVideos);
+  if (are_all_own_copies(listing.photos)) {
+    for (const PhotoFile& copy : listing.photos) wanted_copies_.insert(stored_path(copy.path));
+  }
+  return listing;
 }
 
 // A file whose search was not recorded is searched again only if the user says how.
@@ -117,12 +134,16 @@ SearchedFiles Scan::searched_as(const Path& file) const {
   return {gallery_, searches_.of(file), !search_is_given_};
 }
 
-void Scan::sort_out(std::vector<FileStamp> files) {
+// Returns those that the gallery does not know.
+std::vector<FileStamp> Scan::sort_out(std::vector<FileStamp> files) {
   std::vector<bool> may_be_known;
   {
     const Snapshot snapshot(gallery_);
-    report_.unchanged += std::erase_if(
-        files, [&](const FileStamp& file) { return searched_as(file.path).have(file); });
+    report_.unchanged += std::erase_if(files, [&](const FileStamp& file) {
+      if (!searched_as(file.path).have(file)) return false;
+      pairing_->add_stored(file);
+      return true;
+    });
     // Only a file of a size that the gallery has can be a known one, and worth hashing now.
     for (const FileStamp& file : files)
       may_be_known.push_back(searched_as(file.path).have_size(file.bytes));
@@ -136,13 +157,8 @@ void Scan::sort_out(std::vector<FileStamp> files) {
       return;  // It is pending then, and fails again where that is reported.
     }
   });
-  const auto put_off = [&](const FileStamp& file) {
-    pending_[searches_.of(file.path)].push_back(file);
-  };
-  if (std::ranges::all_of(hashes, &std::string::empty)) {
-    std::ranges::for_each(files, put_off);
-    return;
-  }
+  if (std::ranges::all_of(hashes, &std::string::empty)) return files;
+  std::vector<FileStamp> fresh;
   transact(gallery_, [&] {
     std::vector<std::optional<MediaId>> known(files.size());
     for (std::size_t i = 0; i < files.size(); ++i) {
@@ -153,10 +169,41 @@ void Scan::sort_out(std::vector<FileStamp> files) {
         ++report_.moved;
         link(files[i], hashes[i], *known[i]);
       } else {
-        put_off(files[i]);
+        fresh.push_back(files[i]);
       }
     }
   });
+  return fresh;
+}
+
+void Scan::put_off(std::span<const FileStamp> files) {
+  std::vector<std::optional<ShotFile>> shots(files.size());  // None for facespan's own copies.
+  Progress progress("Looking at the new files", std::ssize(files));
+  parallel_for(std::ssize(files), [&](Index i) {
+    const Path& path = files[i].path;
+    if (wanted_copies_.contains(path) || !has_mark(path, kOwnMark))
+      shots[i] = may_be_companion(path) ? ShotFile::of(path) : ShotFile();
+    progress.advance();
+  });
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!shots[i] && !gallery_.media_at(files[i].path)) {
+      ++report_.passed_over.own_copies;
+    } else if (shots[i] && !shots[i]->shot.empty()) {
+      pairing_->add_new(files[i], *shots[i]);
+    } else {
+      pending_[searches_.of(files[i].path)].push_back(files[i]);
+    }
+  }
+}
+
+void Scan::pair_companions() {
+  commit();
+  pending_.clear();
+  for (const FileStamp& file : pairing_->settle())
+    pending_[searches_.of(file.path)].push_back(file);
+  report_.passed_over.companions = pairing_->paired();
+  report_.unchanged -= pairing_->dropped();
+  report_.files -= report_.passed_over.companions + report_.passed_over.own_copies;
 }
 
 void Scan::link(const FileStamp& file, const std::string& sha256, MediaId media) {

@@ -5,9 +5,11 @@
 
 #include "facespan/gallery/contents.h"
 #include "facespan/gallery/ingest/folder_searches.h"
+#include "facespan/gallery/ingest/pairing.h"
 #include "facespan/gallery/ingest/versions.h"
 #include "facespan/gallery/results.h"
 #include "facespan/gallery/store/files.h"
+#include "facespan/media/photo_files.h"
 
 namespace facespan {
 
@@ -17,7 +19,7 @@ struct ScannedFile {
   std::string sha256;
   Content content;
   std::vector<NewFace> faces;
-  std::string flaw;  // Of a video that could be read only in part.
+  std::string flaw;  // Of a file that was read only in part.
 };
 
 // The heavy part of a scan. It needs no gallery, so any thread or machine may do it. `file` is one
@@ -44,13 +46,18 @@ class Scan {
 
   void commit();
 
+  // Once the pending files are in. Pending then are the RAW files and clips that belong to none.
+  void pair_companions();
+
   // Commits, and drops the files that were deleted. Only once every pending file is taken or
   // skipped, as one of them may be what a deleted file became.
   ScanReport finish();
 
  private:
   SearchedFiles searched_as(const Path& file) const;
-  void sort_out(std::vector<FileStamp> files);
+  PhotoListing list(const Path& input);
+  std::vector<FileStamp> sort_out(std::vector<FileStamp> files);
+  void put_off(std::span<const FileStamp> files);
   void store(const ScannedFile& scanned);
   void link(const FileStamp& file, const std::string& sha256, MediaId media);
   void note_former_roots(MediaId media);
@@ -64,7 +71,9 @@ class Scan {
   bool prune_;
   bool search_is_given_;
   std::optional<VersionIndex> versions_;
-  std::set<Path> unlisted_;  // Known from below the inputs, but not found there now.
+  std::optional<CompanionPairing> pairing_;
+  std::set<Path> wanted_copies_;  // Of the inputs that hold only what facespan made.
+  std::set<Path> unlisted_;       // Known from below the inputs, but not found there now.
   std::set<Path> former_roots_;
   std::map<MediaId, Path> replaced_;  // Held by a file that now holds something else, or is gone.
   std::map<std::string, std::vector<FileStamp>> pending_;

@@ -21,7 +21,7 @@ constexpr std::size_t kPhotosInATask = 16;
 // is plain numbers, and goes as its bytes.
 Json message_of(const ScannedFile& scanned) {
   const auto& [file, sha256, content, faces, flaw] = scanned;
-  const auto& [fingerprint, size, seconds, face_count, thumbnail, hash] = content;
+  const auto& [fingerprint, size, seconds, face_count, thumbnail, hash, taken, shot] = content;
   Json found = Json::array();
   for (const auto& [face, embedding, picture, span, time] : faces) {
     found.push_back({packed<Face>({&face, 1}),
@@ -30,7 +30,7 @@ Json message_of(const ScannedFile& scanned) {
   }
   return Json::array({sha256, fingerprint, size.width, size.height, seconds, face_count, found,
                       flaw, packed<char>(hash),
-                      packed<uchar>({thumbnail.gray.data, thumbnail.gray.total()})});
+                      packed<uchar>({thumbnail.gray.data, thumbnail.gray.total()}), taken, shot});
 }
 
 NewFace face_from(const Json& message) {
@@ -50,7 +50,9 @@ ScannedFile scanned_from(const Json& message, const FileStamp& file) {
                       .sha256 = message.at(0),
                       .content = {.fingerprint = message.at(1),
                                   .size = {message.at(2), message.at(3)},
-                                  .face_count = message.at(5)},
+                                  .face_count = message.at(5),
+                                  .taken = message.at(10),
+                                  .shot = message.at(11)},
                       .flaw = message.at(7)};
   if (!message.at(4).is_null()) scanned.content.seconds = message.at(4).get<double>();
   Content& content = scanned.content;
@@ -168,17 +170,22 @@ ScanReport ScanJob::run(Gallery& gallery) const {
   const bool is_given = search_is_given || !given.empty();
   Scan writer(gallery, inputs, analyser.encoder().identity(), calibration,
               is_given ? std::optional(given) : std::nullopt, prune);
-  for (const auto& [search, files] : writer.pending()) {
-    const NetworkOptions own = with_search(by_name(networks, analyser), search);
-    Progress progress(workers ? "Scanning on the workers" : "Scanning", std::ssize(files));
-    if (workers) {
-      workers->start(kScanJob, setup_of(*this, own));
-      read_on(*workers, files, writer, progress);
-    } else {
-      read_here(files, search == given ? analyser : open_analyser(own), calibration, writer,
-                progress);
+  const auto read_pending = [&] {
+    for (const auto& [search, files] : writer.pending()) {
+      const NetworkOptions own = with_search(by_name(networks, analyser), search);
+      Progress progress(workers ? "Scanning on the workers" : "Scanning", std::ssize(files));
+      if (workers) {
+        workers->start(kScanJob, setup_of(*this, own));
+        read_on(*workers, files, writer, progress);
+      } else {
+        read_here(files, search == given ? analyser : open_analyser(own), calibration, writer,
+                  progress);
+      }
     }
-  }
+  };
+  read_pending();
+  writer.pair_companions();
+  read_pending();
   return writer.finish();
 }
 

@@ -38,8 +38,10 @@ constexpr const char* kSchema = R"(
     seconds REAL,
     face_count INTEGER NOT NULL,
     scanned INTEGER NOT NULL DEFAULT 0,
-    hash BLOB);
-  CREATE INDEX media_unhashed ON media (id) WHERE hash IS NULL AND seconds IS NULL;
+    hash BLOB,
+    taken TEXT,
+    shot TEXT);
+  CREATE INDEX media_by_shot ON media (shot);
   CREATE TABLE folders (
     path TEXT PRIMARY KEY,
     search TEXT NOT NULL);
@@ -52,6 +54,12 @@ constexpr const char* kSchema = R"(
     search TEXT);
   CREATE INDEX files_by_media ON files (media);
   CREATE INDEX files_by_content ON files (bytes, sha256);
+  CREATE TABLE companions (
+    path TEXT PRIMARY KEY,
+    photo TEXT NOT NULL REFERENCES files ON DELETE CASCADE,
+    bytes INTEGER NOT NULL,
+    modified INTEGER NOT NULL);
+  CREATE INDEX companions_by_photo ON companions (photo);
   CREATE TABLE faces (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     media INTEGER NOT NULL REFERENCES media ON DELETE CASCADE,

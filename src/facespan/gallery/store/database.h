@@ -101,6 +101,10 @@ std::string_view as_blob(const Values& values) {
 
 inline Path path_in(const Sql& row) { return row.text(0); }
 
+// Of a column `path`, and the path ?1. '0' is the character after '/'.
+inline const std::string kAtOrBelow =
+    "(path = ?1 OR (path > rtrim(?1, '/') || '/' AND path < rtrim(?1, '/') || '0'))";
+
 // The order in which label_in() reads them.
 inline const std::string kLabelColumns = "name, refused, state, cluster, pinned";
 Label label_in(const Sql& row, int first_column);

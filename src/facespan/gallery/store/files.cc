@@ -5,10 +5,6 @@
 namespace facespan {
 namespace {
 
-// Of a column `path`, and the path ?1. '0' is the character after '/'.
-const std::string kAtOrBelow =
-    "(path = ?1 OR (path > rtrim(?1, '/') || '/' AND path < rtrim(?1, '/') || '0'))";
-
 const std::string kFiles = "SELECT path, bytes, modified, sha256, media FROM files ";
 
 StoredFile file_in(const Sql& row) {

@@ -3,6 +3,7 @@
 #include "facespan/core/advice.h"
 #include "facespan/core/text.h"
 #include "facespan/gallery/contents.h"
+#include "facespan/gallery/store/companions.h"
 #include "facespan/gallery/store/database.h"
 
 namespace facespan {
@@ -118,10 +119,14 @@ std::vector<FaceId> Gallery::named_faces() const {
 }
 
 StoredMedia Gallery::media(MediaId id) const {
-  Sql query(*this, "SELECT width, height, seconds FROM media WHERE id = ?", id);
+  Sql query(*this, "SELECT width, height, seconds, taken FROM media WHERE id = ?", id);
   if (!query.step()) throw InputError("the gallery has no photo or video {}", id);
-  return {id, paths_of(*this, id), cv::Size(query.integer(0), query.integer(1)),
-          query.is_null(2) ? std::nullopt : std::optional(query.number(2))};
+  return {id,
+          paths_of(*this, id),
+          cv::Size(query.integer(0), query.integer(1)),
+          query.is_null(2) ? std::nullopt : std::optional(query.number(2)),
+          query.optional_text(3),
+          companions_of(*this, id)};
 }
 
 std::string Gallery::picture_of(FaceId id) const {

@@ -8,11 +8,15 @@ namespace facespan {
 
 MediaId store_media(Gallery& gallery, const Content& content) {
   return *Sql(gallery,
-              "INSERT INTO media (fingerprint, width, height, seconds, face_count, hash) "
-              "VALUES (?, ?, ?, ?, ?5, nullif(?6, x'')) ON CONFLICT DO UPDATE SET "
-              "face_count = max(face_count, ?5), hash = coalesce(hash, excluded.hash) RETURNING id",
+              "INSERT INTO media (fingerprint, width, height, seconds, face_count, hash, taken, "
+              "shot) "
+              "VALUES (?, ?, ?, ?, ?5, nullif(?6, x''), nullif(?7, ''), ?8) ON CONFLICT DO UPDATE "
+              "SET "
+              "face_count = max(face_count, ?5), hash = coalesce(hash, excluded.hash), "
+              "taken = coalesce(excluded.taken, taken), shot = coalesce(nullif(?8, ''), shot, '') "
+              "RETURNING id",
               content.fingerprint, content.size.width, content.size.height, content.seconds,
-              content.face_count, as_blob(content.hash))
+              content.face_count, as_blob(content.hash), content.taken, content.shot)
               .first();
 }
 

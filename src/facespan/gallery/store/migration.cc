@@ -22,7 +22,15 @@ constexpr const char* kFromFormat2 = R"(
   ALTER TABLE faces ADD COLUMN successor INTEGER;
   CREATE INDEX faces_by_filing ON faces (filed_as, filed_at) WHERE filed_as IS NOT NULL;
   ALTER TABLE media ADD COLUMN hash BLOB;
-  CREATE INDEX media_unhashed ON media (id) WHERE hash IS NULL AND seconds IS NULL;
+  ALTER TABLE media ADD COLUMN taken TEXT;
+  ALTER TABLE media ADD COLUMN shot TEXT;
+  CREATE INDEX media_by_shot ON media (shot);
+  CREATE TABLE companions (
+    path TEXT PRIMARY KEY,
+    photo TEXT NOT NULL REFERENCES files ON DELETE CASCADE,
+    bytes INTEGER NOT NULL,
+    modified INTEGER NOT NULL);
+  CREATE INDEX companions_by_photo ON companions (photo);
   ALTER TABLE files ADD COLUMN search TEXT;
   CREATE TABLE folders (
     path TEXT PRIMARY KEY,
@@ -84,10 +92,26 @@ void migrate(SQLite::Database& database) {
   transaction.commit();
 }
 
-std::vector<std::pair<MediaId, Path>> files_of_unhashed_photos(const Gallery& gallery) {
-  return ids_and_paths(
-      gallery,
-      "SELECT id, path FROM media JOIN files ON media = id WHERE hash IS NULL AND seconds IS NULL");
+std::vector<std::pair<MediaId, Path>> files_of_outdated_media(const Gallery& gallery) {
+  return ids_and_paths(gallery,
+                       "SELECT id, path FROM media JOIN files ON media = id WHERE shot IS NULL");
+}
+
+void store_tags(Gallery& gallery, MediaId media, const Tags& tags) {
+  Sql(gallery, "UPDATE media SET taken = nullif(?, ''), shot = ? WHERE id = ?", tags.taken,
+      tags.shot, media)
+      .run();
+}
+
+void renew_fingerprint(Gallery& gallery, MediaId media, const std::string& fingerprint) {
+  Sql(gallery, "UPDATE media SET scanned = 0 WHERE id = ? AND fingerprint != ? AND face_count = 0",
+      media, fingerprint)
+      .run();
+  Sql(gallery, "UPDATE OR IGNORE media SET fingerprint = ? WHERE id = ?", fingerprint, media).run();
+}
+
+void mark_unscanned(Gallery& gallery, MediaId media) {
+  Sql(gallery, "UPDATE media SET scanned = 0 WHERE id = ?", media).run();
 }
 
 std::vector<std::pair<FaceId, Path>> files_of_unmeasured_appearances(const Gallery& gallery) {

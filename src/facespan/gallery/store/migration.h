@@ -19,8 +19,14 @@ constexpr int kOldestGalleryFormat = 2;
 void migrate(SQLite::Database& database);
 
 // What format 2 did not store, and only the photos can give.
-std::vector<std::pair<MediaId, Path>> files_of_unhashed_photos(const Gallery& gallery);
+std::vector<std::pair<MediaId, Path>> files_of_outdated_media(const Gallery& gallery);
 std::vector<std::pair<FaceId, Path>> files_of_unmeasured_appearances(const Gallery& gallery);
 void store_sharpness(Gallery& gallery, FaceId face, std::optional<float> sharpness);
+void store_tags(Gallery& gallery, MediaId media, const Tags& tags);
+
+// For a photo whose pixels may now decode otherwise, as by its colour profile. It stays the same
+// photo, and is searched again if they do and it had no face.
+void renew_fingerprint(Gallery& gallery, MediaId media, const std::string& fingerprint);
+void mark_unscanned(Gallery& gallery, MediaId media);
 
 }  // namespace facespan

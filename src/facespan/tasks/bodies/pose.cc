@@ -24,8 +24,8 @@ void check_pose_files(const Inputs& inputs, const InputBatch& batch, const Path&
 
 }  // namespace
 
-void pose(const Inputs& inputs, const PoseOptions& options,
-          const std::function<void(const Posed&)>& take) {
+PassedOver pose(const Inputs& inputs, const PoseOptions& options,
+                const std::function<void(const Posed&)>& take) {
   const InputBatch batch(inputs, {options.annotate});
   check_pose_files(inputs, batch, options.csv);
   const Naming naming = naming_for(options.naming);
@@ -40,13 +40,14 @@ void pose(const Inputs& inputs, const PoseOptions& options,
     const InputBatch::Item& item = batch.items()[i];
     Posed file{.path = item.name(item.input), .nobody = naming.nobody()};
     try {
-      const Image photo = item.is_video() ? Image() : item.read();
-      const Footage footage =
+      const TaggedImage photo = item.is_video() ? TaggedImage() : item.read_tagged();
+      Footage footage =
           item.is_video() ? follower.follow(item.path, naming) : follower.follow(photo, naming);
+      if (!item.is_video()) footage.flaw = photo.tags.flaw();
       if (copies && item.is_video())
         write_with_poses(item.path, footage, copies->copy_path(i), options.in_space);
       if (copies && !item.is_video())
-        copies->write_copy(i, with_poses(photo, footage, options.in_space));
+        copies->write_copy(i, with_poses(photo, footage, options.in_space), photo.tags.credits);
       if (table) table->add(file.path, footage);
       file.footage = footage;
     } catch (const PhotoError& error) {
@@ -55,6 +56,8 @@ void pose(const Inputs& inputs, const PoseOptions& options,
     take(file);
   }
   if (table) table->finish();
+  batch.passed_over().tell();
+  return batch.passed_over();
 }
 
 }  // namespace facespan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "facespan/media/passed_over.h"
 #include "facespan/tasks/bodies/naming.h"
 #include "facespan/tasks/input.h"
 
@@ -22,7 +23,7 @@ struct Posed {
 };
 
 // Follows each person's body. The results come in the order of the inputs.
-void pose(const Inputs& inputs, const PoseOptions& options,
-          const std::function<void(const Posed&)>& take);
+PassedOver pose(const Inputs& inputs, const PoseOptions& options,
+                const std::function<void(const Posed&)>& take);
 
 }  // namespace facespan

@@ -31,8 +31,8 @@ void save_throws(std::span<const FoundThrow> throws, const Path& folder) {
 
 Throws find_throws(const std::vector<Path>& inputs, const ThrowsOptions& options,
                    const OnThrows& on_file) {
-  const auto [files, unread] = list_clips(inputs);
-  if (files.empty())
+  const PhotoListing listing = list_clips(inputs);
+  if (listing.photos.empty())
     throw InputError("there are no videos or files of keypoints in {}", fmt::join(inputs, ", "));
   ThrowSearch chosen{.action = options.action, .fingers = options.fingers};
   if (options.actions.empty()) {
@@ -47,8 +47,8 @@ Throws find_throws(const std::vector<Path>& inputs, const ThrowsOptions& options
   std::optional<AtomicFolder> saved;
   if (!options.save.empty()) saved.emplace(options.save);
 
-  Throws all{.skipped = unread};
-  for (const PhotoFile& file : files) {
+  Throws all{.skipped = listing.skipped, .passed_over = listing.passed_over};
+  for (const PhotoFile& file : listing.photos) {
     try {
       const ThrowFinder::Found found = finder.find(file.path);
       if (!found.flaw.empty()) all.skipped.push_back(part_of({file.path, found.flaw}));
@@ -61,6 +61,7 @@ Throws find_throws(const std::vector<Path>& inputs, const ThrowsOptions& options
   }
   if (saved && !all.throws.empty()) save_throws(all.throws, saved->path());
   if (saved) saved->finish();
+  all.passed_over.tell();
   return all;
 }
 

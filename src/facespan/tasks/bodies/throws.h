@@ -1,6 +1,7 @@
 #pragma once
 
 #include "facespan/body/consistency.h"
+#include "facespan/media/passed_over.h"
 #include "facespan/tasks/bodies/naming.h"
 #include "facespan/tasks/bodies/throw_finder.h"
 
@@ -22,6 +23,7 @@ inline const Path kOutcomesSheet = "outcomes.csv";
 struct Throws {
   std::vector<FoundThrow> throws;
   std::vector<Skipped> skipped;
+  PassedOver passed_over;
 };
 
 // `nothing` says why a file has no throws.

@@ -17,7 +17,17 @@ namespace {
 Enrollment enroll_files(Engine& engine, const LabelledPhotos& photos, bool replace_changed) {
   const FaceAnalyser analyser = engine.analyser();
   const std::shared_ptr<const Calibration> calibration = engine.calibration();
-  return enroll(*engine.gallery_made_if_missing(), photos, analyser, *calibration, replace_changed);
+  Enrollment report =
+      enroll(*engine.gallery_made_if_missing(), photos, analyser, *calibration, replace_changed);
+  report.passed_over.tell();
+  return report;
+}
+
+void require_media(const std::vector<Path>& inputs) {
+  const PhotoListing listing = list_photos(inputs, Media::kPhotosAndVideos);
+  if (!listing.photos.empty()) return;
+  listing.passed_over.tell();
+  throw InputError("there are no photos or videos in {}", fmt::join(inputs, ", "));
 }
 
 }  // namespace
@@ -47,15 +57,14 @@ Enrollment Recognizer::enroll(const std::string& name, const Inputs& photos) {
 
 ScanReport Recognizer::scan(const std::vector<Path>& inputs, const ScanOptions& options) {
   const bool is_new = !engine_->has_gallery();
-  if (is_new && list_photos(inputs, Media::kPhotosAndVideos).photos.empty()) {
-    throw InputError("there are no photos or videos in {}", fmt::join(inputs, ", "));
-  }
+  if (is_new) require_media(inputs);
   const ScanJob job{
       inputs,        engine_->analyser(),     engine_->options(), *engine_->calibration(),
       options.prune, options.search_is_given, options.workers};
   if (is_new) job.check_workers();
   ScanReport report = job.run(*engine_->gallery_made_if_missing());
   if (options.cluster && gallery()->encoder()) cluster();
+  report.passed_over.tell();
   return report;
 }
 

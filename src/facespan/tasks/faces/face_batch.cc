@@ -37,30 +37,32 @@ BatchResult FaceBatch::run(FaceTask& task, const Detector& detector,
   blurred_ = inputs_.output(outputs_.blur);
   masks_ = inputs_.output(outputs_.skin_masks, OutputFolder::Holds::kParts);
 
-  BatchResult batch;
+  BatchResult batch{.passed_over = inputs_.passed_over()};
+  std::size_t left = inputs_.unread_folders().size() + inputs_.items().size();
   const auto hand_over = [&](FileResult file) {
+    if (--left == 0) file.passed_over = batch.passed_over;
     observer.on_file ? observer.on_file(file) : batch.files.push_back(std::move(file));
   };
   inputs_.each(
       task.title(),
-      [&](Index i, const Image& photo) { return read_photo(i, photo, task, detector); },
-      [&](Index i, std::vector<FaceResult> faces) {
-        hand_over({inputs_.items()[i].path, inputs_.items()[i].input, std::move(faces)});
-      },
+      [&](Index i, const TaggedImage& photo) { return read_photo(i, photo, task, detector); },
+      [&](Index, FileResult file) { hand_over(std::move(file)); },
       [&](Index i) { hand_over(watch_video(i, task, detector, observer)); },
       [&](const InputBatch::Failure& failure) {
         hand_over({.path = failure.path, .input = failure.input, .error = failure.cause});
       });
+  batch.passed_over.tell();
   return batch;
 }
 
-std::vector<FaceResult> FaceBatch::read_photo(Index i, const Image& photo, const FaceTask& task,
-                                              const Detector& detector) const {
+FileResult FaceBatch::read_photo(Index i, const TaggedImage& photo, const FaceTask& task,
+                                 const Detector& detector) const {
   std::vector<FaceResult> faces = task.of_photo(photo);
   for (Index face = 0; crops_ && face < std::ssize(faces); ++face) {
-    crops_->write_part(i, face, aligned_face(photo, faces[face].face, kCropSide));
+    crops_->write_part(i, face, aligned_face(photo, faces[face].face, kCropSide),
+                       photo.tags.credits);
   }
-  if (annotated_) annotated_->write_copy(i, annotated(photo, marks_of(faces)));
+  if (annotated_) annotated_->write_copy(i, annotated(photo, marks_of(faces)), photo.tags.credits);
   if (blurred_) {
     std::vector<Box> bare;
     for (const FaceResult& one : faces) {
@@ -73,7 +75,10 @@ std::vector<FaceResult> FaceBatch::read_photo(Index i, const Image& photo, const
     masks_->write_part(i, 0, raw);
     masks_->write_part(i, 1, filtered_skin_mask(raw));
   }
-  return faces;
+  return {.path = inputs_.items()[i].path,
+          .input = inputs_.items()[i].input,
+          .faces = std::move(faces),
+          .flaw = photo.tags.flaw()};
 }
 
 FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detector,
@@ -121,7 +126,8 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
   if (hidden) hidden->finish();
 
   std::ranges::stable_sort(file.faces, {}, [](const FaceResult& one) { return one.span->start; });
-  file.video = {followed.frames, followed.seconds, followed.flaw};
+  file.video = {followed.frames, followed.seconds};
+  file.flaw = followed.flaw;
   return file;
 }
 

@@ -35,8 +35,8 @@ class FaceBatch {
   BatchResult run(FaceTask& task, const Detector& detector, const BatchObserver& observer);
 
  private:
-  std::vector<FaceResult> read_photo(Index i, const Image& photo, const FaceTask& task,
-                                     const Detector& detector) const;
+  FileResult read_photo(Index i, const TaggedImage& photo, const FaceTask& task,
+                        const Detector& detector) const;
   FileResult watch_video(Index i, FaceTask& task, const Detector& detector,
                          const BatchObserver& observer) const;
 

@@ -58,17 +58,55 @@ void refuse_unused_options(const TrainedModel& trained, const std::vector<Path>&
   networks.search.refuse(kReason);
 }
 
+// Gives the last answer what the batch passed over, and so must be one answer behind if there is
+// any.
+class Answers {
+ public:
+  Answers(const TakePredicted& take, PassedOver passed_over)
+      : take_(take), passed_over_(std::move(passed_over)) {}
+
+  void operator()(const Predicted& next) {
+    if (passed_over_.empty()) {
+      take_(next);
+      return;
+    }
+    const auto* failure = std::get_if<Predicted::Failure>(&next.answer);
+    if (!failure || !failure->in_part) hand_over();  // That one only adds to the answer before.
+    held_.push_back(next);
+  }
+
+  void finish() {
+    if (!held_.empty()) held_.front().passed_over = passed_over_;
+    hand_over();
+    passed_over_.tell();
+  }
+
+ private:
+  void hand_over() { std::ranges::for_each(std::exchange(held_, {}), take_); }
+
+  const TakePredicted& take_;
+  PassedOver passed_over_;
+  std::vector<Predicted> held_;
+};
+
 void predict_every_face(const TrainedModel& trained, const Inputs& inputs,
-                        const PredictOptions& options, const TakePredicted& take,
+                        const PredictOptions& options, const TakePredicted& taker,
                         const std::function<void(const Path&)>& on_camera) {
   const PresenceReader reader(trained, options.networks, ranking_of(options));
   const InputBatch batch(inputs);
+  Answers take(taker, batch.passed_over());
   const auto answer = [&](Index i, auto said) {
     take({batch.items()[i].path, "", batch.items()[i].input, std::move(said)});
   };
   batch.each(
-      "Predicting", [&](Index, const Image& photo) { return reader.read(photo); },
-      [&](Index i, Presence presence) { answer(i, Predicted::EveryFace{std::move(presence)}); },
+      "Predicting",
+      [&](Index, const TaggedImage& photo) {
+        return std::pair(reader.read(photo), photo.tags.flaw());
+      },
+      [&](Index i, std::pair<Presence, std::string> read) {
+        answer(i, Predicted::EveryFace{std::move(read.first)});
+        if (!read.second.empty()) answer(i, Predicted::Failure{read.second, true});
+      },
       [&](Index i) {
         VideoReader video(batch.items()[i].path);
         if (is_camera(video.path()) && on_camera) on_camera(video.path());
@@ -80,12 +118,14 @@ void predict_every_face(const TrainedModel& trained, const Inputs& inputs,
       [&](const InputBatch::Failure& failure) {
         take({failure.path, "", failure.input, Predicted::Failure{failure.cause}});
       });
+  take.finish();
 }
 
 // What a model is asked, with the position of the input that each query comes from.
 struct Questions {
   std::vector<Query> queries;
   std::vector<Index> inputs;
+  PassedOver passed_over;
 
   void add(Query query, Index input) {
     queries.push_back(std::move(query));
@@ -110,11 +150,13 @@ Questions questions_of(const Model& model, const Inputs& inputs, const DataOptio
       continue;
     }
     Queries listed = list_queries(model, input.path, reading);
+    questions.passed_over += listed.passed_over;
     for (Query& query : listed.all) questions.add(std::move(query), i);
     for (const auto& [path, cause] : listed.skipped)
       failures.push_back({path, "", i, Predicted::Failure{cause}});
   }
   if (questions.queries.empty() && failures.empty() && !inputs.empty()) {
+    questions.passed_over.tell();
     throw InputError("there is no photo or sample in {}", fmt::join(paths_of(inputs), ", "));
   }
   return questions;
@@ -197,8 +239,10 @@ void predict(const TrainedModel& trained, const Inputs& inputs, const PredictOpt
   }
   std::vector<Predicted> failures;
   const Questions questions = questions_of(model, inputs, options.reading, failures);
-  std::ranges::for_each(failures, take);
-  answer_questions(trained, questions, options, take);
+  Answers answers(take, questions.passed_over);
+  std::ranges::for_each(failures, std::ref(answers));
+  answer_questions(trained, questions, options, std::ref(answers));
+  answers.finish();
 }
 
 void predict(const TrainedModel& trained, MatrixView rows, const PredictOptions& options,

@@ -40,6 +40,7 @@ struct Predicted {
   std::string sample;  // As in Query.
   Index input = 0;     // The position of the input that it is, or lies in.
   std::variant<Sample, EveryFace, Timelines, Failure> answer;
+  PassedOver passed_over;  // Of the whole batch, with its last answer.
 };
 
 using TakePredicted = std::function<void(const Predicted&)>;

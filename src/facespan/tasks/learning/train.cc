@@ -55,7 +55,7 @@ Trained train(const LabelledSet& set, const TrainOptions& options, const OnSkip&
   if (on_skip) std::ranges::for_each(data.skipped, on_skip);
 
   Trained result{train_model(Workspace(data, options.networks), asked, training), options.output,
-                 data.skipped};
+                 data.skipped, data.passed_over};
   if (!options.output.empty()) save_model(result.trained, options.output);
   for (const auto& [row, cause] : result.rejected) {
     result.skipped.push_back({data.samples[row].name, cause});

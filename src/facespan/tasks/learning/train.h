@@ -22,6 +22,7 @@ struct TrainOptions {
 struct Trained : TrainingResult {
   Path output;
   std::vector<Skipped> skipped;  // The files that could not be read, and the samples of no use.
+  PassedOver passed_over;
 };
 
 // Tunes and fits a pipeline.

@@ -1,0 +1,53 @@
+#include "facespan/gallery/store/companions.h"
+
+#include "facespan/gallery/store/database.h"
+
+namespace facespan {
+namespace {
+
+const std::string kShotFiles =
+    "SELECT path, shot, max(width, height), EXISTS (SELECT 1 FROM companions WHERE photo = "
+    "files.path) FROM files JOIN media ON media = id WHERE scanned AND shot != '' AND ";
+
+ShotFile shot_file_in(const Sql& row) {
+  return {row.text(0), row.text(1), static_cast<int>(row.integer(2)), row.integer(3) != 0};
+}
+
+}  // namespace
+
+void add_companion(Gallery& gallery, const FileStamp& file, const Path& photo) {
+  Sql(gallery, "INSERT OR REPLACE INTO companions SELECT ?, path, ?, ? FROM files WHERE path = ?",
+      file.path, file.bytes, file.modified, photo)
+      .run();
+}
+
+void drop_companion(Gallery& gallery, const Path& path) {
+  Sql(gallery, "DELETE FROM companions WHERE path = ?", path).run();
+}
+
+std::vector<StoredCompanion> companions_at_or_below(const Gallery& gallery, const Path& root) {
+  return Sql(gallery, "SELECT path, bytes, modified, photo FROM companions WHERE " + kAtOrBelow,
+             root)
+      .rows([](const Sql& row) {
+        return StoredCompanion{{row.text(0), row.integer(1), row.integer(2)}, row.text(3)};
+      });
+}
+
+std::vector<Path> companions_of(const Gallery& gallery, MediaId media) {
+  return Sql(gallery,
+             "SELECT companions.path FROM files JOIN companions ON photo = files.path "
+             "WHERE media = ? ORDER BY 1",
+             media)
+      .rows(path_in);
+}
+
+std::optional<ShotFile> stored_shot(const Gallery& gallery, const Path& path) {
+  Sql query(gallery, kShotFiles + "path = ?", path);
+  return query.step() ? std::optional(shot_file_in(query)) : std::nullopt;
+}
+
+std::vector<ShotFile> files_of_shot(const Gallery& gallery, const std::string& shot) {
+  return Sql(gallery, kShotFiles + "shot = ? ORDER BY path", shot).rows(shot_file_in);
+}
+
+}  // namespace facespan

@@ -1,0 +1,25 @@
+#pragma once
+
+// The files that are not searched because a photo of the same shot is. Such a file's row goes with
+// that of its photo's file.
+
+#include "facespan/gallery/contents.h"
+#include "facespan/media/companions.h"
+
+namespace facespan {
+
+void add_companion(Gallery& gallery, const FileStamp& file, const Path& photo);
+void drop_companion(Gallery& gallery, const Path& path);
+
+struct StoredCompanion {
+  FileStamp file;
+  Path photo;
+};
+std::vector<StoredCompanion> companions_at_or_below(const Gallery& gallery, const Path& root);
+std::vector<Path> companions_of(const Gallery& gallery, MediaId media);
+
+// Of the files that were searched.
+std::optional<ShotFile> stored_shot(const Gallery& gallery, const Path& path);
+std::vector<ShotFile> files_of_shot(const Gallery& gallery, const std::string& shot);
+
+}  // namespace facespan

@@ -1,0 +1,109 @@
+#include "facespan/media/exif.h"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <chrono>
+#include <pugixml.hpp>
+#include <regex>
+
+namespace facespan {
+namespace {
+
+// Cameras pad a text with spaces or zeros, and a zero also parts two holders of a copyright.
+std::string tidy_text(std::string text) {
+  std::ranges::replace(text, '\0', ' ');
+  text.erase(text.find_last_not_of(' ') + 1);
+  return text.erase(0, text.find_first_not_of(' '));
+}
+
+// A property may be an attribute, an element or a list. Of a list, this is the first.
+std::string xmp_property(const pugi::xml_document& xmp, const std::string& name) {
+  const std::string query =
+      fmt::format("normalize-space(//@{0} | //{0}[not(*)] | //{0}//rdf:li)", name);
+  return pugi::xpath_query(query.c_str()).evaluate_string(xmp);
+}
+
+std::string big_endian(std::size_t number, unsigned width) {
+  std::string bytes;
+  while (width-- > 0) bytes += static_cast<char>(number >> (8 * width));
+  return bytes;
+}
+
+}  // namespace
+
+std::string Tags::flaw() const {
+  return pictures > 1 ? fmt::format("only one of its {} pages or frames is read", pictures) : "";
+}
+
+tiff::Texts exif_texts(const tiff::Directory& first) {
+  const tiff::Directory exif = first.at(first.number(tiff::kExif));
+  tiff::Texts texts = exif.texts();
+  texts.merge(first.texts());
+  texts.erase(tiff::kLivePhoto);
+  // After its name and version, Apple's note has a directory whose places count from its start.
+  if (const std::string_view note = exif.value(tiff::kMakerNote); note.starts_with("Apple iOS"))
+    texts[tiff::kLivePhoto] = tiff::Directory(note, 14, true).texts()[tiff::kLivePhoto];
+  return texts;
+}
+
+std::string time_taken(std::string_view written) {
+  static const std::regex kTime(
+      R"((\d{4})[:/-](\d\d)[:/-](\d\d)[ T]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?:\.\d+)?)"
+      R"((?:(Z)|([+-][01]\d):?([0-5]\d))?)");
+  const std::string text(written.substr(0, 40));
+  std::smatch part;
+  if (!std::regex_search(text, part, kTime)) return "";
+  const auto number = [&](int i) { return std::stoi(part.str(i)); };
+  if (!(std::chrono::year(number(1)) / number(2) / number(3)).ok()) return "";
+  std::string time = part.format("$1-$2-$3T$4:$5:") + (part[6].matched ? part.str(6) : "00");
+  if (time == "1970-01-01T00:00:00" || time == "1904-01-01T00:00:00") return "";
+  return time + part.format(part[8].matched ? "$8:$9" : "$7");
+}
+
+Tags tags_from(const tiff::Texts& exif, std::string_view xmp) {
+  const auto text = [&](tiff::Tag tag) {
+    return exif.contains(tag) ? tidy_text(exif.at(tag)) : "";
+  };
+  Tags tags{.taken = time_taken(text(tiff::kTimeTaken) + text(tiff::kOffsetTaken)),
+            .shot = text(tiff::kLivePhoto),
+            .credits = {text(tiff::kArtist), text(tiff::kCopyright)}};
+  if (tags.shot.empty() && !tags.taken.empty()) {
+    std::string fraction = text(tiff::kSubsecondsTaken);
+    fraction.erase(fraction.find_last_not_of('0') + 1);
+    tags.shot = fmt::format("{:.19}.{} {}", tags.taken, fraction, text(tiff::kModel));
+  }
+
+  pugi::xml_document document;
+  if (document.load_buffer(xmp.data(), xmp.size())) {
+    for (const char* name : {"exif:DateTimeOriginal", "photoshop:DateCreated"}) {
+      if (tags.taken.empty()) tags.taken = time_taken(xmp_property(document, name));
+    }
+    auto& [artist, copyright] = tags.credits;
+    if (artist.empty()) artist = xmp_property(document, "dc:creator");
+    if (copyright.empty()) copyright = xmp_property(document, "dc:rights");
+  }
+  if (tags.taken.empty()) tags.taken = time_taken(text(tiff::kTimeDigitized));
+  return tags;
+}
+
+// libvips would write them in ASCII, with a question mark for each letter of another script.
+std::string with_credits(std::string picture, const Credits& credits) {
+  constexpr std::size_t kLongest = 30'000;  // Both must fit into one segment of a JPEG.
+  tiff::Texts texts{{tiff::kArtist, credits.artist.substr(0, kLongest)},
+                    {tiff::kCopyright, credits.copyright.substr(0, kLongest)}};
+  std::erase_if(texts, [](const auto& one) { return one.second.empty(); });
+  if (texts.empty()) return picture;
+  const std::string block = tiff::encode(texts);
+  if (picture.starts_with("\x89PNG")) {
+    constexpr std::size_t kAfterHeader = 33;
+    const std::string chunk = "eXIf" + block;
+    const uLong sum = crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());
+    return picture.insert(kAfterHeader, big_endian(block.size(), 4) + chunk + big_endian(sum, 4));
+  }
+  const std::string segment = std::string("Exif\0\0", 6) + block;
+  return picture.insert(picture.find("\xFF\xDB"),
+                        "\xFF\xE1" + big_endian(segment.size() + 2, 2) + segment);
+}
+
+}  // namespace facespan

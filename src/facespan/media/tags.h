@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "facespan/media/image.h"
+
+namespace facespan {
+
+struct Credits {
+  std::string artist;
+  std::string copyright;
+};
+
+// What the file of a photo or video says about it. A text is empty if it does not say.
+struct Tags {
+  // By the clock of the place, and with its offset if that is known: "2019-07-14T18:30:05+02:00".
+  // Most videos know only the time in UTC, which ends in "Z".
+  std::string taken;
+
+  // Equal for the files of one press of the shutter: a Live Photo's identifier, or else the camera
+  // and the time.
+  std::string shot;
+
+  Credits credits;
+  int longest_side = 0;  // Of a photo, in pixels.
+  int pictures = 1;      // A photo's pages or frames, of which one is read.
+
+  std::string flaw() const;  // Which of them are not read. Empty if there is only the one.
+};
+
+struct TaggedImage : Image {
+  Tags tags;
+};
+
+}  // namespace facespan
