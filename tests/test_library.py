@@ -160,6 +160,19 @@ def test_a_damaged_file_of_each_new_format_is_named(facespan, new_photos, new_vi
     assert peak < facespan.measured("stages")[2] + (300 << 20)
 
 
+def test_a_stream_that_states_no_length_is_known_to_be_cut(facespan, new_videos, tmp_path):
+    (tmp_path / "a.mts").write_bytes((new_videos / "00001.MTS").read_bytes() + b"G")
+    assert "cut short" in facespan.document("detect", "--builtin", "a.mts", code=3)["incomplete"]
+
+
+def test_uploads_are_read_as_files_are(facespan, new_photos, portrait, folder):
+    portrait().save(folder / "a.gif", save_all=True, append_images=[portrait(2)])
+    with Served(facespan, "--builtin") as served:
+        for path in new_photos.iterdir():
+            assert holds(served.upload("detect", photo=path)["faces"][0]["box"], MIDDLE), path.name
+        assert "2 pages" in served.upload("detect", photo=folder / "a.gif")["incomplete"]
+
+
 def test_joined_recordings_keep_one_clock(facespan, new_videos, tmp_path):
     (tmp_path / "two.mpg").write_bytes((new_videos / "a.mpg").read_bytes() * 2)
     starts = [
@@ -383,6 +396,15 @@ def test_a_raw_file_stands_in_while_its_jpeg_cannot(facespan, portrait, folder):
     (folder / "a.jpg").unlink()
     assert scan() == (1, 0)
     assert by_name(facespan.lines("find", "Ada"))["a.dng"]["faces"][0]["name"] == "Ada"
+
+
+def test_forgetting_leaves_no_name_in_a_companions_path(facespan, portrait, folder):
+    portrait().save(folder / "a.jpg", exif=exif(NOON))
+    write_raw(folder / "Lovelace.dng", portrait(), time=NOON)
+    facespan("scan", "in", "--builtin")
+    facespan("enroll", "--name", "Lovelace", "in/a.jpg")
+    facespan("forget", "Lovelace", "--yes")
+    assert b"Lovelace" not in (folder.parent / "facespan.db").read_bytes()
 
 
 def test_a_photo_that_now_decodes_otherwise_keeps_its_labels(facespan, portrait, folder):

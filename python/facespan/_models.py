@@ -11,7 +11,7 @@ from facespan import _core
 from facespan._core import InputError
 from facespan._inputs import FileName, Photos, Samples, as_photos, as_samples, existing
 from facespan._options import DataOptions, DetectorOptions, NamingOptions, filled, labelled
-from facespan._records import Record, Records, reported, passed_over_in, sifted
+from facespan._records import Record, Records, passed_over_in, reported, sifted
 
 
 class TrainingOptions(DataOptions, total=False):

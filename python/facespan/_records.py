@@ -33,8 +33,8 @@ Row = TypeVar("Row", bound=Record)
 class Records(list[Row]):
     """A list of results. `skipped` has the `path` and `error` of each input passed over.
 
-    With `frames=True`, `frames` has the faces of each frame of each video. `passed_over` counts what
-    was not read in the folders given, and is None if all was.
+    With `frames=True`, `frames` has the faces of each frame of each video.
+    `passed_over` counts what was not read in the folders given, and is None if all was.
     """
 
     def __init__(self, rows: Iterable[Row] = (), skipped: Iterable[Record] = ()) -> None:

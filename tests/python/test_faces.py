@@ -140,3 +140,10 @@ def test_expression_agrees_with_the_command(with_networks, party):
 def test_bad_input_raises_an_ordinary_exception(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_what_a_folder_held_besides_is_counted(demo_faces, tmp_path):
+    Image.open(demo_faces / "s1/1.pgm").save(tmp_path / "a.png")
+    assert fs.detect(tmp_path, builtin=True).passed_over is None
+    (tmp_path / "notes.txt").touch()
+    assert fs.detect(tmp_path, builtin=True).passed_over.extensions == {".txt": 1}

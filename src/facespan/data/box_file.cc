@@ -8,7 +8,7 @@
 #include "facespan/core/text.h"
 #include "facespan/data/cells.h"
 #include "facespan/data/csv_file.h"
-#include "facespan/media/photo_files.h"
+#include "facespan/media/output_folder.h"
 
 namespace facespan {
 namespace {
@@ -117,7 +117,9 @@ std::vector<BoxedPhoto> read_box_file(const Path& file, Path folder) {
     photos.push_back(std::move(photo));
   }
   if (is_xml || folder.empty()) return photos;
-  for (const PhotoFile& other : list_photos({&folder, 1}).photos) {
+  const PhotoListing listing = list_originals(folder, Media::kPhotos);
+  listing.passed_over.tell();
+  for (const PhotoFile& other : listing.photos) {
     if (!listed.contains(fs::weakly_canonical(other.path))) photos.push_back({other.path});
   }
   return photos;

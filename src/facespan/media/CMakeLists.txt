@@ -10,6 +10,10 @@ facespan_module(media light
 target_link_libraries(facespan_media PUBLIC
   pugixml::pugixml ZLIB::ZLIB ${RAW_LIBRARY} ${OPENMP_LIBRARY})
 
+# Its loop runs over every pixel of a video.
+set_source_files_properties(tone_map.cc PROPERTIES
+  COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+
 add_library(facespan_late_opencv MODULE ../late_opencv_library.cc)
 target_link_libraries(facespan_late_opencv PRIVATE facespan_common opencv_objdetect opencv_video)
 add_dependencies(facespan facespan_late_opencv)

@@ -22,7 +22,7 @@ std::vector<Value> tabulated(Function function) {
   return table;
 }
 
-int step_of(float share) { return cvRound(std::clamp(share, 0.0F, 1.0F) * kTop); }
+int step_of(float share) { return std::clamp(cvRound(share * kTop), 0, kTop); }
 
 double light_of_pq(double signal) {
   std::array light{signal, signal, signal};

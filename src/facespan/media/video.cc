@@ -7,6 +7,7 @@
 
 extern "C" {
 #include <libavutil/display.h>
+#include <libavutil/opt.h>
 }
 
 #include "facespan/media/exif.h"
@@ -170,14 +171,16 @@ class VideoReader::Decoder {
   }
 
   std::string flaw() const {
-    // Sound may outlast the pictures, so what counts is how far any stream got.
-    // A length that is only guessed from the file's size or its last stamp says nothing.
+    // Sound may outlast the pictures, so what counts is how far any stream got. A length that is
+    // only guessed from the file's size or its last stamp says nothing.
     const bool is_declared = input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
     if (is_declared && reached_ < seconds - std::max(0.3, 3 / frame_rate)) {
       return fmt::format("the video is cut short: it ends at {} of {}", time_text(shown.end),
                          time_text(seconds));
     }
-    return damaged_ ? "the video is damaged or cut short: some frames could not be decoded" : "";
+    return damaged_ || ends_within_a_packet()
+               ? "the video is damaged or cut short: some frames could not be decoded"
+               : "";
   }
 
   Path path;
@@ -198,6 +201,13 @@ class VideoReader::Decoder {
                             coded.height, kMaxFramePixels / 1'000'000));
     }
     return {cvRound(width), coded.height};
+  }
+
+  // A transport stream states no length, but all its packets have one size.
+  bool ends_within_a_packet() const {
+    std::int64_t size = 0;
+    av_opt_get_int(input_.get(), "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &size);
+    return size > 0 && avio_size(input_->pb) % size != 0;
   }
 
   double clock(const AVStream& stream, std::int64_t stamp) const {

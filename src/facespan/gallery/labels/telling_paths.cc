@@ -1,6 +1,7 @@
 #include "facespan/gallery/labels/telling_paths.h"
 
 #include "facespan/core/text.h"
+#include "facespan/gallery/store/companions.h"
 #include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/media.h"
 
@@ -80,6 +81,18 @@ std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::strin
   for (const StoredFile& file : dropped) {
     unlink_file(gallery, file.stamp.path);
     drop_if_abandoned(gallery, file.media);
+  }
+  for (const auto& [file, photo] : companions_at_or_below(gallery, "/")) {
+    const std::optional<StoredFile> stored = stored_file(gallery, photo);
+    const bool shares_root = file.path.native().starts_with(photo.native().substr(0, root));
+    if (!stored ||
+        !tells(file.path.native().substr(shares_root ? root : 0), theirs.contains(stored->media)))
+      continue;
+    if (gallery.faces_in(stored->media).empty()) {
+      drop_companion(gallery, file.path);
+    } else {
+      kept.push_back(file.path);
+    }
   }
   for (const Path& folder : folder_searches(gallery) | std::views::keys) {
     if (tells(folder, false) && !has_files_at_or_below(gallery, folder))

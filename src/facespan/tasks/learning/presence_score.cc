@@ -5,8 +5,8 @@
 #include "facespan/core/text.h"
 #include "facespan/data/cells.h"
 #include "facespan/data/named_files.h"
+#include "facespan/media/output_folder.h"
 #include "facespan/media/photo_batch.h"
-#include "facespan/media/photo_files.h"
 #include "facespan/pipeline/syntax.h"
 
 namespace facespan {
@@ -50,9 +50,10 @@ Truth read_truth(const Path& source, const std::string& person) {
     if (spelling_key(clean_name(name)) == spelling_key(person)) spans.push_back(span);
   };
   if (std::filesystem::is_directory(source)) {
-    for (const PhotoFile& file : list_photos({&source, 1}, Media::kPhotosAndVideos).photos) {
+    const PhotoListing listing = list_originals(source, Media::kPhotosAndVideos);
+    for (const PhotoFile& file : listing.photos)
       add(file.path, *file.relative.begin(), {0, INFINITY});
-    }
+    listing.passed_over.tell();
   } else {
     NamedFiles table(source,
                      "who is where needs the columns path and name, and perhaps start and end");
