@@ -4,8 +4,10 @@
 
 #include "facespan/core/atomic_file.h"
 #include "facespan/core/progress.h"
+#include "facespan/core/text.h"
 #include "facespan/media/ffmpeg.h"
 #include "facespan/media/own_mark.h"
+#include "facespan/media/sound_track.h"
 
 namespace facespan {
 namespace {
@@ -19,11 +21,40 @@ cv::Size encodable(cv::Size size) {
   return {even(size.width), even(size.height)};
 }
 
+// The frames of a VideoReader have BT.709's colours, unless their video has others that are so
+// close that FFmpeg's scaler leaves them: those of standard definition, or another SDR curve.
+void describe_colors(AVFormatContext& source, AVCodecContext& encoder) {
+  const int index = av_find_best_stream(&source, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  if (index < 0) return;
+  const AVCodecParameters& coded = *source.streams[index]->codecpar;
+  if (coded.color_trc == AVCOL_TRC_SMPTE2084 || coded.color_trc == AVCOL_TRC_ARIB_STD_B67) return;
+  if (coded.color_primaries >= AVCOL_PRI_BT470M && coded.color_primaries <= AVCOL_PRI_SMPTE240M)
+    encoder.color_primaries = coded.color_primaries;
+  if (coded.color_trc != AVCOL_TRC_UNSPECIFIED) encoder.color_trc = coded.color_trc;
+}
+
+void copy_credits(const AVFormatContext& source, AVFormatContext& copy) {
+  // The copyright follows kOwnMark in the file, and has_mark() reads only its last 1,024 bytes.
+  constexpr std::size_t kMostBytes = 900;
+  for (const auto& [from, to] : {std::pair{"copyright", "copyright"},
+                                 {"com.apple.quicktime.copyright", "copyright"},
+                                 {"artist", "artist"},
+                                 {"com.apple.quicktime.artist", "artist"},
+                                 {"author", "artist"},
+                                 {"com.apple.quicktime.author", "artist"}}) {
+    const AVDictionaryEntry* credit = av_dict_get(source.metadata, from, nullptr, 0);
+    if (credit == nullptr) continue;
+    std::string text = std::string(credit->value).substr(0, kMostBytes);
+    while (text.size() > kMostBytes - 3 && !is_utf8(text)) text.pop_back();
+    av_dict_set(&copy.metadata, to, text.c_str(), AV_DICT_DONT_OVERWRITE);
+  }
+}
+
 }  // namespace
 
 class VideoWriter::Encoder {
  public:
-  Encoder(Path path, const VideoReader& source)
+  Encoder(Path path, const VideoReader& source, Credits credits)
       : path_(std::move(path)), file_(path_), frame_rate_(source.frame_rate()) {
     AVFormatContext* made = nullptr;
     check(avformat_alloc_output_context2(&made, nullptr, "mp4", nullptr));
@@ -31,11 +62,17 @@ class VideoWriter::Encoder {
     check(avio_open(&output_->pb, file_.path().c_str(), AVIO_FLAG_WRITE));
     av_dict_set(&output_->metadata, "comment", kOwnMark.c_str(), 0);
     pictures_ = avformat_new_stream(output_.get(), nullptr);
-    if (!is_camera(source.path())) add_sound(source.path());
+    codec_->color_primaries = AVCOL_PRI_BT709;
+    codec_->color_trc = AVCOL_TRC_BT709;
+    if (is_camera(source.path())) return;
+    add_sound(source.path());
+    const ffmpeg::Input input = ffmpeg::open_input(source.path());
+    describe_colors(*input, *codec_);
+    if (credits == Credits::kKept) copy_credits(*input, *output_);
   }
 
   void write(const Image& image, TimeSpan shown) {
-    if (!codec_) start(image.size());
+    if (!is_started()) start(image.size());
     const ffmpeg::Picture rgb(av_frame_alloc());
     rgb->format = AV_PIX_FMT_RGB24;
     rgb->width = image.cols;
@@ -57,7 +94,7 @@ class VideoWriter::Encoder {
   }
 
   void finish() {
-    if (!codec_) return;
+    if (!is_started()) return;
     encode(nullptr);
     copy_sound_until(INFINITY);
     check(av_write_trailer(output_.get()));
@@ -68,33 +105,26 @@ class VideoWriter::Encoder {
  private:
   static std::int64_t ticks(double seconds) { return std::llround(seconds * kTick.den); }
 
+  bool is_started() const { return avcodec_is_open(codec_.get()) > 0; }
+
   void check(int code) const {
     if (code < 0) throw InputError("cannot write {}: {}", path_, ffmpeg::error_text(code));
   }
 
   void add_sound(const Path& source) {
-    source_ = ffmpeg::open_input(source);
-    const int index = av_find_best_stream(source_.get(), AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0);
-    if (index < 0) return;
-    const AVCodecParameters* coded = source_->streams[index]->codecpar;
-    if (avformat_query_codec(output_->oformat, coded->codec_id, FF_COMPLIANCE_NORMAL) != 1) {
-      note("{} is silent, as an MP4 cannot hold {} sound", path_,
-           avcodec_get_name(coded->codec_id));
-      return;
+    try {
+      sound_track_ = SoundTrack::of(source);
+    } catch (const PhotoError& error) {
+      note("{} is silent, as {}", path_, error.cause());
     }
-    source_sound_ = source_->streams[index];
+    if (!sound_track_) return;
     sound_ = avformat_new_stream(output_.get(), nullptr);
-    check(avcodec_parameters_copy(sound_->codecpar, coded));
-    sound_->codecpar->codec_tag = 0;
-    if (coded->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
-      av_channel_layout_default(&sound_->codecpar->ch_layout, coded->ch_layout.nb_channels);
-    }
+    sound_track_->describe(*sound_->codecpar);
   }
 
   void start(cv::Size size) {
     constexpr double kBitsPerPixel = 0.2;
     size = encodable(size);
-    codec_.reset(avcodec_alloc_context3(avcodec_find_encoder_by_name("libopenh264")));
     codec_->width = size.width;
     codec_->height = size.height;
     codec_->pix_fmt = AV_PIX_FMT_YUV420P;
@@ -126,35 +156,25 @@ class VideoWriter::Encoder {
   }
 
   void copy_sound_until(double seconds) {
-    while (sound_ != nullptr && sound_reached_ < seconds) {
-      const ffmpeg::Packet packet(av_packet_alloc());
-      if (av_read_frame(source_.get(), packet.get()) < 0) return;
-      if (packet->stream_index != source_sound_->index || packet->dts == AV_NOPTS_VALUE) continue;
-      const double tick = av_q2d(source_sound_->time_base);
-      packet->pts = packet->dts -= std::llround(ffmpeg::first_second(*source_) / tick);
-      if (packet->dts * tick <= sound_reached_) continue;  // An MP4's time stamps must rise.
-      sound_reached_ = packet->dts * tick;
-      put(*packet, source_sound_->time_base, *sound_);
-    }
+    if (!sound_track_) return;
+    while (const ffmpeg::Packet packet = sound_track_->next(seconds))
+      put(*packet, packet->time_base, *sound_);
   }
 
   Path path_;
   AtomicFile file_;
   double frame_rate_;
   ffmpeg::Output output_;
-  ffmpeg::Codec codec_;
+  ffmpeg::Codec codec_{avcodec_alloc_context3(avcodec_find_encoder_by_name("libopenh264"))};
   ffmpeg::Scaler scaler_{sws_alloc_context()};
   AVStream* pictures_ = nullptr;
   std::int64_t last_stamp_ = -1;
-
-  ffmpeg::Input source_;
-  const AVStream* source_sound_ = nullptr;
+  std::unique_ptr<SoundTrack> sound_track_;
   AVStream* sound_ = nullptr;
-  double sound_reached_ = -INFINITY;
 };
 
-VideoWriter::VideoWriter(const Path& path, const VideoReader& source)
-    : encoder_(std::make_unique<Encoder>(path, source)) {}
+VideoWriter::VideoWriter(const Path& path, const VideoReader& source, Credits credits)
+    : encoder_(std::make_unique<Encoder>(path, source, credits)) {}
 VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::write(const Image& image, TimeSpan shown) { encoder_->write(image, shown); }

@@ -6,11 +6,14 @@
 
 namespace facespan {
 
-// Writes an altered copy of a video as an H.264 MP4, with its timing and sound and none of its
-// metadata. The file appears whole, at finish(), or not at all. Throws InputError if it cannot.
+// Writes an altered copy of a video as an H.264 MP4, with its timing and sound. Of its metadata,
+// only the credits can be kept. The file appears whole, at finish(), or not at all. Throws
+// InputError if it cannot.
 class VideoWriter {
  public:
-  VideoWriter(const Path& path, const VideoReader& source);
+  enum class Credits { kKept, kDropped };  // The copyright and the artist.
+
+  VideoWriter(const Path& path, const VideoReader& source, Credits credits = Credits::kKept);
   ~VideoWriter();
   VideoWriter(const VideoWriter&) = delete;
   VideoWriter& operator=(const VideoWriter&) = delete;

@@ -17,7 +17,7 @@ class HiddenCopy {
  public:
   // `detector` must outlive it.
   HiddenCopy(const Path& path, const VideoReader& source, const Detector& detector)
-      : writer_(path, source), detector_(detector) {}
+      : writer_(path, source, VideoWriter::Credits::kDropped), detector_(detector) {}
 
   // Takes each frame, with its image, of a video in which every frame was searched.
   void add(const FollowedFrame& followed, const std::function<bool(const Track&)>& is_kept);
