@@ -3,6 +3,7 @@
 #include "facespan/core/error.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/face/detect/cascade.h"
+#include "facespan/face/detect/levels.h"
 #include "facespan/face/detect/quarter_turns.h"
 
 namespace facespan {
@@ -117,13 +118,22 @@ int Detector::best_turns(const Image& sample) const {
 
 std::vector<Box> Detector::find_generously(const Image& photo) const {
   std::vector<Box> boxes;
-  for (const Search kind : {Search::kUsual, Search::kGenerous}) {
-    for (const Face& face : search(photo, kind)) boxes.push_back(face.box);
-  }
-  for (const int turns : {1, 2, 3}) {
-    for (const Face& face : search(quarter_turned(photo, turns), Search::kUsual)) {
-      boxes.push_back(turned_back(face, turns, photo.size()).box);
+  const auto search_every_way = [&](const Image& picture) {
+    for (const Search kind : {Search::kUsual, Search::kGenerous}) {
+      for (const Face& face : search(picture, kind)) boxes.push_back(face.box);
     }
+    for (const int turns : {1, 2, 3}) {
+      for (const Face& face : search(quarter_turned(picture, turns), Search::kUsual)) {
+        boxes.push_back(turned_back(face, turns, photo.size()).box);
+      }
+    }
+  };
+  search_every_way(photo);
+
+  // Whoever gets a copy can brighten it, and would then see the faces in its shadows.
+  if (is_dark(photo)) search_every_way(brightened(photo));
+  for (const Face& face : search(mirrored(evenly_lit(photo)), Search::kSecondLook)) {
+    boxes.emplace_back(photo.cols - face.box.br().x, face.box.y, face.box.width, face.box.height);
   }
   return boxes;
 }

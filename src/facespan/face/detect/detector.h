@@ -29,7 +29,7 @@ class Detector {
   // The face in a box that a user gave: that box, with the landmarks that are found or usual there.
   Face face_in(const Image& photo, const Box& box) const;
 
-  // Everything that might be a face, for hiding: also doubtful, smaller and sideways ones.
+  // Everything that might be a face, for hiding: also doubtful, smaller, dark and sideways ones.
   std::vector<Box> find_generously(const Image& photo) const;
 
   // If not, each face gets the landmarks that are usual in its box.
@@ -40,6 +40,7 @@ class Detector {
     kUsual,
     kWanted,  // As usual, but it may save time by missing faces that the options leave out.
     kGenerous,
+    kSecondLook,  // After a generous search, for what that missed: it may be coarser and stricter.
   };
 
   // How to tell from a detector's confidences which way up a photo is.

@@ -7,6 +7,7 @@
 
 #include "facespan/core/parallel.h"
 #include "facespan/face/describe/align.h"
+#include "facespan/face/describe/quality.h"
 
 namespace facespan {
 namespace {
@@ -22,6 +23,8 @@ constexpr int kSurelySeen = 20;  // Pixels of a face on a level.
 // Tiles bound the memory of a run. A face too wide for their overlap is whole on the next level.
 constexpr int kTileSide = 1152;
 constexpr int kTileOverlap = 128;
+
+constexpr float kLeastConfidence = 0.65F;
 
 constexpr std::array kStrides{8, 16, 32};
 const std::vector<std::string> kOutputs{"cls_8",  "obj_8",  "bbox_8",  "kps_8",
@@ -182,16 +185,26 @@ Face YuNet::levelled(const Image& photo, Face face, bool rough) const {
   return face;
 }
 
+// A small patch that is blurred for nothing does little harm, and small faces get low confidences.
+// The numbers were chosen on the first half of the photos of bench/blur_coverage.py.
+float YuNet::least_to_hide(float share, Search search) {
+  return std::clamp(0.4F + 0.15F * std::log2(8 * share), 0.15F,
+                    search == Search::kGenerous ? 0.4F : kLeastConfidence);
+}
+
 std::vector<Face> YuNet::search(const Image& photo, Search search) const {
-  const int boost = search == Search::kGenerous ? 2 : 1;
-  const float least_confidence = search == Search::kGenerous ? 0.4F : 0.65F;
+  const bool hiding = search == Search::kGenerous || search == Search::kSecondLook;
+  const double boost = !hiding ? 1 : search == Search::kGenerous ? 2 : std::sqrt(2);
+  const auto least_confidence = [&](float share) {
+    return hiding ? least_to_hide(share, search) : kLeastConfidence;
+  };
   const int longest = std::max(photo.cols, photo.rows);
 
   const int first = first_level(longest, search == Search::kWanted ? options().min_size : 0);
 
   std::vector<std::pair<Image, cv::Rect>> tiles;
   Image level = photo;
-  for (int side = boost * first;; side /= kLevelRatio) {
+  for (int side = cvFloor(boost * first);; side /= kLevelRatio) {
     level = level_of(level, side);
     for (const cv::Range& rows : pieces(level.rows)) {
       for (const cv::Range& columns : pieces(level.cols)) {
@@ -206,13 +219,15 @@ std::vector<Face> YuNet::search(const Image& photo, Search search) const {
     const auto& [image, tile] = tiles[i];
     const Eigen::Array<float, 1, 2> scale(1.0F * photo.cols / image.cols,
                                           1.0F * photo.rows / image.rows);
-    for (const Face& candidate : candidates(image, tile, least_confidence)) {
-      found[i].push_back(face_at(points_of(candidate).rowwise() * scale, candidate.confidence));
+    for (const Face& candidate : candidates(image, tile, least_confidence(0))) {
+      const Face face = face_at(points_of(candidate).rowwise() * scale, candidate.confidence);
+      if (face.confidence >= least_confidence(size_of(face) / longest)) found[i].push_back(face);
     }
   });
   const auto all = found | std::views::join;
 
   std::vector<Face> faces = weighted_nms({all.begin(), all.end()});
+  if (hiding) return faces;  // Only their boxes are used.
   for (Face& face : faces) {
     // Landmarks from a level on which the face was tiny are coarser than the photo allows.
     const float seen = std::max(face.box.width, face.box.height) * first / longest;

@@ -22,6 +22,9 @@ class YuNet : public Detector {
   }
 
  private:
+  // What a search for faces to hide takes, of a candidate whose size is that share of its photo.
+  static float least_to_hide(float share, Search search);
+
   // Every candidate above `least_confidence` in one part of `image`, several for each face.
   std::vector<Face> candidates(const Image& image, const cv::Rect& tile,
                                float least_confidence) const;

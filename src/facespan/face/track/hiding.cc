@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kMoment = 0.3;  // In seconds.
 
-// The generous search costs eight usual ones, so it is made just often enough for moments to meet.
+// The generous search costs ten usual ones, so it is made just often enough for moments to meet.
 constexpr double kSearchInterval = 0.25;
 
 void add_merged(std::vector<Box>& boxes, const Box& box) {

@@ -1,0 +1,52 @@
+#include "facespan/face/detect/levels.h"
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace facespan {
+namespace {
+
+// The share of the pixels that are darker than each level, and then 1.
+std::array<double, 257> shares_below(const Image& photo) {
+  std::array<double, 257> shares{};
+  for (const uchar level : cv::Mat_<uchar>(to_gray(photo))) ++shares.at(level + 1);
+  std::partial_sum(shares.begin(), shares.end(), shares.begin());
+  for (double& share : shares) share /= static_cast<double>(photo.total());
+  return shares;
+}
+
+template <class Function>
+Image with_curve(const Image& photo, Function brightness_of) {
+  std::array<uchar, 256> curve{};
+  for (int level = 0; level < 256; ++level)
+    curve.at(level) = cv::saturate_cast<uchar>(255 * brightness_of(level));
+  Image result;
+  cv::LUT(photo, curve, result);
+  return result;
+}
+
+}  // namespace
+
+bool is_dark(const Image& photo) {
+  constexpr int kDarkLevel = 40;
+  return shares_below(photo)[kDarkLevel] > 0.5;
+}
+
+// A lamp or a window must not count as the white of a dark room.
+Image brightened(const Image& photo) {
+  constexpr int kLightestShadow = 64;
+  const auto shares = shares_below(photo);
+  int white = 2;
+  while (shares.at(white) < 0.999 * shares[kLightestShadow]) ++white;
+  return with_curve(photo, [&](int level) { return std::pow(1.0 * level / white, 0.6); });
+}
+
+// cv::equalizeHist takes one channel, and does not give its curve.
+Image evenly_lit(const Image& photo) {
+  const auto shares = shares_below(photo);
+  return with_curve(photo,
+                    [&](int level) { return (shares.at(level) + shares.at(level + 1)) / 2; });
+}
+
+}  // namespace facespan

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "facespan/media/image.h"
+
+namespace facespan {
+
+// Whether most of the photo is so near black that a detector sees little there.
+bool is_dark(const Image& photo);
+
+// With its shadows stretched over all levels. What is lighter than they are becomes white.
+Image brightened(const Image& photo);
+
+// With its levels of brightness spread evenly from black to white, all channels by one curve.
+Image evenly_lit(const Image& photo);
+
+}  // namespace facespan
