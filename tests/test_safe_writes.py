@@ -30,7 +30,12 @@ REPLACING = [
     "evaluate people -p resize(8)|knn --split first:2 --report report.html",
     "inspect people --sheets sheets",
 ]
-ADDING = ["find Ada --copy hits", "people export faces", "throws throw.csv --save throws"]
+ADDING = [
+    "find Ada --copy hits",
+    "people export faces",
+    "people export --copy named",
+    "throws throw.csv --save throws",
+]
 EDITING = [
     "scan new",
     "people rename Ada Eve",
@@ -130,6 +135,8 @@ def pristine(tmp_path_factory, demo_faces):
         *REPLACING,
     ]:
         facespan(*words(command))
+    for sidecar in folder.rglob("*.xmp"):  # An export leaves one alone that it would not change.
+        sidecar.write_text(sidecar.read_text() + "\n")
     return facespan, shutil.copytree(folder, root / "pristine")
 
 

@@ -72,7 +72,8 @@ void bind_options(nb::module_& module) {
   nb::class_<ExportOptions>(module, "ExportOptions")
       .def(nb::init<>())
       .def_rw("output", &ExportOptions::output)
-      .def_rw("xmp", &ExportOptions::xmp);
+      .def_rw("xmp", &ExportOptions::xmp)
+      .def_rw("copy", &ExportOptions::copy);
   nb::class_<ImportOptions>(module, "ImportOptions")
       .def(nb::init<>())
       .def_rw("overwrite", &ImportOptions::overwrite);

@@ -224,15 +224,21 @@ class Gallery:
             log.warning("%s", report.incomplete)
         return report
 
-    def export_labels(self, output: FileName | None = None, *, xmp: bool = False) -> Record:
-        """Writes a folder of each person's crops, a .csv file, or a sidecar beside each photo."""
-        asked = filled(_core.ExportOptions(), {"output": output, "xmp": xmp})
+    def export_labels(
+        self, output: FileName | None = None, *, xmp: bool = False, copy: FileName | None = None
+    ) -> Record:
+        """Writes a folder of each person's crops, or a .csv file.
+
+        Instead, `xmp` writes a sidecar beside each photo, and `copy` is a new folder for copies of
+        the photos with the names inside them.
+        """
+        asked = filled(_core.ExportOptions(), {"output": output, "xmp": xmp, "copy": copy})
         return reported(self._file.export_labels(asked))
 
     def import_labels(
         self, inputs: FileName | Iterable[FileName], *, overwrite: bool = False
     ) -> Record:
-        """Reads names from a CSV, or from the sidecars of scanned photos, as one edit."""
+        """Reads names from a CSV, or from the XMP of scanned photos, as one edit."""
         asked = filled(_core.ImportOptions(), {"overwrite": overwrite})
         return reported(self._file.import_labels(as_paths(inputs), asked))
 

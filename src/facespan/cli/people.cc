@@ -93,7 +93,9 @@ void declare_export(Parser& parser, PeopleArgs& args) {
                     "A new folder for each person's numbered crops, or a table of the labels",
                     false);
   parser.flag("--xmp", args.exporting.xmp,
-              "Instead, write a sidecar beside each photo, for digiKam and Lightroom");
+              "Instead, write an XMP sidecar beside each photo, as digiKam can read");
+  parser.option("--copy", "DIR", args.exporting.copy,
+                "Instead, copy the photos to a new folder with the names inside, for Lightroom");
   declare_gallery(parser, gallery_path);
   parser.example("facespan people export faces/ && facespan train faces/ -o people.model");
 }
@@ -102,15 +104,25 @@ ExitCode export_labels(const PeopleArgs& args, Context& context) {
   const Exported exported = recognizer_of(gallery_path).export_labels(args.exporting);
   context.skip_all(exported.skipped);
   context.emit(exported_json(exported));
-  context.say(
-      "Wrote {} to {}.", counted(exported.faces, "face"),
-      args.exporting.xmp ? counted(exported.files, "sidecar") : args.exporting.output.native());
+  const ExportOptions& options = args.exporting;
+  std::string target = options.xmp ? counted(exported.files, "sidecar") : options.output.native();
+  if (!options.copy.empty())
+    target = fmt::format("{} in {}", counted(exported.files, "copy", "copies"), options.copy);
+  context.say("Wrote {} to {}.", counted(exported.faces, "face"), target);
+  if (exported.copies_with_sidecar > 0) {
+    context.say("{} of them got a sidecar, as the names cannot be put inside.",
+                exported.copies_with_sidecar);
+  }
+  if (!exported.holding_withdrawn_names.empty()) {
+    context.say("A name that you took back is still inside these photos, which were not changed:");
+    for (const Path& photo : exported.holding_withdrawn_names) context.say("  {}", photo);
+  }
   return context.outcome();
 }
 
 void declare_import(Parser& parser, PeopleArgs& args) {
   parser.positional("INPUT", args.inputs,
-                    "A CSV of labels, or scanned photos or folders with XMP sidecars");
+                    "A CSV of labels, or scanned photos or folders with names in their XMP");
   parser.flag("--overwrite", args.import.overwrite, "Also rename faces that have another name");
   declare_gallery(parser, gallery_path);
   declare_networks(parser, args.networks);

@@ -35,6 +35,10 @@ void print(const ScanReport& report, Context& context) {
   context.say("Scanned {}: {} read, {} unchanged, {} moved or copied, {} deleted. Added {}.",
               counted(report.files, "file"), report.read, report.unchanged, report.moved,
               report.removed, counted(report.faces, "face"));
+  if (report.with_names > 0) {
+    context.say("Found names in the XMP of {}; 'facespan people import' takes them over.",
+                counted(report.with_names, "photo"));
+  }
   if (!report.lost_labels.empty()) {
     context.say("{} lost their photo. They are kept, and get it back if it turns up:",
                 counted(std::ssize(report.lost_labels), "label"));

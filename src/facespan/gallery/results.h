@@ -63,6 +63,7 @@ struct ScanReport {
   Index faces = 0;         // Added.
   Index removed = 0;       // Deleted since an earlier scan.
   Index out_of_reach = 0;  // Of missing or empty folders; kept.
+  Index with_names = 0;    // Photos that were read, and whose XMP has names to import.
   std::vector<LostLabel> lost_labels;
   std::vector<Skipped> skipped;
   std::vector<Skipped> incomplete;  // Files of which a part was read.
@@ -117,6 +118,8 @@ struct Remains {
 struct Exported {
   Index faces = 0;
   Index files = 0;
+  Index copies_with_sidecar = 0;              // Their XMP could not be put inside them.
+  std::vector<Path> holding_withdrawn_names;  // Inside them, where an export changes nothing.
   std::vector<Skipped> skipped;
 };
 

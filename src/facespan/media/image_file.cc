@@ -117,13 +117,15 @@ std::optional<PhotoHeader> header_of(const Path& path) {
 
 }  // namespace
 
-bool has_raw_extension(const Path& path) {
+const std::set<std::string>& raw_extensions() {
   static const std::set<std::string> kExtensions{
       ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff",
       ".iiq", ".k25", ".kdc", ".mef", ".mos", ".mrw", ".nef", ".nrw", ".orf",
       ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f"};
-  return kExtensions.contains(extension_of(path));
+  return kExtensions;
 }
+
+bool has_raw_extension(const Path& path) { return raw_extensions().contains(extension_of(path)); }
 
 bool has_photo_extension(const Path& path) {
   static const std::set<std::string> kExtensions{

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,7 @@ class PhotoError : public InputError {
 // Whether the name ends as a photo's does, in any letter case.
 bool has_photo_extension(const Path& path);
 bool has_raw_extension(const Path& path);  // As a camera's RAW file's, which is a photo too.
+const std::set<std::string>& raw_extensions();
 
 // Whether its first bytes are those of a photo. A HEIC file also starts as a video does.
 bool starts_as_photo(const Path& path);

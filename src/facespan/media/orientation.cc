@@ -25,4 +25,9 @@ Box stored_box(Box upright, int orientation) {
   return transposed(flipped(upright, orientation), orientation);
 }
 
+Box scaled_box(const Box& box, cv::Size2f factors) {
+  return {box.x * factors.width, box.y * factors.height, box.width * factors.width,
+          box.height * factors.height};
+}
+
 }  // namespace facespan

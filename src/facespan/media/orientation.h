@@ -9,4 +9,7 @@ namespace facespan {
 Box upright_box(Box stored, int orientation);
 Box stored_box(Box upright, int orientation);
 
+// With its sides multiplied by `factors`: from fractions to pixels, for one.
+Box scaled_box(const Box& box, cv::Size2f factors);
+
 }  // namespace facespan

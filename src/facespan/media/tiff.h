@@ -19,13 +19,17 @@ enum Tag : std::uint16_t {
   kModel = 0x110,
   kArtist = 0x13B,
   kSubdirectories = 0x14A,
+  kXmp = 0x2BC,
   kCopyright = 0x8298,
+  kIptc = 0x83BB,
+  kPhotoshop = 0x8649,
   kExif = 0x8769,
   kTimeTaken = 0x9003,
   kTimeDigitized = 0x9004,
   kOffsetTaken = 0x9011,
   kMakerNote = 0x927C,
   kSubsecondsTaken = 0x9291,
+  kWindowsKeywords = 0x9C9E,
   kDngVersion = 0xC612,
 };
 

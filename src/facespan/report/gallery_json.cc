@@ -107,6 +107,7 @@ Json scan_json(const ScanReport& report) {
           {"removed", report.removed},
           {"out_of_reach", report.out_of_reach},
           {"faces", report.faces},
+          {"with_names", report.with_names},
           {"lost_labels", array_of(report.lost_labels,
                                    [](const LostLabel& lost) {
                                      return Json{{"face", lost.face},
@@ -134,9 +135,13 @@ Json erasure_json(const Erasure& erasure, const Remains& remains) {
 }
 
 Json exported_json(const Exported& exported) {
-  return {{"faces", exported.faces},
-          {"files", exported.files},
-          {"skipped", array_of(exported.skipped, skipped_json)}};
+  return {
+      {"faces", exported.faces},
+      {"files", exported.files},
+      {"copies_with_sidecar", exported.copies_with_sidecar},
+      {"holding_withdrawn_names", array_of(exported.holding_withdrawn_names,
+                                           [](const Path& path) { return Json(path.native()); })},
+      {"skipped", array_of(exported.skipped, skipped_json)}};
 }
 
 Json imported_json(const Imported& imported) {

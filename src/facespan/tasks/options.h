@@ -81,10 +81,11 @@ struct ForgetOptions {
   Path sheet;                 // A picture of the look-alikes, with their numbers.
 };
 
-// One or the other.
+// One of the three.
 struct ExportOptions {
   Path output;       // A new folder for each person's numbered crops, or a .csv file of the labels.
   bool xmp = false;  // A sidecar beside each photo.
+  Path copy;         // A new folder for copies of the photos, with the names inside them.
 };
 
 struct ImportOptions {

@@ -11,6 +11,7 @@
 #include "facespan/gallery/ingest/backfill.h"
 #include "facespan/gallery/ingest/carry.h"
 #include "facespan/gallery/ingest/rescan.h"
+#include "facespan/gallery/interchange/photo_names.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/files.h"
@@ -274,6 +275,8 @@ void Scan::store(const ScannedFile& scanned) {
     carry_labels(gallery_, version, media, thumbnail, calibration_);
     replaced_.try_emplace(version.media);
   }
+  if (!scanned.content.seconds && has_names_to_import(gallery_, media, scanned.file.path))
+    ++report_.with_names;
 }
 
 void Scan::drop_deleted_files() {

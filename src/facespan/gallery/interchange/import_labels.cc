@@ -1,14 +1,17 @@
 #include "facespan/core/advice.h"
 #include "facespan/core/hash.h"
+#include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/data/named_files.h"
 #include "facespan/gallery/interchange/label_files.h"
-#include "facespan/gallery/interchange/xmp.h"
+#include "facespan/gallery/interchange/photo_names.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/labels/forgotten_places.h"
+#include "facespan/gallery/store/companions.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/files.h"
 #include "facespan/media/orientation.h"
+#include "facespan/media/outputs.h"
 #include "facespan/media/photo_files.h"
 
 namespace facespan {
@@ -22,6 +25,7 @@ struct Claim {
   bool in_fractions = false;
   std::optional<double> time;
   std::string sha256;
+  bool is_companions = false;  // It comes from a RAW file, which may show more than the photo does.
 };
 
 void read_table(const Path& file, std::vector<Claim>& claims) {
@@ -48,23 +52,50 @@ void read_table(const Path& file, std::vector<Claim>& claims) {
   }
 }
 
-void read_sidecars(const Path& input, std::vector<Claim>& claims, std::vector<Skipped>& skipped) {
+// `searched` is the file itself, or the photo that the gallery has in place of a RAW file.
+void read_regions(const Gallery& gallery, const Path& photo, const Path& searched,
+                  std::vector<Claim>& claims, std::vector<Skipped>& skipped) {
+  std::optional<PhotoNames> names;
+  if (const std::optional<MediaId> media = gallery.media_at(searched))
+    names.emplace(gallery, *media, photo);
+  const std::vector<Region> regions = held_regions(photo, names ? &*names : nullptr);
+  if (regions.empty()) return;
+  const int orientation = stored_orientation_of(photo);
+  for (const Region& region : regions) {
+    if (!region.box.empty()) {
+      claims.push_back({.path = searched,
+                        .name = region.name,
+                        .box = upright_box(region.box, orientation),
+                        .in_fractions = true,
+                        .is_companions = searched != photo});
+    } else if (!names || !names->has(region)) {
+      // Not even a photo's one face is sure to be theirs: they may be seen from behind.
+      skipped.push_back({photo, fmt::format("it names {} but marks no face", region.name)});
+    }
+  }
+}
+
+void read_photos(const Gallery& gallery, const Path& input, std::vector<Claim>& claims,
+                 std::vector<Skipped>& skipped) {
   if (extension_of(input) == ".xmp") {
     throw InputError("give the photo or its folder; {} is then found beside it", input);
   }
   const PhotoListing listing = list_photos({&input, 1});
   std::ranges::copy(listing.skipped, std::back_inserter(skipped));
+  std::map<Path, Path> stand_ins;
+  const Path root = std::filesystem::is_directory(input) ? real_path(input) : stored_path(input);
+  for (const StoredCompanion& companion : companions_at_or_below(gallery, root))
+    stand_ins[companion.file.path] = companion.photo;
+  Progress progress("Reading names", std::ssize(listing.photos));
   for (const PhotoFile& photo : listing.photos) {
-    const std::optional<Path> sidecar = sidecar_of(photo.path);
-    if (!sidecar) continue;
     try {
-      const int orientation = orientation_of(photo.path);
-      for (const Region& region : read_regions(*sidecar)) {
-        claims.push_back({photo.path, region.name, upright_box(region.box, orientation), true});
-      }
+      const auto stand_in = stand_ins.find(stored_path(photo.path));
+      read_regions(gallery, photo.path, stand_in == stand_ins.end() ? photo.path : stand_in->second,
+                   claims, skipped);
     } catch (const InputError& error) {
-      skipped.push_back({*sidecar, error.what()});
+      skipped.push_back({photo.path, error.what()});
     }
+    progress.advance();
   }
 }
 
@@ -92,11 +123,7 @@ class Matchmaker {
       if (faces.size() == 1) return faces.front();
       throw InputError("it has {}, so its label needs a box", counted(std::ssize(faces), "face"));
     }
-    Box box = *claim.box;
-    if (const cv::Size size = media.size; claim.in_fractions) {
-      box = {box.x * size.width, box.y * size.height, box.width * size.width,
-             box.height * size.height};
-    }
+    const Box box = claim.in_fractions ? scaled_box(*claim.box, media.size) : *claim.box;
     if (!overwrite_ && forgotten.hold(box)) {
       throw InputError("the face at that place was forgotten; {} would add it again",
                        option_text("overwrite"));
@@ -105,6 +132,8 @@ class Matchmaker {
     const auto best = std::ranges::max_element(faces, {}, shared);
     if (best != faces.end() && shared(*best) >= kSameFace) return *best;
     if (media.seconds) throw InputError("no face was found in it at that time and place");
+    if (claim.is_companions)
+      throw InputError("no face was found in it where its RAW file has {}", claim.name);
 
     if (!overwrite_ && !faces_at(gallery_, media.id, box).empty()) {
       throw InputError("the gallery says that {}'s box is no face; {} would change that",
@@ -152,7 +181,7 @@ Imported import_labels(Gallery& gallery, std::span<const Path> inputs,
     if (has_table_extension(input)) {
       read_table(input, claims);
     } else {
-      read_sidecars(input, claims, imported.skipped);
+      read_photos(gallery, input, claims, imported.skipped);
     }
   }
   if (claims.empty() && imported.skipped.empty()) {

@@ -17,11 +17,15 @@ Exported export_csv(const Gallery& gallery, const Path& file);
 // has withdrawn, and keeps all else that it holds.
 Exported export_xmp(const Gallery& gallery);
 
+// A copy of each photo with a named face, with such XMP inside it or else beside it. Throws
+// InputError if `folder` holds anything.
+Exported export_copies(const Gallery& gallery, const Path& folder);
+
 // A folder for each person with their faces as "1.png", "2.png", ... Throws InputError if `folder`
 // holds anything, as faces of an earlier export would pass for these.
 Exported export_crops(const Gallery& gallery, const Path& folder);
 
-// Each input is a CSV, or a photo or folder whose sidecars are read. The names are given as one
+// Each input is a CSV, or a photo or folder whose XMP is read. The names are given as one
 // edit. `analyser` is called only if a label lies where the gallery has no face. Without
 // `overwrite`, a face that has another name keeps it, and is reported.
 Imported import_labels(Gallery& gallery, std::span<const Path> inputs,

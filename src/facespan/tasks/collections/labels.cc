@@ -31,11 +31,14 @@ Erasure Recognizer::plan_erasure(const ForgetOptions& options) {
 Remains Recognizer::forget(const Erasure& erasure) { return facespan::forget(*gallery(), erasure); }
 
 Exported Recognizer::export_labels(const ExportOptions& options) {
-  if (options.xmp != options.output.empty())
-    throw InputError("give one of a folder, a .csv file and {}", option_text("xmp"));
+  if (int{options.xmp} + int{!options.output.empty()} + int{!options.copy.empty()} != 1) {
+    throw InputError("give one of a folder, a .csv file, {} and {}", option_text("xmp"),
+                     option_text("copy"));
+  }
   const std::shared_ptr<Gallery> open = gallery();
   if (options.xmp) return export_xmp(*open);
   if (open->people().empty()) throw InputError("{} has nobody in it", open->path());
+  if (!options.copy.empty()) return export_copies(*open, options.copy);
   return (extension_of(options.output) == ".csv" ? export_csv : export_crops)(*open,
                                                                               options.output);
 }
