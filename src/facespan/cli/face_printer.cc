@@ -49,6 +49,7 @@ void print_file(Context& context, const FileResult& file) {
 void print_frame(Context& context, const FrameResult& frame) {
   context.emit(frame_json(frame));
   std::vector<std::string> texts;
+  texts.reserve(frame.faces.size());
   for (const FaceResult& face : frame.faces)
     texts.push_back(fmt::format("{} {}", caption_or_face(face), box_text(face.face.box)));
   context.say("{} at {}: {}", frame.path, time_text(frame.time),
