@@ -43,6 +43,16 @@ def test_sound_is_kept_in_step_and_in_a_codec_that_browsers_play(
     assert np.argmax(abs(np.fft.rfft(after))) * RATE / len(after) == pytest.approx(440, abs=3)
 
 
+@pytest.mark.parametrize("codec", ["aac", "mp2"])
+def test_sound_goes_on_where_recordings_were_joined(facespan, tmp_path, codec):
+    tone = ["-f", "lavfi", "-i", "sine=duration=1", "-c:a", codec]
+    part = write_video(tmp_path / "part.ts", shot(1), *tone)
+    (tmp_path / "a.mts").write_bytes(part.read_bytes() * 2)
+    facespan.start("detect", "--builtin", "a.mts", "--annotate", "out").communicate()
+    loud = np.flatnonzero(abs(sound_of(tmp_path / "out/a.mp4")) > 0.03)
+    assert loud[-1] / RATE == pytest.approx(2, abs=0.15)
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi"])
 def test_only_a_copy_that_is_not_blurred_keeps_the_credits(facespan, tmp_path, name):
     tags = CREDITS | {"title": "At home", "location": "+48.85+002.29/"}

@@ -1,4 +1,4 @@
-"""Names travel in XMP, inside photos and beside them. ExifTool writes the inputs and reads the outputs."""
+"""Names travel in XMP. ExifTool writes the inputs and reads the outputs."""
 
 import csv
 import json
@@ -304,7 +304,7 @@ def test_a_withdrawn_name_is_in_nothing_that_an_export_writes(
         "-LastKeywordXMP=Family/Adalind",
         "-HierarchicalSubject=Family|Adalind",
         "-XMP-mediapro:CatalogSets=Family|Adalind",
-        "-XMP-acdsee:Categories=<Categories><Category>Family<Category>Adalind</Category></Category></Categories>",
+        "-XMP-acdsee:Categories=<Categories><Category>Adalind</Category></Categories>",
         "-IPTCDigest=new",
         *photos,
     )
@@ -353,6 +353,21 @@ def test_what_cannot_be_imported_is_named(with_networks, save):
     said = with_networks("people", "import", "photos", code=3).stderr
     assert "no-box.jpg: it names Ada but marks no face" in said
     assert "damaged.jpg: the XMP inside it is damaged" in said
+
+
+def test_damaged_containers_are_read_or_named(with_networks, save):
+    photos = [save(f"a.{kind}") for kind in ("jpg", "png", "tif", "webp", "avif")]
+    exiftool(mwg(Ada=stored_box(LEFT)), *photos)
+    random = np.random.default_rng(1)
+    for photo in photos:
+        for number in range(40):
+            damaged = np.frombuffer(photo.read_bytes(), np.uint8).copy()
+            damaged[random.integers(12, 400, 3)] = random.choice([0, 1, 127, 255], 3)
+            photo.with_stem(f"b{number}").write_bytes(damaged[: random.choice([300, 10**6])])
+    with_networks("scan", *photos)
+    imported = with_networks.document("people", "import", "photos", code=3)
+    assert imported["named"] == len(photos)
+    assert any("damaged" in skip["error"] for skip in imported["skipped"])
 
 
 def test_other_programs_regions_come_out_as_they_went_in(with_networks, data, tmp_path):

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <complex>
+#include <numbers>
 #include <opencv2/imgproc.hpp>
 #include <ranges>
 
@@ -194,7 +195,7 @@ float YuNet::least_to_hide(float share, Search search) {
 
 std::vector<Face> YuNet::search(const Image& photo, Search search) const {
   const bool hiding = search == Search::kGenerous || search == Search::kSecondLook;
-  const double boost = !hiding ? 1 : search == Search::kGenerous ? 2 : std::sqrt(2);
+  const double boost = !hiding ? 1 : search == Search::kGenerous ? 2 : std::numbers::sqrt2;
   const auto least_confidence = [&](float share) {
     return hiding ? least_to_hide(share, search) : kLeastConfidence;
   };

@@ -2,15 +2,11 @@
 
 #include <functional>
 #include <memory>
+#include <pugixml.hpp>
 #include <vector>
 
 #include "facespan/media/image.h"
 #include "facespan/media/metadata/embedded_xmp.h"
-
-namespace pugi {
-class xml_document;
-class xml_node;
-}  // namespace pugi
 
 namespace facespan {
 

@@ -90,9 +90,10 @@ std::vector<ListedFace> listed_faces(Node root) {
     if (const std::optional<Region> region = mwg_region(item)) faces.push_back({*region, item});
   }
   std::vector<ListedFace> unpaired;
+  unpaired.reserve(microsoft.size());
   for (const Node item : microsoft) unpaired.push_back({microsoft_region(item), {}, item});
 
-  for (const auto& [by_name, by_place] : {std::pair{true, true}, {true, false}, {false, true}}) {
+  const auto pair_up = [&](bool by_name, bool by_place) {
     std::erase_if(unpaired, [&](const ListedFace& other) {
       const auto twin = std::ranges::find_if(faces, [&](const ListedFace& face) {
         return !face.microsoft && (!by_name || face.region.name == other.region.name) &&
@@ -105,7 +106,10 @@ std::vector<ListedFace> listed_faces(Node root) {
       if (twin->region.box.empty()) twin->region.box = other.region.box;
       return true;
     });
-  }
+  };
+  pair_up(true, true);
+  pair_up(true, false);
+  pair_up(false, true);
   std::ranges::copy(unpaired, std::back_inserter(faces));
   return faces;
 }

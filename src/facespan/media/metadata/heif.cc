@@ -122,6 +122,25 @@ std::string listing_of(const std::vector<HeifBox>& meta, std::optional<std::size
   return listing + heif_box("iref", links);
 }
 
+// Blanks the main picture's XMP and takes keywords out of its EXIF. Returns the XMP's item.
+std::optional<std::size_t> wipe_descriptions(std::string& file, const std::vector<HeifBox>& boxes,
+                                             ItemPlaces& places, const KeywordTest& is_dropped) {
+  std::optional<std::size_t> old_item;
+  for (const auto& [id, type] : descriptions_in(boxes)) {
+    const bool is_xmp = type.find(kXmpItemType.substr(4)) != std::string_view::npos;
+    const ItemPlaces::Place& place = places.items[id];
+    const std::string_view store = place.method == 0 ? file : box_among(boxes, "idat").data;
+    for (const auto& [offset, length] : place.extents) {
+      const std::string_view bytes = slice(store, offset, length);
+      if (is_xmp) overwrite(file, bytes, std::string(length, ' '));
+      if (type.starts_with("Exif") && is_dropped)
+        overwrite(file, bytes, exif_without(bytes, is_dropped));
+    }
+    if (is_xmp && !old_item) old_item = id;
+  }
+  return old_item;
+}
+
 // Later versions of these boxes have wider ids, for more items than a photo has.
 bool has_short_ids(const std::vector<HeifBox>& meta) {
   return std::ranges::none_of(meta, [](const HeifBox& box) {
@@ -151,19 +170,7 @@ std::optional<std::string> heif_with(std::string file, std::string_view xmp,
   }
 
   ItemPlaces places(box_among(boxes, "iloc").data);
-  std::optional<std::size_t> old_item;
-  for (const auto& [id, type] : descriptions_in(boxes)) {
-    const bool is_xmp = type.find(kXmpItemType.substr(4)) != std::string_view::npos;
-    const ItemPlaces::Place& place = places.items[id];
-    const std::string_view store = place.method == 0 ? file : box_among(boxes, "idat").data;
-    for (const auto& [offset, length] : place.extents) {
-      const std::string_view bytes = slice(store, offset, length);
-      if (is_xmp) overwrite(file, bytes, std::string(length, ' '));
-      if (type.starts_with("Exif") && is_dropped)
-        overwrite(file, bytes, exif_without(bytes, is_dropped));
-    }
-    if (is_xmp && !old_item) old_item = id;
-  }
+  const std::optional<std::size_t> old_item = wipe_descriptions(file, boxes, places, is_dropped);
   constexpr std::size_t kNewItem = 0xFF00;  // Above those of groups, which share the items' ids.
   if (!old_item && places.items.lower_bound(kNewItem) != places.items.end()) return std::nullopt;
 
