@@ -102,7 +102,11 @@ def fill_at_random(data: Path, count: int, picture_bytes: int = 0) -> None:
             ids = [(number,) for number in range(start, start + len(centres))]
             faces = centres + random.normal(size=centres.shape) * 0.15 / len(ada) ** 0.5
             faces /= np.linalg.norm(faces, axis=1, keepdims=True)
-            database.executemany("INSERT INTO media VALUES (?1, ?1, 99, 99, NULL, 1, 1, NULL)", ids)
+            database.executemany(
+                "INSERT INTO media (id, fingerprint, width, height, face_count, scanned) "
+                "VALUES (?1, ?1, 99, 99, 1, 1)",
+                ids,
+            )
             database.executemany(
                 "INSERT INTO files VALUES ('/' || ?1 || '.jpg', ?1, ?1, 1, 1, '')", ids
             )

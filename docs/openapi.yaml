@@ -43,7 +43,11 @@ paths:
   /api/search:
     post:
       summary: For each of up to 50 faces, its name and the files in which it is `found`
-      parameters: [*rate, &offset {name: offset, in: query, schema: {type: integer}}, &limit {name: limit, in: query, schema: {type: integer}}]
+      parameters:
+        - *rate
+        - &offset {name: offset, in: query, schema: {type: integer}}
+        - &limit {name: limit, in: query, schema: {type: integer}}
+        - {name: preview, in: query, schema: &flag {enum: [0, 1]}, description: Also give a small JPEG of the photo}
       requestBody: *photo
       responses: *faces
   /api/verify:
@@ -71,6 +75,14 @@ paths:
     get:
       summary: The people with suggestions; `faces` is about how many
       responses: *people
+  /api/checks:
+    get:
+      summary: As `facespan people check`
+      responses: {"200": {$ref: "#/components/responses/Checks"}, default: *error}
+  /api/library:
+    get:
+      summary: As `facespan folders`
+      responses: {"200": {$ref: "#/components/responses/Library"}, default: *error}
   /api/clusters:
     get:
       summary: As `facespan cluster` last stored them, the largest first
@@ -83,7 +95,13 @@ paths:
   /api/faces:
     get:
       summary: A person's faces, the least likely first, or a cluster's
-      parameters: [{name: name, in: query, schema: {type: string}}, {name: cluster, in: query, schema: {type: integer}}, *hidden, *offset, *limit]
+      parameters:
+        - {name: name, in: query, schema: {type: string}}
+        - {name: best, in: query, schema: *flag, description: "Those of the person's that have a file, the best first"}
+        - {name: cluster, in: query, schema: {type: integer}}
+        - *hidden
+        - *offset
+        - *limit
       responses: &stored {"200": {$ref: "#/components/responses/Faces"}, default: *error}
   /api/suggestions:
     get:
@@ -99,8 +117,16 @@ paths:
         default: *error
   /api/media:
     get:
-      summary: The photos and videos, in the order of their paths
-      parameters: [*offset, *limit]
+      summary: The photos and videos, in the order of their paths. The filters are those of `facespan find`
+      parameters:
+        - {name: with, in: query, schema: {type: string}, description: "Names, one to a line"}
+        - {name: without, in: query, schema: {type: string}, description: "Names, one to a line"}
+        - {name: from, in: query, schema: {type: string}}
+        - {name: to, in: query, schema: {type: string}}
+        - {name: folder, in: query, schema: {type: string}}
+        - {name: newest_first, in: query, schema: *flag, description: Those without a date come last}
+        - *offset
+        - *limit
       responses: {"200": {$ref: "#/components/responses/MediaList"}, default: *error}
   /api/media/{id}:
     get:
@@ -124,6 +150,18 @@ paths:
       security: *keyed
       parameters: [*id]
       responses: {"200": &video {description: The file, content: {video/mp4: {}}}, "206": *video, default: *error}
+  /api/media/{id}/file:
+    get:
+      summary: The file as it is
+      security: *keyed
+      parameters: [*id]
+      responses: {"200": {description: The file, content: {application/octet-stream: {}}}, default: *error}
+  /api/zip:
+    get:
+      summary: The files that `facespan find --everyone` gives one person
+      security: *keyed
+      parameters: [*name]
+      responses: {"200": {description: A zip, content: {application/zip: {}}}, default: *error}
   /api/faces/{id}/picture:
     get: {summary: The face's small picture, security: *keyed, parameters: [*id], responses: *jpeg}
 
@@ -135,8 +173,12 @@ paths:
       responses: &edited
         "200": {description: What was changed, content: {application/json: {schema: {$ref: "#/components/schemas/Edit"}}}}
         default: *error
+  /api/edits/unname:
+    post: {summary: Takes the name off `faces`, requestBody: *edit, responses: *edited}
+  /api/edits/accept:
+    post: {summary: "As `facespan people accept`, for `name` or for everyone", requestBody: *edit, responses: *edited}
   /api/edits/review:
-    post: {summary: "Answers \"is this `name`?\" with `yes`, `no` and `not_faces`", requestBody: *edit, responses: *edited}
+    post: {summary: "Answers \"is this `name`?\" for a known person with `yes`, `no` and `not_faces`. Faces with another name keep it", requestBody: *edit, responses: *edited}
   /api/edits/rename:
     post: {summary: Gives `person` a `name` that nobody has, requestBody: *edit, responses: *edited}
   /api/edits/merge:
@@ -150,7 +192,12 @@ paths:
   /api/edits/remove:
     post: {summary: Marks `faces` as no faces, requestBody: *edit, responses: *edited}
   /api/undo:
-    post: {summary: "Takes back the latest edit, whoever made it", responses: *edited}
+    post:
+      summary: Takes back the latest edit, whoever made it. With `id`, only if it is that one
+      requestBody: {content: {application/json: {schema: {type: object, properties: {id: {type: integer}}}}}}
+      responses: *edited
+  /api/redo:
+    post: {summary: Makes again the last edit that this server undid, responses: *edited}
   /api/media/{id}/faces:
     post:
       summary: Adds a face that the detector missed
@@ -175,19 +222,26 @@ paths:
   # Jobs. One runs at a time, and /api/status follows it.
   /api/jobs/scan:
     post:
-      summary: "As `facespan scan`, then `facespan cluster`"
-      requestBody: &path {$ref: "#/components/requestBodies/Path"}
+      summary: "As `facespan scan --cluster`. With no `path`, it scans the library's folders"
+      requestBody: {content: {application/json: {schema: {type: object, properties: {path: {type: string}, prune: {type: boolean}}}}}}
       responses: &job
         "200": {description: The job, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
         default: *error
   /api/jobs/cluster:
     post: {summary: As `facespan cluster`, responses: *job}
   /api/jobs/export:
-    post: {summary: As `facespan people export` to a new folder, requestBody: *path, responses: *job}
+    post: {summary: As `facespan people export` to a folder, requestBody: &path {$ref: "#/components/requestBodies/Path"}, responses: *job}
   /api/jobs/evaluate:
     post: {summary: As `facespan evaluate` on an exported folder, requestBody: *path, responses: *job}
   /api/jobs/stop:
     post: {summary: Asks the job to stop, responses: *job}
+  /api/library/remove:
+    post:
+      summary: As `facespan folders --remove`
+      requestBody: *path
+      responses:
+        "200": {description: How many files were dropped, content: {application/json: {schema: {type: object, required: [removed], properties: {removed: {type: integer}}}}}}
+        default: *error
   /api/report:
     get:
       summary: The report of the last evaluation
@@ -202,7 +256,7 @@ paths:
 components:
   securitySchemes:
     token: {type: http, scheme: bearer}
-    key: {type: apiKey, in: query, name: key, description: "From /api/status. It only shows pictures, videos and the report"}
+    key: {type: apiKey, in: query, name: key, description: "From /api/status. It only fetches pictures, files and the report"}
 
   schemas:
     Box: {type: array, items: &number {type: number}, minItems: 4, maxItems: 4}
@@ -222,6 +276,7 @@ components:
         pose: &pose {type: object, description: In degrees, properties: {yaw: *integer, pitch: *integer, roll: *integer}}
         similarity: *number
         threshold: *number
+        looks_like: {type: [string, "null"], description: Of a face that looks wrongly named}
         start: {type: number, description: Of an appearance in a video}
         end: *number
         time: {type: number, description: Of the frame that the box is in}
@@ -253,11 +308,12 @@ components:
         false_match_rate: *number
     Edit:
       type: object
-      required: [edit, name, faces]
+      required: [edit, name, faces, id]
       properties:
-        edit: {enum: [name, review, rename, merge, group, hide, show, remove, draw, import]}
+        edit: {enum: [name, unname, accept, review, rename, merge, group, hide, show, remove, draw, import]}
         name: *optionalText
         faces: {type: integer, description: How many it changed}
+        id: {type: integer, description: Zero if it changed nothing}
     Job:
       type: [object, "null"]
       required: [number, kind, state, task, done, total]
@@ -275,7 +331,7 @@ components:
   requestBodies:
     Photo:
       required: true
-      description: JPEG, PNG, HEIC, AVIF, WebP, JPEG XL, JPEG 2000, GIF, TIFF, PNM, or a RAW file under its own extension
+      description: JPEG, PNG, HEIC, AVIF, WebP, JPEG XL, JPEG 2000, GIF, TIFF or PNM; or a BMP, TGA or RAW file under its own extension
       content: {multipart/form-data: {schema: {type: object, required: [photo], properties: {photo: *file}}}}
     Path:
       required: true
@@ -319,6 +375,8 @@ components:
               incomplete: {type: string, description: Only if the photo has further pages or frames}
               path: {type: string, description: The upload's name}
               size: *size
+              main: {type: [integer, "null"], description: The position of the face that the photo is of}
+              preview: {type: string, description: A data address}
               faces: &photoFaces
                 type: array
                 items:
@@ -395,6 +453,25 @@ components:
               look_alikes: *faceList
               paths_to_rename: {type: array, items: *text}
               incomplete: {type: [string, "null"], description: Why traces may be left}
+    Checks:
+      description: The labels that look wrong
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [faces, people]
+            properties:
+              faces: *faceList
+              people: {type: array, items: {type: object, required: [name, looks_like, faces], properties: {name: *text, looks_like: *text, faces: *faceList}}}
+    Library:
+      description: The folders that were scanned
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [folders]
+            properties:
+              folders: {type: array, items: {type: object, required: [path, files, in_reach], properties: {path: *text, files: *integer, in_reach: *boolean}}}
     Folders:
       description: The folder's absolute path, and the names within it
       content: {application/json: {schema: {type: object, required: [path, folders], properties: {path: *text, folders: {type: array, items: *text}}}}}

@@ -65,7 +65,10 @@ def store_gallery(facespan):
 
     gallery = facespan.folder / "facespan.db"
     with closing(sqlite3.connect(gallery, isolation_level=None)) as database:
-        database.execute("UPDATE files SET path = replace(path, ?, '')", [str(facespan.folder)])
+        for table in ("files", "roots"):
+            database.execute(
+                f"UPDATE {table} SET path = replace(path, ?, '')", [str(facespan.folder)]
+            )
         database.execute("VACUUM")
         file = FIXTURES / "gallery-{}.db.gz".format(
             *database.execute("PRAGMA user_version").fetchone()

@@ -1,6 +1,9 @@
 """The web app, in a real browser."""
 
+# ruff: noqa: F811
+
 import pytest
+from browsing import page, toast  # noqa: F401
 from pictures import copy_people, group_photo
 from playwright.sync_api import expect
 from serving import Served
@@ -8,23 +11,6 @@ from test_forget import look_alike  # noqa: F401
 from videos import shot, write_video
 
 MARKUP = '<img src=x onerror="window.ran=1"> & Ada'
-
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture
-def page(browser):
-    page = browser.new_page(viewport={"width": 1100, "height": 760})
-    page.faults = []
-    page.on("pageerror", lambda error: page.faults.append(error))
-    page.on("request", lambda request: "//127.0.0.1:" in request.url or page.faults.append(request))
-    yield page
-    assert page.faults == []
-    page.close()
-
-
-def toast(page):
-    return page.locator(".toast")
 
 
 def test_from_an_empty_gallery_to_a_restart(with_networks, page, demo_faces, tmp_path):
@@ -132,7 +118,7 @@ def test_a_person_is_corrected_merged_and_forgotten_on_a_narrow_screen(
     expect(page.get_by_role("alert")).to_contain_text("does not answer")
 
 
-def test_forgetting_erases_only_the_look_alikes_that_are_ticked(look_alike, page):  # noqa: F811
+def test_forgetting_erases_only_the_look_alikes_that_are_ticked(look_alike, page):
     with Served(look_alike) as server:
         plan = server.get("look-alikes", person="Ada")
         first, *others = (face["id"] for face in plan["look_alikes"])
@@ -148,7 +134,7 @@ def test_forgetting_erases_only_the_look_alikes_that_are_ticked(look_alike, page
         assert all(server.get(f"faces/{face}/picture") for face in others)
 
 
-def test_a_video_hit_opens_at_its_time(with_networks, page, demo_faces, tmp_path):
+def test_a_video_hit_opens_on_its_face(with_networks, page, demo_faces, tmp_path):
     frames = shot(1) + shot(1, (demo_faces / "s2/2.pgm", 99, 99), ground=150)
     write_video(tmp_path / "a.webm", frames, codec="libvpx-vp9")
     with_networks("scan", "a.webm")
@@ -159,5 +145,6 @@ def test_a_video_hit_opens_at_its_time(with_networks, page, demo_faces, tmp_path
         page.get_by_role("link", name="Search").click()
         page.get_by_label("Photo to search with").set_input_files(demo_faces / "s2/1.pgm")
         page.get_by_role("button", name="a.webm").click()
-        expect(page.locator("video")).to_have_js_property("readyState", 4)
-        expect(page.locator("video")).to_have_js_property("currentTime", 1)
+        expect(page.get_by_role("dialog").locator(".box.chosen")).to_be_visible()
+        page.get_by_role("button", name="Play from").click()
+        page.wait_for_function("() => document.querySelector('video').currentTime >= 1")

@@ -243,6 +243,7 @@ def test_labels_travel_as_csv_and_as_crops(named, photos, tmp_path):
         [f"{n}.png" for n in range(1, 5)] * 2
     )
     named("train", "crops", "-p", "gray | resize(16, 16) | knn", "-o", "people.model")
+    (tmp_path / "crops/notes.txt").touch()
     assert "not an empty folder" in named.error("people", "export", "crops")
 
     photos.rename(tmp_path / "elsewhere")

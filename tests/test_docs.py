@@ -130,6 +130,14 @@ class StandIns:
     def lay_trials(self, path):
         write_trial(path / "1.json", "made")
 
+    def name_a_face_elsewhere(self):
+        area = "X=0.25,Y=0.55,W=0.28,H=0.6,Unit=normalized"
+        regions = f"-RegionInfo={{RegionList=[{{Name=Ada,Type=Face,Area={{{area}}}}}]}}"
+        subprocess.run(
+            ["exiftool", "-q", "-overwrite_original", regions, self.folder / "photos/8.jpg"],
+            check=True,
+        )
+
     def type_in_outcomes(self):
         """The tutorial's step by hand, with made-up throws, since the footage has none."""
         rows = [{"path": f"{n}.csv", "result": ["made", "missed"][n % 2]} for n in range(6)]
@@ -150,6 +158,8 @@ def test_the_commands_run(page, with_networks, tmp_path, cache, request):
         environment["XDG_CACHE_HOME"] = str(copy)
 
     for line in commands:
+        if "people import photos" in line:
+            stand_ins.name_a_face_elsewhere()
         done = subprocess.run(
             ["bash", "-c", line],
             cwd=tmp_path,

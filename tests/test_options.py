@@ -13,7 +13,7 @@ from videos import shot, write_video
 
 KNN = "resize(8) | knn"
 
-# Each way of using a command. An option that it has already is tried in another, or cannot be left out.
+# Each way of using a command. An option that it has already is tried in another, or is required.
 USES = {
     "demo": ["demo"],
     "detect": ["detect", "pair.png", "v.mp4"],
@@ -24,6 +24,10 @@ USES = {
     "scan": ["scan", "pair.png", "gone"],
     "find by name": ["find", "Ada"],
     "find by photo": ["find", "pair.png"],
+    "find everyone": ["find", "--everyone"],
+    "folders": ["folders"],
+    "people accept": ["people", "accept"],
+    "people check": ["people", "check"],
     "cluster": ["cluster"],
     "people": ["people"],
     "people name": ["people", "name", 7, "Eve"],
@@ -81,15 +85,20 @@ USES = {
 }
 
 VALUES = {
-    "--action": "none", "--actions": "none", "--annotate": "out", "--blur": "out", "--boxes": "none", "--claims": "next",
-    "--classes": "none", "--copy": "out", "--count": 1, "--crop": "out", "--csv": "out.csv", "--detector": "none",
-    "--encoder": "none", "--face": 7, "--false-accept-rate": 0.3, "--false-match-rate": 0.3, "--gallery": "none/a.db",
-    "--group": "none", "--hide": "top", "--keep": "Ada", "--label": "none", "--max-size": 10, "--metric": "balanced_accuracy",
-    "--min-size": 5000, "--model": "none", "--name": "Zoe", "--out": "out", "--overlap": 0.99, "--pairs": "none", "--per-class": 2,
-    "--permutations": 20, "--person": "none", "--pipeline": "resize(4) | knn", "--positive": "Ada", "--recipe": "none", "--repeats": 2,
-    "--report": "out.html", "--save": "out", "--scheduler": None, "--shape": "4x4", "--sheet": "out.png", "--sheets": "out",
-    "--skin-masks": "out", "--split": "first:1", "--step": 1.5, "--strangers": 0.3, "--task": "complete", "--test": "none", "--title": "A title",
-    "--token": "é", "--top": 1, "--tune": "none", "--votes": "none",
+    "--action": "none", "--actions": "none", "--annotate": "out", "--blur": "out",
+    "--boxes": "none", "--claims": "next", "--classes": "none", "--copy": "out", "--count": 1,
+    "--crop": "out", "--csv": "out.csv", "--detector": "none", "--encoder": "none", "--face": 7,
+    "--false-accept-rate": 0.3, "--false-match-rate": 0.3, "--gallery": "none/a.db",
+    "--group": "none", "--hide": "top", "--keep": "Ada", "--label": "none", "--max-size": 10,
+    "--metric": "balanced_accuracy", "--min-size": 5000, "--model": "none", "--name": "Zoe",
+    "--out": "out", "--overlap": 0.99, "--pairs": "none", "--per-class": 2, "--permutations": 20,
+    "--person": "none", "--pipeline": "resize(4) | knn", "--positive": "Ada", "--recipe": "none",
+    "--repeats": 2, "--report": "out.html", "--save": "out", "--scheduler": None, "--shape": "4x4",
+    "--sheet": "out.png", "--sheets": "out", "--skin-masks": "out", "--split": "first:1",
+    "--step": 1.5, "--strangers": 0.3, "--task": "complete", "--test": "none", "--title": "A title",
+    "--token": "é", "--top": 1, "--tune": "none", "--votes": "none", "--with": "Grace",
+    "--without": "none", "--from": 2019, "--to": 2019, "--folder": "none", "--best": 0,
+    "--remove": "gone",
 }  # fmt: skip
 
 # They are about how a command runs or prints, and tests/test_program.py has them.
@@ -120,14 +129,13 @@ UNSEEN = {
         ],
         "these inputs show no body",
     ),
-    ("cluster", "--false-match-rate"): "tests/test_collections.py",
     ("evaluate pairs", "--metric"): "it chooses among a pipeline's values, and this has one",
     ("train", "--open-set"): "it is the default here",
     ("train", "--metric"): "the classes are of one size",
 }
 
 
-# One takes long and one never ends. Their options are tried in tests/test_demo.py and test_server.py.
+# One takes long and one never ends. tests/test_demo.py and test_server.py try their options.
 TESTED_APART = {"demo", "serve"}
 
 
@@ -163,7 +171,8 @@ def program(program_in_own_folder, demo_faces):
     program("train", "people", "-p", KNN, "-o", "knn.model")
     program("train", "people", "-p", "face | hog | ridge", "--positive", "Ada", "-o", "ada.model")
     program("enroll", "people")
-    program("scan", "gone", "--cluster")
+    program("scan", "gone")
+    program("scan", "pairs", "--cluster")
     program("people", "rename", "Ada", "ADA")
     shutil.rmtree(folder / "gone")
     return program
@@ -198,7 +207,11 @@ def test_no_option_is_accepted_and_ignored(use, program):
     assert outcome(program, line) == plain
 
     def given(option):
-        return [*line, option, *([VALUES[option]] if option in VALUES else [])]
+        return [
+            *line,
+            option,
+            *([VALUES[option]] if option in VALUES else []),
+        ]
 
     assert [option for option in options if outcome(program, given(option)) == plain] == []
 

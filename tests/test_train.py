@@ -251,7 +251,7 @@ def test_python_opens_a_model_and_a_changed_one_is_refused(facespan, faces, tmp_
     save_file(tensors | {"0.pca.mean": tensors["0.pca.mean"] + 1}, tmp_path / "changed", metadata)
     save_file(tensors, tmp_path / "foreign")
     (tmp_path / "cut").write_bytes((tmp_path / "m").read_bytes()[:-100])
-    causes = {"newer": "newer", "changed": "damaged", "foreign": "not one", "cut": "truncated"}
+    causes = {"newer": "newer", "changed": "damaged", "foreign": "no model", "cut": "truncated"}
     for name, cause in causes.items():
         assert cause in facespan.error("predict", name, "new").split(":", 2)[2]
 

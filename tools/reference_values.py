@@ -2,7 +2,7 @@
 
 build/bin/python tools/reference_values.py build/share/facespan/demo-faces > tests/fixtures/orl.json
 
-Photos 1 to 5 of each person train, and 6 to 10 test. A sample is its pixels row by row, from 0 to 1.
+Photos 1 to 5 of each person train, and 6 to 10 test. A sample is its pixels by rows, from 0 to 1.
 Mistakes are listed as "photo:predicted person". The sign of a component is arbitrary.
 """
 

@@ -1,8 +1,10 @@
 import { type ComponentChild, render } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { takeToken } from "./api";
 import "./app.css";
-import { useData, useKeys, useWindowEvent } from "./hooks";
+import { useData, useWindowEvent } from "./hooks";
+import { arrive, followHistory } from "./navigation";
+import { CheckLabels } from "./pages/checks";
 import { ClusterPage, PersonPage } from "./pages/faces";
 import { Library } from "./pages/library";
 import { People } from "./pages/people";
@@ -11,11 +13,12 @@ import { Review } from "./pages/review";
 import { SearchPage } from "./pages/search";
 import { Remains } from "./parts/forget";
 import { JobBar } from "./parts/job";
+import { Toast, UndoButtons } from "./parts/messages";
 import { Failure, Spinner } from "./parts/states";
 import { Viewer } from "./parts/viewer";
-import { link, refresh, undo, update, useStore } from "./store";
-import { editText } from "./text";
+import { link, refresh, useStore } from "./store";
 import type { Person, Status } from "./types";
+import { redo, undo } from "./undo";
 
 const TABS = ["people", "review", "photos", "search", "library"];
 
@@ -26,9 +29,10 @@ function pageFor(page: string, query: URLSearchParams, status: Status): Componen
   if (page === "cluster")
     return <ClusterPage id={Number(query.get("id"))} hidden={query.has("hidden")} />;
   if (page === "review") return <Review name={name} checking={query.has("check")} />;
-  if (page === "photos") return <Photos />;
+  if (page === "photos") return <Photos query={query} />;
+  if (page === "checks") return <CheckLabels />;
   if (page === "search") return <SearchPage name={name} />;
-  return <People show={query.get("show") ?? undefined} status={status} />;
+  return <People query={query} status={status} />;
 }
 
 // What every field for a name completes from.
@@ -43,47 +47,40 @@ function Names(): ComponentChild {
   );
 }
 
-function Toast(): ComponentChild {
-  const { toast } = useStore();
-  useEffect(() => {
-    const timer = setTimeout(() => toast && !toast.failed && update({ toast: undefined }), 4000);
-    return () => clearTimeout(timer);
-  }, [toast]);
-  return (
-    <div role="status" class="toasts">
-      {toast && (
-        <div class={toast.failed ? "toast failed" : "toast"}>
-          {toast.text}
-          {toast.failed && <button onClick={() => update({ toast: undefined })}>Close</button>}
-        </div>
-      )}
-    </div>
-  );
+// What a second click or a held key would act on has only just appeared, and was not seen.
+function ignoreRepeats(event: Event): void {
+  const isRepeat =
+    event instanceof KeyboardEvent
+      ? event.repeat && event.key === "Enter"
+      : (event as MouseEvent).detail > 1 &&
+        (event.target as Element).closest("button:not(.tile, .step, .undo *)");
+  if (!isRepeat) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+function undoByKey(event: KeyboardEvent): void {
+  const field = event.target instanceof HTMLInputElement ? event.target : undefined;
+  const typing = field && field.value !== "" && field.value !== field.dataset.offered;
+  const key = event.key.toLowerCase();
+  if ((key !== "z" && key !== "y") || !(event.ctrlKey || event.metaKey) || typing) return;
+  event.preventDefault();
+  void (key === "y" || event.shiftKey ? redo() : undo());
 }
 
 function App(): ComponentChild {
-  const { status, failure, viewing } = useStore();
-  const [hash, setHash] = useState(location.hash);
+  const { status, failure, viewing, dialogs } = useStore();
+  const [{ hash, key }, setPlace] = useState({ hash: location.hash, key: 0 });
   useWindowEvent("hashchange", () => {
     if (takeToken()) void refresh();
-    setHash(location.hash);
-    scrollTo(0, 0);
+    arrive();
+    setPlace({ hash: location.hash, key: key + 1 });
   });
   useWindowEvent("focus", () => void refresh()); // The command line may have changed the gallery.
-  useWindowEvent("keydown", (any) => {
-    const event = any as KeyboardEvent;
-    const typing =
-      event.target instanceof HTMLInputElement &&
-      event.target.value !== event.target.dataset.offered;
-    if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || typing) return;
-    event.preventDefault();
-    void undo();
-  });
-  useKeys({ u: undo });
 
   const route = new URL(hash.replace(/^#\/*/, "/") || "/", location.origin);
   const page = route.pathname.slice(1);
-  const tab = TABS.includes(page) ? page : "people";
+  const tab = TABS.includes(page) ? page : page === "checks" ? "library" : "people";
   return (
     <>
       <header>
@@ -97,15 +94,9 @@ function App(): ComponentChild {
             </a>
           ))}
         </nav>
-        <button
-          disabled={!status?.undo}
-          title={status?.undo ? editText(status.undo) : undefined}
-          onClick={() => void undo()}
-        >
-          Undo
-        </button>
+        <UndoButtons />
       </header>
-      <main key={hash}>
+      <main key={key}>
         {failure ? (
           <Failure text={failure} />
         ) : status ? (
@@ -119,12 +110,16 @@ function App(): ComponentChild {
           <Spinner />
         )}
       </main>
-      {viewing && <Viewer key={viewing.media} {...viewing} />}
-      <Toast />
+      {viewing && <Viewer {...viewing} />}
+      {dialogs === 0 && <Toast />}
     </>
   );
 }
 
 takeToken();
+followHistory();
+addEventListener("click", ignoreRepeats, true);
+addEventListener("keydown", ignoreRepeats, true);
+addEventListener("keydown", undoByKey);
 void refresh(false);
 render(<App />, document.body);

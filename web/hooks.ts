@@ -1,6 +1,8 @@
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get } from "./api";
-import { useStore } from "./store";
+import { link, useStore } from "./store";
+import { sameName } from "./text";
+import type { Person } from "./types";
 
 export interface Loading<T> {
   data?: T;
@@ -24,6 +26,28 @@ export function useData<T>(path: string): Loading<T> {
   return loading;
 }
 
+// The person that a page is about. If they are renamed, the page goes to their new name, and if they
+// are no more, to the list of people.
+export function usePerson(
+  name: string,
+  page: string,
+  query: object = {},
+): Loading<{ people: Person[] }> & { person?: Person } {
+  const loading = useData<{ people: Person[] }>("people");
+  const people = loading.data?.people;
+  const person = people?.find((one) => sameName(one.name, name));
+  const seen = useRef<Person>(undefined);
+  useEffect(() => {
+    if (person) seen.current = person;
+    if (!people || person || !seen.current) return;
+    const renamed = people.find((one) => one.clearest_face === seen.current?.clearest_face);
+    location.replace(
+      renamed ? link(page, { ...query, name: renamed.name }) : link("people", { show: "named" }),
+    );
+  }, [people]);
+  return { ...loading, person };
+}
+
 export function useWindowEvent(type: string, listener: (event: Event) => void): void {
   useLayoutEffect(() => {
     addEventListener(type, listener);
@@ -38,7 +62,8 @@ export function useKeys(actions: Record<string, () => unknown>): void {
     const target = event.target as Element;
     const action = actions[event.key.toLowerCase()];
     const presses = event.key === "Enter" && target.closest("a, button:not(.tile)");
-    if (!action || presses || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || presses || event.repeat || event.ctrlKey || event.metaKey || event.altKey)
+      return;
     if (target.closest("input, select") ?? document.querySelector("dialog[open]")) return;
     event.preventDefault();
     action();

@@ -5,6 +5,19 @@ import { address, get, post, type Query } from "./api";
 import { editText } from "./text";
 import type { Edit, Status } from "./types";
 
+// A photo or video, perhaps for the sake of one of its faces.
+export interface Shown {
+  media: number;
+  face?: number;
+}
+
+// The list that a photo was opened from.
+export interface Neighbours {
+  index: number;
+  count: number;
+  at: (index: number) => Promise<Shown | undefined> | Shown | undefined;
+}
+
 export interface State {
   status?: Status;
   failure?: string;
@@ -13,11 +26,16 @@ export interface State {
   // What the last forgetting could not erase.
   remains?: string;
   // The photo or video that is open over the page.
-  viewing?: { media: number; face?: number };
+  viewing?: Shown & { among?: Neighbours };
+  dialogs: number;
 }
 
-let state: State = { version: 0 };
+let state: State = { version: 0, dialogs: 0 };
 const listeners = new Set<() => void>();
+
+export function current(): State {
+  return state;
+}
 
 export function update(change: Partial<State>): void {
   state = { ...state, ...change };
@@ -37,11 +55,16 @@ export function useStore(): State {
 }
 
 let nextPoll: number | undefined;
+let lastAsked = 0;
+let lastAnswered = 0;
 
 // Asks again and again while a job runs, and has the pages reload when it ends.
 export async function refresh(changed = true): Promise<void> {
   try {
-    const status = await get<Status>("status");
+    const asked = ++lastAsked;
+    const answer = await get<Status>("status");
+    const status = asked > lastAnswered ? answer : (state.status ?? answer); // Answers may cross.
+    lastAnswered = Math.max(lastAnswered, asked);
     const running = status.job?.state === "running";
     const ended = state.status?.job?.state === "running" && !running;
     update({ status, failure: undefined, version: state.version + Number(changed || ended) });
@@ -54,36 +77,41 @@ export async function refresh(changed = true): Promise<void> {
 
 let queue: Promise<unknown> = Promise.resolve();
 
-// Sends changes in the order they were made, so that an undo cannot overtake what it undoes. Gives
-// nothing if the change was refused, and shows why.
+// Runs actions in the order they were taken, so that an undo cannot overtake what it undoes.
+export function inTurn<T>(action: () => Promise<T> | T): Promise<T> {
+  const done = queue.then(action);
+  queue = done;
+  return done;
+}
+
+// Gives nothing if the change was refused, and shows why.
+export async function send<T>(
+  path: string,
+  body?: object,
+  say?: (result: T) => string,
+): Promise<T | undefined> {
+  try {
+    const result = await post<T>(path, body);
+    update({ toast: say && { text: say(result) } });
+    return result;
+  } catch (error) {
+    update({ toast: { text: (error as Error).message, failed: true } });
+    return undefined;
+  } finally {
+    await refresh();
+  }
+}
+
 export function change<T>(
   path: string,
   body?: object,
   say?: (result: T) => string,
 ): Promise<T | undefined> {
-  const done = queue.then(async () => {
-    try {
-      const result = await post<T>(path, body);
-      update({ toast: say && { text: say(result) } });
-      return result;
-    } catch (error) {
-      update({ toast: { text: (error as Error).message, failed: true } });
-      return undefined;
-    }
-  });
-  queue = done;
-  void done.then(() => refresh());
-  return done;
+  return inTurn(() => send(path, body, say));
 }
 
 export function edit(kind: Edit["edit"], body: object): Promise<Edit | undefined> {
   return change<Edit>(`edits/${kind}`, body, editText);
-}
-
-export async function undo(): Promise<void> {
-  if (await change<Edit>("undo", {}, (undone) => `Undone: ${editText(undone)}`)) {
-    dispatchEvent(new Event("undone"));
-  }
 }
 
 // For an <img> or a link, which cannot send the token.

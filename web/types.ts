@@ -33,6 +33,7 @@ export interface Media {
   path: string | null;
   size: Size;
   seconds: number | null;
+  taken: string | null;
   faces: Face[];
 }
 
@@ -52,11 +53,16 @@ export interface Erasure {
 
 export interface Search {
   size: Size;
+  preview: string;
+  main: number | null;
   faces: { box: Box; name: string | null; reason?: string | null; found: Found }[];
 }
 
 export interface Edit {
+  id: number;
   edit:
+    | "accept"
+    | "unname"
     | "name"
     | "review"
     | "rename"
@@ -81,6 +87,10 @@ export interface Job {
   error?: string;
   result?: {
     files?: number;
+    read?: number;
+    moved?: number;
+    removed?: number;
+    out_of_reach?: number;
     faces?: number;
     path?: string;
     lost_labels?: { face: number; name: string; path: string }[];
@@ -92,8 +102,18 @@ export interface Job {
       own_copies: number;
       folders: number;
     };
-    results?: { metrics: { accuracy: { mean: number } } }[];
   };
+}
+
+export interface Folder {
+  path: string;
+  files: number;
+  in_reach: boolean;
+}
+
+export interface Checks {
+  faces: (Face & { looks_like: string | null })[];
+  people: { name: string; looks_like: string; faces: [Face, Face] }[];
 }
 
 export interface Status {

@@ -32,6 +32,7 @@ void bind_options(nb::module_& module) {
       .def_rw("crop", &DetectOptions::crop)
       .def_rw("annotate", &DetectOptions::annotate)
       .def_rw("blur", &DetectOptions::blur)
+      .def_rw("solid", &DetectOptions::solid)
       .def_rw("skin_masks", &DetectOptions::skin_masks);
   nb::class_<VerifyOptions>(module, "VerifyOptions")
       .def(nb::init<>())
@@ -42,7 +43,9 @@ void bind_options(nb::module_& module) {
       .def_rw("top", &IdentifyOptions::top)
       .def_rw("annotate", &IdentifyOptions::annotate)
       .def_rw("blur", &IdentifyOptions::blur)
-      .def_rw("keep", &IdentifyOptions::keep);
+      .def_rw("keep", &IdentifyOptions::keep)
+      .def_rw("hide", &IdentifyOptions::hide)
+      .def_rw("solid", &IdentifyOptions::solid);
   nb::class_<ExpressionOptions>(module, "ExpressionOptions")
       .def(nb::init<>())
       .def_rw("model", &ExpressionOptions::model)
@@ -55,11 +58,19 @@ void bind_options(nb::module_& module) {
   nb::class_<ReembedOptions>(module, "ReembedOptions")
       .def(nb::init<>())
       .def_rw("without_missing", &ReembedOptions::without_missing);
+  nb::class_<MediaFilter>(module, "MediaFilter")
+      .def_rw("together_with", &MediaFilter::with)
+      .def_rw("without", &MediaFilter::without)
+      .def_rw("since", &MediaFilter::from)
+      .def_rw("until", &MediaFilter::to)
+      .def_rw("folder", &MediaFilter::folder);
   nb::class_<FindOptions>(module, "FindOptions")
       .def(nb::init<>())
       .def_rw("false_match_rate", &FindOptions::false_match_rate)
       .def_rw("sheet", &FindOptions::sheet)
-      .def_rw("copy", &FindOptions::copy);
+      .def_rw("copy", &FindOptions::copy)
+      .def_rw("filter", &FindOptions::filter)
+      .def_rw("best", &FindOptions::best);
   nb::class_<ClusterOptions>(module, "ClusterOptions")
       .def(nb::init<>())
       .def_rw("false_match_rate", &ClusterOptions::false_match_rate)

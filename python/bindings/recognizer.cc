@@ -87,6 +87,36 @@ Json find_photo(Recognizer& self, const Photo& photo, const FindOptions& options
   return released([&] { return files_found(self, input_of(photo), options); });
 }
 
+Json find_everyone(Recognizer& self, const FindOptions& options) {
+  return released([&] {
+    const std::map<std::string, Found> everyone = self.find_everyone(options);
+    std::vector<Skipped> skipped;
+    for (const Found& found : everyone | std::views::values)
+      std::ranges::copy(found.not_copied, std::back_inserter(skipped));
+    return Json{{"files", everyone_json(everyone)}, {"skipped", array_of(skipped, skipped_json)}};
+  });
+}
+
+Json list_folders(Recognizer& self) {
+  return released([&] { return folders_json(self.folders()); });
+}
+
+std::int64_t remove_folder(Recognizer& self, const Path& folder) {
+  return released([&] { return self.remove_folder(folder); });
+}
+
+Json accept(Recognizer& self, const std::optional<std::string>& name) {
+  return released([&] { return edit_json(self.accept(name)); });
+}
+
+Json check_labels(Recognizer& self) {
+  return released([&] { return checks_json(*self.gallery(), self.check_labels()); });
+}
+
+Json undo_last(Recognizer& self) {
+  return released([&] { return edit_json(undo(*self.gallery())); });
+}
+
 Json cluster_faces(Recognizer& self, const ClusterOptions& options) {
   return released([&] {
     const std::vector<Cluster> found = self.cluster(options);
@@ -149,7 +179,12 @@ void bind_recognizer(nb::module_& module) {
       .def("name", edit<name_cluster, ClusterId, std::string>)
       .def("rename", edit<rename_person, std::string, std::string>)
       .def("merge", edit<merge_people, std::string, std::string>)
-      .def("undo", edit<undo>)
+      .def("undo", undo_last)
+      .def("accept", accept, arg("name").none())
+      .def("check_labels", check_labels)
+      .def("find_everyone", find_everyone)
+      .def("folders", list_folders)
+      .def("remove_folder", remove_folder)
       .def("look_alikes", look_alikes)
       .def("forget", forget_person)
       .def("export_labels", export_labels)

@@ -132,7 +132,7 @@ def evaluate(
 def inspect(
     data: FileName, *, sheets: FileName | None = None, **options: Unpack[DataOptions]
 ) -> Record:
-    """What a labelled folder or file holds, and its flaws. `sheets` is a folder for contact sheets."""
+    """What a labelled folder or file holds, and its flaws. Contact sheets go to `sheets`."""
     found = Record(
         _core.inspect(existing(data), filled(_core.InspectOptions(), {"sheets": sheets, **options}))
     )
@@ -140,9 +140,7 @@ def inspect(
     return found
 
 
-def demo(
-    out: FileName = _core.DemoOptions().out, *, builtin: bool = False, seed: int = 0
-) -> Record:
+def demo(out: FileName | None = None, *, builtin: bool = False, seed: int = 0) -> Record:
     """Names people in the installed demo faces, and writes a picture and a report to `out`."""
     return Record(
         _core.demo(filled(_core.DemoOptions(), {"out": out, "builtin": builtin, "seed": seed}))

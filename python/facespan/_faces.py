@@ -86,6 +86,7 @@ def detect(
     crop: FileName | None = None,
     annotate: FileName | None = None,
     blur: FileName | None = None,
+    solid: bool = False,
     skin_masks: FileName | None = None,
     frames: bool = False,
     **options: Unpack[DetectorOptions],
@@ -93,10 +94,11 @@ def detect(
     """The faces in a photo, a folder or a list of those: photo by photo, from left to right.
 
     A video gives one for each appearance, with its `track`, `start`, `end` and `time`. `crop`,
-    `annotate`, `blur` and `skin_masks` are folders to write pictures to.
+    `annotate`, `blur` and `skin_masks` are folders to write pictures to. With `solid`, a grey mask
+    takes the place of the blur.
     """
     folders = {"crop": crop, "annotate": annotate, "blur": blur, "skin_masks": skin_masks}
-    inputs, asked = as_photos(photos), filled(_core.DetectOptions(), folders)
+    inputs, asked = as_photos(photos), filled(_core.DetectOptions(), {**folders, "solid": solid})
     return faces_of(_finder(options).detect(inputs, asked, frames), Face)
 
 

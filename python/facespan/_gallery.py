@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Any, Self, TypedDict, Unpack
 
 from facespan import _core
 from facespan._faces import Face, Verdict, faces_of, verdict_of
@@ -28,6 +28,28 @@ class NamedFace(Face):
     reason_code: str | None  # "no_match", "too_poor", "name_taken" or "two_names"
     similarity: float
     threshold: float
+
+
+class FindOptions(TypedDict, total=False):
+    false_match_rate: float | None
+    sheet: FileName | None  # A picture of the faces.
+    copy: FileName | None  # A folder for copies of their files.
+    together_with: str | Iterable[str]
+    without: str | Iterable[str]
+    since: str | None  # As "2019", "2019-07" or "2019-07-14".
+    until: str | None
+    folder: FileName | None
+    best: int | None  # Only so many, the clearest first.
+
+
+def _hits(document: dict[str, Any]) -> Records[Record]:
+    found = reported(document)
+    faces = (
+        Record({key: file[key] for key in ("person", "path") if key in file} | dict(face))
+        for file in found.files
+        for face in file.faces
+    )
+    return Records(faces, found.skipped)
 
 
 class Server:
@@ -95,11 +117,14 @@ class Gallery:
         annotate: FileName | None = None,
         blur: FileName | None = None,
         keep: str | Iterable[str] = (),
+        hide: str | Iterable[str] = (),
+        solid: bool = False,
         frames: bool = False,
     ) -> Records[NamedFace]:
         """As `detect`, with names. With `top`, each face lists so many of the nearest people.
 
-        The copies in `blur` have every face hidden but those of the people in `keep`.
+        The copies in `blur` have every face hidden but those of the people in `keep`; or only the
+        faces that may be of the people in `hide`.
         """
         asked = filled(
             _core.IdentifyOptions(),
@@ -109,6 +134,8 @@ class Gallery:
                 "annotate": annotate,
                 "blur": blur,
                 "keep": keep,
+                "hide": hide,
+                "solid": solid,
             },
         )
         return faces_of(self._file.identify(as_photos(photos), asked, frames), NamedFace)
@@ -125,7 +152,7 @@ class Gallery:
 
     def scan(
         self,
-        inputs: FileName | Iterable[FileName],
+        inputs: FileName | Iterable[FileName] | None = None,
         *,
         prune: bool = False,
         cluster: bool = False,
@@ -133,45 +160,46 @@ class Gallery:
     ) -> Record:
         """Stores every face of the photos and videos below `inputs`. A second call resumes.
 
-        `scheduler` is the address or the client of a Dask cluster.
+        With none, it scans the `folders` again. `scheduler` is the address or the client of a Dask
+        cluster.
         """
+        paths = [] if inputs is None else as_paths(inputs)
+        if inputs is not None and not paths:
+            raise _core.InputError("the list of inputs is empty")
         asked = filled(
             _core.ScanOptions(),
             {"prune": prune, "cluster": cluster, "search_is_given": self._search_is_given},
         )
         with cluster_at(scheduler) as workers:
-            report = self._file.scan(as_paths(inputs), asked, workers)
+            report = self._file.scan(paths, asked, workers)
         warn_of(report["incomplete"])
         return reported(report)
 
+    def folders(self) -> Records[Record]:
+        """Those that were scanned: each one's `path`, `files` and whether it is `in_reach`."""
+        return Records(map(Record, self._file.folders()["folders"]))
+
+    def remove_folder(self, folder: FileName) -> int:
+        """Drops its files and their unnamed faces from the gallery, and returns how many files."""
+        return self._file.remove_folder(Path(folder))
+
     def reembed(self, *, without_missing: bool = False) -> Record:
-        """Changes the file over to the `encoder` that this object was given, keeping every label."""
+        """Changes the file over to the `encoder` that this object was given. Labels stay."""
         asked = filled(_core.ReembedOptions(), {"without_missing": without_missing})
         return reported(self._file.reembed(asked))
 
-    def find(
-        self,
-        who: Photo,
-        *,
-        false_match_rate: float | None = None,
-        sheet: FileName | None = None,
-        copy: FileName | None = None,
-    ) -> Records[Record]:
-        """The stored faces of a person, or of whoever a photo shows; the best file first.
-
-        It draws the faces on the picture `sheet`, and copies their files to the folder `copy`.
-        """
-        asked = filled(
-            _core.FindOptions(),
-            {"false_match_rate": false_match_rate, "sheet": sheet, "copy": copy},
-        )
-        found = reported(
+    def find(self, who: Photo, **options: Unpack[FindOptions]) -> Records[Record]:
+        """The stored faces of a person, or of whoever a photo shows; the best file first."""
+        asked = filled(_core.FindOptions(), options)
+        return _hits(
             self._file.find_text(who, asked)
             if isinstance(who, str)
             else self._file.find_photo(as_photo(who), asked)
         )
-        faces = (Record({"path": file.path, **face}) for file in found.files for face in file.faces)
-        return Records(faces, found.skipped)
+
+    def find_everyone(self, **options: Unpack[FindOptions]) -> Records[Record]:
+        """As `find` for each `person`, less their selfies. `copy` gets a folder for each."""
+        return _hits(self._file.find_everyone(filled(_core.FindOptions(), options)))
 
     def cluster(
         self,
@@ -202,6 +230,14 @@ class Gallery:
 
     def merge(self, name: str, into: str) -> Record:
         return Record(self._file.merge(name, into))
+
+    def accept(self, name: str | None = None) -> Record:
+        """Gives a person's sure suggestions their name, or everyone's, as one edit."""
+        return Record(self._file.accept(name))
+
+    def check_labels(self) -> Record:
+        """The `faces` that look wrongly named, and the `people` who may be one."""
+        return Record(self._file.check_labels())
 
     def undo(self) -> Record:
         """Takes back the last edit of labels."""

@@ -79,8 +79,9 @@ class Model:
     ) -> Records[Record]:
         """For each sample its `class`, whether it is `unknown`, its score and the `runners_up`.
 
-        A path may also be a folder, a video, or a .csv, .mat or .npz file. A model with a `positive`
-        class says whether it is `present` in each photo or frame, and one of actions gives timelines.
+        A path may also be a folder, a video, or a .csv, .mat or .npz file. A model with a
+        `positive` class says whether it is `present` in each photo or frame, and one of actions
+        gives timelines.
         """
         asked = filled(_core.PredictOptions(), options)
         documents = self._fitted.predict(self._samples(samples), asked)

@@ -11,7 +11,7 @@ from facespan._inputs import FileName, Samples, as_names, as_samples, existing
 Struct = TypeVar("Struct")
 
 # The fields that hold further options, which are given as keywords too.
-_NESTED = ("networks", "search", "naming", "reading")
+_NESTED = ("networks", "search", "naming", "reading", "filter")
 
 
 class DetectorOptions(TypedDict, total=False):
@@ -55,7 +55,7 @@ def _owners(struct: object) -> dict[str, object]:
 
 
 def filled(struct: Struct, options: Mapping[str, Any], *others: object) -> Struct:
-    """Sets each option on the struct, or on the first other that has it. None leaves the default."""
+    """Sets each option on the struct, or the first other that has it. None leaves the default."""
     owners = {
         name: owner for one in (*reversed(others), struct) for name, owner in _owners(one).items()
     }

@@ -89,7 +89,8 @@ def loaded(name):
     return package.Model.load(f"{name}.model")
 
 
-# Each task's command and what Python keeps of its lines; then the same by HTTP, if that has it, and in Python.
+# Each task's command and what Python keeps of its lines; then the same by HTTP, if that has it,
+# and in Python.
 TASKS = {
     "detect": (
         ["detect", PAIR],
@@ -168,6 +169,38 @@ TASKS = {
         flat,
         None,
         lambda gallery: gallery.find("a.jpg", copy="out", sheet="out/s.png"),
+    ),
+    "find with filters": (
+        ["find", "Ada", "--without", "Grace", "--best", 2],
+        flat,
+        None,
+        lambda gallery: gallery.find("Ada", without="Grace", best=2),
+    ),
+    "find everyone": (
+        ["find", "--everyone", "--copy", "out"],
+        lambda lines: [
+            {"person": line["person"], **face} for line in lines for face in flat([line])
+        ],
+        None,
+        lambda gallery: gallery.find_everyone(copy="out"),
+    ),
+    "folders": (
+        ["folders"],
+        lambda lines: only(lines)["folders"],
+        lambda web: web.get("library")["folders"],
+        lambda gallery: gallery.folders(),
+    ),
+    "accept": (
+        ["people", "accept"],
+        only,
+        lambda web: web.post("edits/accept"),
+        lambda gallery: gallery.accept(),
+    ),
+    "check": (
+        ["people", "check"],
+        only,
+        lambda web: web.get("checks"),
+        lambda gallery: gallery.check_labels(),
     ),
     "cluster": (
         ["cluster"],

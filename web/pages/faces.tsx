@@ -1,16 +1,16 @@
 // The page of one person or one unnamed group.
 
 import type { ComponentChild } from "preact";
-import { useRef, useState } from "preact/hooks";
-import type { Query } from "../api";
-import { useData, useKeys } from "../hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { address, type Query } from "../api";
+import { useData, useKeys, usePerson } from "../hooks";
 import { Confirm } from "../parts/dialog";
 import { Forget, forget } from "../parts/forget";
 import { PagedGrid } from "../parts/grid";
 import { NameField } from "../parts/name_field";
 import { FacePicture, view } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
-import { edit, link } from "../store";
+import { edit, keyed, link } from "../store";
 import { counted, sameName } from "../text";
 import type { Edit, Face, Person } from "../types";
 
@@ -80,6 +80,28 @@ function Faces({ query, person }: { query: Query; person?: string }): ComponentC
   );
 }
 
+function Best({ name }: { name: string }): ComponentChild {
+  const faces =
+    useData<{ faces: Face[] }>(address("faces", { best: 1, name, limit: 6 })).data?.faces ?? [];
+  return (
+    <section aria-label="Best photos">
+      <h2>Best photos</h2>
+      <div class="best">
+        {faces.map((face, index) => (
+          <button
+            key={face.id}
+            class="card"
+            aria-label={`Best photo ${index + 1}`}
+            onClick={() => view(face, faces)}
+          >
+            <FacePicture id={face.id} />
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}
+
 function PersonHeader({
   person,
   everyone,
@@ -113,8 +135,11 @@ function PersonHeader({
         <a class="button" href={link("review", { name, check: 1 })}>
           Check these
         </a>
-        <a class="button" href={link("search", { name })}>
+        <a class="button" href={link("photos", { with: name })}>
           Photos and videos
+        </a>
+        <a class="button" href={keyed("zip", { name })} download={`${name}.zip`}>
+          Download a zip
         </a>
         <button onClick={() => void edit(person.hidden ? "show" : "hide", { person: name })}>
           {person.hidden ? "Show" : "Hide"}
@@ -148,9 +173,8 @@ function PersonHeader({
 }
 
 export function PersonPage({ name }: { name: string }): ComponentChild {
-  const loading = useData<{ people: Person[] }>("people");
+  const { person, ...loading } = usePerson(name, "person");
   if (!loading.data) return <Pending {...loading} />;
-  const person = loading.data.people.find((one) => sameName(one.name, name));
   if (!person) {
     return (
       <Empty title={`No face is named ${name}`}>
@@ -161,6 +185,7 @@ export function PersonPage({ name }: { name: string }): ComponentChild {
   return (
     <>
       <PersonHeader person={person} everyone={loading.data.people} />
+      <Best name={person.name} />
       <Faces query={{ name }} person={name} />
     </>
   );
@@ -168,6 +193,11 @@ export function PersonPage({ name }: { name: string }): ComponentChild {
 
 export function ClusterPage({ id, hidden }: { id: number; hidden: boolean }): ComponentChild {
   const back = link("people", { show: "unnamed" });
+  const query = { cluster: id, hidden: Number(hidden) };
+  const { error } = useData(address("faces", { ...query, limit: 0 }));
+  const isGone = error?.startsWith("there is no cluster");
+  useEffect(() => void (isGone && location.replace(back)), [isGone]);
+  if (isGone) return null;
   return (
     <>
       <div class="bar">
@@ -185,7 +215,7 @@ export function ClusterPage({ id, hidden }: { id: number; hidden: boolean }): Co
           {hidden ? "Show" : "Hide"}
         </button>
       </div>
-      <Faces query={{ cluster: id, hidden: Number(hidden) }} />
+      <Faces query={query} />
     </>
   );
 }

@@ -2,15 +2,16 @@ import type { ComponentChild } from "preact";
 import { useState } from "preact/hooks";
 import { address } from "../api";
 import { useData } from "../hooks";
-import { change } from "../store";
+import { Confirm } from "../parts/dialog";
+import { change, link } from "../store";
 import { counted } from "../text";
-import type { Status } from "../types";
+import type { Folder, Status } from "../types";
 
 // A browser tells no page where a folder is, so the server lists the ones below the typed path.
 function AddFolder({ busy }: { busy: boolean }): ComponentChild {
-  const [path, setPath] = useState("~/");
+  const [path, setPath] = useState("");
   const { data, error } = useData<{ path: string; folders: string[] }>(
-    address("folders", { path }),
+    address("folders", { path: path || "~" }),
   );
   const enter = (name: string): void =>
     setPath(
@@ -30,11 +31,12 @@ function AddFolder({ busy }: { busy: boolean }): ComponentChild {
         <input
           class="grow"
           aria-label="Folder to scan"
+          placeholder="Type a folder, or choose one below"
           value={path}
           spellcheck={false}
           onInput={(event) => setPath(event.currentTarget.value)}
         />
-        <button class="primary" disabled={busy}>
+        <button class="primary" disabled={busy || !path.trim()}>
           Scan this folder
         </button>
       </form>
@@ -55,11 +57,10 @@ function Export({ status, busy }: { status: Status; busy: boolean }): ComponentC
   const [path, setPath] = useState(`${status.gallery.replace(/\.db$/, "")}-faces`);
   return (
     <section class="panel">
-      <h2>Export and evaluate</h2>
+      <h2>Export</h2>
       <p>
-        Exporting writes a folder of face crops for each person, ready for{" "}
-        <code>facespan train</code>. Evaluating that folder shows how well the names can be learnt,
-        and which faces look wrongly named.
+        This writes a folder of face crops for each person, ready for <code>facespan train</code>.
+        It replaces an earlier export.
       </p>
       <div class="bar">
         <input
@@ -72,10 +73,50 @@ function Export({ status, busy }: { status: Status; busy: boolean }): ComponentC
         <button disabled={busy} onClick={() => void change("jobs/export", { path })}>
           Export
         </button>
-        <button disabled={busy} onClick={() => void change("jobs/evaluate", { path })}>
-          Evaluate
+      </div>
+    </section>
+  );
+}
+
+function Folders({ busy }: { busy: boolean }): ComponentChild {
+  const { data } = useData<{ folders: Folder[] }>("library");
+  const [removing, setRemoving] = useState<Folder>();
+  if (!data?.folders.length) return null;
+  return (
+    <section class="panel">
+      <div class="bar">
+        <h2>Folders</h2>
+        <button class="primary" disabled={busy} onClick={() => void change("jobs/scan")}>
+          Update all
         </button>
       </div>
+      {data.folders.map((folder) => (
+        <div key={folder.path} class="bar row">
+          <span class="grow path">
+            <a href={link("photos", { folder: folder.path })}>{folder.path}</a>{" "}
+            <span class="hint">
+              {counted(folder.files, "file")}
+              {!folder.in_reach && ", out of reach"}
+            </span>
+          </span>
+          <button disabled={busy} onClick={() => setRemoving(folder)}>
+            Remove…
+          </button>
+        </div>
+      ))}
+      {removing && (
+        <Confirm
+          title="Remove this folder?"
+          action="Remove from the library"
+          onClose={() => setRemoving(undefined)}
+          onConfirm={() =>
+            change("library/remove", { path: removing.path }, () => "Removed the folder")
+          }
+        >
+          The library drops the {counted(removing.files, "file")} of {removing.path} and their
+          unnamed faces. The names that you gave are kept, and the files are not touched.
+        </Confirm>
+      )}
     </section>
   );
 }
@@ -91,6 +132,7 @@ export function Library({ status }: { status: Status }): ComponentChild {
           ? `Their faces will be kept in ${status.gallery}.`
           : `${status.gallery} holds ${counted(status.media, "photo or video", "photos and videos")}, with ${counted(status.named, "named face")} and ${counted(status.unnamed, "unnamed one")}.`}
       </p>
+      <Folders busy={busy} />
       <section class="panel">
         <h2>Add photos and videos</h2>
         <p>
@@ -98,7 +140,18 @@ export function Library({ status }: { status: Status }): ComponentChild {
         </p>
         <AddFolder busy={busy} />
       </section>
-      {status.named > 0 && <Export status={status} busy={busy} />}
+      {status.named > 0 && (
+        <>
+          <section class="panel">
+            <h2>Labels</h2>
+            <p>See the faces that look wrongly named, and the people who may be one.</p>
+            <a class="button" href={link("checks")}>
+              Check my labels
+            </a>
+          </section>
+          <Export status={status} busy={busy} />
+        </>
+      )}
     </div>
   );
 }

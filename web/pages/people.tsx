@@ -1,12 +1,13 @@
 import type { ComponentChild } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useData } from "../hooks";
+import { remember } from "../navigation";
 import { Grid, PagedGrid } from "../parts/grid";
 import { NameField } from "../parts/name_field";
 import { FacePicture } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
 import { edit, link } from "../store";
-import { counted } from "../text";
+import { counted, plain } from "../text";
 import type { Cluster, Person, Status } from "../types";
 
 function ClusterCard({
@@ -27,11 +28,11 @@ function ClusterCard({
   return (
     <div ref={card} class="card" role="group" aria-label={`Group ${id}`}>
       <a
-        class={size < 4 ? "mosaic few" : "mosaic"}
+        class={size === 1 ? "mosaic one" : "mosaic"}
         href={link("cluster", hidden ? { id, hidden: 1 } : { id })}
         aria-label={`See ${counted(size, "face")}`}
       >
-        {faces.slice(0, size < 4 ? 1 : 4).map((face) => (
+        {faces.map((face) => (
           <FacePicture key={face.id} id={face.id} />
         ))}
       </a>
@@ -40,7 +41,7 @@ function ClusterCard({
           label="Who is this?"
           subject={id}
           offered={cluster.likely_name}
-          onName={(name) => edit("name", { cluster: id, name })}
+          onName={async (name) => (await edit("name", { cluster: id, name }))?.faces}
         />
       )}
       <div class="bar">
@@ -60,7 +61,7 @@ function Clusters({ hidden = false }: { hidden?: boolean }): ComponentChild {
       query={{ sample: 4, hidden: Number(hidden) }}
       list="clusters"
       width={150}
-      height={(width) => width + (hidden ? 40 : 84)}
+      height={(width) => width + (hidden ? 54 : 106)}
       cell={(cluster, index) => (
         <ClusterCard cluster={cluster} hidden={hidden} first={index === 0} />
       )}
@@ -103,13 +104,18 @@ export function PersonCards({
   );
 }
 
-function Named({ hidden = false }: { hidden?: boolean }): ComponentChild {
-  const [filter, setFilter] = useState("");
+const byName = new Intl.Collator(undefined, { numeric: true });
+
+function Named({ hidden = false, typed }: { hidden?: boolean; typed: string }): ComponentChild {
+  const [filter, setFilter] = useState(typed);
   const loading = useData<{ people: Person[] }>("people");
   const people = loading.data?.people.filter((person) => person.hidden === hidden);
   if (!people) return <Pending {...loading} />;
   if (people.length === 0)
     return !hidden && <Empty title="Nobody has a name yet">Type one under an unnamed group.</Empty>;
+  const matching = people
+    .filter(({ name }) => plain(name).includes(plain(filter.trim())))
+    .sort((a, b) => byName.compare(a.name, b.name));
   return (
     <>
       <p>
@@ -117,21 +123,30 @@ function Named({ hidden = false }: { hidden?: boolean }): ComponentChild {
           type="search"
           aria-label="Filter by name"
           placeholder={`Filter ${counted(people.length, "person", "people")}`}
-          onInput={(event) => setFilter(event.currentTarget.value.toLowerCase())}
+          value={filter}
+          onInput={({ currentTarget: { value } }) => {
+            setFilter(value);
+            remember("people", { show: hidden ? "hidden" : "named", filter: value });
+          }}
         />
       </p>
-      <PersonCards
-        people={people.filter(({ name }) => name.toLowerCase().includes(filter))}
-        page="person"
-        noun="face"
-      />
+      {matching.length === 0 && <Empty title={`No name has “${filter}” in it`} />}
+      <PersonCards people={matching} page="person" noun="face" />
     </>
   );
 }
 
-export function People({ show, status }: { show?: string; status: Status }): ComponentChild {
+export function People({
+  query,
+  status,
+}: {
+  query: URLSearchParams;
+  status: Status;
+}): ComponentChild {
   const [usual] = useState(status.unnamed > 0 || status.named === 0 ? "unnamed" : "named");
-  const shown = show ?? usual;
+  const shown = query.get("show") ?? usual;
+  const typed = query.get("filter") ?? "";
+  useEffect(() => remember("people", { show: shown, filter: typed }), []);
   const waiting = status.job?.state === "running" && status.unclustered && status.named === 0;
   const tabs = { unnamed: "Unnamed", named: "Named", hidden: "Hidden" };
   return (
@@ -163,11 +178,11 @@ export function People({ show, status }: { show?: string; status: Status }): Com
           )}
         </>
       )}
-      {shown === "named" && <Named />}
+      {shown === "named" && <Named typed={typed} />}
       {shown === "hidden" && (
         <>
           <p class="hint">People and groups that you hide are kept here, out of the way.</p>
-          <Named hidden />
+          <Named hidden typed={typed} />
           <Clusters hidden />
         </>
       )}

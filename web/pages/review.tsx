@@ -1,13 +1,14 @@
 import type { ComponentChild } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { address, get } from "../api";
-import { type Loading, useData, useKeys, useWindowEvent } from "../hooks";
+import { type Loading, useData, useKeys, usePerson, useWindowEvent } from "../hooks";
 import { moveFocus } from "../parts/grid";
 import { FacePicture, view } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
-import { edit, link } from "../store";
+import { edit, link, useStore } from "../store";
 import { counted, sameName } from "../text";
 import type { Face, Person } from "../types";
+import { dropActionsOf, record } from "../undo";
 import { PersonCards } from "./people";
 
 const GRID = 24;
@@ -19,8 +20,12 @@ const ANSWERS = [
 ] as const;
 type Answer = (typeof ANSWERS)[number]["answer"];
 
+type Marks = Record<number, Answer>; // By face.
+
 interface Asking {
   faces: Face[];
+  marks: Marks;
+  onMark: (face: Face, answer: Answer) => void;
   onAnswers: (answers: [Face, Answer][]) => void;
 }
 
@@ -62,27 +67,24 @@ function One({ faces: [face], onAnswers }: Asking): ComponentChild {
 }
 
 // Every face is a yes until it is marked otherwise.
-function Many({ faces, onAnswers }: Asking): ComponentChild {
-  const [marks, setMarks] = useState<Record<number, Answer>>({});
+function Many({ faces, marks, onMark, onAnswers }: Asking): ComponentChild {
   const current = useRef(0);
   const grid = useRef<HTMLDivElement>(null);
   const focus = (index: number): void => grid.current?.querySelectorAll("button")[index]?.focus();
   useLayoutEffect(() => focus(0), []);
-  const mark = (index: number, answer: Answer): void =>
-    setMarks((before) => ({ ...before, [index]: answer }));
-  const save = (): void => onAnswers(faces.map((face, index) => [face, marks[index] ?? "yes"]));
+  const save = (): void => onAnswers(faces.map((face) => [face, marks[face.id] ?? "yes"]));
   useKeys({ enter: save });
   return (
     <>
       <div ref={grid} class="grid answers" onKeyDown={moveFocus}>
         {faces.map((face, index) => {
-          const answer = marks[index] ?? "yes";
+          const answer = marks[face.id] ?? "yes";
           return (
             <div key={face.id}>
               <button
                 class={`tile ${answer}`}
                 onFocus={() => (current.current = index)}
-                onClick={() => mark(index, answer === "yes" ? "no" : "yes")}
+                onClick={() => onMark(face, answer === "yes" ? "no" : "yes")}
               >
                 <FacePicture id={face.id} />
                 <span class="badge">{ANSWERS.find((one) => one.answer === answer)?.text}</span>
@@ -93,10 +95,11 @@ function Many({ faces, onAnswers }: Asking): ComponentChild {
       </div>
       <Buttons
         onAnswer={(answer) => {
-          mark(current.current, answer);
+          const face = faces[current.current];
+          if (face) onMark(face, answer);
           focus(current.current + 1);
         }}
-        onPhoto={() => view(faces[current.current])}
+        onPhoto={() => view(faces[current.current], faces)}
       />
       <div class="bar middle">
         <button class="primary" onClick={save}>
@@ -129,7 +132,10 @@ function Questions({ name, checking }: { name: string; checking: boolean }): Com
   const [inGrid, setInGrid] = useState(sessionStorage.getItem("grid") === "true");
   const [asked, setAsked] = useState<Loading<{ faces: Face[]; left: number }>>({});
   const passed = useRef(new Set<number>()); // Skipped, or confirmed with no need of an edit.
-  const { data: everyone } = useData<{ people: Person[] }>("people");
+  const passedWith = useRef(new Map<number, number[]>()); // By the edit that was saved with them.
+  const [marks, setMarks] = useState<Marks>({});
+  const { person } = usePerson(name, "review", checking ? { check: 1 } : {});
+  const { viewing, version } = useStore();
 
   // Only after an answer, so that a face never changes under the user's finger.
   const ask = (): void => {
@@ -145,17 +151,50 @@ function Questions({ name, checking }: { name: string; checking: boolean }): Com
       (error: Error) => setAsked({ error: error.message }),
     );
   };
-  useEffect(ask, []);
-  useWindowEvent("undone", ask);
+  useEffect(() => {
+    ask();
+    return () => dropActionsOf(passed);
+  }, []);
+  const pass = (ids: number[], on: boolean): void => {
+    for (const id of ids) passed.current[on ? "add" : "delete"](id);
+    ask();
+  };
+  useWindowEvent("undone", (event) =>
+    pass(passedWith.current.get((event as CustomEvent<number>).detail) ?? [], false),
+  );
+  useWindowEvent("redone", ask);
+  // A face may have been named in the viewer.
+  const versionSeen = useRef(version);
+  useEffect(() => {
+    if (!viewing && version !== versionSeen.current) ask();
+    versionSeen.current = version;
+  }, [!viewing]);
 
+  const onMark = ({ id }: Face, answer: Answer): void => {
+    const set = (to: Answer) => (): void => setMarks((before) => ({ ...before, [id]: to }));
+    record({
+      text: "Marked a face",
+      owner: passed,
+      undo: set(marks[id] ?? "yes"),
+      redo: set(answer),
+    });
+    set(answer)();
+  };
   const onAnswers = (answers: [Face, Answer][]): void => {
     const those = (wanted: Answer): number[] =>
       answers.filter(([, answer]) => answer === wanted).map(([face]) => face.id);
     const [yes, no, not_faces] = [checking ? [] : those("yes"), those("no"), those("not_faces")];
-    for (const id of [...those("skip"), ...(checking ? those("yes") : [])]) passed.current.add(id);
-    if (yes.length + no.length + not_faces.length === 0) return ask();
+    const ids = [...those("skip"), ...(checking ? those("yes") : [])];
+    if (yes.length + no.length + not_faces.length === 0) {
+      const text = `${those("skip").length > 0 ? "Skipped" : "Confirmed"} ${counted(ids.length, "face")}`;
+      record({ text, owner: passed, undo: () => pass(ids, false), redo: () => pass(ids, true) });
+      return pass(ids, true);
+    }
     setAsked({});
-    void edit("review", { name, yes, no, not_faces }).then(ask);
+    void edit("review", { name, yes, no, not_faces }).then((saved) => {
+      if (saved) passedWith.current.set(saved.id, ids);
+      pass(saved ? ids : [], true);
+    });
   };
   const toggle = (): void => {
     sessionStorage.setItem("grid", String(!inGrid));
@@ -163,7 +202,6 @@ function Questions({ name, checking }: { name: string; checking: boolean }): Com
   };
   useKeys({ g: toggle });
 
-  const person = everyone?.people.find((one) => sameName(one.name, name));
   const Ask = inGrid ? Many : One;
   return (
     <div class="narrow">
@@ -182,7 +220,7 @@ function Questions({ name, checking }: { name: string; checking: boolean }): Com
       {!asked.data ? (
         <Pending {...asked} />
       ) : asked.data.faces.length > 0 ? (
-        <Ask faces={asked.data.faces} onAnswers={onAnswers} />
+        <Ask faces={asked.data.faces} marks={marks} onMark={onMark} onAnswers={onAnswers} />
       ) : (
         <Done name={name} />
       )}
@@ -203,8 +241,14 @@ function Choice(): ComponentChild {
   }
   return (
     <>
-      <h1>Review</h1>
-      <p class="hint">Some unnamed faces look like these people. Choose one to answer about.</p>
+      <div class="bar">
+        <h1>Review</h1>
+        <button onClick={() => void edit("accept", {})}>Accept the sure suggestions</button>
+      </div>
+      <p class="hint">
+        Some unnamed faces look like these people. Choose one to answer about, or accept those that
+        only one stranger in a thousand would pass for.
+      </p>
       <PersonCards people={loading.data.people} page="review" noun="question" />
     </>
   );

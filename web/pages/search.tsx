@@ -6,7 +6,7 @@ import { Grid } from "../parts/grid";
 import { NameField } from "../parts/name_field";
 import { FacePicture, fitted, placed, view } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
-import { link } from "../store";
+import { link, useStore } from "../store";
 import { counted, fileName, timeText } from "../text";
 import type { Found, Search } from "../types";
 
@@ -18,11 +18,11 @@ function Hits({ found }: { found: Found }): ComponentChild {
   if (hits.length === 0) return <Empty title="Not seen in any photo or video" />;
   const card = (hit?: (typeof hits)[number]): ComponentChild =>
     hit && (
-      <button class="card" onClick={() => view(hit)}>
+      <button class="card" onClick={() => view(hit, hits)}>
         <FacePicture id={hit.id} />
         {hit.start !== undefined && <span class="badge">▶ {timeText(hit.start)}</span>}
         <strong title={hit.path}>{fileName(hit.path)}</strong>
-        <span class="hint">{hit.name ?? `similarity ${hit.similarity.toFixed(3)}`}</span>
+        <span class="hint">{hit.name ?? `${hit.similarity.toFixed(3)} alike`}</span>
       </button>
     );
   return (
@@ -50,29 +50,31 @@ function ByName({ name }: { name: string }): ComponentChild {
 
 function ByPhoto({ file }: { file: File }): ComponentChild {
   const [loading, setLoading] = useState<Loading<Search>>({});
-  const [chosen, setChosen] = useState(0);
-  const [source] = useState(() => URL.createObjectURL(file));
+  const [picked, setChosen] = useState<number>();
+  const { version } = useStore();
   useEffect(() => {
+    let wanted = true;
     const form = new FormData();
     form.append("photo", file);
     const sent =
       file.size > MOST_BYTES
         ? Promise.reject(new Error(`${file.name} is larger than 64 MiB.`))
-        : post<Search>(address("search", { limit: MOST_FILES }), form);
+        : post<Search>(address("search", { limit: MOST_FILES, preview: 1 }), form);
     sent.then(
-      (data) => setLoading({ data }),
-      (error: Error) => setLoading({ error: error.message }),
+      (data) => wanted && setLoading({ data }),
+      (error: Error) => wanted && setLoading({ error: error.message }),
     );
-    return () => URL.revokeObjectURL(source);
-  }, []);
+    return () => (wanted = false);
+  }, [version]);
   if (loading.error) return <Empty title="That cannot be searched for">{loading.error}</Empty>;
   if (!loading.data) return <Pending />;
-  const { size, faces } = loading.data;
+  const { size, faces, preview, main } = loading.data;
+  const chosen = picked ?? main ?? 0;
   const face = faces[chosen];
   return (
     <>
       <div class="picture" style={fitted(size, 36)}>
-        <img src={source} alt="" />
+        <img src={preview} alt="" />
         {faces.map(({ box, name }, index) => (
           <button
             key={index}
@@ -124,7 +126,10 @@ export function SearchPage({ name }: { name?: string }): ComponentChild {
           label="A name"
           offered={name}
           action="Find"
-          onName={(typed) => location.assign(link("search", { name: typed }))}
+          onName={(typed) => {
+            setGiven(undefined);
+            location.assign(link("search", { name: typed }));
+          }}
         />
       </div>
       <label class={given || name ? "drop" : "drop tall"}>
@@ -134,7 +139,6 @@ export function SearchPage({ name }: { name?: string }): ComponentChild {
         </span>
         <input
           type="file"
-          accept="image/*,.heic,.pgm,.jxl,.jp2,.mpo,.dng,.cr2,.cr3,.nef,.arw,.raf,.orf,.rw2,.pef"
           aria-label="Photo to search with"
           onChange={(event) => take(event.currentTarget.files)}
         />

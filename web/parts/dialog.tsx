@@ -1,5 +1,7 @@
 import type { ComponentChild, ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { current, update } from "../store";
+import { Toast } from "./messages";
 
 interface Props {
   title: string;
@@ -8,15 +10,18 @@ interface Props {
   children: ComponentChildren;
 }
 
+// It shows the messages itself, as all else lies behind it.
 export function Dialog({ title, wide, onClose, children }: Props): ComponentChild {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     const element = dialog.current;
     element?.showModal();
+    update({ dialogs: current().dialogs + 1 });
     return () => {
       element?.close();
-      opener?.focus();
+      update({ dialogs: current().dialogs - 1 });
+      opener?.focus({ preventScroll: true });
     };
   }, []);
   return (
@@ -26,6 +31,7 @@ export function Dialog({ title, wide, onClose, children }: Props): ComponentChil
         <button onClick={onClose}>Close</button>
       </div>
       {children}
+      <Toast />
     </dialog>
   );
 }

@@ -5,6 +5,7 @@ import { useData } from "../hooks";
 import { change, update, useStore } from "../store";
 import { counted } from "../text";
 import type { Erasure } from "../types";
+import { record } from "../undo";
 import { Dialog } from "./dialog";
 import { FacePicture } from "./pictures";
 import { Pending } from "./states";
@@ -18,7 +19,9 @@ function remainsText({ paths_to_rename: paths, incomplete }: Erasure): string {
 
 export async function forget(person: string, faces: number[]): Promise<Erasure | undefined> {
   const erasure = await change<Erasure>("forget", { person, faces }, () => "Forgotten");
-  if (erasure) update({ remains: remainsText(erasure) });
+  if (!erasure) return undefined;
+  update({ remains: remainsText(erasure) });
+  record({ text: "Forgetting cannot be undone" });
   return erasure;
 }
 

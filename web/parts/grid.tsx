@@ -7,6 +7,7 @@ import { useData, useWindowEvent } from "../hooks";
 import { Pending } from "./states";
 
 const GAP = 12;
+const HEADER = 100; // What covers the top of the page.
 
 interface Shape {
   width: number; // The least of a cell.
@@ -17,6 +18,7 @@ interface Props extends Shape {
   count: number;
   cell: (index: number) => ComponentChild;
   onView?: (first: number, last: number) => void;
+  heading?: (first: number) => ComponentChild;
 }
 
 // Arrow keys move among the tiles of a grid. In a field, they stay the field's.
@@ -31,16 +33,17 @@ export function moveFocus(event: KeyboardEvent): void {
   event.preventDefault();
 }
 
-export function Grid({ count, width, height, cell, onView }: Props): ComponentChild {
+export function Grid({ count, width, height, cell, onView, heading }: Props): ComponentChild {
   const frame = useRef<HTMLDivElement>(null);
-  const [view, setView] = useState({ columns: 1, pitch: 1, row: 0, rows: 0 });
+  const [view, setView] = useState({ columns: 1, pitch: 1, row: 0, rows: 0, top: 0 });
   const measure = (): void => {
     const box = frame.current?.getBoundingClientRect();
     if (!box) return;
     const columns = Math.max(Math.floor((box.width + GAP) / (width + GAP)), 1);
     const pitch = Math.round(height((box.width + GAP) / columns - GAP)) + GAP;
     const row = Math.max(Math.floor(-box.top / pitch) - 2, 0);
-    const next = { columns, pitch, row, rows: Math.ceil(innerHeight / pitch) + 5 };
+    const top = Math.max(Math.floor((HEADER - box.top) / pitch), 0);
+    const next = { columns, pitch, top, row, rows: Math.ceil(innerHeight / pitch) + 5 };
     if (JSON.stringify(next) === JSON.stringify(view)) return;
     setView(next);
     onView?.(row * columns, (row + next.rows) * columns);
@@ -56,22 +59,25 @@ export function Grid({ count, width, height, cell, onView }: Props): ComponentCh
     (_, i) => first + i,
   );
   return (
-    <div ref={frame} style={{ height: `${Math.ceil(count / columns) * pitch}px` }}>
-      <div
-        class="grid"
-        onKeyDown={moveFocus}
-        style={{
-          gap: `${GAP}px`,
-          gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
-          gridAutoRows: `${pitch - GAP}px`,
-          transform: `translateY(${row * pitch}px)`,
-        }}
-      >
-        {shown.map((index) => (
-          <div key={index}>{cell(index) ?? <div class="placeholder" />}</div>
-        ))}
+    <>
+      {heading?.(view.top * columns)}
+      <div ref={frame} style={{ height: `${Math.ceil(count / columns) * pitch}px` }}>
+        <div
+          class="grid"
+          onKeyDown={moveFocus}
+          style={{
+            gap: `${GAP}px`,
+            gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
+            gridAutoRows: `${pitch - GAP}px`,
+            transform: `translateY(${row * pitch}px)`,
+          }}
+        >
+          {shown.map((index) => (
+            <div key={index}>{cell(index) ?? <div class="placeholder" />}</div>
+          ))}
+        </div>
       </div>
-    </div>
+    </>
   );
 }
 
@@ -79,8 +85,9 @@ interface PagedProps<Item> extends Shape {
   path: string;
   query: Query;
   list: string; // The field of the document that holds the items.
-  cell: (item: Item, index: number) => ComponentChild;
+  cell: (item: Item, index: number, total: number) => ComponentChild;
   empty?: ComponentChild;
+  heading?: (first: Item) => ComponentChild; // For the first item in view.
 }
 
 // Asks the API for the items in view.
@@ -90,6 +97,7 @@ export function PagedGrid<Item>({
   list,
   cell,
   empty,
+  heading,
   ...shape
 }: PagedProps<Item>): ComponentChild {
   const PAGE = 40;
@@ -101,15 +109,20 @@ export function PagedGrid<Item>({
   if (!loading.data) return <Pending {...loading} />;
   if (loading.data.total === 0) return empty;
 
+  const { total } = loading.data;
   const items = loading.data[list] ?? [];
   const start = Number(new URL(loading.from ?? "", location.origin).searchParams.get("offset"));
   return (
     <Grid
       {...shape}
-      count={loading.data.total}
+      count={total}
+      heading={(index) => {
+        const item = items[index - start] ?? items[0];
+        return item && heading?.(item);
+      }}
       cell={(index) => {
         const item = items[index - start];
-        return item && cell(item, index);
+        return item && cell(item, index, total);
       }}
       onView={(first, last) => {
         const offset = Math.floor(first / PAGE) * PAGE;

@@ -1,22 +1,28 @@
 import type { ComponentChild } from "preact";
 import { useState } from "preact/hooks";
-import { change, keyed, link } from "../store";
+import { change, link } from "../store";
 import { counted } from "../text";
 import type { Job, Status } from "../types";
 
 function outcome({ kind, state, error, result = {} }: Job): ComponentChild {
   if (state === "failed") return `The ${kind} failed: ${error}`;
   if (state === "stopped") return `The ${kind} was stopped.`;
-  if (kind === "scan")
-    return `Scanned ${counted(result.files ?? 0, "file")} and added ${counted(result.faces ?? 0, "face")}.`;
   if (kind === "export") return `Wrote ${counted(result.faces ?? 0, "face")} to ${result.path}.`;
-  const accuracy = 100 * (result.results?.[0]?.metrics.accuracy.mean ?? 0);
+  if (kind !== "scan") return `The ${kind} is done.`;
+  const { files = 0, faces = 0, read, moved, removed, out_of_reach: away } = result;
   return (
     <>
-      {accuracy.toFixed(1)} % of the faces were named rightly from the others.{" "}
-      <a href={keyed("report")} target="_blank" rel="noopener">
-        Open the report
-      </a>
+      Scanned {counted(files, "file")} and added {counted(faces, "face")}: {read} came or changed,{" "}
+      {moved} moved, {removed} went.
+      {!!away && (
+        <p>
+          {counted(away, "file is", "files are")} in folders that are missing or empty, as on an
+          unplugged disk.{" "}
+          <button onClick={() => void change("jobs/scan", { prune: true })}>
+            Drop what is out of reach
+          </button>
+        </p>
+      )}
     </>
   );
 }

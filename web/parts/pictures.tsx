@@ -1,13 +1,20 @@
 import type { ComponentChild, CSSProperties } from "preact";
-import { keyed, update } from "../store";
+import { openViewer } from "../navigation";
+import { keyed, type Shown } from "../store";
 import type { Box, Face, Size } from "../types";
 
 export function FacePicture({ id }: { id: number }): ComponentChild {
   return <img key={id} class="face" src={keyed(`faces/${id}/picture`)} alt="" draggable={false} />;
 }
 
-export function view(face: Face | undefined): void {
-  if (face) update({ viewing: { media: face.media, face: face.id } });
+// With `among`, the viewer can go on to the photos of those faces.
+export function view(face: Face | undefined, among?: Face[]): void {
+  const shown = (one: Face | undefined): Shown | undefined =>
+    one && { media: one.media, face: one.id };
+  const first = shown(face);
+  const index = among?.findIndex(({ id }) => id === face?.id) ?? 0;
+  if (first)
+    openViewer(first, among && { index, count: among.length, at: (other) => shown(among[other]) });
 }
 
 // Lays an element over `box` of a picture, at whatever size that is shown.

@@ -2,19 +2,26 @@
 
 import type { ComponentChild } from "preact";
 import { useState } from "preact/hooks";
-import { useData } from "../hooks";
-import { change, edit, keyed, update } from "../store";
-import { fileName, timeText } from "../text";
+import { useData, useWindowEvent } from "../hooks";
+import { closeViewer, openViewer } from "../navigation";
+import { change, current, edit, keyed, type Neighbours, type Shown } from "../store";
+import { dateText, fileName, timeText } from "../text";
 import type { Box, Face, Media } from "../types";
 import { Dialog } from "./dialog";
 import { DragArea, KeyedBox } from "./drawing";
+import { UndoButtons } from "./messages";
 import { NameField } from "./name_field";
-import { FacePicture, fitted, placed, view } from "./pictures";
+import { FacePicture, fitted, placed } from "./pictures";
 import { Empty, Pending } from "./states";
 
 interface Props {
   media: Media;
   chosen?: Face;
+}
+
+function choose(face: Face | undefined): void {
+  if (face && current().viewing)
+    openViewer({ media: face.media, face: face.id }, current().viewing?.among);
 }
 
 function Picture({
@@ -53,27 +60,38 @@ function Picture({
   );
 }
 
+// It opens as a still of the face's clearest frame, as a player can show no box.
 function Video({ media, chosen }: Props): ComponentChild {
-  const [unplayable, setUnplayable] = useState(false);
-  if (unplayable) {
+  const [state, setState] = useState<"still" | "playing" | "unplayable">("still");
+  const time = chosen?.time ?? 0;
+  if (state === "playing") {
     return (
-      <div>
-        <Picture media={media} chosen={chosen} />
-        <p class="hint">
-          This browser cannot play the video, so this is its frame at {timeText(chosen?.time ?? 0)}.
-        </p>
-      </div>
+      <video
+        class="picture"
+        style={fitted(media.size, 72)}
+        controls
+        autoplay
+        src={`${keyed(`media/${media.id}/video`)}#t=${time}`}
+        onError={() => setState("unplayable")}
+        onLoadedMetadata={(event) => event.currentTarget.videoWidth === 0 && setState("unplayable")}
+      />
     );
   }
-  const source = `${keyed(`media/${media.id}/video`)}#t=${chosen?.start ?? 0}`;
   return (
-    <video
-      class="picture"
-      style={fitted(media.size, 72)}
-      controls
-      src={source}
-      onError={() => setUnplayable(true)}
-    />
+    <div>
+      <Picture media={media} chosen={chosen} />
+      <div class="bar middle">
+        {state === "still" ? (
+          <button class="primary" onClick={() => setState("playing")}>
+            ▶ Play from {timeText(time)}
+          </button>
+        ) : (
+          <span class="hint">
+            This browser cannot play the video, so this is its frame at {timeText(time)}.
+          </span>
+        )}
+      </div>
+    </div>
   );
 }
 
@@ -83,7 +101,7 @@ function FaceRow({ face, chosen }: { face: Face; chosen: boolean }): ComponentCh
       <button
         class="tile"
         aria-label={`Show ${face.name ?? "this face"}`}
-        onClick={() => view(face)}
+        onClick={() => choose(face)}
       >
         <FacePicture id={face.id} />
         {face.start !== undefined && <span class="badge">{timeText(face.start)}</span>}
@@ -91,7 +109,8 @@ function FaceRow({ face, chosen }: { face: Face; chosen: boolean }): ComponentCh
       <NameField
         label="Who is this?"
         offered={face.name}
-        onName={(name) => edit("name", { faces: [face.id], name })}
+        isLabel
+        onName={(name) => edit(name ? "name" : "unname", { faces: [face.id], name })}
       />
       <button onClick={() => void edit("remove", { faces: [face.id] })}>Not a face</button>
     </li>
@@ -100,8 +119,10 @@ function FaceRow({ face, chosen }: { face: Face; chosen: boolean }): ComponentCh
 
 function Contents({ media, chosen }: Props): ComponentChild {
   const [keying, setKeying] = useState(false);
+  const said = ({ id }: Face): string =>
+    media.faces.some((face) => face.id === id) ? "That face was found already" : "Added a face";
   const draw = async (box: Box): Promise<void> =>
-    view(await change<Face>(`media/${media.id}/faces`, { box }, () => "Added a face"));
+    choose(await change<Face>(`media/${media.id}/faces`, { box }, said));
   const drawing = { size: media.size, onDraw: (box: Box) => void draw(box) };
   return (
     <div class="viewer">
@@ -113,7 +134,7 @@ function Contents({ media, chosen }: Props): ComponentChild {
           </>
         </Picture>
       ) : (
-        <Video media={media} chosen={chosen} />
+        <Video key={chosen?.id} media={media} chosen={chosen} />
       )}
       <aside>
         <ul>
@@ -127,23 +148,60 @@ function Contents({ media, chosen }: Props): ComponentChild {
             <button onClick={() => setKeying(true)}>use the keyboard</button>
           </p>
         )}
-        <p class="hint path">{media.path}</p>
+        <p class="hint path">
+          {media.taken && (
+            <>
+              {dateText(media.taken)}
+              <br />
+            </>
+          )}
+          {media.path}
+        </p>
       </aside>
     </div>
   );
 }
 
-export function Viewer({ media, face }: { media: number; face?: number }): ComponentChild {
-  const loading = useData<Media>(`media/${media}`);
-  const { data } = loading;
+function Steps({ among }: { among: Neighbours }): ComponentChild {
+  const has = (step: number): boolean =>
+    among.index + step >= 0 && among.index + step < among.count;
+  const go = async (step: number): Promise<void> => {
+    const index = among.index + step;
+    const shown = has(step) && (await among.at(index));
+    if (shown && current().viewing) openViewer(shown, { ...among, index });
+  };
+  useWindowEvent("keydown", (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[(event as KeyboardEvent).key];
+    if (step && !(event.target as Element).closest("input, video, .box")) void go(step);
+  });
   return (
-    <Dialog
-      wide
-      title={data ? fileName(data.path) : "Photo"}
-      onClose={() => update({ viewing: undefined })}
-    >
+    <>
+      <button class="step" disabled={!has(-1)} onClick={() => void go(-1)}>
+        Previous
+      </button>
+      <button class="step" disabled={!has(1)} onClick={() => void go(1)}>
+        Next
+      </button>
+    </>
+  );
+}
+
+export function Viewer({ media, face, among }: Shown & { among?: Neighbours }): ComponentChild {
+  const loading = useData<Media>(`media/${media}`);
+  const data = loading.data?.id === media ? loading.data : undefined;
+  return (
+    <Dialog wide title={data ? fileName(data.path) : "Photo"} onClose={closeViewer}>
+      <div class="bar start">
+        {among && <Steps among={among} />}
+        {data?.path && (
+          <a class="button" href={keyed(`media/${media}/file`)} download={fileName(data.path)}>
+            Download
+          </a>
+        )}
+        <UndoButtons />
+      </div>
       {data ? (
-        <Contents media={data} chosen={data.faces.find(({ id }) => id === face)} />
+        <Contents key={media} media={data} chosen={data.faces.find(({ id }) => id === face)} />
       ) : (
         <Pending {...loading} />
       )}

@@ -6,6 +6,10 @@ void declare_inputs(Parser& parser, std::vector<Path>& inputs) {
   parser.positional("INPUT", inputs, "Photos and videos, or folders of them");
 }
 
+void declare_solid(Parser& parser, bool& solid) {
+  parser.flag("--solid", solid, "Have --blur draw a grey mask in place of a blur");
+}
+
 void declare_frames(Parser& parser, bool& every_frame) {
   parser.flag("--frames", every_frame, "Of a video, also report every frame");
 }

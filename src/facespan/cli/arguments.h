@@ -11,6 +11,7 @@ namespace facespan::cli {
 
 void declare_inputs(Parser& parser, std::vector<Path>& inputs);
 void declare_frames(Parser& parser, bool& every_frame);
+void declare_solid(Parser& parser, bool& solid);
 void declare_gallery(Parser& parser, Path& gallery);
 void declare_detector(Parser& parser, NetworkOptions& options);
 void declare_networks(Parser& parser, NetworkOptions& options);  // The detector and the encoder.

@@ -37,6 +37,7 @@ Command enroll_command();
 Command expression_command();
 Command identify_command();
 Command scan_command();
+Command folders_command();
 Command find_command();
 Command cluster_command();
 Command reembed_command();

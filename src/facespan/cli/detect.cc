@@ -17,6 +17,7 @@ void declare(Parser& parser, DetectArgs& args) {
   parser.option("--annotate", "DIR", args.options.annotate, "Save copies with the faces boxed");
   parser.option("--blur", "DIR", args.options.blur,
                 "Save copies with the faces hidden and no metadata");
+  declare_solid(parser, args.options.solid);
   declare_frames(parser, args.frames);
   declare_detector(parser, args.networks);
   declare_search(parser, args.networks.search);

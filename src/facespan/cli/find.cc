@@ -9,13 +9,24 @@ namespace {
 
 struct FindArgs {
   std::string who;
+  bool everyone = false;
   FindOptions options;
   Path gallery = kDefaultGallery;
   NetworkOptions networks;
 };
 
 void declare(Parser& parser, FindArgs& args) {
-  parser.positional("NAME|PHOTO", args.who, "A person in the gallery, or a photo of anyone");
+  parser.positional("NAME|PHOTO", args.who, "A person in the gallery, or a photo of anyone", false);
+  parser.flag("--everyone", args.everyone,
+              "Instead, find each person; --copy makes a folder for each");
+  MediaFilter& filter = args.options.filter;
+  parser.option("--with", "NAME", filter.with, "Only where this person is too");
+  parser.option("--without", "NAME", filter.without, "Only where this person is not");
+  parser.option("--from", "DATE", filter.from,
+                "Only what was taken since 2019, 2019-07 or 2019-07-14");
+  parser.option("--to", "DATE", filter.to, "Only what was taken up to the end of that date");
+  parser.option("--folder", "DIR", filter.folder, "Only what lies in this folder");
+  parser.option("--best", "N", args.options.best, "Only the N where the face is clearest");
   parser.option("--false-match-rate", "R", args.options.false_match_rate,
                 "Share of other people's faces that may be listed; by default 0.001, or less if "
                 "that would be over ten faces");
@@ -25,6 +36,7 @@ void declare(Parser& parser, FindArgs& args) {
   declare_networks(parser, args.networks);
   parser.example("facespan find \"Ada Lovelace\" --sheet ada.png");
   parser.example("facespan find portrait.jpg --copy hits/");
+  parser.example("facespan find --everyone --copy guests/");
 }
 
 void print(const FileHits& file, const Found& found, Context& context) {
@@ -36,8 +48,21 @@ void print(const FileHits& file, const Found& found, Context& context) {
   }
 }
 
+ExitCode find_everyone(Recognizer& recognizer, const FindArgs& args, Context& context) {
+  refuse_given({{"detector", !args.networks.detector.empty()}}, "is for finding by a photo");
+  const std::map<std::string, Found> everyone = recognizer.find_everyone(args.options);
+  for (const Json& file : everyone_json(everyone)) context.emit(file);
+  for (const auto& [name, found] : everyone) {
+    context.say("{}: {}", name, counted(std::ssize(hits_by_file(found)), "file"));
+    context.skip_all(found.not_copied);
+  }
+  return context.outcome();
+}
+
 ExitCode run(const FindArgs& args, Context& context) {
+  if (args.everyone != args.who.empty()) throw InputError("give a name, a photo or --everyone");
   Recognizer recognizer = recognizer_of(args.gallery, args.networks);
+  if (args.everyone) return find_everyone(recognizer, args, context);
   const Sought sought = recognizer.sought(args.who);
   refuse_given({{"detector",
                  std::holds_alternative<std::string>(sought) && !args.networks.detector.empty()}},

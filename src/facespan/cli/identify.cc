@@ -20,8 +20,11 @@ void declare(Parser& parser, IdentifyArgs& args) {
   parser.option("--top", "K", args.options.top, "Also list the K nearest people for each face");
   parser.option("--annotate", "DIR", args.options.annotate, "Save copies with boxes and names");
   parser.option("--blur", "DIR", args.options.blur,
-                "Save copies with every face hidden but those of --keep");
-  parser.option("--keep", "NAME", args.options.keep, "A person whom --blur leaves as they are");
+                "Save copies with faces hidden, as --keep or --hide says");
+  parser.option("--keep", "NAME", args.options.keep, "Hide everyone but this person");
+  parser.option("--hide", "NAME", args.options.hide,
+                "Hide only this person, and whoever may be them");
+  declare_solid(parser, args.options.solid);
   declare_frames(parser, args.frames);
   declare_gallery(parser, args.gallery);
   declare_networks(parser, args.networks);

@@ -1,4 +1,5 @@
 #include "facespan/cli/command.h"
+#include "facespan/cli/face_printer.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 
@@ -75,6 +76,43 @@ ExitCode merge(const PeopleArgs& args, Context& context) {
   return report(gallery, merge_people(gallery, args.first, args.second), context);
 }
 
+void declare_accept(Parser& parser, PeopleArgs& args) {
+  parser.positional("NAME", args.first, "Whose; by default everyone's", false);
+  declare_gallery(parser, gallery_path);
+  parser.example("facespan people accept");
+}
+
+ExitCode accept(const PeopleArgs& args, Context& context) {
+  const Edit edit = recognizer_of(gallery_path)
+                        .accept(args.first.empty() ? std::nullopt : std::optional(args.first));
+  context.emit(edit_json(edit));
+  context.say("Named {}.{}", counted(edit.faces, "face"),
+              edit.faces > 0 ? " 'facespan people undo' takes that back." : "");
+  return ExitCode::kDone;
+}
+
+void declare_check(Parser& parser, PeopleArgs& /*args*/) {
+  declare_gallery(parser, gallery_path);
+  parser.example("facespan people check");
+}
+
+ExitCode check(const PeopleArgs& /*args*/, Context& context) {
+  Recognizer recognizer = recognizer_of(gallery_path);
+  const LabelChecks checks = recognizer.check_labels();
+  const std::shared_ptr<Gallery> gallery = recognizer.gallery();
+  context.emit(checks_json(*gallery, checks));
+  for (const auto& [id, looks_like] : checks.doubts) {
+    const StoredFace face = gallery->face(id);
+    context.say("{}, {}: named {}, but {}",
+                face.paths.empty() ? Path("a lost photo") : face.paths.front(), place_text(face),
+                face.label.name.value_or(""),
+                looks_like ? "looks like " + *looks_like : "unlike their other faces");
+  }
+  for (const Enrollment::Alias& alias : checks.aliases) context.say("{}", alias.advice());
+  if (checks.doubts.empty() && checks.aliases.empty()) context.say("No label looks wrong.");
+  return ExitCode::kDone;
+}
+
 void declare_undo(Parser& parser, PeopleArgs& /*args*/) {
   declare_gallery(parser, gallery_path);
   parser.example("facespan people undo");
@@ -148,6 +186,8 @@ Command people_command() {
       make_command("name", "Give a cluster a name", declare_name, name),
       make_command("rename", "Change a person's name", declare_rename, rename),
       make_command("merge", "Make two names one person", declare_merge, merge),
+      make_command("accept", "Give the sure suggestions their names", declare_accept, accept),
+      make_command("check", "List the labels that look wrong", declare_check, check),
       make_command("undo", "Take back the last edit of labels", declare_undo, undo_last),
       make_command("export", "Write the labels as crops, CSV or XMP", declare_export,
                    export_labels),

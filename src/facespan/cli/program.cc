@@ -26,6 +26,7 @@ std::vector<Command> all_commands() {
       serve_command(),
 #endif
       scan_command(),
+      folders_command(),
       find_command(),
       cluster_command(),
       people_command(),

@@ -14,7 +14,9 @@ struct ScanArgs {
 };
 
 void declare(Parser& parser, ScanArgs& args) {
-  declare_inputs(parser, args.inputs);
+  parser.positional("INPUT", args.inputs,
+                    "Photos and videos, or folders of them; by default, the folders scanned before",
+                    false);
   parser.flag("--prune", args.options.prune,
               "Also drop the photos of missing or empty folders; named faces stay");
   parser.flag("--cluster", args.options.cluster, "Group the unnamed faces afterwards");

@@ -37,6 +37,13 @@ Path stored_path(const Path& path) {
   return (unreachable ? folder.lexically_normal() : resolved) / path.filename();
 }
 
+Path root_of(const Path& input) {
+  namespace fs = std::filesystem;
+  const Path root =
+      fs::is_regular_file(input) ? stored_path(input) : fs::weakly_canonical(fs::absolute(input));
+  return root.has_filename() ? root : root.parent_path();
+}
+
 bool is_deleted(const Path& file) {
   std::error_code error;
   return std::filesystem::symlink_status(file, error).type() ==

@@ -48,6 +48,24 @@ struct Enrollment {
   PassedOver passed_over;
 };
 
+struct LabelChecks {
+  // A face that is more like someone else, or just unlike the others with its name.
+  struct Doubt {
+    FaceId face = 0;
+    std::optional<std::string> looks_like;
+  };
+
+  std::vector<Doubt> doubts;
+  std::vector<Enrollment::Alias> aliases;
+};
+
+// A folder that was scanned, and that a scan with no inputs brings up to date.
+struct LibraryFolder {
+  Path path;
+  std::int64_t files = 0;
+  bool in_reach = false;
+};
+
 // A named face whose photo is gone. It stays, and gets its photo back if that turns up.
 struct LostLabel {
   FaceId face = 0;

@@ -73,14 +73,28 @@ Image annotated(const Image& photo, std::span<const Mark> marks) {
   return canvas;
 }
 
-Image blurred(const Image& photo, std::span<const Box> boxes) {
+Image covered(const Image& photo, std::span<const Box> boxes, Cover cover) {
+  // From the middle, in sides of the box. Its corners lie at 0.707.
+  constexpr float kFull = 0.72F;
+  constexpr float kFaded = 0.82F;
   Image canvas = photo.clone();
   for (const Box& box : boxes) {
-    const cv::Point2f margin(box.width * 0.25F, box.height * 0.25F);
-    const cv::Rect area = cv::Rect(Box(box.tl() - margin, box.br() + margin)) & bounds(canvas);
-    if (area.empty()) continue;
+    const cv::Point2f middle = (box.tl() + box.br()) / 2;
+    const cv::Point2f reach(box.width * kFaded + 1, box.height * kFaded + 1);
+    const cv::Rect area = cv::Rect(Box(middle - reach, middle + reach)) & bounds(canvas);
+    if (area.empty() || box.empty()) continue;
+    cv::Mat1f weight(area.size());
+    for (int y = 0; y < area.height; ++y) {
+      for (int x = 0; x < area.width; ++x) {
+        const float radius = std::hypot((area.x + x + 0.5F - middle.x) / box.width,
+                                        (area.y + y + 0.5F - middle.y) / box.height);
+        weight(y, x) = std::clamp((kFaded - radius) / (kFaded - kFull), 0.0F, 1.0F);
+      }
+    }
     // Averaging down to a few cells discards the detail; a Gaussian blur could be partly undone.
-    resized(resized(canvas(area), {4, 4}), area.size()).copyTo(canvas(area));
+    const Image fill = cover == Cover::kSolid ? Image(area.size(), canvas.type(), kGray)
+                                              : resized(resized(canvas(area), {4, 4}), area.size());
+    cv::blendLinear(fill, canvas(area), weight, Image(1 - weight), canvas(area));
   }
   return canvas;
 }

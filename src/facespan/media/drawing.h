@@ -24,8 +24,11 @@ struct Mark {
 // An RGB copy of `photo` with the marks drawn on it.
 Image annotated(const Image& photo, std::span<const Mark> marks);
 
-// A copy of `photo` in which each box, and a margin around it, is reduced to a few blended colours.
-Image blurred(const Image& photo, std::span<const Box> boxes);
+enum class Cover { kBlur, kSolid };
+
+// A copy of `photo` in which an oval around each box is reduced to a few blended colours, or to
+// grey. It fades out only beyond the box's corners.
+Image covered(const Image& photo, std::span<const Box> boxes, Cover cover);
 
 struct Tile {
   Image image;

@@ -8,7 +8,11 @@ namespace facespan {
 // replaced, as a copy of "a.heic" is named "a.jpg", and the user may have a photo of that name.
 inline const std::string kOwnMark = "Made by facespan";
 
-// The bytes of a PNG or a JPEG from encode_image(), with that comment.
-std::string with_own_mark(std::string picture);
+// The bytes of a PNG or a JPEG from encode_image(), with a comment of under 200 bytes.
+std::string with_comment(std::string picture, const std::string& comment);
+
+inline std::string with_own_mark(std::string picture) {
+  return with_comment(std::move(picture), kOwnMark);
+}
 
 }  // namespace facespan

@@ -1,5 +1,7 @@
 #include "facespan/media/photo_header.h"
 
+#include <sys/mman.h>
+
 #include <array>
 #include <fstream>
 
@@ -24,6 +26,24 @@ cv::Size bmp_size(const Path& path) {
   };
   return {side(width), side(height)};  // A negative height means that the top row is first.
 }
+
+// For the readers that take only files. Bytes become a file that lies in memory alone.
+struct AsFile {
+  explicit AsFile(const Encoded& photo) : path(photo.path) {
+    if (!photo.bytes) return;
+    memory.reset(fdopen(memfd_create("photo", MFD_CLOEXEC), "w"), [](FILE* file) {
+      if (file) std::fclose(file);
+    });
+    if (!memory || std::fwrite(photo.bytes->data(), photo.bytes->size(), 1, memory.get()) != 1 ||
+        std::fflush(memory.get()) != 0) {
+      throw PhotoError(photo.path, "there is no memory to read it in");
+    }
+    path = fmt::format("/proc/self/fd/{}", fileno(memory.get()));
+  }
+
+  Path path;
+  std::shared_ptr<FILE> memory;
+};
 
 vips::VOption* loading(VipsFailOn strictness) {
   return VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", strictness);
@@ -100,14 +120,17 @@ std::optional<PhotoHeader> open_any_size(const Encoded& photo, VipsFailOn strict
     }
     return header;
   }
-  if (!photo.bytes && extension_of(path) == ".bmp") {
-    check_photo_size(path, bmp_size(path));  // ImageMagick decodes a file to learn its size.
+  if (extension_of(path) == ".bmp") {
+    const AsFile file(photo);
+    check_photo_size(path, bmp_size(file.path));  // ImageMagick decodes a file to learn its size.
     // Naming the format keeps ImageMagick from trying PDF, SVG and all else that it knows.
-    return with_tags(VImage::magickload(("bmp:" + path.native()).c_str(), loading(strictness)));
+    return with_tags(
+        VImage::magickload(("bmp:" + file.path.native()).c_str(), loading(strictness)));
   }
-  if (!photo.bytes && extension_of(path) == ".tga") {
-    check_photo_size(path, tga_size(path));
-    return with_tags(read_tga(path));
+  if (extension_of(path) == ".tga") {
+    const AsFile file(photo);
+    check_photo_size(path, tga_size(file.path, path));
+    return with_tags(read_tga(file.path, path));
   }
   throw PhotoError(path,
                    "it is not a JPEG, PNG, HEIC, AVIF, WebP, JPEG XL, JPEG 2000, GIF, TIFF, BMP, "

@@ -15,7 +15,7 @@ using Rgba = cv::Vec4b;
 // Follows Truevision's "TGA File Format Specification", version 2.0.
 class TgaFile {
  public:
-  explicit TgaFile(const Path& path) : path_(path), file_(path, std::ios::binary) {
+  TgaFile(const Path& file, const Path& path) : path_(path), file_(file, std::ios::binary) {
     for (int& value : header_) value = byte();
     const int depth = header_[16];
     const bool known_depth = depth == 8 || depth == 15 || depth == 16 || depth == 24 || depth == 32;
@@ -104,10 +104,10 @@ class TgaFile {
 
 }  // namespace
 
-cv::Size tga_size(const Path& path) { return TgaFile(path).size(); }
+cv::Size tga_size(const Path& file, const Path& name) { return TgaFile(file, name).size(); }
 
-vips::VImage read_tga(const Path& path) {
-  const Image pixels = TgaFile(path).decode();
+vips::VImage read_tga(const Path& file, const Path& name) {
+  const Image pixels = TgaFile(file, name).decode();
   return vips::VImage::new_from_memory_copy(pixels.data, pixels.total() * sizeof(Rgba), pixels.cols,
                                             pixels.rows, 4, VIPS_FORMAT_UCHAR)
       .copy(vips::VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));

@@ -8,10 +8,10 @@
 
 namespace facespan {
 
-// The size that a TGA file declares. Throws PhotoError if it is no TGA file.
-cv::Size tga_size(const Path& path);
+// The size that a TGA file declares. Throws PhotoError, with `name`, if it is no TGA file.
+cv::Size tga_size(const Path& file, const Path& name);
 
 // Grey, colour or colour-mapped, raw or run-length coded. Throws PhotoError if it is damaged.
-vips::VImage read_tga(const Path& path);
+vips::VImage read_tga(const Path& file, const Path& name);
 
 }  // namespace facespan

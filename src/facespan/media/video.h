@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +18,9 @@ struct TimeSpan {
   double start = 0;
   double end = 0;
 };
+
+// To the millisecond. It rounds up, since a moment earlier a player shows the frame before.
+inline double seek_time(double seconds) { return std::ceil(seconds * 1e3 - 1e-4) / 1e3 + 0.0; }
 
 struct Frame {
   Image image;  // RGB, upright, with square pixels, and of one size throughout the video.

@@ -19,7 +19,7 @@ Json box_json(const Box& box) {
 }
 
 Json span_json(TimeSpan span) {
-  return {{"start", rounded(span.start, 1e3)}, {"end", rounded(span.end, 1e3)}};
+  return {{"start", seek_time(span.start)}, {"end", seek_time(span.end)}};
 }
 
 Json face_json(const Face& face) {
@@ -79,7 +79,7 @@ Json face_json(const FaceResult& face) {
   if (face.track > 0) document["track"] = face.track;
   if (face.span) {
     document.update(span_json(*face.span));
-    document["time"] = rounded(face.time, 1e3);
+    document["time"] = seek_time(face.time);
   }
   document.update(face_json(face.face));
   if (face.identity) document.update(identity_json(*face.identity));
@@ -101,7 +101,7 @@ Json file_json(const FileResult& file) {
 }
 
 Json frame_json(const Path& path, Index number, double time) {
-  return {{"path", path.native()}, {"frame", number}, {"time", rounded(time, 1e3)}};
+  return {{"path", path.native()}, {"frame", number}, {"time", seek_time(time)}};
 }
 
 Json frame_json(const FrameResult& frame) {

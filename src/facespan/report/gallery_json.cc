@@ -15,7 +15,7 @@ Json stored_face_json(const StoredFace& face) {
   document.update(quality_json(face.face));
   if (face.span) {
     document.update(span_json(*face.span));
-    document["time"] = rounded(face.time, 1e3);
+    document["time"] = seek_time(face.time);
   }
   return document;
 }
@@ -51,6 +51,17 @@ Json file_hits_json(const FileHits& file, const Found& found) {
           {"threshold", rounded(file.hits.front()->threshold)},
           {"false_match_rate", found.false_match_rate},
           {"faces", array_of(file.hits, face)}};
+}
+
+Json everyone_json(const std::map<std::string, Found>& everyone) {
+  Json files = Json::array();
+  for (const auto& [name, found] : everyone) {
+    for (const FileHits& file : hits_by_file(found)) {
+      files.push_back(file_hits_json(file, found));
+      files.back()["person"] = name;
+    }
+  }
+  return files;
 }
 
 Json found_json(std::span<const FileHits> files, Index total, const Found& found) {
@@ -99,6 +110,33 @@ Json media_json(const Gallery& gallery, MediaId id) {
       {"faces", array_of(gallery.faces(gallery.faces_in(id)), stored_face_json)}};
 }
 
+Json folders_json(std::span<const LibraryFolder> folders) {
+  return {{"folders", array_of(folders, [](const LibraryFolder& folder) {
+             return Json{{"path", folder.path.native()},
+                         {"files", folder.files},
+                         {"in_reach", folder.in_reach}};
+           })}};
+}
+
+Json checks_json(const Gallery& gallery, const LabelChecks& checks) {
+  const Snapshot snapshot(gallery);
+  const auto doubt_json = [&](const LabelChecks::Doubt& doubt) {
+    Json document = stored_face_json(gallery.face(doubt.face));
+    document["looks_like"] = doubt.looks_like;
+    return document;
+  };
+  const auto best_of = [&](const std::string& name) {
+    return stored_face_json(gallery.face(gallery.person(name).clearest));
+  };
+  const auto alias_json = [&](const Enrollment::Alias& alias) {
+    return Json{{"name", alias.name},
+                {"looks_like", alias.other},
+                {"faces", Json::array({best_of(alias.name), best_of(alias.other)})}};
+  };
+  return {{"faces", array_of(checks.doubts, doubt_json)},
+          {"people", array_of(checks.aliases, alias_json)}};
+}
+
 Json scan_json(const ScanReport& report) {
   return {{"files", report.files},
           {"read", report.read},
@@ -120,7 +158,7 @@ Json scan_json(const ScanReport& report) {
 }
 
 Json edit_json(const Edit& edit) {
-  return {{"edit", edit.kind}, {"name", edit.name}, {"faces", edit.faces}};
+  return {{"edit", edit.kind}, {"name", edit.name}, {"faces", edit.faces}, {"id", edit.id}};
 }
 
 Json erasure_json(const Erasure& erasure, const Remains& remains) {

@@ -20,6 +20,9 @@ struct FileHits {
 std::vector<FileHits> hits_by_file(const Found& found);
 Json file_hits_json(const FileHits& file, const Found& found);
 
+// Those of each person, with the name as `person`.
+Json everyone_json(const std::map<std::string, Found>& everyone);
+
 // Some of the `total` files of a search.
 Json found_json(std::span<const FileHits> files, Index total, const Found& found);
 
@@ -32,6 +35,8 @@ Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters,
 
 Json media_json(const Gallery& gallery, MediaId id);
 
+Json folders_json(std::span<const LibraryFolder> folders);
+Json checks_json(const Gallery& gallery, const LabelChecks& checks);
 Json scan_json(const ScanReport& report);
 Json edit_json(const Edit& edit);
 Json erasure_json(const Erasure& erasure, const Remains& remains = {});

@@ -27,7 +27,7 @@ TEST(FaceJson, AFaceHasOnlyWhatItsTaskFound) {
 TEST(FaceJson, AVideoHasAppearancesAndASkippedFileAnError) {
   const FaceResult appearance{.face = kFace, .track = 2, .span = TimeSpan{0.5, 1.25}, .time = 0.75};
   const Json video =
-      file_json({"a.mp4", 0, {appearance}, VideoSummary{30, 1.5, "it is cut short"}});
+      file_json({"a.mp4", 0, {appearance}, VideoSummary{30, 1.5}, "", "it is cut short"});
   EXPECT_EQ(video["appearances"][0]["track"], 2);
   EXPECT_EQ(video["appearances"][0]["end"], 1.25);
   EXPECT_EQ(video["incomplete"], "it is cut short");
@@ -49,7 +49,7 @@ TEST(PoseDocument, IsJsonHoweverManyInputsItHas) {
     std::stringstream text;
     PoseDocument document(text, false);
     for (int i = 0; i < count; ++i) document.add({.path = "a\".mp4", .error = "gone"});
-    document.finish();
+    document.finish({});
     EXPECT_EQ(Json::parse(text)["inputs"].size(), count);
   }
 }

@@ -32,8 +32,8 @@ Json pose_json(const BodyDetection& detection, bool angles_in_space) {
 Json track_json(const BodyTrack& person) {
   return {{"track", person.track},
           {"name", person.name},
-          {"start", rounded(person.span.start, 1e3)},
-          {"end", rounded(person.span.end, 1e3)},
+          {"start", seek_time(person.span.start)},
+          {"end", seek_time(person.span.end)},
           {"frames", person.frames}};
 }
 
@@ -56,7 +56,7 @@ void PoseDocument::add(const Posed& file) {
   const char* comma = "";
   footage.for_each_frame([&](std::span<const BodyDetection> detections) {
     Json frame{{"frame", detections[0].moment.frame},
-               {"time", rounded(detections[0].moment.time(), 1e3)}};
+               {"time", seek_time(detections[0].moment.time())}};
     for (const BodyDetection& detection : detections)
       frame["poses"].push_back(pose_json(detection, angles_in_space_));
     out_ << std::exchange(comma, ",") << json_text(frame);

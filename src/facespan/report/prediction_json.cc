@@ -34,8 +34,8 @@ Json timelines_json(const Timelines& timelines) {
     entry["timeline"] = Json::array();
     for (const Action& action : actions) {
       entry["timeline"].push_back({{"class", action.name},
-                                   {"start", rounded(action.span.start, 1e3)},
-                                   {"end", rounded(action.span.end, 1e3)},
+                                   {"start", seek_time(action.span.start)},
+                                   {"end", seek_time(action.span.end)},
                                    {timelines.score_name, rounded(action.score, 1e4)}});
     }
   }

@@ -7,7 +7,7 @@ namespace facespan {
 namespace {
 
 Json instant_json(const Throw::Instant& instant) {
-  return {{"frame", instant.frame}, {"time", rounded(instant.time, 1e3)}};
+  return {{"frame", instant.frame}, {"time", seek_time(instant.time)}};
 }
 
 Json throw_json(const FoundThrow& found) {

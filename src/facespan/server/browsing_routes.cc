@@ -1,6 +1,7 @@
 #include "facespan/core/installation.h"
 #include "facespan/gallery/search/search.h"
 #include "facespan/gallery/store/clusters.h"
+#include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/media.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
@@ -53,10 +54,13 @@ Reply list_clusters(Session& session, const Request& request) {
 Reply list_faces(Session& session, const Request& request) {
   const auto gallery = session.gallery();
   const Snapshot snapshot(*gallery);
-  const std::vector<FaceId> all =
-      request.has("cluster")
-          ? faces_of_cluster(*gallery, request.count("cluster"), state_of(request))
-          : least_likely_first(*gallery, request.text("name"));
+  std::vector<FaceId> all;
+  if (request.has("cluster")) {
+    all = faces_of_cluster(*gallery, request.count("cluster"), state_of(request));
+  } else {
+    const std::string name = gallery->person(request.text("name")).name;
+    all = (request.count("best", 0) > 0 ? best_faces_of : least_likely_first)(*gallery, name);
+  }
   return Json{{"faces", array_of(gallery->faces(request.page_of(all)), stored_face_json)},
               {"total", all.size()}};
 }
@@ -69,6 +73,14 @@ Reply suggestions(Session& session, const Request& request) {
 
 Reply questions(Session& session, const Request& /*request*/) {
   return people_json(session.recognizer().questions());
+}
+
+Reply checks(Session& session, const Request& /*request*/) {
+  return checks_json(*session.gallery(), session.recognizer().check_labels());
+}
+
+Reply library(Session& session, const Request& /*request*/) {
+  return folders_json(session.recognizer().folders());
 }
 
 Reply find(Session& session, const Request& request) {
@@ -88,6 +100,8 @@ Routes browsing_routes() {
           {"GET", "/api/faces", list_faces},
           {"GET", "/api/suggestions", suggestions},
           {"GET", "/api/questions", questions},
+          {"GET", "/api/checks", checks},
+          {"GET", "/api/library", library},
           {"GET", "/api/find", find}};
 }
 

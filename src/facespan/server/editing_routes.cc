@@ -21,6 +21,10 @@ Edit name(Gallery& gallery, const Json& body) {
              : name_faces(gallery, body.at("faces").get<Faces>(), body.at("name"));
 }
 
+Edit unname(Gallery& gallery, const Json& body) {
+  return unname_faces(gallery, body.at("faces").get<Faces>());
+}
+
 Edit answer(Gallery& gallery, const Json& body) {
   return review(
       gallery, body.at("name"),
@@ -51,9 +55,15 @@ Edit remove(Gallery& gallery, const Json& body) {
   return set_state(gallery, faces_in(body, gallery), FaceState::kNotAFace);
 }
 
-Reply undo_last(Session& session, const Request& /*request*/) {
-  return edit_json(undo(*session.gallery()));
+Reply accept(Session& session, const Request& request) {
+  return edit_json(session.recognizer().accept(request.optional<std::string>("name")));
 }
+
+Reply undo_last(Session& session, const Request& request) {
+  return edit_json(session.undo(request.optional<std::int64_t>("id")));
+}
+
+Reply redo_last(Session& session, const Request& /*request*/) { return edit_json(session.redo()); }
 
 Reply preview_forgetting(Session& session, const Request& request) {
   return erasure_json(session.recognizer().plan_erasure({request.text("person")}));
@@ -66,6 +76,7 @@ Reply forget_person(Session& session, const Request& request) {
   const Erasure erasure = session.recognizer().plan_erasure(options);
   session.jobs().discard("evaluation");  // It and its report may show them.
   session.keep_report("");
+  session.drop_undone_edits();
   return erasure_json(erasure, session.recognizer().forget(erasure));
 }
 
@@ -79,6 +90,7 @@ Routes editing_routes() {
                  }};
   };
   return {edit("name", name),
+          edit("unname", unname),
           edit("review", answer),
           edit("rename", rename),
           edit("merge", merge),
@@ -86,7 +98,9 @@ Routes editing_routes() {
           edit("hide", hide),
           edit("show", show),
           edit("remove", remove),
+          {"POST", "/api/edits/accept", accept},
           {"POST", "/api/undo", undo_last},
+          {"POST", "/api/redo", redo_last},
           {"GET", "/api/look-alikes", preview_forgetting},
           {"POST", "/api/forget", forget_person}};
 }

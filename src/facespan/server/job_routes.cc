@@ -1,5 +1,3 @@
-#include <glib.h>
-
 #include "facespan/core/text.h"
 #include "facespan/media/photo_files.h"
 #include "facespan/report/evaluated_json.h"
@@ -13,27 +11,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// As people type or paste one, with "~" for their home and perhaps in quotes.
-Path typed_path(std::string text) {
-  if (text.size() > 1 && text.front() == text.back() &&
-      (text.front() == '"' || text.front() == '\'')) {
-    text = text.substr(1, text.size() - 2);
-  }
-  if (text.empty() || text.find('\0') != std::string::npos) throw InputError("name a folder");
-  if (text == "~" || text.starts_with("~/")) text.replace(0, 1, g_get_home_dir());
-  return fs::absolute(text).lexically_normal();
-}
-
 Path path_in(const Request& request) { return typed_path(request.json().at("path")); }
 
 Reply start_scan(Session& session, const Request& request) {
-  const Path input = path_in(request);
-  if (std::error_code error; !fs::exists(input, error))
-    throw InputError("there is no folder {}", input);
-  session.jobs().start("scan", [&session, input] {
-    return scan_json(session.recognizer().scan({input}, {.cluster = true}));
+  std::vector<Path> inputs;
+  if (const auto path = request.optional<std::string>("path")) {
+    inputs.push_back(typed_path(*path));
+    if (std::error_code error; !fs::exists(inputs.front(), error))
+      throw InputError("there is no folder {}", inputs.front());
+  }
+  const ScanOptions options{.prune = request.optional<bool>("prune").value_or(false),
+                            .cluster = true};
+  session.jobs().start("scan", [&session, inputs, options] {
+    return scan_json(session.recognizer().scan(inputs, options));
   });
   return session.jobs().status();
+}
+
+Reply remove_from_library(Session& session, const Request& request) {
+  return Json{{"removed", session.recognizer().remove_folder(path_in(request))}};
 }
 
 Reply start_cluster(Session& session, const Request& /*request*/) {
@@ -109,6 +105,7 @@ Routes job_routes() {
           {"POST", "/api/jobs/export", start_export},
           {"POST", "/api/jobs/evaluate", start_evaluation},
           {"POST", "/api/jobs/stop", stop},
+          {"POST", "/api/library/remove", remove_from_library},
           {"GET", "/api/report", report, Access::kKey},
           {"GET", "/api/folders", folders}};
 }

@@ -1,4 +1,7 @@
-#include "facespan/gallery/store/media.h"
+#include <sstream>
+
+#include "facespan/gallery/contents.h"
+#include "facespan/gallery/interchange/zip.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
@@ -20,10 +23,23 @@ Source media_and_file(Session& session, const Request& request) {
   return {media, current_file(*gallery, media.paths)};
 }
 
-Reply list_media(Session& session, const Request& request) {
+MediaFilter filter_in(const Request& request) {
+  const auto field = [&](const char* name) { return request.has(name) ? request.text(name) : ""; };
+  const auto lines = [&](const char* name) {
+    std::vector<std::string> all;
+    std::istringstream text(field(name));
+    for (std::string line; std::getline(text, line);) all.push_back(line);
+    return all;
+  };
+  return {lines("with"), lines("without"), field("from"), field("to"),
+          field("folder").empty() ? Path() : typed_path(field("folder"))};
+}
+
+Reply many_media(Session& session, const Request& request) {
+  const std::vector<MediaId> all =
+      session.recognizer().media(filter_in(request), request.count("newest_first", 0) > 0);
   const auto gallery = session.gallery();
   const Snapshot snapshot(*gallery);
-  const std::vector<MediaId> all = media_by_path(*gallery);
   return Json{{"media", array_of(request.page_of(all),
                                  [&](MediaId id) { return media_json(*gallery, id); })},
               {"total", all.size()}};
@@ -55,6 +71,20 @@ Reply video(Session& session, const Request& request) {
   return reply;
 }
 
+Reply original(Session& session, const Request& request) {
+  Reply reply("", "application/octet-stream");
+  reply.file = media_and_file(session, request).file;
+  return reply;
+}
+
+Reply zip(Session& session, const Request& request) {
+  Reply reply("", "application/zip");
+  reply.stream = [files = session.recognizer().files_of(request.text("name"))](const auto& write) {
+    write_zip(files, write);
+  };
+  return reply;
+}
+
 Reply face_picture(Session& session, const Request& request) {
   return {session.gallery()->picture_of(request.count("id")), "image/jpeg"};
 }
@@ -69,10 +99,12 @@ Reply draw(Session& session, const Request& request) {
 }  // namespace
 
 Routes media_routes() {
-  return {{"GET", "/api/media", list_media},
+  return {{"GET", "/api/media", many_media},
           {"GET", "/api/media/:id", one_media},
           {"GET", "/api/media/:id/picture", picture, Access::kKey},
           {"GET", "/api/media/:id/video", video, Access::kKey},
+          {"GET", "/api/media/:id/file", original, Access::kKey},
+          {"GET", "/api/zip", zip, Access::kKey},
           {"POST", "/api/media/:id/faces", draw},
           {"GET", "/api/faces/:id/picture", face_picture, Access::kKey}};
 }

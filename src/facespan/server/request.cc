@@ -1,5 +1,7 @@
 #include "facespan/server/request.h"
 
+#include <glib.h>
+
 #include "facespan/pipeline/syntax.h"
 
 namespace facespan::server {
@@ -41,6 +43,16 @@ Json Request::json() const {
     if (depth > 2) throw InputError("the JSON is nested too deeply");
     return true;
   });
+}
+
+Path typed_path(std::string text) {
+  if (text.size() > 1 && text.front() == text.back() &&
+      (text.front() == '"' || text.front() == '\'')) {
+    text = text.substr(1, text.size() - 2);
+  }
+  if (text.empty() || text.find('\0') != std::string::npos) throw InputError("name a folder");
+  if (text == "~" || text.starts_with("~/")) text.replace(0, 1, g_get_home_dir());
+  return std::filesystem::absolute(text).lexically_normal();
 }
 
 }  // namespace facespan::server

@@ -29,6 +29,13 @@ struct Request {
   const Upload& upload(const std::string& name) const;
   Json json() const;
 
+  // A field of a JSON body that may itself be left out.
+  template <class Value>
+  std::optional<Value> optional(const std::string& name) const {
+    const Json document = body.empty() ? Json::object() : json();
+    return document.contains(name) ? std::optional(document[name].get<Value>()) : std::nullopt;
+  }
+
   // The part of a list that the fields "offset" and "limit" ask for; by default, all.
   template <class Item>
   std::span<const Item> page_of(const std::vector<Item>& items) const {
@@ -37,5 +44,8 @@ struct Request {
         offset, std::min(count("limit", items.size()), std::ssize(items) - offset));
   }
 };
+
+// As people type or paste one, with "~" for their home and perhaps in quotes.
+Path typed_path(std::string text);
 
 }  // namespace facespan::server

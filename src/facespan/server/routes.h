@@ -17,7 +17,9 @@ struct Reply {
 
   std::string body;
   std::string type;
-  Path file;           // Sent in place of the body, in the ranges that are asked for.
+  Path file;  // Sent in place of the body, in the ranges that are asked for.
+  // Or this writes it piece by piece, and stops when a piece is not taken.
+  std::function<void(const std::function<bool(std::string_view)>&)> stream;
   std::string policy;  // A Content-Security-Policy in place of the app's.
 };
 

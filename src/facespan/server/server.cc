@@ -22,7 +22,7 @@ using server::Access;
 constexpr int kThreads = 64;
 
 constexpr const char* kPolicy =
-    "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; "
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'";
 
 std::string random_secret() {
@@ -39,7 +39,18 @@ bool same_secret(const std::string& given, const std::string& secret) {
 
 void send(httplib::Response& response, server::Reply reply) {
   response.set_header("Content-Security-Policy", reply.policy.empty() ? kPolicy : reply.policy);
-  if (reply.file.empty()) {
+  if (reply.stream) {
+    response.set_chunked_content_provider(reply.type, [stream = reply.stream](
+                                                          std::size_t, httplib::DataSink& sink) {
+      try {
+        stream([&](std::string_view piece) { return sink.write(piece.data(), piece.size()); });
+      } catch (const std::exception&) {
+        return false;  // It is too late for a message, but the client sees the answer break off.
+      }
+      sink.done();
+      return true;
+    });
+  } else if (reply.file.empty()) {
     response.set_content(std::move(reply.body), reply.type);
   } else {
     response.set_file_content(reply.file, reply.type);

@@ -22,4 +22,22 @@ void Session::keep_report(std::string page) {
   report_ = std::move(page);
 }
 
+Edit Session::undo(std::optional<std::int64_t> id) {
+  const std::scoped_lock lock(undone_mutex_);
+  return undone_.emplace_back(facespan::undo(*gallery(), id));
+}
+
+Edit Session::redo() {
+  const std::scoped_lock lock(undone_mutex_);
+  if (undone_.empty()) throw InputError("there is nothing to redo");
+  const UndoneEdit last = std::move(undone_.back());
+  undone_.pop_back();
+  return facespan::redo(*gallery(), last);
+}
+
+void Session::drop_undone_edits() {
+  const std::scoped_lock lock(undone_mutex_);
+  undone_.clear();
+}
+
 }  // namespace facespan::server

@@ -30,6 +30,11 @@ class Session {
   std::string report();
   void keep_report(std::string page);
 
+  // The edits that were undone in this run can be made again, the last to be undone first.
+  Edit undo(std::optional<std::int64_t> id);
+  Edit redo();
+  void drop_undone_edits();
+
  private:
   Recognizer recognizer_;
   std::string picture_key_;
@@ -37,6 +42,9 @@ class Session {
 
   std::mutex report_mutex_;
   std::string report_;
+
+  std::mutex undone_mutex_;
+  std::vector<UndoneEdit> undone_;
 
   Jobs jobs_;  // Last, so that a job ends before what it uses does.
 };

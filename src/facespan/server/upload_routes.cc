@@ -1,5 +1,6 @@
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
+#include "facespan/report/pictures.h"
 #include "facespan/server/routes.h"
 #include "facespan/server/session.h"
 
@@ -57,6 +58,12 @@ Reply enroll_upload(Session& session, const Request& request) {
   });
 }
 
+// As an address for an <img>, since browsers cannot show every format.
+std::string preview_of(const Image& photo) {
+  const int side = std::min(std::max(photo.cols, photo.rows), 960);
+  return data_uri("image/jpeg", encode_image(fitted_within(photo, side), ".jpg", 85));
+}
+
 Reply search(Session& session, const Request& request) {
   return session.decoding([&] {
     const Input photo = decoded(request.upload("photo"));
@@ -65,11 +72,16 @@ Reply search(Session& session, const Request& request) {
       return searched_json(searched,
                            found_json(request.page_of(files), std::ssize(files), searched.found));
     };
-    return Json{
-        {"path", photo.path.native()},
-        {"size", {photo.pixels.cols, photo.pixels.rows}},
-        {"faces", array_of(session.recognizer().search(photo, request.number("false_match_rate")),
-                           with_page)}};
+    const std::vector<SearchedFace> searched =
+        session.recognizer().search(photo, request.number("false_match_rate"));
+    std::vector<Face> faces;
+    for (const SearchedFace& one : searched) faces.push_back(one.face.face);
+    Json document{{"path", photo.path.native()},
+                  {"size", {photo.pixels.cols, photo.pixels.rows}},
+                  {"faces", array_of(searched, with_page)},
+                  {"main", faces.empty() ? Json() : Json(main_face(faces, photo.pixels.size()))}};
+    if (request.count("preview", 0) > 0) document["preview"] = preview_of(photo.pixels);
+    return document;
   });
 }
 

@@ -5,6 +5,7 @@
 #include "facespan/core/advice.h"
 #include "facespan/core/progress.h"
 #include "facespan/face/match/calibrate.h"
+#include "facespan/gallery/search/label_checks.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/pipeline/model_file.h"
 #include "facespan/pipeline/networks.h"
@@ -97,13 +98,46 @@ std::shared_ptr<const Calibration> Engine::calibration() {
   return known;
 }
 
+std::shared_ptr<const EnrolledPeople> Engine::people() {
+  const std::shared_ptr<Gallery> open = gallery();
+  const std::scoped_lock lock(warm_mutex_);
+  std::shared_ptr<const EnrolledPeople>& known = warm(*open).people;
+  if (!known) known = std::make_shared<EnrolledPeople>(EnrolledPeople::of(*open));
+  return known;
+}
+
+std::shared_ptr<Gallery> Engine::filled_gallery() {
+  std::shared_ptr<Gallery> open = gallery();
+  if (open->encoder()) return open;
+  throw InputError("{} has no faces in it; add some with {}", open->path(), task_text("scan"));
+}
+
+template <class Result, class Work>
+Result Engine::keeping(Kept<Result>& kept, Work work) {
+  const std::shared_ptr<Gallery> open = gallery();
+  const std::scoped_lock lock(kept.mutex);
+  const std::shared_ptr<const EnrolledPeople> now = people();
+  if (now->names.empty()) return {};
+  if (kept.people.lock() != now) {
+    kept.result = work(GallerySearch{*open, *now, *calibration()});
+    kept.people = now;
+  }
+  return kept.result;
+}
+
+std::vector<Person> Engine::questions() {
+  return keeping(asked_, [&](const GallerySearch& search) { return questions_.update(search); });
+}
+
+LabelChecks Engine::label_checks() {
+  return keeping(checks_, [](const GallerySearch& search) { return check_labels(search); });
+}
+
 Identifier Engine::identifier(double rate, int top) {
   const std::shared_ptr<Gallery> open = gallery();
   const std::shared_ptr<const Calibration> strangers = calibration();
-  const std::scoped_lock lock(warm_mutex_);
-  std::shared_ptr<const EnrolledPeople>& people = warm(*open).people;
-  if (!people) people = std::make_shared<EnrolledPeople>(EnrolledPeople::of(*open));
-  if (!people->names.empty()) return {*people, *strangers, rate, top};
+  const std::shared_ptr<const EnrolledPeople> known = people();
+  if (!known->names.empty()) return {*known, *strangers, rate, top};
   if (open->people().empty())
     throw InputError("the gallery has nobody in it; add people with {}", task_text("enroll"));
   throw InputError("the gallery has no face that is clear enough to compare; enrol better photos");

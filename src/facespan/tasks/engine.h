@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "facespan/gallery/search/identifier.h"
+#include "facespan/gallery/search/review_queue.h"
 #include "facespan/tasks/faces/expression_reader.h"
 
 namespace facespan {
@@ -33,6 +34,22 @@ class Engine {
   // Throws InputError if the gallery has nobody to compare with.
   Identifier identifier(double rate, int top = 0);
 
+  std::shared_ptr<const EnrolledPeople> people();
+
+  // Runs `work` on a search of the gallery. Throws InputError if that has no faces.
+  template <class Work>
+  auto searching(Work work) {
+    const std::shared_ptr<Gallery> open = filled_gallery();
+    const std::shared_ptr<const Calibration> strangers = calibration();
+    const std::shared_ptr<const EnrolledPeople> enrolled = people();
+    return work(GallerySearch{*open, *enrolled, *strangers});
+  }
+  std::shared_ptr<Gallery> filled_gallery();
+
+  // These two take seconds in a large gallery, and so are kept while that stays as it is.
+  std::vector<Person> questions();
+  LabelChecks label_checks();
+
   // With the installed model, unless another is named.
   std::shared_ptr<const ExpressionReader> expression_reader(const Path& model);
 
@@ -44,7 +61,18 @@ class Engine {
     std::shared_ptr<const EnrolledPeople> people;
   };
 
+  // What was worked out for some people. Each revision has its own of those.
+  template <class Result>
+  struct Kept {
+    std::mutex mutex;
+    std::weak_ptr<const EnrolledPeople> people;
+    Result result;
+  };
+
   Warm& warm(const Gallery& open);
+
+  template <class Result, class Work>
+  Result keeping(Kept<Result>& kept, Work work);
 
   Path path_;
   NetworkOptions options_;
@@ -52,6 +80,10 @@ class Engine {
   // The locks are taken in this order.
   std::recursive_mutex memory_mutex_;
   std::optional<Gallery> in_memory_;
+
+  Kept<LabelChecks> checks_;
+  Kept<std::vector<Person>> asked_;
+  ReviewQueue questions_;  // Under the lock of `asked_`.
 
   std::mutex warm_mutex_;
   std::optional<Gallery> watcher_;  // It sees the changes of every other connection.

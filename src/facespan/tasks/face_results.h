@@ -24,6 +24,7 @@ struct FaceResult {
   Vector embedding;
   std::optional<Identity> identity;
   std::optional<Expression> expression;
+  bool stays_bare = false;  // In a blurred copy.
 
   int track = 0;                 // In a video, from 1.
   std::optional<TimeSpan> span;  // Of an appearance.

@@ -15,10 +15,11 @@ namespace facespan {
 class Workers;
 
 struct DetectOptions {
-  Path crop;        // Each face, aligned.
-  Path annotate;    // Copies with the faces boxed.
-  Path blur;        // Copies with the faces hidden and no metadata.
-  Path skin_masks;  // Each photo's raw and filtered masks of skin colour.
+  Path crop;           // Each face, aligned.
+  Path annotate;       // Copies with the faces boxed.
+  Path blur;           // Copies with the faces hidden and no metadata.
+  Path skin_masks;     // Each photo's raw and filtered masks of skin colour.
+  bool solid = false;  // Hides them behind a grey mask in place of a blur.
 };
 
 struct VerifyOptions {
@@ -32,8 +33,13 @@ struct IdentifyOptions {
   int top = 0;  // How many of the nearest people to list for each face.
 
   Path annotate;
-  Path blur;  // Copies with every face hidden but those of the people in `keep`.
+
+  // Copies in which every face is hidden but those of the people in `keep`; or else only the faces
+  // that may be of the people in `hide`.
+  Path blur;
   std::vector<std::string> keep;
+  std::vector<std::string> hide;
+  bool solid = false;  // A grey mask in place of a blur.
 };
 
 struct ExpressionOptions {
@@ -61,6 +67,21 @@ struct ReembedOptions {
   bool without_missing = false;
 };
 
+// Which photos and videos count. What is empty leaves none out.
+struct MediaFilter {
+  std::vector<std::string> with;     // People who are all in it, as find() finds them.
+  std::vector<std::string> without;  // People of whom none is.
+
+  // When it was taken, as "2019", "2019-07" or "2019-07-14". Both ends count, and a file that does
+  // not say is left out.
+  std::string from;
+  std::string to;
+
+  Path folder;
+
+  bool operator==(const MediaFilter&) const = default;
+};
+
 struct FindOptions {
   // The share of other people's faces that may be listed. By default it is 0.001, or less in a
   // gallery so large that this would list more than ten of them.
@@ -68,6 +89,10 @@ struct FindOptions {
 
   Path sheet;  // A picture of the faces that were found.
   Path copy;   // Copies of their photos and videos.
+
+  MediaFilter filter;
+  std::optional<int>
+      best;  // Only so many: those where the face is largest, sharpest and least turned.
 };
 
 struct ClusterOptions {

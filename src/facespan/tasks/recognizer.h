@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <variant>
 
@@ -57,8 +58,15 @@ class Recognizer {
   Enrollment enroll(const Path& labelled);
   Enrollment enroll(const std::string& name, const Inputs& photos);
 
-  // Stores every face of the photos and videos below the inputs. A second call resumes.
+  // Stores every face of the photos and videos below the inputs. A second call resumes. With no
+  // inputs, it brings the library's folders up to date.
   ScanReport scan(const std::vector<Path>& inputs, const ScanOptions& options = {});
+
+  // Those that were scanned.
+  std::vector<LibraryFolder> folders();
+
+  // Drops a folder's files and their unnamed faces from the gallery, and returns how many files.
+  std::int64_t remove_folder(const Path& folder);
 
   // Changes the gallery over to the encoder that `networks` name, keeping every label.
   Reembedding reembed(const ReembedOptions& options = {}, const OnSkip& on_skip = {});
@@ -67,6 +75,16 @@ class Recognizer {
   Sought sought(const std::string& name_or_path);
 
   Found find(const Sought& sought, const FindOptions& options = {});
+
+  // As find() for each person, less the selfies that they were enrolled from. Each one's copies go
+  // into a folder of their name. There is no sheet.
+  std::map<std::string, Found> find_everyone(const FindOptions& options = {});
+
+  // The files of one of those.
+  std::vector<Path> files_of(const std::string& name);
+
+  // The photos and videos that pass the filter: by their paths, or the newest first.
+  std::vector<MediaId> media(const MediaFilter& filter, bool newest_first = false);
 
   // As identify() and find(), for each face of one photo.
   std::vector<SearchedFace> search(const Input& photo, std::optional<double> false_match_rate = {});
@@ -83,6 +101,13 @@ class Recognizer {
 
   // The people who likely have suggestions, with about how many as their `faces`, the most first.
   std::vector<Person> questions();
+
+  // Gives a person's sure suggestions their name, or everyone's, as one edit. Sure ones pass at a
+  // false match rate of 0.001.
+  Edit accept(const std::optional<std::string>& name = {});
+
+  // The faces that look wrongly named, and the people who may be one.
+  LabelChecks check_labels();
 
   // Adds a face that the detector missed in a stored photo, or finds the one that is there.
   StoredFace draw_face(MediaId photo, const Box& box);

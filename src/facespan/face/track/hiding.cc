@@ -23,13 +23,19 @@ void add_merged(std::vector<Box>& boxes, const Box& box) {
 }  // namespace
 
 std::vector<Box> boxes_to_hide(const Image& photo, const Detector& detector,
-                               std::span<const Box> kept) {
+                               std::span<const Box> hidden, std::span<const Box> kept) {
   std::vector<Box> boxes = detector.find_generously(photo);
   std::erase_if(boxes, [&](const Box& box) {
     return std::ranges::any_of(kept, [&](const Box& face) {
-      return overlap(box, face) > 0.4F || (box & face).area() > 0.8F * box.area();
+      // The same face, or a part of it, or it with its whole head.
+      const float shared = (box & face).area();
+      return overlap(box, face) > 0.4F || shared > 0.8F * box.area() ||
+             (shared > 0.8F * face.area() && overlap(box, face) > 0.15F);
     });
   });
+  for (const Box& face : hidden) {
+    if (std::ranges::find(boxes, face) == boxes.end()) boxes.push_back(face);
+  }
   return boxes;
 }
 
@@ -42,7 +48,8 @@ void HiddenCopy::add(const FollowedFrame& followed,
     (is_kept(*track) ? kept : held.boxes).push_back(track->face_in(frame.number).box);
   }
   if (frame.shown.start >= next_search_ || held_.back().shot != followed.shot) {
-    std::ranges::copy(boxes_to_hide(frame.image, detector_, kept), std::back_inserter(held.boxes));
+    std::ranges::copy(boxes_to_hide(frame.image, detector_, {}, kept),
+                      std::back_inserter(held.boxes));
     next_search_ = frame.shown.start + kSearchInterval;
   }
   held_.push_back(std::move(held));
@@ -61,7 +68,7 @@ void HiddenCopy::write_until(double time) {
       }
       for (const Box& box : other.boxes) add_merged(boxes, box);
     }
-    writer_.write(blurred(std::exchange(held.frame.image, {}), boxes), shown);
+    writer_.write(covered(std::exchange(held.frame.image, {}), boxes, cover_), shown);
   }
 }
 

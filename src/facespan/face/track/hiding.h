@@ -3,21 +3,23 @@
 #include <deque>
 
 #include "facespan/face/track/follow.h"
+#include "facespan/media/drawing.h"
 #include "facespan/media/video_writer.h"
 
 namespace facespan {
 
-// Everything in the photo that might be a face, except the faces in `kept`.
+// The faces in `hidden`, also where they overlap those in `kept`, and everything else in the photo
+// that might be a face.
 std::vector<Box> boxes_to_hide(const Image& photo, const Detector& detector,
-                               std::span<const Box> kept = {});
+                               std::span<const Box> hidden, std::span<const Box> kept);
 
 // Writes a copy of a video with faces blurred. One bare frame would give a person away, so a place
 // is also blurred for a moment before and after a face is seen there.
 class HiddenCopy {
  public:
   // `detector` must outlive it.
-  HiddenCopy(const Path& path, const VideoReader& source, const Detector& detector)
-      : writer_(path, source, VideoWriter::Credits::kDropped), detector_(detector) {}
+  HiddenCopy(const Path& path, const VideoReader& source, const Detector& detector, Cover cover)
+      : writer_(path, source, VideoWriter::Credits::kDropped), detector_(detector), cover_(cover) {}
 
   // Takes each frame, with its image, of a video in which every frame was searched.
   void add(const FollowedFrame& followed, const std::function<bool(const Track&)>& is_kept);
@@ -34,6 +36,7 @@ class HiddenCopy {
 
   VideoWriter writer_;
   const Detector& detector_;
+  Cover cover_;
   std::deque<Held> held_;
   double next_search_ = 0;
 };

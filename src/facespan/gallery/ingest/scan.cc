@@ -10,12 +10,14 @@
 #include "facespan/face/track/follow.h"
 #include "facespan/gallery/ingest/backfill.h"
 #include "facespan/gallery/ingest/carry.h"
+#include "facespan/gallery/ingest/library.h"
 #include "facespan/gallery/ingest/rescan.h"
 #include "facespan/gallery/interchange/photo_names.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/media.h"
+#include "facespan/gallery/store/roots.h"
 #include "facespan/gallery/store/transaction.h"
 #include "facespan/media/own_mark.h"
 
@@ -25,13 +27,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kFilesAtOnce = 512;  // Few enough that other processes soon get their turn.
-
-// As the gallery has the paths below it.
-Path root_of(const Path& input) {
-  const Path root =
-      fs::is_regular_file(input) ? stored_path(input) : fs::weakly_canonical(fs::absolute(input));
-  return root.has_filename() ? root : root.parent_path();
-}
 
 std::string file_hash(const Path& path) {
   check_photo_file(path);
@@ -84,6 +79,7 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
   report_.skipped = listing.skipped;
   report_.passed_over = listing.passed_over;
   for (const Path& root : roots) {
+    if (fs::is_directory(root)) add_root(gallery, root);
     if (search) {
       searches_.remember(gallery, root, *search);
     } else {
@@ -342,6 +338,7 @@ ScanReport Scan::finish() {
   commit();
   drop_deleted_files();
   attach_to_later_versions();
+  drop_vanished_folders(gallery_);
   const Snapshot snapshot(gallery_);
   for (const auto& [media, path] : replaced_) {
     for (const StoredFace& face : gallery_.faces(homeless_faces_in(gallery_, media))) {

@@ -20,7 +20,7 @@ void copy_into(const Path& file, const Path& folder) {
   Path target = folder / file.filename();
   for (int number = 2; fs::exists(fs::symlink_status(target)); ++number) {
     if (same_bytes(file, target)) return;
-    target = folder / fmt::format("{}-{}{}", file.stem(), number, file.extension());
+    target = folder / numbered_name(file, number);
   }
   AtomicFile output(target);
   std::error_code error;
@@ -30,6 +30,10 @@ void copy_into(const Path& file, const Path& folder) {
 }
 
 }  // namespace
+
+Path numbered_name(const Path& file, int number) {
+  return file.stem().native() + fmt::format("-{}", number) + file.extension().native();
+}
 
 std::vector<Skipped> copy_hits(const Gallery& gallery, const Found& found, const Path& folder) {
   make_folder(folder);

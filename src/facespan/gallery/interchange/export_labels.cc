@@ -1,29 +1,21 @@
-#include <set>
-
 #include "facespan/core/atomic_file.h"
 #include "facespan/core/atomic_folder.h"
 #include "facespan/core/csv.h"
+#include "facespan/core/hash.h"
 #include "facespan/core/text.h"
 #include "facespan/face/describe/align.h"
 #include "facespan/face/describe/face_picture.h"
 #include "facespan/gallery/ingest/revisit.h"
 #include "facespan/gallery/interchange/label_files.h"
+#include "facespan/gallery/interchange/person_folders.h"
 #include "facespan/gallery/store/files.h"
+#include "facespan/media/own_mark.h"
 
 namespace facespan {
 namespace {
 
-// A name as one ordinary folder's, on any file system.
-std::string folder_name(std::string name) {
-  std::ranges::replace_if(
-      name,
-      [](char letter) {
-        return std::string_view("/\\:*?\"<>|").find(letter) != std::string_view::npos;
-      },
-      '_');
-  if (name.starts_with('.')) name.front() = '_';
-  return name;
-}
+// It holds the crop's own place, so one that the user has moved, edited or added has none.
+std::string crop_mark(const Path& place) { return "facespan export " + sha256(place.native()); }
 
 }  // namespace
 
@@ -44,7 +36,8 @@ Exported export_csv(const Gallery& gallery, const Path& file) {
     table += csv_row(std::vector<std::string>{
         path_cell(path), *face.label.name, fmt::to_string(box.x), fmt::to_string(box.y),
         fmt::to_string(box.width), fmt::to_string(box.height),
-        face.span ? fmt::format("{:.3f}", face.time) : "", stored_file(gallery, path)->sha256});
+        face.span ? fmt::format("{:.3f}", seek_time(face.time)) : "",
+        stored_file(gallery, path)->sha256});
     ++exported.faces;
   }
   write_file(file, table);
@@ -52,20 +45,10 @@ Exported export_csv(const Gallery& gallery, const Path& file) {
 }
 
 Exported export_crops(const Gallery& gallery, const Path& folder) {
-  AtomicFolder output(folder);
-  struct Shelf {
-    Path folder;
-    int count = 0;
-  };
-  std::map<std::string, Shelf> shelves;
-  std::set<std::string> taken;
-  const auto shelf_of = [&](const std::string& name) -> Shelf& {
-    Shelf& shelf = shelves[name];
-    for (std::string own = folder_name(name); shelf.folder.empty(); own += '_') {
-      if (taken.insert(fold_case(own)).second) shelf.folder = output.path() / own;
-    }
-    return shelf;
-  };
+  AtomicFolder output(
+      folder, [&](const Path& place) { return has_mark(folder / place, crop_mark(place)); });
+  PersonFolders folders;
+  std::map<std::string, int> counts;
 
   Exported exported;
   exported.skipped = revisit(
@@ -73,8 +56,8 @@ Exported export_crops(const Gallery& gallery, const Path& folder) {
         const Image crop = aligned_face(image, face.face, kCropSide);
         return [&, name = face.label.name, bytes = encode_image(crop, ".png")] {
           if (!name) return;  // Another process has taken it away since.
-          Shelf& shelf = shelf_of(*name);
-          write_file(shelf.folder / fmt::format("{}.png", ++shelf.count), bytes);
+          const Path place = folders.of(*name) / fmt::format("{}.png", ++counts[*name]);
+          write_file(output.path() / place, with_comment(bytes, crop_mark(place)));
           exported.files = ++exported.faces;
         };
       });

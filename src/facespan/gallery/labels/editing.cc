@@ -3,6 +3,7 @@
 #include <set>
 
 #include "facespan/core/text.h"
+#include "facespan/gallery/store/clusters.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/labels.h"
@@ -58,11 +59,15 @@ Edit edit_labels(Gallery& gallery, Edit edit, std::span<const FaceId> faces,
       Label after = before;
       change(face, after);
       if (after == before) continue;
+      // So that it is listed among the unnamed at once.
+      if (before.name && !after.name && after.cluster == 0 && after.state != FaceState::kNotAFace)
+        after.cluster = unused_cluster_number(gallery);
       write_former_label(gallery, {id, face, before});
       write_label(gallery, face, after);
       ++edit.faces;
     }
     if (edit.faces == 0) drop_edit(gallery, id);
+    edit.id = edit.faces == 0 ? 0 : id;
   });
   return edit;
 }

@@ -1,5 +1,6 @@
 #include "facespan/gallery/labels/edits.h"
 
+#include <map>
 #include <set>
 
 #include "facespan/core/text.h"
@@ -13,8 +14,18 @@
 namespace facespan {
 namespace {
 
+bool bears(const Label& label, const std::string& name) {
+  return label.name && name_key(*label.name) == name_key(name);
+}
+
+// It was the person who was hidden, and the face is no longer theirs.
+void take_name(Label& label) {
+  if (label.name) label.state = FaceState::kShown;
+  label.name.reset();
+}
+
 void refuse_name(Label& label, const std::string& name) {
-  if (label.name && name_key(*label.name) == name_key(name)) label.name.reset();
+  if (bears(label, name)) take_name(label);
   if (!label.refuses(name)) label.refused.push_back(name_key(name));
 }
 
@@ -52,12 +63,16 @@ Edit name_faces(Gallery& gallery, std::span<const FaceId> faces, const std::stri
 Edit name_cluster(Gallery& gallery, ClusterId cluster, const std::string& name) {
   Edit edit;
   transact(gallery, [&] {
-    edit = edit_labels(gallery, {"name", name}, faces_of_cluster(gallery, cluster),
-                       [&](FaceId, Label& label) {
-                         if (!label.refuses(name)) give_name(label, name);
-                       });
+    const std::vector<FaceId> all = faces_of_cluster(gallery, cluster);
+    std::vector<FaceId> willing = all;
+    std::erase_if(willing, [&](FaceId face) { return label_of(gallery, face).refuses(name); });
+    edit = name_faces(gallery, willing.empty() ? all : willing, name);
   });
   return edit;
+}
+
+Edit unname_faces(Gallery& gallery, std::span<const FaceId> faces) {
+  return edit_labels(gallery, {"unname"}, faces, [](FaceId, Label& label) { take_name(label); });
 }
 
 Edit review(Gallery& gallery, const std::string& name, const Review& answers) {
@@ -66,15 +81,17 @@ Edit review(Gallery& gallery, const std::string& name, const Review& answers) {
   std::vector<FaceId> all = answers.not_faces;
   all.insert(all.end(), yes.begin(), yes.end());
   all.insert(all.end(), no.begin(), no.end());
-  return edit_labels(gallery, {"review", name}, all, [&](FaceId face, Label& label) {
-    if (yes.contains(face)) {
-      give_name(label, name);
-    } else if (no.contains(face)) {
-      refuse_name(label, name);
-    } else {
-      give_state(label, FaceState::kNotAFace);
-    }
-  });
+  return edit_labels(gallery, {"review", gallery.person(name).name}, all,
+                     [&](FaceId face, Label& label) {
+                       if (label.name && !bears(label, name)) return;
+                       if (yes.contains(face)) {
+                         give_name(label, name);
+                       } else if (no.contains(face)) {
+                         refuse_name(label, name);
+                       } else {
+                         give_state(label, FaceState::kNotAFace);
+                       }
+                     });
 }
 
 Edit rename_person(Gallery& gallery, const std::string& name, const std::string& new_name) {
@@ -118,18 +135,21 @@ Edit set_state(Gallery& gallery, std::span<const FaceId> faces, FaceState state)
 
 std::optional<Edit> last_edit(const Gallery& gallery) {
   const std::optional<StoredEdit> last = edit_to_undo(gallery);
-  return last ? std::optional(Edit{last->kind, last->name, last->faces}) : std::nullopt;
+  return last ? std::optional(Edit{last->kind, last->name, last->faces, last->id}) : std::nullopt;
 }
 
-Edit undo(Gallery& gallery) {
-  Edit edit;
+UndoneEdit undo(Gallery& gallery, std::optional<std::int64_t> id) {
+  UndoneEdit edit;
   bool were_regrouped = false;
   transact(gallery, [&] {
     const std::optional<StoredEdit> last = edit_to_undo(gallery);
     if (!last) throw InputError("there is nothing to undo, as {} has no edit left", gallery.path());
-    edit = {last->kind, last->name, last->faces};
+    if (id && *id != last->id)
+      throw InputError("that is no longer the last edit, so nothing was undone");
+    edit = {{last->kind, last->name, last->faces, last->id}, {}, last->former_name};
     std::set<std::string> names;
-    for (const auto& [id, face, label] : labels_before(gallery, last->id)) {
+    for (const auto& [_, face, label] : labels_before(gallery, last->id)) {
+      edit.changes.push_back({face, label, label_of(gallery, face)});
       write_label(gallery, face, label);
       were_regrouped |= label.cluster == kRegrouped;
       if (label.name) names.insert(*label.name);
@@ -142,6 +162,32 @@ Edit undo(Gallery& gallery) {
     if (const auto calibration = stored_calibration(gallery, *gallery.encoder()))
       cluster(gallery, *calibration);
   }
+  return edit;
+}
+
+Edit redo(Gallery& gallery, const UndoneEdit& undone) {
+  std::map<FaceId, const UndoneEdit::Change*> changes;
+  for (const UndoneEdit::Change& change : undone.changes) changes[change.face] = &change;
+  const auto faces = changes | std::views::keys;
+  Edit edit;
+  transact(gallery, [&] {
+    edit = edit_labels(
+        gallery, {undone.kind, undone.name}, std::vector(faces.begin(), faces.end()),
+        [&](FaceId face, Label& label) {
+          const auto& [_, before, after] = *changes[face];
+          if (std::tie(label.name, label.refused, label.state) !=
+              std::tie(before.name, before.refused, before.state)) {
+            throw InputError("those faces have been edited since, so nothing was redone");
+          }
+          // The faces may have been clustered anew meanwhile.
+          const ClusterId cluster = after.pinned ? after.cluster : label.cluster;
+          label = after;
+          label.cluster = cluster;
+        });
+    if (edit.faces == 0 || !undone.former_name) return;
+    record_former_name(gallery, *undone.former_name);
+    respell(gallery, *undone.name);
+  });
   return edit;
 }
 

@@ -14,14 +14,19 @@ struct Edit {
   std::string kind;  // "name", "review", "rename", "merge", "group", "hide", "show", "remove", ...
   std::optional<std::string> name;
   std::int64_t faces = 0;  // Those that it changed. With none, it is not recorded.
+  std::int64_t id = 0;     // Higher for a later edit; zero if it is not recorded.
 };
 
 Edit name_faces(Gallery& gallery, std::span<const FaceId> faces, const std::string& name);
 
-// Leaves out those of its faces that were said not to be that person.
+// Leaves out those of its faces that were said not to be that person, unless all were.
 Edit name_cluster(Gallery& gallery, ClusterId cluster, const std::string& name);
 
-// The answers to "is this NAME?". A no takes that name from a face, and is remembered.
+// Unlike a no in a review, this is not remembered.
+Edit unname_faces(Gallery& gallery, std::span<const FaceId> faces);
+
+// The answers to "is this NAME?" for a person of the gallery. A no takes that name from a face, and
+// is remembered. A face that has got another name since it was asked about keeps that.
 struct Review {
   std::vector<FaceId> yes;
   std::vector<FaceId> no;
@@ -42,8 +47,22 @@ Edit set_state(Gallery& gallery, std::span<const FaceId> faces, FaceState state)
 
 std::optional<Edit> last_edit(const Gallery& gallery);
 
-// Returns the edit that was taken back, and throws InputError if there is none. If the faces were
+// An edit that was taken back, with what it takes to make it again.
+struct UndoneEdit : Edit {
+  struct Change {
+    FaceId face = 0;
+    Label before;
+    Label after;
+  };
+  std::vector<Change> changes;
+  std::optional<std::string> former_name;  // Of a rename or a merge.
+};
+
+// Throws InputError if there is no edit, or the last is not that of `id`. If the faces were
 // clustered since, those that it leaves unnamed are clustered with the rest.
-Edit undo(Gallery& gallery);
+UndoneEdit undo(Gallery& gallery, std::optional<std::int64_t> id = {});
+
+// Throws InputError if one of its faces has got another label since.
+Edit redo(Gallery& gallery, const UndoneEdit& undone);
 
 }  // namespace facespan

@@ -5,6 +5,7 @@
 #include "facespan/gallery/ingest/scan_job.h"
 #include "facespan/gallery/labels/forget.h"
 #include "facespan/gallery/search/clustering.h"
+#include "facespan/gallery/search/review_queue.h"
 #include "facespan/gallery/search/search.h"
 #include "facespan/gallery/store/clusters.h"
 #include "facespan/gallery/store/transaction.h"
@@ -41,6 +42,12 @@ class Scanned : public testing::Test {
     return sizes;
   }
 
+  std::size_t hits_of(const std::string& name) const {
+    return GallerySearch{gallery, EnrolledPeople::of(gallery), calibration}
+        .find_person(name)
+        .hits.size();
+  }
+
   ScratchFolder scratch;
   Path photos = scratch / "photos";
   Gallery gallery = Gallery::open_or_create(scratch / "a.db");
@@ -60,9 +67,9 @@ TEST_F(Scanned, ASecondScanReadsNothing) {
 
 TEST_F(Scanned, OneNamedFaceFindsTheOthersButNotThoseRefused) {
   name_faces(gallery, std::vector{first_face_in("1.png")}, "Ada");
-  EXPECT_EQ(find_person(gallery, "ADA", calibration).hits.size(), 3);
+  EXPECT_EQ(hits_of("ADA"), 3);
   review(gallery, "Ada", {.no = {first_face_in("2.png")}});
-  EXPECT_EQ(find_person(gallery, "Ada", calibration).hits.size(), 2);
+  EXPECT_EQ(hits_of("Ada"), 2);
 }
 
 TEST_F(Scanned, UndoingTakesEditsBackTheLatestFirst) {
@@ -73,6 +80,43 @@ TEST_F(Scanned, UndoingTakesEditsBackTheLatestFirst) {
   EXPECT_EQ(undo(gallery).kind, "name");
   EXPECT_THAT(cluster_sizes(), ElementsAre(3, 2));
   EXPECT_THAT([&] { undo(gallery); }, FailsWith("nothing to undo"));
+}
+
+TEST_F(Scanned, RedoingRefusesFacesThatWereEditedSince) {
+  name_cluster(gallery, clusters(gallery).front().id, "Ada");
+  redo(gallery, undo(gallery));
+  EXPECT_EQ(gallery.person("Ada").faces, 3);
+  const UndoneEdit undone = undo(gallery);
+  name_faces(gallery, std::vector{first_face_in("1.png")}, "Bo");
+  EXPECT_THAT([&] { redo(gallery, undone); }, FailsWith("edited since"));
+  EXPECT_THAT([&] { undo(gallery, undone.id); }, FailsWith("no longer the last"));
+}
+
+TEST_F(Scanned, QuestionsThatAreKeptEqualThoseAskedAnew) {
+  const auto counts = [&](ReviewQueue& questions) {
+    std::map<std::string, std::int64_t> found;
+    for (const Person& one : questions.update({gallery, EnrolledPeople::of(gallery), calibration}))
+      found[one.name] = one.faces;
+    return found;
+  };
+  ReviewQueue kept;
+  cv::RNG random(2);
+  std::size_t asked = 0;
+  for (int step = 0; step < 60; ++step) {
+    const std::vector<FaceId> face{random.uniform(1, 6)};
+    const std::string name = std::array{"Ada", "Bo"}[random.uniform(0, 2)];
+    if (const int kind = random.uniform(0, 4); kind == 0) {
+      name_faces(gallery, face, name);
+    } else if (kind == 1 && gallery.spelling_of(name)) {
+      review(gallery, name, {.no = face});
+    } else {
+      unname_faces(gallery, face);
+    }
+    ReviewQueue anew;
+    ASSERT_EQ(counts(kept), counts(anew)) << step;
+    asked += counts(kept).size();
+  }
+  EXPECT_GT(asked, 10);
 }
 
 TEST_F(Scanned, AGroupThatAUserMadeOutlastsClustering) {

@@ -95,13 +95,14 @@ Erasure plan_erasure(const Gallery& gallery, const std::string& name,
 
   const Calibration strangers = calibration();
   const Snapshot snapshot(gallery);
+  const auto people = EnrolledPeople::of(gallery);
+  const GallerySearch search{gallery, people, strangers};
   std::set<FaceId> sure;
-  for (const Hit& hit :
-       unnamed_faces_of(gallery, name, strangers, std::max(kStrangerChance / unnamed, 1e-9))) {
+  for (const Hit& hit : search.unnamed_faces_of(name, std::max(kStrangerChance / unnamed, 1e-9))) {
     sure.insert(hit.face.id);
   }
   erasure.unnamed.assign(sure.begin(), sure.end());
-  erasure.look_alikes = unnamed_faces_like(gallery, name, strangers, kLookAlikeRate);
+  erasure.look_alikes = search.unnamed_faces_like(name, kLookAlikeRate);
   std::erase_if(erasure.look_alikes, [&](const Hit& hit) { return sure.contains(hit.face.id); });
   return erasure;
 }

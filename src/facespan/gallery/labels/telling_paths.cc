@@ -4,6 +4,7 @@
 #include "facespan/gallery/store/companions.h"
 #include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/media.h"
+#include "facespan/gallery/store/roots.h"
 
 namespace facespan {
 namespace {
@@ -97,6 +98,9 @@ std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::strin
   for (const Path& folder : folder_searches(gallery) | std::views::keys) {
     if (tells(folder, false) && !has_files_at_or_below(gallery, folder))
       drop_folders_at_or_below(gallery, folder);
+  }
+  for (const LibraryFolder& folder : library_folders(gallery)) {
+    if (folder.files == 0 && tells(folder.path, false)) drop_root(gallery, folder.path);
   }
   return kept;
 }

@@ -1,48 +1,55 @@
 #pragma once
 
-#include "facespan/face/describe/analyser.h"
-#include "facespan/face/match/calibration.h"
+#include <map>
+
 #include "facespan/gallery/results.h"
+#include "facespan/gallery/search/enrolled_people.h"
 
 namespace facespan {
 
+// The false match rate of the suggestions that are worth a question. A wrong question costs a key,
+// and a missed face more.
+constexpr double kAskingRate = 0.003;
+
 // Exact searches of every face in a gallery. They read the embeddings as a stream, and so take
 // little memory however many there are.
-
+//
 // A `rate` is the share of other people's faces that may be listed. By default it is 0.001, or less
 // in a gallery so large that this would list more than ten of them.
+struct GallerySearch {
+  // The faces that have the name, and the unnamed ones that are like them, unless they are more
+  // like someone else's or were said not to be this person. Throws InputError for an unknown name.
+  Found find_person(const std::string& name, std::optional<double> rate = {}) const;
 
-// The faces that have the name, and the unnamed ones that are like them, unless they are more like
-// someone else's or were said not to be this person. Throws InputError for an unknown name.
-Found find_person(const Gallery& gallery, const std::string& name, const Calibration& calibration,
-                  std::optional<double> rate = {});
+  // That for each person who can be compared, less the unnamed faces that are hidden.
+  std::map<std::string, Found> find_everyone(std::optional<double> rate = {}) const;
 
-// The unnamed ones of those, also if their files are gone or they were called no face.
-std::vector<Hit> unnamed_faces_of(const Gallery& gallery, const std::string& name,
-                                  const Calibration& calibration, double rate);
+  // The unnamed faces of find_person(), also if their files are gone or they were called no face.
+  std::vector<Hit> unnamed_faces_of(const std::string& name, double rate) const;
 
-// Likewise, but also those that are more like someone else, or share a photo with a likelier one.
-std::vector<Hit> unnamed_faces_like(const Gallery& gallery, const std::string& name,
-                                    const Calibration& calibration, double rate);
+  // Likewise, but also those that are more like someone else, or share a photo with a likelier one.
+  std::vector<Hit> unnamed_faces_like(const std::string& name, double rate) const;
 
-// The faces that are like this one, named or not. One that is too poor is like none.
-Found find_face(const Gallery& gallery, const EmbeddedFace& sought, const Calibration& calibration,
-                std::optional<double> rate = {});
+  // The faces that are like this one, named or not, and all those of the person whom it is known to
+  // show. One that is too poor is like none.
+  Found find_face(const EmbeddedFace& sought, const std::optional<std::string>& person,
+                  std::optional<double> rate = {}) const;
 
-// The unnamed faces worth asking "is this NAME?" about, the likeliest first. Each yes sharpens the
-// template, and each no also rules out the faces that are more like it than like the person.
-Found suggest(const Gallery& gallery, const std::string& name, const Calibration& calibration);
+  // The unnamed faces that may be the person's, the likeliest first. Each yes sharpens the
+  // template, and each no also rules out the faces that are more like it than like the person.
+  Found suggest(const std::string& name, double rate = kAskingRate) const;
+  std::map<std::string, Found> suggest_for_everyone(double rate) const;
 
-// The people for whom suggest() likely has faces, with about how many in place of their own, the
-// most first.
-std::vector<Person> people_to_ask_about(const Gallery& gallery, const Calibration& calibration);
+  // For each group of faces, the person whom it resembles most, if it does so clearly.
+  std::vector<std::optional<std::string>> likely_names(
+      std::span<const std::vector<FaceId>> groups) const;
+
+  const Gallery& gallery;
+  const EnrolledPeople& people;
+  const Calibration& calibration;
+};
 
 // The person's faces, those least like their others first.
 std::vector<FaceId> least_likely_first(const Gallery& gallery, const std::string& name);
-
-// For each group of faces, the person whom it resembles most, if it does so clearly.
-std::vector<std::optional<std::string>> likely_names(const Gallery& gallery,
-                                                     std::span<const std::vector<FaceId>> groups,
-                                                     const Calibration& calibration);
 
 }  // namespace facespan

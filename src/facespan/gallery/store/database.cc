@@ -42,6 +42,7 @@ constexpr const char* kSchema = R"(
     taken TEXT,
     shot TEXT);
   CREATE INDEX media_by_shot ON media (shot);
+  CREATE TABLE roots (path TEXT PRIMARY KEY);
   CREATE TABLE folders (
     path TEXT PRIMARY KEY,
     search TEXT NOT NULL);

@@ -33,6 +33,12 @@ Matrix embeddings_of(const Gallery& gallery, std::span<const FaceId> faces) {
   return embeddings;
 }
 
+Matrix embeddings_of(const Gallery& gallery, std::span<const StoredFace> faces) {
+  std::vector<FaceId> ids(faces.size());
+  std::ranges::transform(faces, ids.begin(), &StoredFace::id);
+  return embeddings_of(gallery, ids);
+}
+
 std::vector<FaceId> usable_faces_of(const Gallery& gallery, const std::string& name) {
   return Sql(gallery, "SELECT id FROM faces WHERE name_key = ? AND quality >= ?", name_key(name),
              kLeastQuality)
@@ -62,14 +68,23 @@ void for_each_embedding_in_photos(const Gallery& gallery, Index length,
   }
 }
 
-void for_each_unnamed_embedding(const Gallery& gallery, Index length,
-                                const std::function<void(const Label&, VectorView)>& take) {
-  for (Sql query(gallery,
-                 "SELECT vector, " + kLabelColumns + kEmbeddedFaces +
-                     "name_key IS NULL AND state = 0 AND quality >= ?",
-                 kLeastQuality);
-       query.step();) {
-    take(label_in(query, 1), embedding_in(query, gallery, length));
+void for_each_unnamed_batch(const Gallery& gallery, Index length,
+                            const std::function<void(const UnnamedFaces&)>& take) {
+  constexpr Index kBatch = 256;  // Enough rows for one product to pay.
+  Sql query(gallery,
+            "SELECT vector, id, " + kLabelColumns + kEmbeddedFaces +
+                "name_key IS NULL AND state = 0 AND quality >= ? AND "
+                "EXISTS (SELECT 1 FROM files WHERE media = faces.media)",
+            kLeastQuality);
+  for (bool has_row = query.step(); has_row;) {
+    UnnamedFaces batch{.embeddings = Matrix(kBatch, length)};
+    for (; has_row && std::ssize(batch.ids) < kBatch; has_row = query.step()) {
+      batch.embeddings.row(std::ssize(batch.ids)) = embedding_in(query, gallery, length);
+      batch.ids.push_back(query.integer(1));
+      batch.labels.push_back(label_in(query, 2));
+    }
+    batch.embeddings.conservativeResize(std::ssize(batch.ids), length);
+    take(batch);
   }
 }
 

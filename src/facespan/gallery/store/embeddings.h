@@ -10,6 +10,7 @@ namespace facespan {
 
 // A row for each face. That of a face with no embedding is zero.
 Matrix embeddings_of(const Gallery& gallery, std::span<const FaceId> faces);
+Matrix embeddings_of(const Gallery& gallery, std::span<const StoredFace> faces);
 
 // Those of the person's faces that are not too poor to compare.
 std::vector<FaceId> usable_faces_of(const Gallery& gallery, const std::string& name);
@@ -27,9 +28,14 @@ void for_each_embedding(const Gallery& gallery, Index length,
 void for_each_embedding_in_photos(const Gallery& gallery, Index length,
                                   const std::function<void(MediaId, VectorView)>& take);
 
-// Of the faces that are neither hidden nor too poor.
-void for_each_unnamed_embedding(const Gallery& gallery, Index length,
-                                const std::function<void(const Label&, VectorView)>& take);
+// Of the faces that have a file and are neither hidden nor too poor, a few hundred at a time.
+struct UnnamedFaces {
+  std::vector<FaceId> ids;
+  std::vector<Label> labels;
+  Matrix embeddings;
+};
+void for_each_unnamed_batch(const Gallery& gallery, Index length,
+                            const std::function<void(const UnnamedFaces&)>& take);
 
 // Of those that are not too poor, in the order of the keys of their names.
 void for_each_named_embedding(

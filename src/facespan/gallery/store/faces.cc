@@ -105,6 +105,30 @@ bool has_named_face(const Gallery& gallery, MediaId media) {
   return Sql(gallery, "SELECT 1 FROM faces WHERE media = ? AND name IS NOT NULL", media).step();
 }
 
+bool shares_photo_with(const Gallery& gallery, FaceId face, const std::string& name) {
+  return Sql(gallery,
+             "SELECT 1 FROM faces AS own JOIN faces AS other USING (media) "
+             "WHERE own.id = ? AND own.time IS NULL AND +other.name_key = ?",
+             face, name_key(name))
+      .step();
+}
+
+bool is_selfie(const Gallery& gallery, FaceId face) {
+  return Sql(gallery,
+             "SELECT 1 FROM faces JOIN media ON media = media.id WHERE faces.id = ? AND "
+             "filed_as IS NOT NULL AND (NOT scanned OR face_count = 1)",
+             face)
+      .step();
+}
+
+std::vector<FaceId> best_faces_of(const Gallery& gallery, const std::string& name) {
+  return Sql(gallery,
+             "SELECT id FROM faces WHERE name_key = ? AND "
+             "EXISTS (SELECT 1 FROM files WHERE media = faces.media) ORDER BY quality DESC, id",
+             name_key(name))
+      .all();
+}
+
 void drop_if_untouched(Gallery& gallery, FaceId face) {
   Sql(gallery, "DELETE FROM faces WHERE id = ? AND NOT " + kTouched, face).run();
 }

@@ -24,6 +24,15 @@ std::vector<FaceId> homeless_faces_in(const Gallery& gallery, MediaId media);
 
 bool has_named_face(const Gallery& gallery, MediaId media);
 
+// Whether another face in its photo has that name.
+bool shares_photo_with(const Gallery& gallery, FaceId face, const std::string& name);
+
+// Whether the face was enrolled from a portrait, or from a photo that was never scanned.
+bool is_selfie(const Gallery& gallery, FaceId face);
+
+// Those with that name and a file, the highest quality first.
+std::vector<FaceId> best_faces_of(const Gallery& gallery, const std::string& name);
+
 // Unless a user has labelled or enrolled it.
 void drop_if_untouched(Gallery& gallery, FaceId face);
 

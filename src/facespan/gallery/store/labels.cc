@@ -87,6 +87,13 @@ std::vector<FaceId> faces_with_refusals(const Gallery& gallery) {
   return Sql(gallery, "SELECT id FROM faces WHERE refused IS NOT NULL").all();
 }
 
+std::set<std::string> refused_people(const Gallery& gallery) {
+  const std::vector<std::string> keys =
+      Sql(gallery, "SELECT value FROM faces, json_each(refused) WHERE refused IS NOT NULL")
+          .rows([](const Sql& row) { return row.text(0); });
+  return {keys.begin(), keys.end()};
+}
+
 EditId add_edit(Gallery& gallery, const std::string& kind, const std::optional<std::string>& name) {
   return *Sql(gallery, "INSERT INTO edits (kind, name) VALUES (?, ?) RETURNING id", kind, name)
               .first();

@@ -2,6 +2,8 @@
 
 // The labels of faces, and the edits that made them.
 
+#include <set>
+
 #include "facespan/gallery/gallery.h"
 
 namespace facespan {
@@ -23,6 +25,9 @@ void respell(Gallery& gallery, const std::string& name);
 // Those that were said not to be this person, and those that were said not to be someone.
 std::vector<FaceId> faces_refusing(const Gallery& gallery, const std::string& name);
 std::vector<FaceId> faces_with_refusals(const Gallery& gallery);
+
+// The key of each person whom some face was said not to be.
+std::set<std::string> refused_people(const Gallery& gallery);
 
 struct StoredEdit {
   EditId id = 0;

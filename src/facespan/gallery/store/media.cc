@@ -49,8 +49,16 @@ std::vector<MediaId> all_photos(const Gallery& gallery) {
   return Sql(gallery, "SELECT id FROM media WHERE seconds IS NULL").all();
 }
 
-std::vector<MediaId> media_by_path(const Gallery& gallery) {
-  std::vector<MediaId> media = Sql(gallery, "SELECT media FROM files ORDER BY path").all();
+std::vector<MediaId> list_media(const Gallery& gallery, const Path& folder, const std::string& from,
+                                const std::string& to, MediaOrder order) {
+  std::vector<MediaId> media =
+      Sql(gallery,
+          "SELECT media FROM files JOIN media ON id = media WHERE " + kAtOrBelow +
+              " AND (?2 = '' OR taken >= ?2) AND (?3 = '' OR substr(taken, 1, length(?3)) <= ?3) "
+              "ORDER BY " +
+              (order == MediaOrder::kByPath ? "path" : "taken DESC, path"),
+          folder, from, to)
+          .all();
   std::unordered_set<MediaId> seen;
   std::erase_if(media, [&](MediaId id) { return !seen.insert(id).second; });
   return media;

@@ -17,8 +17,11 @@ void drop_if_abandoned(Gallery& gallery, MediaId media);
 std::vector<MediaId> scanned_media_without_files(const Gallery& gallery);
 std::vector<MediaId> all_photos(const Gallery& gallery);
 
-// Those that have a file, in the order of their paths.
-std::vector<MediaId> media_by_path(const Gallery& gallery);
+// Those that have a file at or below `folder`. Dates are as "2019", "2019-07" or "2019-07-14", and
+// both count. With either, those that do not say when they were taken are left out.
+enum class MediaOrder { kByPath, kNewestFirst };
+std::vector<MediaId> list_media(const Gallery& gallery, const Path& folder, const std::string& from,
+                                const std::string& to, MediaOrder order);
 
 std::optional<PerceptualHash> stored_hash(const Gallery& gallery, MediaId media);
 void store_hash(Gallery& gallery, MediaId media, const PerceptualHash& hash);

@@ -32,6 +32,7 @@ constexpr const char* kFromFormat2 = R"(
     modified INTEGER NOT NULL);
   CREATE INDEX companions_by_photo ON companions (photo);
   ALTER TABLE files ADD COLUMN search TEXT;
+  CREATE TABLE roots (path TEXT PRIMARY KEY);
   CREATE TABLE folders (
     path TEXT PRIMARY KEY,
     search TEXT NOT NULL);

@@ -3,9 +3,11 @@
 #include "facespan/core/advice.h"
 #include "facespan/core/text.h"
 #include "facespan/gallery/ingest/enroll.h"
+#include "facespan/gallery/ingest/library.h"
 #include "facespan/gallery/ingest/reembed.h"
 #include "facespan/gallery/ingest/scan_job.h"
 #include "facespan/gallery/labels/editing.h"
+#include "facespan/gallery/store/roots.h"
 #include "facespan/pipeline/networks.h"
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/input_batch.h"
@@ -28,6 +30,16 @@ void require_media(const std::vector<Path>& inputs) {
   if (!listing.photos.empty()) return;
   listing.passed_over.tell();
   throw InputError("there are no photos or videos in {}", fmt::join(inputs, ", "));
+}
+
+std::vector<Path> folders_to_update(const Gallery& gallery) {
+  std::vector<Path> paths;
+  for (const LibraryFolder& folder : library_folders(gallery)) {
+    if (folder.in_reach || folder.files > 0) paths.push_back(folder.path);
+  }
+  if (!paths.empty()) return paths;
+  throw InputError("{} knows no folder yet; name one to scan, and it is remembered",
+                   gallery.path());
 }
 
 }  // namespace
@@ -56,6 +68,7 @@ Enrollment Recognizer::enroll(const std::string& name, const Inputs& photos) {
 }
 
 ScanReport Recognizer::scan(const std::vector<Path>& inputs, const ScanOptions& options) {
+  if (inputs.empty()) return scan(folders_to_update(*gallery()), options);
   const bool is_new = !engine_->has_gallery();
   if (is_new) require_media(inputs);
   const ScanJob job{
@@ -66,6 +79,12 @@ ScanReport Recognizer::scan(const std::vector<Path>& inputs, const ScanOptions& 
   if (options.cluster && gallery()->encoder()) cluster();
   report.passed_over.tell();
   return report;
+}
+
+std::vector<LibraryFolder> Recognizer::folders() { return library_folders(*gallery()); }
+
+std::int64_t Recognizer::remove_folder(const Path& folder) {
+  return facespan::remove_folder(*gallery(), folder);
 }
 
 Reembedding Recognizer::reembed(const ReembedOptions& options, const OnSkip& on_skip) {

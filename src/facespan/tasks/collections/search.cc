@@ -1,12 +1,15 @@
 #include "facespan/gallery/search/search.h"
 
 #include "facespan/core/advice.h"
+#include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/face/describe/quality.h"
+#include "facespan/gallery/contents.h"
 #include "facespan/gallery/interchange/copy_hits.h"
-#include "facespan/gallery/search/clustering.h"
-#include "facespan/gallery/store/clusters.h"
+#include "facespan/gallery/interchange/person_folders.h"
+#include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/media.h"
+#include "facespan/tasks/collections/selection.h"
 #include "facespan/tasks/collections/sheets.h"
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/recognizer.h"
@@ -14,18 +17,28 @@
 namespace facespan {
 namespace {
 
-std::shared_ptr<const Calibration> calibration_of_filled(Engine& engine, const Gallery& gallery) {
-  if (gallery.encoder()) return engine.calibration();
-  throw InputError("{} has no faces in it; add some with {}", gallery.path(), task_text("scan"));
+std::vector<Identity> identities_of(Engine& engine, const PhotoFaces& faces) {
+  if (engine.people()->names.empty()) return {};
+  return engine.identifier(kUsualNamingRate).identify(faces);
 }
 
-Found find_like(Engine& engine, const Gallery& gallery, const Input& photo,
-                std::optional<double> rate) {
+Found find_like(Engine& engine, const Input& photo, std::optional<double> rate) {
   const Image pixels = photo.read();
   const EmbeddedFace sought = engine.analyser().require_main_face(pixels, photo.name(0));
   if (is_too_poor(sought.face))
     throw PhotoError(photo.name(0), "the face is " + flaw_of(sought.face));
-  return find_face(gallery, sought, *engine.calibration(), rate);
+  const std::vector<Identity> who = identities_of(engine, {{sought.face}, sought.embedding});
+  return GallerySearch{*engine.gallery(), *engine.people(), *engine.calibration()}.find_face(
+      sought, who.empty() ? std::nullopt : who.front().name, rate);
+}
+
+Found find_named(Engine& engine, const std::string& name, std::optional<double> rate) {
+  return engine.searching(
+      [&](const GallerySearch& search) { return search.find_person(name, rate); });
+}
+
+void drop_selfies(const Gallery& gallery, Found& found) {
+  std::erase_if(found.hits, [&](const Hit& hit) { return is_selfie(gallery, hit.face.id); });
 }
 
 }  // namespace
@@ -44,12 +57,51 @@ Found Recognizer::find(const Sought& sought, const FindOptions& options) {
   const auto* photo = std::get_if<Input>(&sought);
   const std::string title = photo ? photo->name(0).native() : std::get<std::string>(sought);
   check_sheet_path(options.sheet, *open, photo ? photo->path : Path());
-  Found found = photo ? find_like(*engine_, *open, *photo, options.false_match_rate)
-                      : find_person(*open, title, *calibration_of_filled(*engine_, *open),
-                                    options.false_match_rate);
+  const Selection selection(*engine_, options);
+  Found found = photo ? find_like(*engine_, *photo, options.false_match_rate)
+                      : find_named(*engine_, title, options.false_match_rate);
+  selection.narrow(found);
   if (!options.sheet.empty()) write_image(options.sheet, hits_sheet(*open, found, title));
   if (!options.copy.empty()) found.not_copied = copy_hits(*open, found, options.copy);
   return found;
+}
+
+std::map<std::string, Found> Recognizer::find_everyone(const FindOptions& options) {
+  refuse_given({{"sheet", !options.sheet.empty()}}, "is for finding one person");
+  const std::shared_ptr<Gallery> open = gallery();
+  if (overview(*open).named == 0)
+    throw InputError("the gallery has nobody in it; add people with {}", task_text("enroll"));
+  const Selection selection(*engine_, options);
+  std::map<std::string, Found> all = engine_->searching(
+      [&](const GallerySearch& search) { return search.find_everyone(options.false_match_rate); });
+  PersonFolders folders;
+  for (const Person& person : open->people()) {
+    if (!all.contains(person.name))
+      note("No face of {} is clear enough to find them by.", person.name);
+    Found& found = all[person.name];
+    drop_selfies(*open, found);
+    selection.narrow(found);
+    if (!options.copy.empty() && !found.hits.empty())
+      found.not_copied = copy_hits(*open, found, options.copy / folders.of(person.name));
+  }
+  return all;
+}
+
+std::vector<Path> Recognizer::files_of(const std::string& name) {
+  const std::shared_ptr<Gallery> open = gallery();
+  Found found = find_named(*engine_, name, {});
+  drop_selfies(*open, found);
+  std::vector<Path> files;
+  std::set<MediaId> seen;
+  for (const Hit& hit : found.hits) {
+    if (seen.insert(hit.face.media).second) files.push_back(current_file(*open, hit.face.paths));
+  }
+  return files;
+}
+
+std::vector<MediaId> Recognizer::media(const MediaFilter& filter, bool newest_first) {
+  return select_media(*engine_, filter,
+                      newest_first ? MediaOrder::kNewestFirst : MediaOrder::kByPath);
 }
 
 std::vector<SearchedFace> Recognizer::search(const Input& photo,
@@ -61,54 +113,17 @@ std::vector<SearchedFace> Recognizer::search(const Input& photo,
     throw InputError("{} has {} faces, and a search takes up to {}; crop it", photo.name(0),
                      read.faces.size(), kMostFaces);
   }
-  const std::vector<Identity> identities =
-      overview(*open).named > 0 ? engine_->identifier(kUsualNamingRate).identify(read)
-                                : std::vector<Identity>();
+  const std::vector<Identity> identities = identities_of(*engine_, read);
   std::vector<SearchedFace> faces;
   for (Index i = 0; i < std::ssize(read.faces); ++i) {
-    faces.push_back({{read.faces[i]},
-                     find_face(*open, {read.faces[i], read.embeddings.row(i)},
-                               *engine_->calibration(), false_match_rate)});
-    if (!identities.empty()) faces.back().face.identity = identities[i];
+    FaceResult face{read.faces[i]};
+    if (!identities.empty()) face.identity = identities[i];
+    faces.push_back(
+        {face, GallerySearch{*open, *engine_->people(), *engine_->calibration()}.find_face(
+                   {face.face, read.embeddings.row(i)},
+                   face.identity ? face.identity->name : std::nullopt, false_match_rate)});
   }
   return faces;
-}
-
-std::vector<Cluster> Recognizer::cluster(const ClusterOptions& options) {
-  validate_false_match_rate(options.false_match_rate);
-  const std::shared_ptr<Gallery> open = gallery();
-  check_sheet_path(options.sheet, *open);
-  facespan::cluster(*open, *calibration_of_filled(*engine_, *open), options.false_match_rate);
-  const Snapshot snapshot(*open);
-  std::vector<Cluster> found = clusters(*open);
-  if (!options.sheet.empty()) write_image(options.sheet, clusters_sheet(*open, found));
-  return found;
-}
-
-std::vector<std::optional<std::string>> Recognizer::likely_names(std::span<const Cluster> clusters,
-                                                                 FaceState state) {
-  constexpr Index kFacesToGoBy = 20;
-  const std::shared_ptr<Gallery> open = gallery();
-  if (overview(*open).named == 0) return std::vector<std::optional<std::string>>(clusters.size());
-  const std::shared_ptr<const Calibration> calibration = engine_->calibration();
-  const Snapshot snapshot(*open);
-  std::vector<std::vector<FaceId>> groups;
-  for (const Cluster& cluster : clusters) {
-    groups.push_back(members_of(*open, cluster.id, state));
-    groups.back().resize(std::min(std::ssize(groups.back()), kFacesToGoBy));
-  }
-  return facespan::likely_names(*open, groups, *calibration);
-}
-
-Found Recognizer::suggestions(const std::string& name) {
-  const std::shared_ptr<Gallery> open = gallery();
-  return suggest(*open, name, *calibration_of_filled(*engine_, *open));
-}
-
-std::vector<Person> Recognizer::questions() {
-  const std::shared_ptr<Gallery> open = gallery();
-  if (overview(*open).named == 0) return {};
-  return people_to_ask_about(*open, *engine_->calibration());
 }
 
 }  // namespace facespan

@@ -1,5 +1,6 @@
 #include "facespan/tasks/faces/face_batch.h"
 
+#include "facespan/core/advice.h"
 #include "facespan/face/describe/align.h"
 #include "facespan/face/describe/face_picture.h"
 #include "facespan/face/detect/skin.h"
@@ -18,6 +19,10 @@ std::vector<Mark> marks_of(std::span<const FaceResult> faces) {
   return marks;
 }
 
+Cover cover_of(const DetectOptions& outputs) {
+  return outputs.solid ? Cover::kSolid : Cover::kBlur;
+}
+
 }  // namespace
 
 std::vector<FaceResult> results_of(std::span<const Face> faces) {
@@ -28,7 +33,10 @@ std::vector<FaceResult> results_of(std::span<const Face> faces) {
 
 FaceBatch::FaceBatch(const Inputs& inputs, DetectOptions outputs)
     : outputs_(std::move(outputs)),
-      inputs_(inputs, {outputs_.crop, outputs_.annotate, outputs_.blur, outputs_.skin_masks}) {}
+      inputs_(inputs, {outputs_.crop, outputs_.annotate, outputs_.blur, outputs_.skin_masks}) {
+  refuse_given({{"solid", outputs_.solid && outputs_.blur.empty()}},
+               "needs " + option_text("blur"));
+}
 
 BatchResult FaceBatch::run(FaceTask& task, const Detector& detector,
                            const BatchObserver& observer) {
@@ -65,10 +73,10 @@ FileResult FaceBatch::read_photo(Index i, const TaggedImage& photo, const FaceTa
   if (annotated_) annotated_->write_copy(i, annotated(photo, marks_of(faces)), photo.tags.credits);
   if (blurred_) {
     std::vector<Box> bare;
-    for (const FaceResult& one : faces) {
-      if (task.stays_bare(one)) bare.push_back(one.face.box);
-    }
-    blurred_->write_copy(i, blurred(photo, boxes_to_hide(photo, detector, bare)));
+    std::vector<Box> hidden;
+    for (const FaceResult& one : faces) (one.stays_bare ? bare : hidden).push_back(one.face.box);
+    blurred_->write_copy(
+        i, covered(photo, boxes_to_hide(photo, detector, hidden, bare), cover_of(outputs_)));
   }
   if (masks_) {
     const Image raw = skin_mask(photo);
@@ -88,7 +96,7 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
   std::optional<VideoWriter> boxed;
   std::optional<HiddenCopy> hidden;
   if (annotated_) boxed.emplace(annotated_->copy_path(i), video);
-  if (blurred_) hidden.emplace(blurred_->copy_path(i), video, detector);
+  if (blurred_) hidden.emplace(blurred_->copy_path(i), video, detector, cover_of(outputs_));
   FollowOptions options = task.begin_video();
   options.wants_images = boxed || hidden;
   options.search_every_frame = hidden.has_value();
@@ -115,9 +123,8 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
     if (observer.on_frame) observer.on_frame(result);
     if (boxed) boxed->write(annotated(frame.image, marks_of(result.faces)), frame.shown);
     if (hidden)
-      hidden->add(followed, [&](const Track& track) {
-        return task.stays_bare(file.faces[track.number - 1]);
-      });
+      hidden->add(followed,
+                  [&](const Track& track) { return file.faces[track.number - 1].stays_bare; });
   };
   const Followed followed =
       follow_faces(video, detector, options, on_track,

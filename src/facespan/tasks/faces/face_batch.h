@@ -21,9 +21,6 @@ class FaceTask {
   virtual void describe(const Track& /*track*/, FaceResult& /*result*/) {}
   virtual void describe_in(const Track& /*track*/, const Frame& /*frame*/,
                            FaceResult& /*result*/) const {}
-
-  // Whether a blurred copy leaves the face as it is.
-  virtual bool stays_bare(const FaceResult& /*face*/) const { return false; }
 };
 
 // The one loop over photos and videos, with the copies that it writes.

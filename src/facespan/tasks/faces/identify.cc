@@ -1,6 +1,7 @@
 #include "facespan/core/advice.h"
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/faces/face_batch.h"
+#include "facespan/tasks/faces/sparing.h"
 #include "facespan/tasks/recognizer.h"
 
 namespace facespan {
@@ -8,12 +9,11 @@ namespace {
 
 class Identifying : public FaceTask {
  public:
-  Identifying(Engine& engine, const FaceAnalyser& analyser, Identifier identifier,
-              std::vector<std::string> kept)
+  Identifying(Engine& engine, const FaceAnalyser& analyser, Identifier identifier, Sparing sparing)
       : engine_(engine),
         analyser_(analyser),
         identifier_(std::move(identifier)),
-        kept_(std::move(kept)) {}
+        sparing_(std::move(sparing)) {}
 
   std::string title() const override { return "Identifying"; }
 
@@ -22,6 +22,8 @@ class Identifying : public FaceTask {
     std::vector<FaceResult> faces;
     for (Identity& identity : identifier_.identify(found)) {
       faces.push_back({.face = found.faces[faces.size()], .identity = std::move(identity)});
+      faces.back().stays_bare =
+          sparing_.spares(faces.back(), found.embeddings.row(std::ssize(faces) - 1));
     }
     return faces;
   }
@@ -33,17 +35,14 @@ class Identifying : public FaceTask {
 
   void describe(const Track& track, FaceResult& result) override {
     result.identity = namer_->name(track);
-  }
-
-  bool stays_bare(const FaceResult& face) const override {
-    return std::ranges::count(kept_, face.identity->name) > 0;
+    result.stays_bare = sparing_.spares(result, track.embedding());
   }
 
  private:
   Engine& engine_;
   const FaceAnalyser& analyser_;
   Identifier identifier_;
-  std::vector<std::string> kept_;
+  Sparing sparing_;
   std::optional<AppearanceNamer> namer_;
 };
 
@@ -51,21 +50,26 @@ class Identifying : public FaceTask {
 
 BatchResult Recognizer::identify(const Inputs& inputs, const IdentifyOptions& options,
                                  const BatchObserver& observer) {
-  if (options.blur.empty() != options.keep.empty()) {
-    throw InputError("{} and {} go together; to hide everyone, use {}", option_text("blur"),
-                     option_text("keep"), task_text("detect " + option_text("blur")));
+  if (!options.keep.empty() && !options.hide.empty())
+    throw InputError("give {} or {}, but not both", option_text("keep"), option_text("hide"));
+  if (options.blur.empty() != (options.keep.empty() && options.hide.empty())) {
+    throw InputError("{} and {} or {} go together; to hide everyone, use {}", option_text("blur"),
+                     option_text("keep"), option_text("hide"),
+                     task_text("detect " + option_text("blur")));
   }
   const double rate =
       options.false_match_rate.value_or(kUsualNamingRate / (options.blur.empty() ? 1 : 10));
   validate_false_match_rate(rate);
   if (options.top < 0) throw InputError("cannot list the nearest {} people", options.top);
 
-  std::vector<std::string> kept;
-  for (const auto open = gallery(); const std::string& name : options.keep)
-    kept.push_back(open->person(name).name);
-  FaceBatch batch(inputs, {.annotate = options.annotate, .blur = options.blur});
+  for (const auto open = gallery();
+       const std::string& name : options.keep.empty() ? options.hide : options.keep)
+    open->person(name);  // A wrong name is refused before any network is loaded.
+  FaceBatch batch(inputs,
+                  {.annotate = options.annotate, .blur = options.blur, .solid = options.solid});
   const FaceAnalyser analyser = engine_->analyser();
-  Identifying task(*engine_, analyser, engine_->identifier(rate, options.top), std::move(kept));
+  Identifier identifier = engine_->identifier(rate, options.top);
+  Identifying task(*engine_, analyser, std::move(identifier), Sparing(*engine_, options));
   return batch.run(task, analyser.detector(), observer);
 }
 

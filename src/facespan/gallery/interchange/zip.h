@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "facespan/core/files.h"
+
+namespace facespan {
+
+// Sends a zip of the files to `write` piece by piece, so that none of it is held or stored. Files
+// of one name get numbers. It stops if `write` returns false. Throws InputError if a file cannot be
+// read.
+void write_zip(std::span<const Path> files, const std::function<bool(std::string_view)>& write);
+
+}  // namespace facespan

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "facespan/gallery/store/media.h"
+#include "facespan/tasks/engine.h"
+#include "facespan/tasks/options.h"
+
+namespace facespan {
+
+// The photos and videos that pass a filter. `rate` is that of finding its people. Throws InputError
+// for a name, a date or a folder that the gallery cannot have.
+std::vector<MediaId> select_media(Engine& engine, const MediaFilter& filter, MediaOrder order,
+                                  std::optional<double> rate = {});
+
+// What a search's options leave of its hits.
+class Selection {
+ public:
+  Selection(Engine& engine, const FindOptions& options);
+
+  void narrow(Found& found) const;
+
+ private:
+  std::optional<std::unordered_set<MediaId>> media_;  // None if there is no filter.
+  Path folder_;
+  std::optional<int> best_;
+};
+
+}  // namespace facespan
