@@ -130,8 +130,7 @@ std::pair<Share, Share> clustering(const FaceSet& set, const Calibration& calibr
   faces.reserve(set.faces.size());
   for (const Face& face : set.faces) faces.push_back({face.quality.score, std::ssize(faces)});
   const std::vector<int> groups =
-      link_faces(set.all.embeddings, faces,
-                 MatchRule::for_pairs(calibration, ClusterOptions().false_match_rate));
+      link_faces(set.all.embeddings, faces, MatchRule::for_pairs(calibration, kUsualClusterRate));
   Share precision;
   Share recall;
   for (std::size_t i = 0; i < groups.size(); ++i) {

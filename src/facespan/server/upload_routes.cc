@@ -75,6 +75,7 @@ Reply search(Session& session, const Request& request) {
     const std::vector<SearchedFace> searched =
         session.recognizer().search(photo, request.number("false_match_rate"));
     std::vector<Face> faces;
+    faces.reserve(searched.size());
     for (const SearchedFace& one : searched) faces.push_back(one.face.face);
     Json document{{"path", photo.path.native()},
                   {"size", {photo.pixels.cols, photo.pixels.rows}},

@@ -53,6 +53,16 @@ std::size_t common_root(const Gallery& gallery) {
   return shared == 0 ? 0 : first.rfind('/', shared - 1);
 }
 
+void drop_emptied_folders(Gallery& gallery, const std::function<bool(const Path&)>& tells) {
+  for (const Path& folder : folder_searches(gallery) | std::views::keys) {
+    if (tells(folder) && !has_files_at_or_below(gallery, folder))
+      drop_folders_at_or_below(gallery, folder);
+  }
+  for (const LibraryFolder& folder : library_folders(gallery)) {
+    if (folder.files == 0 && tells(folder.path)) drop_root(gallery, folder.path);
+  }
+}
+
 }  // namespace
 
 std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::string>& names,
@@ -95,13 +105,7 @@ std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::strin
       kept.push_back(file.path);
     }
   }
-  for (const Path& folder : folder_searches(gallery) | std::views::keys) {
-    if (tells(folder, false) && !has_files_at_or_below(gallery, folder))
-      drop_folders_at_or_below(gallery, folder);
-  }
-  for (const LibraryFolder& folder : library_folders(gallery)) {
-    if (folder.files == 0 && tells(folder.path, false)) drop_root(gallery, folder.path);
-  }
+  drop_emptied_folders(gallery, [&](const Path& folder) { return tells(folder, false); });
   return kept;
 }
 

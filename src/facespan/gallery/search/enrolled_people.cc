@@ -1,5 +1,6 @@
 #include "facespan/gallery/search/enrolled_people.h"
 
+#include <map>
 #include <unordered_map>
 
 #include "facespan/gallery/store/embeddings.h"
@@ -27,9 +28,16 @@ void add_company(const Gallery& gallery, const Numbers& numbers, KnownPeople& kn
       known.seen_together.emplace(other->second, own->second);
     }
   });
+  // All at once and in order, as the file is then read from start to end.
+  std::set<FaceId> wanted;
+  for (const std::set<FaceId>& ids : companions) wanted.insert(ids.begin(), ids.end());
+  const std::vector<FaceId> all(wanted.begin(), wanted.end());
+  const Matrix embeddings = embeddings_of(gallery, all);
   for (const std::set<FaceId>& ids : companions) {
-    const Matrix faces =
-        ids.empty() ? Matrix() : embeddings_of(gallery, std::vector(ids.begin(), ids.end()));
+    std::vector<Index> rows;
+    rows.reserve(ids.size());
+    for (const FaceId id : ids) rows.push_back(std::ranges::lower_bound(all, id) - all.begin());
+    const Matrix faces = embeddings(rows, Eigen::placeholders::all);
     known.companions.push_back(faces.size() > 0 ? faces : Matrix());
   }
 }
@@ -38,24 +46,30 @@ void add_company(const Gallery& gallery, const Numbers& numbers, KnownPeople& kn
 
 EnrolledPeople EnrolledPeople::of(const Gallery& gallery) {
   const Snapshot snapshot(gallery);
-  EnrolledPeople people;
-  Numbers numbers;
   // In double precision, so that the order in which the faces came does not show.
-  std::vector<Eigen::RowVectorXd> sums;
-  std::vector<double> counts;
+  struct Sum {
+    std::string name;
+    Eigen::RowVectorXd total;
+    double count = 0;
+  };
+  std::map<std::string, Sum> sums;
   for_each_named_embedding(
       gallery, [&](const std::string& key, const std::string& name, VectorView embedding) {
-        if (numbers.try_emplace(key, numbers.size()).second) {
-          people.names.push_back(name);
-          sums.emplace_back(Eigen::RowVectorXd::Zero(embedding.size()));
-          counts.push_back(0);
-        }
-        sums.back() += embedding.cast<double>();
-        ++counts.back();
+        Sum& sum = sums[key];
+        if (sum.count == 0) sum = {name, Eigen::RowVectorXd::Zero(embedding.size())};
+        sum.total += embedding.cast<double>();
+        ++sum.count;
       });
-  people.known.templates.resize(std::ssize(sums), sums.empty() ? 0 : sums.front().size());
-  for (Index i = 0; i < std::ssize(sums); ++i) {
-    people.known.templates.row(i) = template_of((sums[i] / counts[i]).cast<float>());
+
+  EnrolledPeople people;
+  Numbers numbers;
+  people.known.templates.resize(std::ssize(sums),
+                                sums.empty() ? 0 : sums.begin()->second.total.size());
+  for (const auto& [key, sum] : sums) {
+    const auto number = static_cast<int>(people.names.size());
+    numbers[key] = number;
+    people.names.push_back(sum.name);
+    people.known.templates.row(number) = template_of((sum.total / sum.count).cast<float>());
   }
   add_company(gallery, numbers, people.known);
   return people;

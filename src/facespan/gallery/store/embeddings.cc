@@ -6,6 +6,8 @@
 namespace facespan {
 namespace {
 
+// A "+" before a column keeps SQLite from its index. Reading most faces is far quicker in the order
+// of the file.
 const std::string kEmbeddedFaces = " FROM faces JOIN " + kEmbeddings + " ON face = id WHERE ";
 
 // From the first column. A `length` of zero becomes its own.
@@ -73,7 +75,7 @@ void for_each_unnamed_batch(const Gallery& gallery, Index length,
   constexpr Index kBatch = 256;  // Enough rows for one product to pay.
   Sql query(gallery,
             "SELECT vector, id, " + kLabelColumns + kEmbeddedFaces +
-                "name_key IS NULL AND state = 0 AND quality >= ? AND "
+                "+name_key IS NULL AND state = 0 AND quality >= ? AND "
                 "EXISTS (SELECT 1 FROM files WHERE media = faces.media)",
             kLeastQuality);
   for (bool has_row = query.step(); has_row;) {
@@ -94,7 +96,7 @@ void for_each_named_embedding(
   Index length = 0;
   for (Sql query(gallery,
                  "SELECT vector, name_key, name" + kEmbeddedFaces +
-                     "name_key IS NOT NULL AND quality >= ? ORDER BY name_key",
+                     "+name_key IS NOT NULL AND quality >= ?",
                  kLeastQuality);
        query.step();) {
     take(query.text(1), query.text(2), embedding_in(query, gallery, length));
@@ -109,7 +111,7 @@ void for_each_companion(
   constexpr const char* kFacesSeenAtOnce = R"(
     SELECT own.name_key, other.name_key, other.id
     FROM faces AS own JOIN faces AS other USING (media)
-    WHERE own.name_key IS NOT NULL AND other.name_key IS NOT own.name_key
+    WHERE +own.name_key IS NOT NULL AND other.name_key IS NOT own.name_key
       AND (other.name_key IS NOT NULL OR (other.state != ? AND other.quality >= ?))
       AND (own.time IS NULL OR (own.start < other.end AND other.start < own.end))
       AND abs(own.x - other.x) + abs(own.y - other.y) > own.width / 2)";

@@ -37,7 +37,7 @@ struct UnnamedFaces {
 void for_each_unnamed_batch(const Gallery& gallery, Index length,
                             const std::function<void(const UnnamedFaces&)>& take);
 
-// Of those that are not too poor, in the order of the keys of their names.
+// Of those that are not too poor.
 void for_each_named_embedding(
     const Gallery& gallery,
     const std::function<void(const std::string& key, const std::string& name, VectorView)>& take);

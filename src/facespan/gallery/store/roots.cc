@@ -14,7 +14,7 @@ std::vector<LibraryFolder> library_folders(const Gallery& gallery) {
     // An unplugged disk leaves an empty folder behind.
     std::error_code error;
     const bool is_empty = std::filesystem::is_empty(path, error);
-    folders.push_back({path, files, !error && !(is_empty && files > 0)});
+    folders.push_back({path, files, !error && (!is_empty || files == 0)});
   }
   return folders;
 }
