@@ -157,9 +157,9 @@ def test_the_commands_run(page, with_networks, tmp_path, cache, request):
         copy = shutil.copytree(cache, tmp_path / "cache", ignore=shutil.ignore_patterns("work"))
         environment["XDG_CACHE_HOME"] = str(copy)
 
+    if any("people import photos" in line for line in commands):
+        stand_ins.name_a_face_elsewhere()
     for line in commands:
-        if "people import photos" in line:
-            stand_ins.name_a_face_elsewhere()
         done = subprocess.run(
             ["bash", "-c", line],
             cwd=tmp_path,
