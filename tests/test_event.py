@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from pictures import copy_people, group_photo, pixels
 from PIL import Image, ImageFilter
+from PIL.PngImagePlugin import PngInfo
 from serving import Served
 from videos import read_video, shot, write_video
 
@@ -214,6 +215,18 @@ def test_an_export_replaces_only_what_it_wrote(event, tmp_path):
     (tmp_path / "faces/Bob/1.png").rename(tmp_path / "faces/Ada/2.png")
     assert "name a new one" in event.error("people", "export", "faces")
     assert (tmp_path / "faces/Ada/2.png").exists()
+
+
+def test_an_export_spares_a_crop_that_was_edited_with_its_comment_kept(event, tmp_path):
+    event("people", "export", "faces")
+    crop = tmp_path / "faces/Ada/1.png"
+    with Image.open(crop) as picture:
+        comment = PngInfo()
+        comment.add_text("Comment", picture.text["Comment"])
+        picture.rotate(5).save(crop, pnginfo=comment)
+    edited = crop.read_bytes()
+    assert "name a new one" in event.error("people", "export", "faces")
+    assert crop.read_bytes() == edited
 
 
 def test_a_photo_of_a_named_person_finds_all_that_bear_the_name(event, demo_faces, tmp_path):

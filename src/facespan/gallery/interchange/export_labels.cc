@@ -14,8 +14,24 @@
 namespace facespan {
 namespace {
 
-// It holds the crop's own place, so one that the user has moved, edited or added has none.
-std::string crop_mark(const Path& place) { return "facespan export " + sha256(place.native()); }
+const std::string kCropMark = "facespan export ";
+
+// The comment sums up the crop and its place, as an editor may keep a comment.
+std::string marked_crop(const std::string& png, const Path& place) {
+  return with_comment(png, kCropMark + sha256(place.native() + png));
+}
+
+// Not if the user has moved, edited or added it.
+bool is_crop_as_written(const Path& folder, const Path& place) {
+  constexpr std::size_t kEndChunk = 12;
+  constexpr std::size_t kAroundComment = 20;  // Its chunk's length, type, keyword and checksum.
+  if (!has_mark(folder / place, kCropMark)) return false;
+  const std::string file = read_file(folder / place);
+  const std::size_t chunk = kAroundComment + kCropMark.size() + sha256("").size();
+  if (!file.starts_with("\x89PNG") || file.size() < chunk + 2 * kEndChunk) return false;
+  return marked_crop(std::string(file).erase(file.size() - kEndChunk - chunk, chunk), place) ==
+         file;
+}
 
 }  // namespace
 
@@ -45,8 +61,7 @@ Exported export_csv(const Gallery& gallery, const Path& file) {
 }
 
 Exported export_crops(const Gallery& gallery, const Path& folder) {
-  AtomicFolder output(
-      folder, [&](const Path& place) { return has_mark(folder / place, crop_mark(place)); });
+  AtomicFolder output(folder, [&](const Path& place) { return is_crop_as_written(folder, place); });
   PersonFolders folders;
   std::map<std::string, int> counts;
 
@@ -57,7 +72,7 @@ Exported export_crops(const Gallery& gallery, const Path& folder) {
         return [&, name = face.label.name, bytes = encode_image(crop, ".png")] {
           if (!name) return;  // Another process has taken it away since.
           const Path place = folders.of(*name) / fmt::format("{}.png", ++counts[*name]);
-          write_file(output.path() / place, with_comment(bytes, crop_mark(place)));
+          write_file(output.path() / place, marked_crop(bytes, place));
           exported.files = ++exported.faces;
         };
       });
