@@ -1,11 +1,13 @@
 #include "facespan/media/exif.h"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <chrono>
 #include <pugixml.hpp>
 #include <regex>
+
+#include "facespan/media/metadata/bytes.h"
+#include "facespan/media/metadata/containers.h"
 
 namespace facespan {
 namespace {
@@ -22,12 +24,6 @@ std::string xmp_property(const pugi::xml_document& xmp, const std::string& name)
   const std::string query =
       fmt::format("normalize-space(//@{0} | //{0}[not(*)] | //{0}//rdf:li)", name);
   return pugi::xpath_query(query.c_str()).evaluate_string(xmp);
-}
-
-std::string big_endian(std::size_t number, unsigned width) {
-  std::string bytes;
-  while (width-- > 0) bytes += static_cast<char>(number >> (8 * width));
-  return bytes;
 }
 
 }  // namespace
@@ -97,13 +93,11 @@ std::string with_credits(std::string picture, const Credits& credits) {
   const std::string block = tiff::encode(texts);
   if (picture.starts_with("\x89PNG")) {
     constexpr std::size_t kAfterHeader = 33;
-    const std::string chunk = "eXIf" + block;
-    const uLong sum = crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());
-    return picture.insert(kAfterHeader, big_endian(block.size(), 4) + chunk + big_endian(sum, 4));
+    return picture.insert(kAfterHeader, metadata::png_chunk("eXIf", block));
   }
   const std::string segment = std::string("Exif\0\0", 6) + block;
   return picture.insert(picture.find("\xFF\xDB"),
-                        "\xFF\xE1" + big_endian(segment.size() + 2, 2) + segment);
+                        "\xFF\xE1" + metadata::bytes_of(segment.size() + 2, 2) + segment);
 }
 
 }  // namespace facespan

@@ -1,6 +1,6 @@
 #pragma once
 
-// For this folder's sources: the fields of binary files.
+// For this module's sources: the fields of binary files.
 
 #include <cstdint>
 #include <string>

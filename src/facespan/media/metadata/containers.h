@@ -1,6 +1,6 @@
 #pragma once
 
-// For this folder's sources: where each kind of file keeps its metadata. These work on a file's
+// For this module's sources: where each kind of file keeps its metadata. These work on a file's
 // bytes, as libvips and libtiff write a file only by encoding its pixels again. They throw
 // InputError if what they need is damaged.
 
@@ -16,6 +16,7 @@ std::optional<std::string> jpeg_with(std::string_view file, std::string_view xmp
                                      const KeywordTest& is_dropped);
 
 bool is_png(std::string_view file);
+std::string png_chunk(std::string_view type, const std::string& data);
 std::string xmp_of_png(std::string_view file);
 std::string png_with(std::string_view file, std::string_view xmp, const KeywordTest& is_dropped);
 

@@ -32,12 +32,6 @@ std::vector<PngChunk> chunks_of(std::string_view file) {
   return chunks;
 }
 
-std::string png_chunk(std::string_view type, const std::string& data) {
-  const std::string checked = std::string(type) + data;
-  const uLong checksum = crc32_z(0, reinterpret_cast<const Bytef*>(checked.data()), checked.size());
-  return bytes_of(data.size(), 4) + checked + bytes_of(checksum, 4);
-}
-
 std::string inflated_text(std::string_view packed) {
   uLongf size = 8'000'000;  // libpng's own limit.
   std::string text(size, '\0');
@@ -49,6 +43,12 @@ std::string inflated_text(std::string_view packed) {
 }
 
 }  // namespace
+
+std::string png_chunk(std::string_view type, const std::string& data) {
+  const std::string checked = std::string(type) + data;
+  const uLong checksum = crc32_z(0, reinterpret_cast<const Bytef*>(checked.data()), checked.size());
+  return bytes_of(data.size(), 4) + checked + bytes_of(checksum, 4);
+}
 
 bool is_png(std::string_view file) { return file.starts_with(kPngSignature); }
 
