@@ -1,5 +1,6 @@
 #include "facespan/core/atomic_folder.h"
 #include "facespan/core/progress.h"
+#include "facespan/gallery/contents.h"
 #include "facespan/gallery/interchange/label_files.h"
 #include "facespan/gallery/interchange/photo_names.h"
 #include "facespan/gallery/interchange/sidecar.h"
@@ -100,7 +101,7 @@ NamedCopy named_copy(const PhotoNames& names, const Path& photo) {
 Path common_folder(std::span<const GalleryPhoto> photos) {
   Path folder = photos.front().path.parent_path();
   for (const GalleryPhoto& photo : photos) {
-    while (*photo.path.lexically_relative(folder).begin() == "..") folder = folder.parent_path();
+    while (!lies_within(photo.path, folder)) folder = folder.parent_path();
   }
   return folder;
 }

@@ -37,15 +37,14 @@ void give_state(Label& label, FaceState state) {
 Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
                  const std::string& to) {
   const std::string former = gallery.person(from).name;
-  const std::string key = name_key(former);
   std::vector<FaceId> faces = gallery.faces_of(from);
   std::ranges::copy(faces_refusing(gallery, from), std::back_inserter(faces));
   const Edit edit = edit_labels(gallery, {kind, to}, faces, [&](FaceId, Label& label) {
-    if (label.name && name_key(*label.name) == key) {
+    if (bears(label, former)) {
       give_name(label, to);
       label.name = to;  // Also if only its letter case is new.
-    } else if (std::erase(label.refused, key) > 0 && !label.refuses(to) &&
-               name_key(label.name.value_or("")) != name_key(to)) {
+    } else if (std::erase(label.refused, name_key(former)) > 0 && !label.refuses(to) &&
+               !bears(label, to)) {
       label.refused.push_back(name_key(to));
     }
   });

@@ -114,14 +114,17 @@ std::vector<SearchedFace> Recognizer::search(const Input& photo,
                      read.faces.size(), kMostFaces);
   }
   const std::vector<Identity> identities = identities_of(*engine_, read);
+  if (read.faces.empty()) return {};
+  const std::shared_ptr<const EnrolledPeople> people = engine_->people();
+  const std::shared_ptr<const Calibration> calibration = engine_->calibration();
+  const GallerySearch search{*open, *people, *calibration};
   std::vector<SearchedFace> faces;
   for (Index i = 0; i < std::ssize(read.faces); ++i) {
     FaceResult face{read.faces[i]};
     if (!identities.empty()) face.identity = identities[i];
+    const auto name = face.identity ? face.identity->name : std::nullopt;
     faces.push_back(
-        {face, GallerySearch{*open, *engine_->people(), *engine_->calibration()}.find_face(
-                   {face.face, read.embeddings.row(i)},
-                   face.identity ? face.identity->name : std::nullopt, false_match_rate)});
+        {face, search.find_face({face.face, read.embeddings.row(i)}, name, false_match_rate)});
   }
   return faces;
 }
