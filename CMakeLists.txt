@@ -38,6 +38,7 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter
 set(FACESPAN_SITE_PACKAGES "lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages")
 find_package(PkgConfig REQUIRED)
 include(cmake/modules.cmake)
+include(cmake/late_libraries.cmake)
 
 # A module depends only on those above it.
 add_subdirectory(src/facespan/core)

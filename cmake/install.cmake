@@ -25,7 +25,6 @@ if(FACESPAN_WITH_REPORTS)
   install(TARGETS facespan_program RUNTIME DESTINATION bin)
 endif()
 install(TARGETS facespan EXPORT facespan-targets LIBRARY DESTINATION lib FILE_SET HEADERS DESTINATION include)
-install(TARGETS facespan_late_opencv LIBRARY DESTINATION lib)
 install(DIRECTORY "${FACESPAN_SHARE}" DESTINATION share)
 
 install(EXPORT facespan-targets NAMESPACE facespan:: DESTINATION lib/cmake/facespan)

@@ -48,7 +48,7 @@ set_target_properties(facespan PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_libraries(facespan PUBLIC $<BUILD_LOCAL_INTERFACE:facespan_common>)
 # -Bsymbolic-functions keeps a program's unoptimised copies of templates from replacing the library's.
-target_link_options(facespan PRIVATE LINKER:--as-needed,-Bsymbolic-functions
+target_link_options(facespan PRIVATE LINKER:--as-needed,--gc-sections,-Bsymbolic-functions
   "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/symbols.map")
 if(NOT FACESPAN_SANITIZE)  # A sanitizer's functions are in the program.
   target_link_options(facespan PRIVATE LINKER:--no-undefined)
@@ -84,10 +84,10 @@ function(facespan_check_layers target)
 endfunction()
 
 # facespan_objects(TARGET full|light|none [library...]) compiles this folder's sources, less the
-# tests. A quick build gives them that much optimisation.
+# tests and those of late libraries. A quick build gives them that much optimisation.
 function(facespan_objects target optimisation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-  list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "_(test|late)\\.cc$")
   add_library(${target} OBJECT ${sources})
   set(headers facespan_full_headers)
   if(FACESPAN_QUICK)

@@ -14,3 +14,8 @@ dependencies:
   - pytorch=2.10.0=cpu_generic*
   - faiss=1.10.0=cpu*
   - libfaiss=1.10.0=cpu_openblas*
+
+  # These write the large photos and the video. conda-forge has no pillow-heif for this Python.
+  - ffmpeg=*=gpl*
+  - pip
+  - pip: [pillow-heif==1.9.0]

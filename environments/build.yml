@@ -29,7 +29,6 @@ dependencies:
   - openblas=0.3.34=pthreads*
   - libblas=3.11.0=*openblas
   - liblapacke=3.11.0
-  - libfaiss=1.10.0=cpu_openblas*
   - onednn=3.13.4=threadpool*
   - tbb-devel=2023.1.0
 

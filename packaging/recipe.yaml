@@ -43,7 +43,6 @@ requirements:
     - openblas * pthreads*
     - libblas * *openblas
     - liblapacke
-    - libfaiss * cpu_openblas*
     - libgomp
     - onednn 3.* threadpool*
     - tbb-devel
@@ -77,7 +76,6 @@ requirements:
     - onnxruntime-cpp 1.24.* *cpu*
     - openblas * pthreads*
     - libblas * *openblas
-    - libfaiss * cpu_openblas*
     - onednn * threadpool*
 
     # The installed headers include theirs.

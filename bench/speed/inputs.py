@@ -7,12 +7,16 @@ import csv
 import gzip
 import json
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
+from camera_inputs import lay_large_photos, lay_minute
+from job import PROGRAM, RELEASED
+from large_galleries import add_faces
 from numpy.typing import NDArray
 from PIL import Image
 from sklearn.decomposition import PCA
@@ -71,23 +75,6 @@ def lay_photos(job: str, known: list[Path], photos: list[Path]) -> None:
     place(f"{job}/truth.json").write_text(json.dumps(truth))
 
 
-def lay_large_photos(known: list[Path]) -> None:
-    """Six known people, with faces of about 70 to 400 pixels, on a noisy landscape."""
-    lay_photos("large", known, [])
-    ground = Image.open(DATA / "formats/exif-orientation/Landscape_1.jpg").resize((4000, 3000))
-    truth = []
-    for number in range(4):
-        photo, people = ground.copy(), [one.parent for one in known[6 * number :][:6]]
-        for spot, side in enumerate((160, 200, 250, 400, 600, 900)):
-            portrait = Image.open(sorted(people[spot].iterdir())[1]).resize((side, side))
-            photo.paste(portrait, (200 + spot % 3 * 1300, 300 + spot // 3 * 1400))
-        noisy = np.asarray(photo) + random.normal(0, 3, (3000, 4000, 1))
-        file = place(f"large/photos/{number}.jpg")
-        Image.fromarray(noisy.clip(0, 255).astype(np.uint8)).save(file, quality=92)
-        truth.append([person.name for person in people])
-    place("large/truth.json").write_text(json.dumps(truth))
-
-
 def lay_video() -> None:
     """Four clips of three people, who are known from one frame each."""
     writer = cv2.VideoWriter(
@@ -105,6 +92,15 @@ def lay_video() -> None:
     place("video/truth.json").write_text(json.dumps(truth))
 
 
+def lay_galleries() -> None:
+    """As the last release writes them. Each program also calibrates here, which it does once."""
+    for program, name in ((PROGRAM, "calibrating.db"), (RELEASED, "one.db")):
+        line = [program, "enroll", "--name", "Ada", "orl/s1/1.pgm", "--gallery", name]
+        subprocess.run(line, cwd=FOLDER, check=True)
+    for name, named in (("unnamed.db", 0), ("named.db", 100_000)):
+        add_faces(shutil.copyfile(FOLDER / "one.db", FOLDER / name), 200_000, named)
+
+
 def lay_copies(photos: list[Path]) -> None:
     """Each cropped a little differently, so that a scan takes none for another."""
     for number, photo in enumerate(photos):
@@ -118,7 +114,7 @@ def lay_copies(photos: list[Path]) -> None:
 def main() -> None:
     if (FOLDER / "complete").exists():
         return
-    print(f"Laying the inputs in {FOLDER} (1.4 GB, once)", flush=True)
+    print(f"Laying the inputs in {FOLDER} (2.3 GB, once)", flush=True)
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
     lay_matrices()
@@ -130,7 +126,10 @@ def main() -> None:
     athletes = sorted(DATA.glob("sports/athletes/*/*.jpg"))
     first_two = athletes[::12] + athletes[1::12]
     lay_photos("athletes", first_two, sorted(set(athletes) - set(first_two)))
-    lay_large_photos(known)
+    (FOLDER / "lfw-all").symlink_to(DATA / "lfw/images")
+    lay_large_photos(DATA, FOLDER / "camera")
+    lay_minute(DATA, FOLDER / "minute.mp4")
+    lay_galleries()
     lay_video()
     lay_copies(lfw)
     (FOLDER / "complete").touch()

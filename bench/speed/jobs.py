@@ -3,40 +3,18 @@
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import Any
 
+from commands import COMMANDS
+from job import BUILD, HERE, INPUTS, PROGRAM, RELEASED, Job, Peer
 from naming_score import judge_names
 
-HERE = Path(__file__).resolve().parent
-BUILD = HERE.parent.parent / "build/release"
-INPUTS = BUILD / "bench/inputs"
-PROGRAM = str(BUILD / "bin/facespan")
 
-
-@dataclass
-class Peer:
-    name: str
-    command: list[str]
-    target: float
-
-
-@dataclass
-class Job:
-    title: str
-    ours: Callable[[int], list[str]]  # The command for so many threads.
-    peers: list[Peer]
-    judge: Callable[[Any, Any], str]  # Takes an answer, and facespan's.
-    whole_process: bool = False
-
-
-def naming(title: str, folder: str, targets: tuple[float, float], least_size: int = 0) -> Job:
+def naming(title: str, folder: str, targets: tuple[float, float]) -> Job:
     script = [sys.executable, str(HERE / "naming_peers.py")]
     return Job(
         title,
-        lambda _: [str(BUILD / "bench/naming"), folder, str(least_size)],
+        lambda _: [str(BUILD / "bench/naming"), folder],
         [
             Peer("face_recognition", [*script, "face_recognition", folder], targets[0]),
             Peer("OpenCV", [*script, "opencv", folder], targets[1]),
@@ -66,12 +44,12 @@ def printed_accuracy(output: bytes, _: bytes) -> str:
 
 
 ACCURACY = "accuracy {:.1%}"
-EVALUATE = [PROGRAM, "evaluate", "orl", "-p", "pca(40) | knn", "--split", "first:5", "--json"]
+EVALUATE = ["evaluate", "orl", "-p", "pca(40) | knn", "--split", "first:5", "--json", "--quiet"]
+WHOLE_PEERS = [sys.executable, str(HERE / "whole_peers.py")]
 
-JOBS = {
+JOBS = COMMANDS | {
     "lfw": naming("Photos to names: LFW", "lfw", (4, 1.5)),
     "athletes": naming("Photos to names: athletes", "athletes", (4, 1.5)),
-    "large": naming("Photos to names: 12 megapixels, --min-size 60", "large", (30, 8), 60),
     "video": naming("A video to named appearances", "video", (15, 5)),
     "eigenfaces": learning(
         "Fit 40 eigenfaces on ORL",
@@ -83,10 +61,11 @@ JOBS = {
     ),
     "process": Job(
         "The same as a whole process",
-        lambda threads: [*EVALUATE, "--quiet", "--threads", str(threads)],
+        lambda threads: [PROGRAM, *EVALUATE, "--threads", str(threads)],
         [
-            Peer(name, [sys.executable, str(HERE / "whole_peers.py"), name], target)
-            for name, target in (("scikit-learn", 6), ("OpenCV", 1.5))
+            Peer("the last release", [RELEASED, *EVALUATE], 1),
+            Peer("scikit-learn", [*WHOLE_PEERS, "scikit-learn"], 8),
+            Peer("OpenCV", [*WHOLE_PEERS, "OpenCV"], 1.5),
         ],
         printed_accuracy,
         whole_process=True,
@@ -114,7 +93,7 @@ JOBS = {
         "One Adam epoch of a 2304-200-7 net",
         "mlp",
         ACCURACY,
-        ("as much sgemm", "sgemm", 0.8),
+        ("as much sgemm", "sgemm", 0.7),
         ("MLPClassifier", "mlp", 1.8),
     ),
     "cnn": learning("One cnn epoch on FER2013", "cnn", ACCURACY, ("PyTorch", "cnn", 1.2)),

@@ -1,6 +1,6 @@
 // facespan's side of the jobs that name faces, through the call that `identify` makes.
 //
-//   naming FOLDER LEAST_SIZE
+//   naming FOLDER
 
 #include "facespan/tasks/recognizer.h"
 #include "timing.h"
@@ -32,8 +32,8 @@ Json name_faces_in(const Path& input, Recognizer& recognizer) {
   return lists;
 }
 
-void run(const Path& folder, int least_size) {
-  Recognizer recognizer(kInMemory, {.search = {.min_size = least_size}});
+void run(const Path& folder) {
+  Recognizer recognizer(kInMemory);
   recognizer.enroll(folder / "known");
   const Path video = folder / "video.mkv";
   report(
@@ -49,7 +49,7 @@ void run(const Path& folder, int least_size) {
 
 int main(int /*count*/, char** arguments) try {
   facespan::use_given_threads();
-  facespan::run(arguments[1], std::stoi(arguments[2]));
+  facespan::run(arguments[1]);
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

@@ -1,9 +1,12 @@
 """The peers' side of the jobs that name faces. Both use dlib's ResNet, as our stand-in does, and
 name a face after the nearest known one within dlib's distance of 0.6.
 
-naming_peers.py face_recognition|opencv FOLDER
+naming_peers.py face_recognition|opencv FOLDER [scan]
+
+With "scan" it only embeds the faces of the photos below FOLDER, and prints their boxes.
 """
 
+import json
 import multiprocessing
 import os
 import sys
@@ -91,15 +94,22 @@ def race(folder: Path, read: Callable[[Source], Faces], each: Callable[..., Any]
     report(name_all, lambda answer: answer)
 
 
+def scan(folder: Path, read: Callable[[Source], Faces], each: Callable[..., Any]) -> None:
+    photos = sorted(folder.rglob("*.jpg"))
+    found = zip(photos, each(read, photos), strict=True)
+    print(json.dumps([[str(photo), *box] for photo, faces in found for box, _ in faces]))
+
+
 def main() -> None:
     peer, folder = sys.argv[1], Path(sys.argv[2])
+    work = scan if sys.argv[3:] == ["scan"] else race
     if peer == "opencv":
-        race(folder, by_opencv, map)  # It has threads of its own.
+        work(folder, by_opencv, map)  # It has threads of its own.
         return
     # A process for each core, as its own --cpus does. They are forked with the networks loaded.
     by_face_recognition(np.zeros((8, 8, 3), np.uint8))
     with threadpool_limits(1), multiprocessing.get_context("fork").Pool(THREADS) as pool:
-        race(folder, by_face_recognition, pool.imap)
+        work(folder, by_face_recognition, pool.imap)
 
 
 if __name__ == "__main__":

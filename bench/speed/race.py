@@ -14,7 +14,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from jobs import GROWTH, HERE, INPUTS, JOBS, PROGRAM, Job
+from job import HERE, INPUTS, PROGRAM, RELEASED, Job
+from jobs import GROWTH, JOBS
 
 
 @dataclass
@@ -63,12 +64,20 @@ def race(job: Job, threads: int, rounds: int) -> None:
     ours: list[Run] = []
     alone: list[Run] = []
     theirs: dict[str, list[Run]] = {peer.name: [] for peer in job.peers}
+
+    def turn(command: list[str], count: int) -> Run:
+        job.before(command[0])
+        result = run(command, count, job.whole_process)
+        result.answer = job.answer_of(result.answer)
+        return result
+
     for _ in range(rounds):
-        ours.append(run(job.ours(threads), threads, job.whole_process))
+        ours.append(turn(job.ours(threads), threads))
         for peer in job.peers:
-            theirs[peer.name].append(run(peer.command, threads, job.whole_process))
-        if threads > 1:
-            alone.append(run(job.ours(1), 1, job.whole_process))
+            limit = ["--threads", str(threads)] if peer.command[0] == RELEASED else []
+            theirs[peer.name].append(turn(peer.command + limit, threads))
+        if threads > 1 and job.also_on_one_thread:
+            alone.append(turn(job.ours(1), 1))
 
     answer = ours[-1].answer
     print_row("facespan", ours, "", job.judge(answer, answer))

@@ -317,7 +317,7 @@ class Gallery:
     def import_labels(
         self, inputs: FileName | Iterable[FileName], *, overwrite: bool = False
     ) -> Record:
-        """Reads names from a CSV, or from the XMP of scanned photos, as one edit."""
+        """Reads names from a CSV or the XMP of scanned photos, or adds other galleries."""
         asked = filled(_core.ImportOptions(), {"overwrite": overwrite})
         return reported(self._file.import_labels(as_paths(inputs), asked))
 

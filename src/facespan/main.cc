@@ -1,9 +1,14 @@
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <vector>
 
 #include "facespan/cli/program.h"
+
+// OpenBLAS's own.
+extern "C" void openblas_read_env();
+extern "C" int blas_thread_shutdown_();  // NOLINT(readability-identifier-naming)
 
 namespace {
 
@@ -27,11 +32,30 @@ int hand_over_to_python(std::span<char*> arguments) {
   return static_cast<int>(facespan::cli::ExitCode::kWrongInput);
 }
 
+// These settings are the whole process's, so the library does not make them.
+void set_up_process() {
+  // Or libvips would load its modules for PDF, microscopes and ImageMagick, which are never called.
+  setenv("VIPSHOME", "/nonexistent", 1);
+
+  // After each product OpenBLAS's threads would keep the cores busy for a tenth of a second,
+  // waiting for the next. This is in powers of two of cycles, and holds once they are started anew.
+  setenv("OPENBLAS_THREAD_TIMEOUT", "20", 0);
+  openblas_read_env();
+  blas_thread_shutdown_();
+
+  // The memory of one photo or frame is kept for the next, as the system would clear it anew.
+  constexpr int kMegabyte = 1 << 20;
+  mallopt(M_MMAP_THRESHOLD, 32 * kMegabyte);
+  mallopt(M_TRIM_THRESHOLD, 64 * kMegabyte);
+  mallopt(M_TOP_PAD, 16 * kMegabyte);
+}
+
 }  // namespace
 
 int main(int count, char** values) try {
   const std::span arguments(values, count);
   if (std::ranges::any_of(arguments, names_scheduler)) return hand_over_to_python(arguments);
+  set_up_process();
   return facespan::cli::run_program(arguments);
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -25,8 +25,12 @@ ExitCode run(const ClusterArgs& args, Context& context) {
   if (context.json()) context.emit(clusters_json(*gallery, found));
 
   const auto alone = std::erase_if(found, [](const Cluster& one) { return one.faces == 1; });
-  for (const Cluster& one : found) {
-    const std::vector<Path> paths = gallery->face(one.clearest).paths;
+  std::vector<FaceId> ids(found.size());
+  std::ranges::transform(found, ids.begin(), &Cluster::clearest);
+  const std::vector<StoredFace> clearest = gallery->faces(ids);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const Cluster& one = found[i];
+    const std::vector<Path>& paths = clearest[i].paths;
     context.say("cluster {}: {}{}", one.id, counted(one.faces, "face"),
                 paths.empty() ? "" : ", as in " + paths.front().native());
   }

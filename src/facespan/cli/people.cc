@@ -159,12 +159,14 @@ ExitCode export_labels(const PeopleArgs& args, Context& context) {
 }
 
 void declare_import(Parser& parser, PeopleArgs& args) {
-  parser.positional("INPUT", args.inputs,
-                    "A CSV of labels, or scanned photos or folders with names in their XMP");
+  parser.positional(
+      "INPUT", args.inputs,
+      "A CSV of labels, scanned photos or folders with names in their XMP, or another gallery");
   parser.flag("--overwrite", args.import.overwrite, "Also rename faces that have another name");
   declare_gallery(parser, gallery_path);
   declare_networks(parser, args.networks);
   parser.example("facespan people import ~/Pictures");
+  parser.example("facespan people import 2023.db 2024.db --gallery all.db");
 }
 
 ExitCode import_from(const PeopleArgs& args, Context& context) {
@@ -172,8 +174,10 @@ ExitCode import_from(const PeopleArgs& args, Context& context) {
       recognizer_of(gallery_path, args.networks).import_labels(args.inputs, args.import);
   context.skip_all(imported.skipped);
   context.emit(imported_json(imported));
-  context.say("Named {}, {} of them new to the gallery; {} had their names already.",
-              counted(imported.named, "face"), imported.drawn, imported.already_named);
+  context.say("Named {}; {} had their names already. Added {}{} to the gallery.",
+              counted(imported.named, "face"), imported.already_named,
+              counted(imported.drawn, "face"),
+              imported.files == 0 ? "" : " and " + counted(imported.files, "file"));
   return context.outcome();
 }
 
@@ -191,7 +195,8 @@ Command people_command() {
       make_command("undo", "Take back the last edit of labels", declare_undo, undo_last),
       make_command("export", "Write the labels as crops, CSV or XMP", declare_export,
                    export_labels),
-      make_command("import", "Read labels from CSV or XMP", declare_import, import_from)};
+      make_command("import", "Read labels from CSV or XMP, or add another gallery", declare_import,
+                   import_from)};
   return command;
 }
 

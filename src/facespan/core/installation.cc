@@ -8,9 +8,12 @@ namespace facespan {
 std::string_view version() { return FACESPAN_VERSION; }
 
 Path library_folder() {
-  Dl_info library{};
-  dladdr(version().data(), &library);  // Any address inside the library names its file.
-  return std::filesystem::canonical(library.dli_fname).parent_path();
+  static const Path folder = [] {
+    Dl_info library{};
+    dladdr(version().data(), &library);  // Any address inside the library names its file.
+    return std::filesystem::canonical(library.dli_fname).parent_path();
+  }();
+  return folder;
 }
 
 Path share_folder() { return library_folder().parent_path() / "share/facespan"; }

@@ -13,6 +13,33 @@
 #include "facespan/core/stop.h"
 
 namespace facespan {
+namespace {
+
+thread_local int items_under_way = 0;
+
+// While a thread works on an item of a loop.
+class Item {
+ public:
+  explicit Item(const std::stop_token& token) : scope_(token) {
+    throw_if_stopped();
+    ++items_under_way;
+  }
+  ~Item() { --items_under_way; }
+  Item(const Item&) = delete;
+  Item& operator=(const Item&) = delete;
+
+ private:
+  StopScope scope_;
+};
+
+// Isolation keeps a thread that waits for an inner loop from starting another item of an outer one,
+// which would hold that item's memory too, or ask for a lock that this thread already has. In the
+// outermost loop it would only keep the thread from helping with the inner ones.
+void run_loop(const std::function<void()>& loop) {
+  items_under_way > 0 ? tbb::this_task_arena::isolate(loop) : loop();
+}
+
+}  // namespace
 
 void set_thread_count(int count) {
   if (count < 0) throw InputError("cannot run on {} threads; give 0 for every core", count);
@@ -35,12 +62,9 @@ void parallel_for(Index count, const std::function<void(Index)>& work) {
   }
   const SerialBlas serial;
   const std::stop_token token = StopScope::current();
-  // Isolation keeps a thread that waits here from starting another item of an outer loop, which
-  // would hold that item's memory too, or ask for a lock that this thread already has.
-  tbb::this_task_arena::isolate([&] {
+  run_loop([&] {
     tbb::parallel_for(Index{0}, count, [&](Index i) {
-      const StopScope scope(token);
-      throw_if_stopped();
+      const Item item(token);
       work(i);
     });
   });
@@ -54,8 +78,7 @@ void parallel_in_order(Index window, const std::function<bool(Index)>& start,
   const std::stop_token token = StopScope::current();
   const auto attempt = [&](Index i, const auto& step) {
     try {
-      const StopScope scope(token);
-      throw_if_stopped();
+      const Item item(token);
       step();
     } catch (...) {
       failures[i % window] = std::current_exception();
@@ -77,7 +100,7 @@ void parallel_in_order(Index window, const std::function<bool(Index)>& start,
     if (!failures[i % window]) attempt(i, [&] { finish(i); });
     if (failures[i % window]) std::rethrow_exception(failures[i % window]);
   };
-  tbb::this_task_arena::isolate([&] {
+  run_loop([&] {
     tbb::parallel_pipeline(
         window, tbb::make_filter<void, Index>(tbb::filter_mode::serial_in_order, begin) &
                     tbb::make_filter<Index, Index>(tbb::filter_mode::parallel, run) &

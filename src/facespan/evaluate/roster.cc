@@ -35,14 +35,11 @@ void require_few_categories(std::span<const std::string> categories) {
 }
 
 bool shows_people(const Dataset& data) {
-  const auto is_few = [](Index count) { return count <= TrainingOptions::kMostPhotosOfAPerson; };
   const auto is_no_name = [](const std::string& name) {
     return name.starts_with("not ") || fold_case(name) == "happy" || fold_case(name) == "neutral";
   };
   const auto is_character = [](const std::string& name) { return name.size() == 1; };
-  return data.has_images() && !data.has_clips() && data.has_identities &&
-         2 * std::ranges::count_if(data.class_counts(data.all_rows()), is_few) >=
-             std::ssize(data.classes) &&
+  return data.has_identities && looks_like_people(data, data.all_rows()) &&
          std::ranges::none_of(data.classes, is_no_name) &&
          !std::ranges::all_of(data.classes, is_character);
 }

@@ -5,7 +5,6 @@
 #include "facespan/evaluate/chance_check.h"
 
 namespace facespan {
-namespace {
 
 bool looks_like_people(const Dataset& data, const Rows& rows) {
   const std::vector<Index> counts = data.class_counts(rows);
@@ -13,8 +12,6 @@ bool looks_like_people(const Dataset& data, const Rows& rows) {
   return data.has_images() && !data.has_clips() &&
          2 * std::ranges::count_if(counts, is_few) >= std::ssize(counts);
 }
-
-}  // namespace
 
 TrainingResult train_model(const Workspace& workspace, const PipelineOrAuto& asked,
                            const TrainingOptions& options) {

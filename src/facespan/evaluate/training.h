@@ -21,6 +21,9 @@ struct TrainingOptions {
   bool has_positive = false;  // See TrainedModel.
 };
 
+// By the rule above, for those rows.
+bool looks_like_people(const Dataset& data, const Rows& rows);
+
 struct TrainingResult {
   TrainedModel trained;
   Tuning tuning;

@@ -1,8 +1,6 @@
 find_package(SQLiteCpp REQUIRED)
 find_package(pugixml REQUIRED)
-find_library(FAISS_LIBRARY faiss REQUIRED)
 find_library(ARCHIVE_LIBRARY archive REQUIRED)
-find_library(OPENMP_LIBRARY gomp REQUIRED)
 
 facespan_module(gallery light facespan_data facespan_face facespan_pipeline
-  SQLiteCpp pugixml::pugixml ${ARCHIVE_LIBRARY} ${FAISS_LIBRARY} ${OPENMP_LIBRARY})
+  SQLiteCpp pugixml::pugixml ${ARCHIVE_LIBRARY})

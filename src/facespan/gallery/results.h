@@ -147,6 +147,7 @@ struct Imported {
   Index named = 0;
   Index already_named = 0;
   Index drawn = 0;  // Faces that the gallery did not have.
+  Index files = 0;  // That it did not have either, from another gallery.
   std::vector<Skipped> skipped;
 };
 

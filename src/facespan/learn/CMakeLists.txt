@@ -1,6 +1,7 @@
 find_package(dnnl REQUIRED)
 
 facespan_module(learn full facespan_core DNNL::dnnl)
+facespan_late_library(dnnl FILES $<TARGET_FILE:DNNL::dnnl> LINK DNNL::dnnl)
 
 # These let the loops be vectorised, which a sanitizer prevents. clang-tidy's precompiled header is
 # made without them.

@@ -16,6 +16,5 @@ target_link_libraries(facespan_media PUBLIC
 set_source_files_properties(tone_map.cc PROPERTIES
   COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 
-add_library(facespan_late_opencv MODULE ../late_opencv_library.cc)
-target_link_libraries(facespan_late_opencv PRIVATE facespan_common opencv_objdetect opencv_video)
-add_dependencies(facespan facespan_late_opencv)
+facespan_late_library(opencv SOURCE opencv_late.cc LINK opencv_objdetect opencv_video)
+facespan_late_library(ffmpeg FILES ${ffmpeg_LINK_LIBRARIES} LINK PkgConfig::ffmpeg)

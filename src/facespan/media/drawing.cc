@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "facespan/core/matrix.h"
 #include "facespan/core/text.h"
 #include "facespan/media/vips.h"
 
@@ -48,6 +49,45 @@ Image shrunk_to_fit(const Image& image, cv::Size room) {
   return fitted_within(image, static_cast<int>(scale * std::max(image.cols, image.rows)));
 }
 
+// From the middle, in sides of the box. Its corners lie at 0.707.
+constexpr float kFullCover = 0.72F;
+constexpr float kFadedCover = 0.82F;
+
+// Averaging down to a few cells discards the detail; a Gaussian blur could be partly undone.
+Image smeared(const Image& area) {
+  const int side = std::min(std::max(area.cols, area.rows), 64);
+  return resized(resized(quickly_fitted_within(area, side), {4, 4}), area.size());
+}
+
+// Copies `fill` onto a canvas of its size, in an oval around the box that fades at its rim.
+void lay_oval(const Image& fill, const Box& box, Image canvas) {
+  const cv::Point2f middle = (box.tl() + box.br()) / 2 - cv::Point2f(0.5F, 0.5F);
+  const int bands = canvas.channels();
+  for (int y = 0; y < canvas.rows; ++y) {
+    const float down = (y - middle.y) / box.height;
+    const auto within = [&](float radius) {
+      const float half = box.width * std::sqrt(std::max(radius * radius - down * down, 0.0F));
+      return cv::Range(std::clamp(cvCeil(middle.x - half), 0, canvas.cols),
+                       std::clamp(cvCeil(middle.x + half), 0, canvas.cols));
+    };
+    const cv::Range full = within(kFullCover);
+    const cv::Range faded = within(kFadedCover);
+    const uchar* from = fill.ptr(y);
+    uchar* to = canvas.ptr(y);
+    std::copy(from + Index{full.start} * bands, from + Index{full.end} * bands,
+              to + Index{full.start} * bands);
+    for (const cv::Range rim : {cv::Range(faded.start, full.start), {full.end, faded.end}}) {
+      for (int x = rim.start; x < rim.end; ++x) {
+        const float across = (x - middle.x) / box.width;
+        const float weight =
+            (kFadedCover - std::sqrt(across * across + down * down)) / (kFadedCover - kFullCover);
+        for (int i = x * bands; i < (x + 1) * bands; ++i)
+          to[i] = cv::saturate_cast<uchar>(to[i] + weight * (from[i] - to[i]));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Image annotated(const Image& photo, std::span<const Mark> marks) {
@@ -74,27 +114,15 @@ Image annotated(const Image& photo, std::span<const Mark> marks) {
 }
 
 Image covered(const Image& photo, std::span<const Box> boxes, Cover cover) {
-  // From the middle, in sides of the box. Its corners lie at 0.707.
-  constexpr float kFull = 0.72F;
-  constexpr float kFaded = 0.82F;
   Image canvas = photo.clone();
   for (const Box& box : boxes) {
     const cv::Point2f middle = (box.tl() + box.br()) / 2;
-    const cv::Point2f reach(box.width * kFaded + 1, box.height * kFaded + 1);
+    const cv::Point2f reach(box.width * kFadedCover + 1, box.height * kFadedCover + 1);
     const cv::Rect area = cv::Rect(Box(middle - reach, middle + reach)) & bounds(canvas);
     if (area.empty() || box.empty()) continue;
-    cv::Mat1f weight(area.size());
-    for (int y = 0; y < area.height; ++y) {
-      for (int x = 0; x < area.width; ++x) {
-        const float radius = std::hypot((area.x + x + 0.5F - middle.x) / box.width,
-                                        (area.y + y + 0.5F - middle.y) / box.height);
-        weight(y, x) = std::clamp((kFaded - radius) / (kFaded - kFull), 0.0F, 1.0F);
-      }
-    }
-    // Averaging down to a few cells discards the detail; a Gaussian blur could be partly undone.
-    const Image fill = cover == Cover::kSolid ? Image(area.size(), canvas.type(), kGray)
-                                              : resized(resized(canvas(area), {4, 4}), area.size());
-    cv::blendLinear(fill, canvas(area), weight, Image(1 - weight), canvas(area));
+    lay_oval(
+        cover == Cover::kSolid ? Image(area.size(), canvas.type(), kGray) : smeared(canvas(area)),
+        box - cv::Point2f(area.tl()), canvas(area));
   }
   return canvas;
 }

@@ -32,6 +32,15 @@ Image fitted_within(const Image& image, int side) {
       image, {std::max(cvRound(image.cols * scale), 1), std::max(cvRound(image.rows * scale), 1)});
 }
 
+Image quickly_fitted_within(Image image, int side) {
+  for (int longest = 0; (longest = std::max(image.cols, image.rows)) != side;) {
+    const double scale = std::max(side, longest / 2) / static_cast<double>(longest);
+    const auto scaled = [&](int length) { return std::max(cvRound(length * scale), 1); };
+    cv::resize(Image(image), image, {scaled(image.cols), scaled(image.rows)});
+  }
+  return image;
+}
+
 Image mirrored(const Image& image) {
   Image result;
   cv::flip(image, result, 1);

@@ -20,6 +20,10 @@ Image resized(const Image& image, cv::Size size);
 // Resized, in its own proportions, so that its longest side has `side` pixels.
 Image fitted_within(const Image& image, int side);
 
+// The same by interpolation, in steps of a half or less. That is many times quicker than averaging
+// the areas of a large photo, and looks as good.
+Image quickly_fitted_within(Image image, int side);
+
 // Left and right swapped.
 Image mirrored(const Image& image);
 

@@ -114,11 +114,12 @@ bool Placement::mirrors() const {
 }
 
 Thumbnail Thumbnail::of(const Image& photo) {
-  // By a whole factor first, which is many times quicker.
-  const int factor = std::max(std::min(photo.cols, photo.rows) / (4 * kSide), 1);
-  const cv::Size smaller = photo.size() / factor;
-  const Image halfway = resized(photo(cv::Rect({0, 0}, smaller * factor)), smaller);
-  return {photo.size(), resized(to_gray(halfway), {kSide, kSide})};
+  // Of a large photo, 64 pixels for each tell as much as all, and far sooner.
+  constexpr int kSampled = 4 * kSide;
+  Image sample = photo;
+  if (std::min(photo.cols, photo.rows) >= 2 * kSampled)
+    cv::resize(photo, sample, {kSampled, kSampled});
+  return {photo.size(), resized(to_gray(sample), {kSide, kSide})};
 }
 
 std::vector<Placement> whole_placements(cv::Size from, cv::Size to) {

@@ -23,42 +23,73 @@ bool is_video_in_folder(const Path& path) {
   return has_video_extension(path) || (kAmbiguous.contains(extension_of(path)) && is_video(path));
 }
 
+// By its name alone, as a folder may hold a million.
+struct FolderEntry {
+  std::string name;
+  bool is_folder = false;
+};
+
+std::vector<FolderEntry> entries_of(const Path& folder, std::error_code& error) {
+  std::vector<FolderEntry> entries;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    std::error_code broken_link;
+    entries.push_back({entry.path().filename(), entry.is_directory(broken_link)});
+  }
+  std::ranges::sort(entries, natural_less, &FolderEntry::name);
+  return entries;
+}
+
+using TakePhoto = std::function<bool(const PhotoFile&)>;
+
 class Walk {
  public:
-  Walk(const Path& root, Media kinds, PhotoListing& listing)
-      : root_(root), real_root_(fs::canonical(root)), kinds_(kinds), listing_(listing) {}
+  Walk(const Path& root, Media kinds, PhotoListing& listing, const TakePhoto& take,
+       bool lists_folders)
+      : root_(root),
+        real_root_(fs::canonical(root)),
+        kinds_(kinds),
+        listing_(listing),
+        take_(take),
+        lists_folders_(lists_folders) {}
 
-  void enter(const Path& relative) {
+  // Returns whether to go on.
+  bool enter(const Path& relative) {
     const Path folder = relative.empty() ? root_ : root_ / relative;
-    if (!entered_.insert(fs::canonical(folder)).second) return;
+    // Only a link can lead to a folder twice, so those of the tree itself need not be remembered.
+    if (const Path real = fs::canonical(folder);
+        leads_elsewhere(real) && !entered_.insert(real).second)
+      return true;
 
     std::error_code error;
-    std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
+    const std::vector<FolderEntry> entries = entries_of(folder, error);
     if (error) listing_.skipped.push_back({folder, error.message()});
-    if (!error && !relative.empty()) listing_.folders.push_back({folder, relative});
-    std::ranges::sort(entries, natural_less,
-                      [](const auto& entry) -> std::string_view { return entry.path().native(); });
-
-    for (const fs::directory_entry& entry : entries) {
-      const Path& path = entry.path();
-      if (is_system_clutter(path)) {
-        if (entry.is_directory(error)) ++listing_.passed_over.folders;
-      } else if (entry.is_directory(error)) {
-        if (!entry.is_symlink() || leads_elsewhere(path)) enter(relative / path.filename());
-      } else if (has_photo_extension(path) ||
-                 (kinds_ == Media::kPhotosAndVideos && is_video_in_folder(path))) {
-        listing_.photos.push_back({path, relative / path.filename()});
-      } else {
-        ++listing_.passed_over.extensions[extension_of(path)];
-      }
-    }
+    if (!error && !relative.empty() && lists_folders_)
+      listing_.folders.push_back({folder, relative});
+    return std::ranges::all_of(entries, [&](const FolderEntry& entry) {
+      return visit({folder / entry.name, relative / entry.name}, entry.is_folder);
+    });
   }
 
  private:
+  bool visit(const PhotoFile& file, bool is_folder) {
+    const Path& path = file.path;
+    if (is_system_clutter(path)) {
+      if (is_folder) ++listing_.passed_over.folders;
+    } else if (is_folder) {
+      if (!fs::is_symlink(path) || leads_elsewhere(fs::canonical(path)))
+        return enter(file.relative);
+    } else if (has_photo_extension(path) ||
+               (kinds_ == Media::kPhotosAndVideos && is_video_in_folder(path))) {
+      return take_(file);
+    } else {
+      ++listing_.passed_over.extensions[extension_of(path)];
+    }
+    return true;
+  }
+
   // A link into the tree would list a folder under a second name, perhaps before its own, and a
   // link to a folder above the tree would take in all its neighbours.
-  bool leads_elsewhere(const Path& link) const {
-    const Path target = fs::canonical(link);
+  bool leads_elsewhere(const Path& target) const {
     const auto [in_target, in_root] = std::ranges::mismatch(target, real_root_);
     return in_target != target.end() && in_root != real_root_.end();
   }
@@ -67,6 +98,8 @@ class Walk {
   Path real_root_;
   Media kinds_;
   PhotoListing& listing_;
+  const TakePhoto& take_;
+  bool lists_folders_;
   std::set<Path> entered_;
 };
 
@@ -78,6 +111,26 @@ Path camera_numbered(const std::string& number) {
   Path camera = "/dev/video" + number;
   if (fs::exists(camera)) return camera;
   throw InputError("there is no file named {}, and no camera of that number ({})", number, camera);
+}
+
+void walk_input(const Path& input, Media kinds, PhotoListing& listing, const TakePhoto& take,
+                bool lists_folders) {
+  std::error_code error;
+  const fs::file_status status = fs::status(input, error);
+  if (error && kinds == Media::kPhotosAndVideos && is_number(input)) {
+    take({camera_numbered(input), "camera-" + input.native()});
+    return;
+  }
+  if (error && is_address(input.native())) {
+    throw InputError("{} is an address; {} and {} take one stream, and all else takes files",
+                     without_secrets(input.native()), task_text("detect"), task_text("identify"));
+  }
+  if (error) throw InputError("cannot read {}: {}", input, error.message());
+  if (fs::is_directory(status)) {
+    Walk(input, kinds, listing, take, lists_folders).enter({});
+  } else {
+    take({input, input.filename()});
+  }
 }
 
 }  // namespace
@@ -123,26 +176,19 @@ void pass_over_own_copies(PhotoListing& listing,
   });
 }
 
+PhotoListing walk_photos(const Path& input, Media kinds, const TakePhoto& take) {
+  PhotoListing listing;
+  walk_input(input, kinds, listing, take, false);
+  return listing;
+}
+
 PhotoListing list_photos(std::span<const Path> inputs, Media kinds) {
   PhotoListing listing;
-  for (const Path& input : inputs) {
-    std::error_code error;
-    const fs::file_status status = fs::status(input, error);
-    if (error && kinds == Media::kPhotosAndVideos && is_number(input)) {
-      listing.photos.push_back({camera_numbered(input), "camera-" + input.native()});
-      continue;
-    }
-    if (error && is_address(input.native())) {
-      throw InputError("{} is an address; {} and {} take one stream, and all else takes files",
-                       without_secrets(input.native()), task_text("detect"), task_text("identify"));
-    }
-    if (error) throw InputError("cannot read {}: {}", input, error.message());
-    if (fs::is_directory(status)) {
-      Walk(input, kinds, listing).enter({});
-    } else {
-      listing.photos.push_back({input, input.filename()});
-    }
-  }
+  const TakePhoto take = [&](const PhotoFile& photo) {
+    listing.photos.push_back(photo);
+    return true;
+  };
+  for (const Path& input : inputs) walk_input(input, kinds, listing, take, true);
   return listing;
 }
 

@@ -96,7 +96,9 @@ std::optional<PhotoHeader> open_any_size(const Encoded& photo, VipsFailOn strict
   if (has_raw_extension(path) && (is_tiff || loader.empty())) return std::nullopt;
   if (is_tiff) return open_tiff(photo, strictness);
   if (!loader.empty()) {
-    PhotoHeader header = with_tags(VImage::new_from_source(source, "", loading(strictness)));
+    VImage image;  // VImage::new_from_source would look for the loader again.
+    VImage::call(found, loading(strictness)->set("source", source)->set("out", &image));
+    PhotoHeader header = with_tags(image);
     if (loader.starts_with("VipsForeignLoadPng")) {
       header.tags.pictures = frames_of_png(bytes_of(photo.source()));
     } else if (!loader.starts_with("VipsForeignLoadJp2k")) {  // Its pages are its smaller sizes.

@@ -4,10 +4,14 @@
 #include <cmath>
 #include <set>
 
+#include "facespan/core/parallel.h"
 #include "facespan/media/video_decoder.h"
 
 namespace facespan {
 namespace {
+
+// Each holds a frame back, which a camera cannot afford, and a few keep ahead of any search.
+constexpr int kMostDecodingThreads = 4;
 
 std::atomic<bool> cameras_stopped = false;
 
@@ -28,12 +32,23 @@ bool is_video(const Path& path) {
 
 bool is_camera(const Path& path) { return path.native().starts_with("/dev/video"); }
 
-VideoReader::VideoReader(const Path& path) : decoder_(std::make_unique<VideoDecoder>(path)) {}
+VideoReader::VideoReader(const Path& path)
+    : decoder_(std::make_unique<VideoDecoder>(
+          path, is_camera(path) ? 1 : std::clamp(thread_count() / 2, 1, kMostDecodingThreads))) {}
 VideoReader::~VideoReader() = default;
 
 std::optional<Frame> VideoReader::next() {
   if (!decoder_->advance()) return std::nullopt;
   return Frame{decoder_->image(), decoder_->number, decoder_->shown};
+}
+
+std::optional<Frame> VideoReader::skim() {
+  if (!decoder_->advance()) return std::nullopt;
+  return Frame{decoder_->sketch(), decoder_->number, decoder_->shown};
+}
+
+Image VideoReader::image_of(Index number) {
+  return number == decoder_->number ? decoder_->image() : decoder_->image_before();
 }
 
 std::string VideoReader::flaw() const { return decoder_->flaw(); }

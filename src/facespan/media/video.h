@@ -53,6 +53,10 @@ class VideoReader {
   // Nothing at the end. Throws PhotoError if not even the first frame can be decoded.
   std::optional<Frame> next();
 
+  // As next(), but with a rough picture of 256 x 192 pixels, as it is stored, which costs far less.
+  std::optional<Frame> skim();
+  Image image_of(Index number);  // The real one, of the frame that was read last or the one before.
+
   // Once next() has given nothing: how the file is cut short or damaged. Empty if it is whole.
   std::string flaw() const;
 

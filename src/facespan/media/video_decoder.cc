@@ -56,9 +56,18 @@ void deinterlace(Image& frame, bool top_field_first) {
   }
 }
 
+// The same pixels, of which the scaler then converts neither the curve nor the primaries.
+ffmpeg::Picture with_plain_colours(const AVFrame& picture) {
+  ffmpeg::Picture plain(av_frame_clone(&picture));
+  plain->color_trc = AVCOL_TRC_UNSPECIFIED;
+  plain->color_primaries = AVCOL_PRI_UNSPECIFIED;
+  av_frame_side_data_free(&plain->side_data, &plain->nb_side_data);
+  return plain;
+}
+
 }  // namespace
 
-VideoDecoder::VideoDecoder(Path name, ffmpeg::Input input)
+VideoDecoder::VideoDecoder(Path name, ffmpeg::Input input, int threads)
     : path(std::move(name)), input_(std::move(input)) {
   const AVCodec* codec = nullptr;
   const int index = av_find_best_stream(input_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
@@ -69,7 +78,8 @@ VideoDecoder::VideoDecoder(Path name, ffmpeg::Input input)
   avcodec_parameters_to_context(codec_.get(), stream_->codecpar);
   codec_->pkt_timebase = stream_->time_base;
   codec_->max_pixels = kMaxFramePixels;
-  codec_->thread_count = 1;  // The cores are busy with the frames before.
+  codec_->thread_count = threads;
+  sketcher_->flags = SWS_POINT;
   if (const int code = avcodec_open2(codec_.get(), codec, nullptr); code < 0) {
     throw PhotoError(path, "its video cannot be decoded: " + ffmpeg::error_text(code));
   }
@@ -85,15 +95,15 @@ VideoDecoder::VideoDecoder(Path name, ffmpeg::Input input)
 bool VideoDecoder::advance() {
   waited = 0;
   if (cameras_are_stopped() && is_camera(path)) return false;
-  for (int code = 0; (code = avcodec_receive_frame(codec_.get(), next_.get())) < 0;) {
+  for (int code = 0; (code = avcodec_receive_frame(codec_.get(), other_.get())) < 0;) {
     if (code != AVERROR(EAGAIN) && code != AVERROR_EOF) damaged_ = true;
-    if (code == AVERROR_EOF || drained_) {
+    if (code == AVERROR_EOF || (drained_ && code == AVERROR(EAGAIN))) {
       if (number < 0) throw PhotoError(path, "not one frame of it can be decoded");
       return false;
     }
-    feed();
+    if (!drained_) feed();
   }
-  std::swap(next_, picture_);
+  std::swap(other_, picture_);
   damaged_ |= picture_->decode_error_flags != 0;
   ++number;
   const std::int64_t stamp = picture_->best_effort_timestamp;
@@ -109,29 +119,36 @@ bool VideoDecoder::advance() {
   return true;
 }
 
-Image VideoDecoder::image() {
-  const AVColorTransferCharacteristic transfer = picture_->color_trc;
-  const AVColorPrimaries primaries = picture_->color_primaries;
-  const bool hdr = is_hdr(transfer);
-  if (hdr) {  // Or the scaler would cut off the highlights.
-    picture_->color_trc = AVCOL_TRC_UNSPECIFIED;
-    picture_->color_primaries = AVCOL_PRI_UNSPECIFIED;
-    av_frame_side_data_free(&picture_->side_data, &picture_->nb_side_data);
-  }
+void VideoDecoder::scale(SwsContext& scaler, const AVFrame& from, AVFrame& to) const {
+  if (const int code = sws_scale_frame(&scaler, &to, &from); code < 0)
+    throw PhotoError(path, "its colours cannot be converted: " + ffmpeg::error_text(code));
+}
+
+Image VideoDecoder::converted(const AVFrame& picture) {
+  const bool hdr = is_hdr(picture.color_trc);
   const AVPixelFormat format = hdr ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
   if (rgb_->format != format) av_frame_unref(rgb_.get());
   rgb_->format = format;
   rgb_->width = size_.width;
   rgb_->height = size_.height;
-  rgb_->flags = picture_->flags & AV_FRAME_FLAG_INTERLACED;  // Each field has its own colours.
-  if (const int code = sws_scale_frame(scaler_.get(), rgb_.get(), picture_.get()); code < 0) {
-    throw PhotoError(path, "its colours cannot be converted: " + ffmpeg::error_text(code));
-  }
+  rgb_->flags = picture.flags & AV_FRAME_FLAG_INTERLACED;  // Each field has its own colours.
+  // The scaler would cut off the highlights of HDR.
+  scale(*scaler_, hdr ? *with_plain_colours(picture) : picture, *rgb_);
   Image image(size_, hdr ? CV_16UC3 : CV_8UC3, rgb_->data[0], rgb_->linesize[0]);
-  if (hdr) image = tone_mapped(image, transfer, primaries);
-  if (picture_->flags & AV_FRAME_FLAG_INTERLACED)
-    deinterlace(image, picture_->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST);
+  if (hdr) image = tone_mapped(image, picture.color_trc, picture.color_primaries);
+  if (picture.flags & AV_FRAME_FLAG_INTERLACED)
+    deinterlace(image, picture.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST);
   return Orientation::of(*stream_->codecpar).applied(image);
+}
+
+Image VideoDecoder::sketch() {
+  const ffmpeg::Picture small(av_frame_alloc());
+  small->format = AV_PIX_FMT_RGB24;
+  small->width = 256;
+  small->height = 192;
+  small->flags = picture_->flags & AV_FRAME_FLAG_INTERLACED;
+  scale(*sketcher_, *with_plain_colours(*picture_), *small);
+  return Image(small->height, small->width, CV_8UC3, small->data[0], small->linesize[0]).clone();
 }
 
 bool VideoDecoder::seek(double from, double time) {

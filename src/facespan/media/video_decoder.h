@@ -9,13 +9,16 @@ namespace facespan {
 class VideoDecoder {
  public:
   // `name` is what errors call it. Throws PhotoError.
-  VideoDecoder(Path name, ffmpeg::Input input);
-  explicit VideoDecoder(const Path& file) : VideoDecoder(file, ffmpeg::open_input(file)) {}
+  VideoDecoder(Path name, ffmpeg::Input input, int threads = 1);
+  explicit VideoDecoder(const Path& file, int threads = 1)
+      : VideoDecoder(file, ffmpeg::open_input(file), threads) {}
 
   // Decodes the next frame, short of converting it. False at the end.
   bool advance();
 
-  Image image();  // Once for each frame.
+  Image image() { return converted(*picture_); }
+  Image image_before() { return converted(*other_); }  // Unless advance() has reached the end.
+  Image sketch();                                      // See VideoReader::skim().
 
   // To a key frame from which the frames up to `time` can be decoded. False if it missed, as it may
   // in a container with no index.
@@ -41,6 +44,8 @@ class VideoDecoder {
   double waited = 0;  // For the packets of this frame, in seconds.
 
  private:
+  Image converted(const AVFrame& picture);
+  void scale(SwsContext& scaler, const AVFrame& from, AVFrame& to) const;
   cv::Size shown_size() const;
   bool ends_within_a_packet() const;
   double clock(const AVStream& stream, std::int64_t stamp) const;
@@ -51,8 +56,9 @@ class VideoDecoder {
   ffmpeg::Codec codec_;
   ffmpeg::Scaler scaler_{sws_alloc_context()};
   ffmpeg::Picture picture_{av_frame_alloc()};
-  ffmpeg::Picture next_{av_frame_alloc()};
+  ffmpeg::Picture other_{av_frame_alloc()};  // The one before, or the next while it is decoded.
   ffmpeg::Picture rgb_{av_frame_alloc()};
+  ffmpeg::Scaler sketcher_{sws_alloc_context()};
   cv::Size size_;
   double clock_shift_ = 0;
   double reached_ = 0;

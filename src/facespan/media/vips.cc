@@ -1,5 +1,6 @@
 #include "facespan/media/vips.h"
 
+#include <dlfcn.h>
 #include <fontconfig/fontconfig.h>
 #include <gmodule.h>
 
@@ -8,6 +9,7 @@
 
 #include "facespan/core/installation.h"
 #include "facespan/core/memory.h"
+#include "facespan/media/hevc_decoder.h"
 
 namespace facespan {
 namespace {
@@ -15,11 +17,22 @@ namespace {
 void ignore_log(const gchar* /*domain*/, GLogLevelFlags /*level*/, const gchar* /*message*/,
                 gpointer /*data*/) {}
 
-// In any other installation, libvips and Fontconfig find their own files.
-void load_what_a_wheel_carries() {
-  std::error_code absent;
-  for (const auto& module : std::filesystem::directory_iterator(library_folder() / "vips", absent))
-    g_module_open(module.path().c_str(), G_MODULE_BIND_LOCAL);
+// A wheel carries them in a folder of its own. Any that libvips has loaded itself are left alone.
+void load_photo_modules() {
+  Dl_info vips{};
+  dladdr(vips_version_string(), &vips);
+  const Path usual =
+      Path(vips.dli_fname)
+          .replace_filename(fmt::format("vips-modules-{}.{}", vips_version(0), vips_version(1)));
+  const Path carried = library_folder() / "vips";
+  for (const char* name : {"vips-heif.so", "vips-jxl.so"}) {
+    g_module_open(((std::filesystem::exists(carried) ? carried : usual) / name).c_str(),
+                  static_cast<GModuleFlags>(G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL));
+  }
+}
+
+// In any other installation, Fontconfig finds its own files.
+void load_fonts_of_a_wheel() {
   if (const Path fonts = share_folder() / "fonts/fonts.conf"; std::filesystem::exists(fonts)) {
     FcConfig* config = FcConfigCreate();
     FcConfigParseAndLoad(config, reinterpret_cast<const FcChar8*>(fonts.c_str()), FcTrue);
@@ -40,7 +53,9 @@ void start_vips() {
     vips_cache_set_max(0);
     cv::setNumThreads(0);
 
-    load_what_a_wheel_carries();
+    load_photo_modules();
+    load_fonts_of_a_wheel();
+    decode_heic_with_ffmpeg();
 
     // It would also open PDF, SVG and all that ImageMagick knows.
     vips_operation_block_set("VipsForeignLoad", TRUE);

@@ -1,5 +1,6 @@
 find_package(CURL REQUIRED)
 find_package(tomlplusplus REQUIRED)
+pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
 
 # ONNX Runtime's own CMake target names the wrong folder for its headers.
@@ -7,8 +8,10 @@ find_path(ONNXRUNTIME_INCLUDE onnxruntime_cxx_api.h REQUIRED PATH_SUFFIXES onnxr
 find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
 
 facespan_module(nets light facespan_media
-  CURL::libcurl PkgConfig::protobuf tomlplusplus::tomlplusplus "${ONNXRUNTIME_LIBRARY}")
+  CURL::libcurl PkgConfig::glib tomlplusplus::tomlplusplus "${ONNXRUNTIME_LIBRARY}")
 target_include_directories(facespan_nets SYSTEM PRIVATE "${ONNXRUNTIME_INCLUDE}")
+facespan_late_library(onnxruntime FILES "${ONNXRUNTIME_LIBRARY}" LINK "${ONNXRUNTIME_LIBRARY}")
+facespan_late_library(graph_edits SOURCE graph_edits_late.cc LINK PkgConfig::protobuf)
 
 file(GLOB manifests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/models/catalogue/*.toml")
 foreach(manifest IN LISTS manifests)

@@ -1,26 +1,11 @@
 #include "facespan/nets/network.h"
 
-#include <onnxruntime_cxx_api.h>
-
 #include "facespan/core/error.h"
-#include "facespan/nets/graph_edits.h"
+#include "facespan/nets/session.h"
 #include "facespan/nets/store.h"
 
 namespace facespan {
 namespace {
-
-Ort::Session start_session(const Manifest& manifest, std::string onnx) {
-  onnx = without_weights_as_inputs(std::move(onnx));
-  if (manifest.input.size.empty()) onnx = without_fixed_sizes(onnx);
-  if (!manifest.layer.empty()) onnx = cut_at_layer(onnx, manifest.layer);
-
-  static const Ort::Env environment(ORT_LOGGING_LEVEL_FATAL, "facespan");
-  Ort::SessionOptions options;
-  options.SetIntraOpNumThreads(1);  // Photos, not layers, are spread over the cores.
-  // It would keep a plan for every size of photo.
-  if (manifest.input.size.empty()) options.DisableMemPattern();
-  return {environment, onnx.data(), onnx.size(), options};
-}
 
 // Writes the image's values, a row for each plane.
 void write_planes(const Image& image, const InputFormat& format, Eigen::Ref<Matrix> planes) {
@@ -35,8 +20,9 @@ void write_planes(const Image& image, const InputFormat& format, Eigen::Ref<Matr
 
 }  // namespace
 
-struct Network::Session {
-  Ort::Session session;
+struct Network::Session : ReadySession {
+  explicit Session(ReadySession ready) : ReadySession(std::move(ready)) {}
+
   std::string input = session.GetInputNames().at(0);
   std::vector<std::string> outputs = session.GetOutputNames();
   std::vector<std::int64_t> shape =
@@ -48,13 +34,12 @@ struct Network::Session {
       shape.size() == 4 && (shape[1] > 3 || shape[1] < 0) && (shape[3] == 1 || shape[3] == 3);
 };
 
-Network::Network(const Manifest& manifest) : manifest_(manifest) {
-  std::string onnx = load_network(manifest);
-  try {
-    session_ = std::make_shared<Session>(Session{start_session(manifest, std::move(onnx))});
-  } catch (const std::exception& error) {
-    throw InputError("cannot load the network {}: {}", network_path(manifest), error.what());
-  }
+Network::Network(const Manifest& manifest) try
+    : manifest_(manifest), session_(std::make_shared<Session>(start_session(manifest))) {
+} catch (const InputError&) {
+  throw;
+} catch (const std::exception& error) {
+  throw InputError("cannot load the network {}: {}", network_path(manifest), error.what());
 }
 
 Network::InputShape Network::input_shape() const {

@@ -186,6 +186,7 @@ Json imported_json(const Imported& imported) {
   return {{"named", imported.named},
           {"already_named", imported.already_named},
           {"drawn", imported.drawn},
+          {"files", imported.files},
           {"skipped", array_of(imported.skipped, skipped_json)}};
 }
 

@@ -11,7 +11,7 @@ Image face_picture(const Image& photo, const Box& box) {
   const cv::Point corner = (box.tl() + box.br() - cv::Point2f(side, side)) / 2;
   const cv::Rect square(std::clamp(corner.x, 0, photo.cols - side),
                         std::clamp(corner.y, 0, photo.rows - side), side, side);
-  return resized(photo(square), {kSide, kSide}).clone();
+  return quickly_fitted_within(photo(square), kSide).clone();
 }
 
 }  // namespace facespan

@@ -1,7 +1,7 @@
 #include "facespan/face/detect/cascade.h"
 
 #include "facespan/core/installation.h"
-#include "facespan/media/late_opencv.h"
+#include "facespan/media/opencv_late.h"
 
 namespace facespan {
 
@@ -15,7 +15,7 @@ Landmarks cascade_landmarks(const Box& box) {
 }
 
 std::vector<Face> Cascade::search(const Image& photo, Search search) const {
-  const bool generous = search == Search::kGenerous;
+  const bool generous = search.purpose == Purpose::kGenerous;
 
   const int longest = std::max(photo.cols, photo.rows);
   const Image gray = to_gray(fitted_within(photo, std::clamp(longest, 64, generous ? 2048 : 1024)));
@@ -28,8 +28,7 @@ std::vector<Face> Cascade::search(const Image& photo, Search search) const {
 
   std::vector<cv::Rect> windows;
   std::vector<int> votes;
-  late_opencv().run_cascade(share_folder() / "face-cascade.xml", padded, generous ? 1 : 3, windows,
-                            votes);
+  run_cascade(share_folder() / "face-cascade.xml", padded, generous ? 1 : 3, windows, votes);
 
   std::vector<Face> faces;
   for (std::size_t i = 0; i < windows.size(); ++i) {

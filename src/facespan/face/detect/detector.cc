@@ -1,6 +1,7 @@
 #include "facespan/face/detect/detector.h"
 
 #include "facespan/core/error.h"
+#include "facespan/core/parallel.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/face/detect/cascade.h"
 #include "facespan/face/detect/levels.h"
@@ -44,11 +45,11 @@ Face surest(std::span<const Face> faces) {
 Detector::Detector(const SearchOptions& options) : options_(options) { options.validate(); }
 
 std::vector<Face> Detector::find(const Image& photo) const {
-  return wanted(post_process(search_any_way_up(photo, Search::kWanted), photo));
+  return wanted(post_process(search_any_way_up(photo, {Purpose::kWanted}), photo));
 }
 
-std::vector<Face> Detector::find_upright(const Image& photo) const {
-  return wanted(post_process(search(photo, Search::kWanted), photo));
+std::vector<Face> Detector::find_in_frame(const Image& frame) const {
+  return wanted(post_process(search(frame, {Purpose::kWanted, Picture::kFrame}), frame));
 }
 
 std::vector<Face> Detector::wanted(std::vector<Face> faces) const {
@@ -69,7 +70,7 @@ Face Detector::face_in(const Image& photo, const Box& box) const {
   if (around.empty()) return best;
   const cv::Point2f corner = around.tl();
   float best_overlap = 0.2F;  // People draw boxes around the whole head, too.
-  for (const Face& face : search_any_way_up(photo(around).clone(), Search::kUsual)) {
+  for (const Face& face : search_any_way_up(photo(around).clone(), {})) {
     const float shared = overlap(face.box + corner, box);
     if (shared <= best_overlap) continue;
     best_overlap = shared;
@@ -81,7 +82,7 @@ Face Detector::face_in(const Image& photo, const Box& box) const {
 }
 
 std::vector<Face> Detector::find_all(const Image& photo) const {
-  return post_process(search_any_way_up(photo, Search::kUsual), photo);
+  return post_process(search_any_way_up(photo, {}), photo);
 }
 
 std::vector<Face> Detector::search_any_way_up(const Image& photo, Search kind) const {
@@ -95,8 +96,8 @@ std::vector<Face> Detector::search_any_way_up(const Image& photo, Search kind) c
   const cv::Rect around = surroundings(best.box, photo);
   const int turns = best_turns(
       best.confidence >= rule->likely && !around.empty()
-          ? fitted_within(photo(around), kCloseUpSide)
-          : fitted_within(photo, std::min(rule->side, std::max(photo.cols, photo.rows))));
+          ? quickly_fitted_within(photo(around), kCloseUpSide)
+          : quickly_fitted_within(photo, std::min(rule->side, std::max(photo.cols, photo.rows))));
   if (turns == 0) return upright;
 
   std::vector<Face> turned = search(quarter_turned(photo, turns), kind);
@@ -109,33 +110,45 @@ int Detector::best_turns(const Image& sample) const {
   int best = 0;
   std::vector<Face> most;
   for (const int turns : {1, 2, 3}) {
-    std::vector<Face> faces = search(quarter_turned(sample, turns), Search::kUsual);
+    std::vector<Face> faces = search(quarter_turned(sample, turns), {});
     if (evidence(faces) <= evidence(most)) continue;
     best = turns;
     most = std::move(faces);
   }
-  return best > 0 && outweighs(most, search(sample, Search::kUsual)) ? best : 0;
+  return best > 0 && outweighs(most, search(sample, {})) ? best : 0;
 }
 
-std::vector<Box> Detector::find_generously(const Image& photo) const {
-  std::vector<Box> boxes;
-  const auto search_every_way = [&](const Image& picture) {
-    for (const Search kind : {Search::kUsual, Search::kGenerous}) {
-      for (const Face& face : search(picture, kind)) boxes.push_back(face.box);
-    }
+std::vector<Box> Detector::find_generously(const Image& photo, Picture picture) const {
+  std::vector<std::function<std::vector<Face>()>> searches;
+  const auto search_every_way = [&](const Image& image) {
+    for (const Purpose purpose : {Purpose::kHiding, Purpose::kGenerous})
+      searches.emplace_back([=, this] { return search(image, {purpose, picture}); });
     for (const int turns : {1, 2, 3}) {
-      for (const Face& face : search(quarter_turned(picture, turns), Search::kUsual)) {
-        boxes.push_back(turned_back(face, turns, photo.size()).box);
-      }
+      searches.emplace_back([=, this] {
+        std::vector<Face> faces = search(quarter_turned(image, turns), {Purpose::kHiding, picture});
+        for (Face& face : faces) face = turned_back(face, turns, image.size());
+        return faces;
+      });
     }
   };
   search_every_way(photo);
 
   // Whoever gets a copy can brighten it, and would then see the faces in its shadows.
   if (is_dark(photo)) search_every_way(brightened(photo));
-  for (const Face& face : search(mirrored(evenly_lit(photo)), Search::kSecondLook)) {
-    boxes.emplace_back(photo.cols - face.box.br().x, face.box.y, face.box.width, face.box.height);
-  }
+  searches.emplace_back([&] {
+    std::vector<Face> faces = search(mirrored(evenly_lit(photo)), {Purpose::kSecondLook, picture});
+    for (Face& face : faces) face.box.x = photo.cols - face.box.br().x;
+    return faces;
+  });
+
+  // Side by side for a frame. A photo may be too large for several copies at once.
+  std::vector<std::vector<Face>> found(searches.size());
+  const Index shares = picture == Picture::kFrame ? std::ssize(searches) : 1;
+  parallel_for(shares, [&](Index share) {
+    for (Index i = share; i < std::ssize(searches); i += shares) found[i] = searches[i]();
+  });
+  std::vector<Box> boxes;
+  for (const Face& face : found | std::views::join) boxes.push_back(face.box);
   return boxes;
 }
 

@@ -10,6 +10,9 @@
 
 namespace facespan {
 
+// A frame of a video is known to be upright, and what is missed in one is seen in the next.
+enum class Picture { kPhoto, kFrame };
+
 // Finds faces. Immutable, so threads may share one.
 class Detector {
  public:
@@ -20,8 +23,8 @@ class Detector {
   // upside down, they are still in its own frame, and their landmarks are turned as they are.
   std::vector<Face> find(const Image& photo) const;
 
-  // The same for a picture that is known to be upright, which is quicker if it shows nobody.
-  std::vector<Face> find_upright(const Image& photo) const;
+  // The same, but quicker, for a frame of a video.
+  std::vector<Face> find_in_frame(const Image& frame) const;
 
   // As find(), whatever their size and number.
   std::vector<Face> find_all(const Image& photo) const;
@@ -30,17 +33,23 @@ class Detector {
   Face face_in(const Image& photo, const Box& box) const;
 
   // Everything that might be a face, for hiding: also doubtful, smaller, dark and sideways ones.
-  std::vector<Box> find_generously(const Image& photo) const;
+  std::vector<Box> find_generously(const Image& photo, Picture picture = Picture::kPhoto) const;
 
   // If not, each face gets the landmarks that are usual in its box.
   virtual bool finds_landmarks() const { return false; }
 
  protected:
-  enum class Search {
+  enum class Purpose {
     kUsual,
     kWanted,  // As usual, but it may save time by missing faces that the options leave out.
     kGenerous,
     kSecondLook,  // After a generous search, for what that missed: it may be coarser and stricter.
+    kHiding,      // As usual, but as a part of a generous search, so with no short cuts in a photo.
+  };
+
+  struct Search {
+    Purpose purpose = Purpose::kUsual;
+    Picture picture = Picture::kPhoto;
   };
 
   // How to tell from a detector's confidences which way up a photo is.

@@ -128,7 +128,7 @@ std::vector<Face> FaceSpaceDetector::search(const Image& photo, Search search) c
       });
   std::ranges::stable_sort(all, std::greater(), &Face::confidence);
 
-  const float least = wanted.count > 0 ? 0 : search == Search::kGenerous ? 0.55F : 0.65F;
+  const float least = wanted.count > 0 ? 0 : search.purpose == Purpose::kGenerous ? 0.55F : 0.65F;
   std::vector<Face> faces;
   for (const Face& candidate : all) {
     if (candidate.confidence < least || (wanted.count > 0 && std::ssize(faces) == wanted.count))

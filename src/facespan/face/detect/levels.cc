@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 namespace facespan {
 namespace {
@@ -10,7 +11,10 @@ namespace {
 // The share of the pixels that are darker than each level, and then 1.
 std::array<double, 257> shares_below(const Image& photo) {
   std::array<double, 257> shares{};
-  for (const uchar level : cv::Mat_<uchar>(to_gray(photo))) ++shares.at(level + 1);
+  const Image gray = to_gray(photo);
+  for (int row = 0; row < gray.rows; ++row) {
+    for (const uchar level : std::span(gray.ptr(row), gray.cols)) ++shares.at(level + 1);
+  }
   std::partial_sum(shares.begin(), shares.end(), shares.begin());
   for (double& share : shares) share /= static_cast<double>(photo.total());
   return shares;

@@ -9,6 +9,7 @@
 #include "facespan/core/parallel.h"
 #include "facespan/face/describe/align.h"
 #include "facespan/face/describe/quality.h"
+#include "facespan/face/detect/tiles.h"
 
 namespace facespan {
 namespace {
@@ -21,9 +22,14 @@ constexpr int kLargestLastLevel = 400;
 constexpr int kLevelRatio = 4;
 constexpr int kSurelySeen = 20;  // Pixels of a face on a level.
 
-// Tiles bound the memory of a run. A face too wide for their overlap is whole on the next level.
-constexpr int kTileSide = 1152;
-constexpr int kTileOverlap = 128;
+// The first level of a large picture is most of the work, and most of it shows no face. So it is
+// scouted at half its size, and searched only around what is hinted at there. The scout's word
+// stands for a face that it sees large and clearly.
+constexpr int kLeastScoutedLevel = 1600;
+constexpr int kHintedAt = 10;        // Pixels of a face that the scout still notices.
+constexpr float kLeastHint = 0.05F;  // For a small face. A larger one needs more, as it costs more.
+constexpr float kClearSize = 32;
+constexpr float kClearConfidence = 0.8F;
 
 constexpr float kLeastConfidence = 0.65F;
 
@@ -32,41 +38,11 @@ const std::vector<std::string> kOutputs{"cls_8",  "obj_8",  "bbox_8",  "kps_8",
                                         "cls_16", "obj_16", "bbox_16", "kps_16",
                                         "cls_32", "obj_32", "bbox_32", "kps_32"};
 
-// Interpolation is many times quicker than averaging areas, and as good for a step of half or less.
-Image level_of(Image image, int side) {
-  for (int longest = 0; (longest = std::max(image.cols, image.rows)) != side;) {
-    const double scale = std::max(side, longest / 2) / static_cast<double>(longest);
-    const auto scaled = [&](int length) { return std::max(cvRound(length * scale), 1); };
-    cv::resize(Image(image), image, {scaled(image.cols), scaled(image.rows)});
-  }
-  return image;
-}
-
 int first_level(int longest, int least_face) {
   const int usual =
       std::clamp(longest, kSmallestFirstLevel, std::max(kLargestFirstLevel, longest / 2));
   if (least_face == 0) return usual;
   return std::min(usual, std::max(kLargestFirstLevel / 2, longest * kSurelySeen / least_face));
-}
-
-// The fewest equal, overlapping pieces that cover a side.
-std::vector<cv::Range> pieces(int length) {
-  const int span = length - kTileOverlap;
-  const int count = cv::divUp(std::max(span, 1), kTileSide - kTileOverlap);
-  std::vector<cv::Range> ranges;
-  ranges.reserve(count);
-  for (int i = 0; i < count; ++i) {
-    ranges.emplace_back(span * i / count, span * (i + 1) / count + kTileOverlap);
-  }
-  return ranges;
-}
-
-// Whether the box runs into a side of the tile that is not a side of the image.
-bool is_cut(const Box& box, const cv::Rect& tile, cv::Size image) {
-  constexpr float kSlack = 4;
-  return (tile.x > 0 && box.x < tile.x + kSlack) || (tile.y > 0 && box.y < tile.y + kSlack) ||
-         (tile.br().x < image.width && box.br().x > tile.br().x - kSlack) ||
-         (tile.br().y < image.height && box.br().y > tile.br().y - kSlack);
 }
 
 // A face's box corners and landmarks as rows of x and y, so that they move and average as one.
@@ -188,53 +164,98 @@ Face YuNet::levelled(const Image& photo, Face face, bool rough) const {
 
 // A small patch that is blurred for nothing does little harm, and small faces get low confidences.
 // The numbers were chosen on the first half of the photos of bench/blur_coverage.py.
-float YuNet::least_to_hide(float share, Search search) {
+float YuNet::least_to_hide(float share, Purpose purpose) {
   return std::clamp(0.4F + 0.15F * std::log2(8 * share), 0.15F,
-                    search == Search::kGenerous ? 0.4F : kLeastConfidence);
+                    purpose == Purpose::kGenerous ? 0.4F : kLeastConfidence);
+}
+
+std::vector<YuNet::Tile> YuNet::on(const Image& level, std::span<const cv::Rect> parts) {
+  std::vector<Tile> tiles;
+  for (const cv::Rect& part : parts) tiles.emplace_back(level, part);
+  return tiles;
+}
+
+std::vector<Face> YuNet::candidates_in(std::span<const Tile> tiles, cv::Size photo,
+                                       float least_confidence) const {
+  std::vector<std::vector<Face>> found(tiles.size());
+  parallel_for(std::ssize(tiles), [&](Index i) {
+    const auto& [level, part] = tiles[i];
+    const Eigen::Array<float, 1, 2> scale(1.0F * photo.width / level.cols,
+                                          1.0F * photo.height / level.rows);
+    for (const Face& candidate : candidates(level, part, least_confidence))
+      found[i].push_back(face_at(points_of(candidate).rowwise() * scale, candidate.confidence));
+  });
+  const auto all = found | std::views::join;
+  return {all.begin(), all.end()};
+}
+
+std::vector<Face> YuNet::scouted(const Image& level, const Image& half, cv::Size photo,
+                                 float least_confidence) const {
+  const float scale = 1.0F * level.cols / photo.width;
+  std::vector<Face> found = candidates_in(on(half, tiles_of(half.size())), photo, kLeastHint);
+  std::vector<Box> hints;
+  for (const Face& face : weighted_nms(found)) {
+    const float seen = size_of(face) * scale / 2;
+    const bool is_clear = seen >= kClearSize && face.confidence >= kClearConfidence;
+    if (!is_clear && face.confidence * kClearSize >= kLeastHint * seen)
+      hints.emplace_back(face.box.tl() * scale, face.box.br() * scale);
+  }
+  std::erase_if(found, [&](const Face& face) {
+    return size_of(face) * scale / 2 < kSurelySeen || face.confidence < least_confidence;
+  });
+  std::ranges::copy(
+      candidates_in(on(level, tiles_around(hints, level.size())), photo, least_confidence),
+      std::back_inserter(found));
+  return found;
 }
 
 std::vector<Face> YuNet::search(const Image& photo, Search search) const {
-  const bool hiding = search == Search::kGenerous || search == Search::kSecondLook;
-  const double boost = !hiding ? 1 : search == Search::kGenerous ? 2 : std::numbers::sqrt2;
-  const auto asked = static_cast<float>(search == Search::kWanted ? options().min_confidence : 0);
+  const Purpose purpose = search.purpose;
+  const bool hiding = purpose == Purpose::kGenerous || purpose == Purpose::kSecondLook;
+  const double boost = !hiding ? 1 : purpose == Purpose::kGenerous ? 2 : std::numbers::sqrt2;
+  const SearchOptions wanted = purpose == Purpose::kWanted ? options() : SearchOptions();
+  const auto asked = static_cast<float>(wanted.min_confidence);
   const float usual = asked > 0 ? std::min(asked, kLeastConfidence) : kLeastConfidence;
   const auto least_confidence = [&](float share) {
-    return hiding ? least_to_hide(share, search) : usual;
+    return hiding ? least_to_hide(share, purpose) : usual;
   };
   const int longest = std::max(photo.cols, photo.rows);
+  const int first = cvFloor(boost * first_level(longest, wanted.min_size));
 
-  const int first = first_level(longest, search == Search::kWanted ? options().min_size : 0);
+  const bool may_scout = search.picture == Picture::kFrame ||
+                         (first < longest && !hiding && purpose != Purpose::kHiding);
+  const bool scouts =
+      may_scout && first >= kLeastScoutedLevel &&
+      (wanted.min_size == 0 || 1.0 * wanted.min_size * first >= 2.0 * kHintedAt * longest);
 
-  std::vector<std::pair<Image, cv::Rect>> tiles;
+  std::vector<Face> found;
+  std::vector<Tile> tiles;
   Image level = photo;
-  for (int side = cvFloor(boost * first);; side /= kLevelRatio) {
-    level = level_of(level, side);
-    for (const cv::Range& rows : pieces(level.rows)) {
-      for (const cv::Range& columns : pieces(level.cols)) {
-        tiles.emplace_back(level, cv::Rect(columns.start, rows.start, columns.size(), rows.size()));
-      }
+  for (int side = first;; side /= kLevelRatio) {
+    level = quickly_fitted_within(level, side);
+    if (side == first && scouts) {
+      const Image half = quickly_fitted_within(level, side / 2);
+      found = scouted(std::exchange(level, half), half, photo.size(), least_confidence(0));
+    } else {
+      std::ranges::copy(on(level, tiles_of(level.size())), std::back_inserter(tiles));
     }
     if (side <= kLargestLastLevel) break;
   }
-
-  std::vector<std::vector<Face>> found(tiles.size());
-  parallel_for(std::ssize(tiles), [&](Index i) {
-    const auto& [image, tile] = tiles[i];
-    const Eigen::Array<float, 1, 2> scale(1.0F * photo.cols / image.cols,
-                                          1.0F * photo.rows / image.rows);
-    for (const Face& candidate : candidates(image, tile, least_confidence(0))) {
-      const Face face = face_at(points_of(candidate).rowwise() * scale, candidate.confidence);
-      if (face.confidence >= least_confidence(size_of(face) / longest)) found[i].push_back(face);
-    }
+  std::ranges::copy(candidates_in(tiles, photo.size(), least_confidence(0)),
+                    std::back_inserter(found));
+  std::erase_if(found, [&](const Face& face) {
+    return face.confidence < least_confidence(size_of(face) / longest);
   });
-  const auto all = found | std::views::join;
 
-  std::vector<Face> faces = weighted_nms({all.begin(), all.end()});
-  if (hiding) return faces;  // Only their boxes are used.
+  std::vector<Face> faces = weighted_nms(std::move(found));
+  if (hiding || purpose == Purpose::kHiding) return faces;  // Only their boxes are used.
   for (Face& face : faces) {
     // Landmarks from a level on which the face was tiny are coarser than the photo allows.
-    const float seen = std::max(face.box.width, face.box.height) * first / longest;
-    face = levelled(photo, face, 3 * first < 2 * longest && seen < 3 * kSurelySeen);
+    const float seen = size_of(face) * first / longest;
+    const bool by_scout = scouts && seen >= 2 * kClearSize;
+    face = levelled(
+        photo, face,
+        by_scout ? seen < 6 * kSurelySeen : 3 * first < 2 * longest && seen < 3 * kSurelySeen);
   }
   return faces;
 }

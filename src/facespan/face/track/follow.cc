@@ -28,29 +28,39 @@ class Replay {
     if (on_frame_) tracks_.push_back(std::move(track));
   }
 
+  // The next frames are decoded while one is handed on.
   void release_before(Index number) {
-    for (; !frames_.empty() && frames_.front().first.number < number; frames_.pop_front()) {
-      FollowedFrame followed{frames_.front().first, frames_.front().second};
-      const Index now = followed.frame.number;
-      if (second_reading_) {
-        const std::optional<Frame> again = second_reading_->next();
-        if (!again) throw PhotoError(second_reading_->path(), "it changed while it was read");
-        followed.frame.image = again->image;
-      }
-      tracks_.remove_if([&](const Track& track) { return track.detections.back().frame < now; });
-      for (const Track& track : tracks_) {
-        if (!track.covers(now)) continue;
-        if (track.number > 0) {
-          followed.tracks.push_back(&track);
-        } else {
-          followed.glimpses.push_back(track.face_in(now).box);
-        }
-      }
-      on_frame_(followed);
-    }
+    parallel_flow([&] { return next_before(number); }, [](FollowedFrame&) {},
+                  [&](FollowedFrame& followed) { hand_on(followed); });
   }
 
  private:
+  std::optional<FollowedFrame> next_before(Index number) {
+    if (frames_.empty() || frames_.front().first.number >= number) return std::nullopt;
+    FollowedFrame followed{frames_.front().first, frames_.front().second};
+    frames_.pop_front();
+    if (second_reading_) {
+      const std::optional<Frame> again = second_reading_->next();
+      if (!again) throw PhotoError(second_reading_->path(), "it changed while it was read");
+      followed.frame.image = again->image;
+    }
+    return followed;
+  }
+
+  void hand_on(FollowedFrame& followed) {
+    const Index now = followed.frame.number;
+    tracks_.remove_if([&](const Track& track) { return track.detections.back().frame < now; });
+    for (const Track& track : tracks_) {
+      if (!track.covers(now)) continue;
+      if (track.number > 0) {
+        followed.tracks.push_back(&track);
+      } else {
+        followed.glimpses.push_back(track.face_in(now).box);
+      }
+    }
+    on_frame_(followed);
+  }
+
   const std::function<void(const FollowedFrame&)>& on_frame_;
   std::optional<VideoReader> second_reading_;
   std::deque<std::pair<Frame, int>> frames_;
@@ -73,16 +83,16 @@ class Sampler {
         live_(is_camera(video.path())),
         every_frame_(options.search_every_frame),
         keeps_images_(options.wants_images && live_),
-        ahead_(video.next()) {
+        ahead_(video.skim()) {
     if (ahead_) cuts_.cuts_to(ahead_->image);
   }
 
   // The last frame is always one.
   std::optional<Sample> next() {
     for (Sample sample; ahead_;) {
-      sample.frame = *std::exchange(ahead_, video_.next());
+      sample.frame = *std::exchange(ahead_, video_.skim());
       Frame& held = sample.since_last.emplace_back(sample.frame, shot_).first;
-      if (!keeps_images_) held.image.release();
+      held.image = keeps_images_ ? video_.image_of(held.number) : Image();
 
       const double now = sample.frame.shown.start;
       const bool ends_shot = !ahead_ || cuts_.cuts_to(ahead_->image);
@@ -91,6 +101,7 @@ class Sampler {
       if (sample.ends_tracks) piece_start_ = now;
       if (!sample.ends_tracks && now < next_search_ && !every_frame_) continue;
       next_search_ = sample.ends_tracks ? 0 : now + kSearchInterval;
+      sample.frame.image = keeps_images_ ? held.image : video_.image_of(held.number);
       return sample;
     }
     return std::nullopt;
@@ -110,8 +121,7 @@ class Sampler {
 
 void search(Sample& sample, const Detector& detector, const FollowOptions& options) {
   const Frame& frame = sample.frame;
-  // Cameras record which way up a video is, and many of its frames show nobody.
-  for (const Face& face : detector.find_upright(frame.image)) {
+  for (const Face& face : detector.find_in_frame(frame.image)) {
     sample.detections.push_back({frame.number, frame.shown, face,
                                  options.measure ? options.measure(frame.image, face) : Vector()});
   }

@@ -11,7 +11,8 @@ namespace facespan {
 // The faces in `hidden`, also where they overlap those in `kept`, and everything else in the photo
 // that might be a face.
 std::vector<Box> boxes_to_hide(const Image& photo, const Detector& detector,
-                               std::span<const Box> hidden, std::span<const Box> kept);
+                               std::span<const Box> hidden, std::span<const Box> kept,
+                               Picture picture = Picture::kPhoto);
 
 // Writes a copy of a video with faces blurred. One bare frame would give a person away, so a place
 // is also blurred for a moment before and after a face is seen there.
@@ -32,6 +33,7 @@ class HiddenCopy {
     std::vector<Box> boxes;
   };
 
+  std::vector<Box> boxes_near(const Held& held) const;  // Its own and its neighbours'.
   void write_until(double time);
 
   VideoWriter writer_;

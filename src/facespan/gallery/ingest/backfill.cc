@@ -11,16 +11,6 @@
 namespace facespan {
 namespace {
 
-// Of those that are wanted, one for each id.
-std::map<std::int64_t, Path> wanted_files(std::span<const std::pair<std::int64_t, Path>> all,
-                                          const std::function<bool(const Path&)>& wanted) {
-  std::map<std::int64_t, Path> files;
-  for (const auto& [id, path] : all) {
-    if (wanted(path)) files.try_emplace(id, path);
-  }
-  return files;
-}
-
 // Holds back changes, to commit them many at a time.
 class Changes {
  public:
@@ -120,10 +110,20 @@ void fill_in_media(Gallery& gallery, const std::map<MediaId, Path>& files, Chang
 
 }  // namespace
 
-void fill_in_from_photos(Gallery& gallery, const std::function<bool(const Path&)>& wanted) {
+void fill_in_from_photos(Gallery& gallery, const std::set<Path>& folders,
+                         const std::function<bool(const Path&)>& wanted) {
+  const auto wanted_files = [&](auto files_below) {  // One for each id.
+    std::map<std::int64_t, Path> files;
+    for (const Path& folder : folders) {
+      for (const auto& [id, path] : files_below(gallery, folder)) {
+        if (wanted(path)) files.try_emplace(id, path);
+      }
+    }
+    return files;
+  };
   Changes batch(gallery);
-  fill_in_media(gallery, wanted_files(files_of_outdated_media(gallery), wanted), batch);
-  const auto in_videos = wanted_files(files_of_unmeasured_appearances(gallery), wanted);
+  fill_in_media(gallery, wanted_files(files_of_outdated_media), batch);
+  const auto in_videos = wanted_files(files_of_unmeasured_appearances);
   const auto ids = in_videos | std::views::keys;
   revisit(gallery, std::vector(ids.begin(), ids.end()), "Bringing the gallery up to date",
           [&](const StoredFace& stored, const Image& frame) {

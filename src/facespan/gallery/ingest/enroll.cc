@@ -109,10 +109,14 @@ void review(const Gallery& gallery, std::span<const Filing> filings, const Calib
             Enrollment& report) {
   std::map<std::pair<std::string, std::string>, FaceId> ids;
   std::set<std::pair<std::string, std::string>> filed;
-  for (const FiledPhoto& photo : filed_photos(gallery)) {
-    if (photo.stored_face == 0) ids[{"", photo.sha256}] = 0;
-    if (!photo.person.empty()) ids[{name_key(photo.person), photo.sha256}] = photo.stored_face;
-    if (!photo.filed_as.empty()) filed.emplace(photo.filed_as, photo.sha256);
+  std::set<std::string> hashes;
+  for (const Filing& filing : filings) {
+    if (!hashes.insert(filing.photo.sha256).second) continue;
+    for (const FiledPhoto& photo : photos_filed_like(gallery, filing.photo)) {
+      if (photo.stored_face == 0) ids[{"", photo.sha256}] = 0;
+      if (!photo.person.empty()) ids[{name_key(photo.person), photo.sha256}] = photo.stored_face;
+      if (!photo.filed_as.empty()) filed.emplace(photo.filed_as, photo.sha256);
+    }
   }
 
   std::map<FaceId, LabelledPhoto> enrolled;
@@ -132,7 +136,7 @@ void review(const Gallery& gallery, std::span<const Filing> filings, const Calib
     enrolled.emplace(id->second, given);
   }
   if (!enrolled.empty())
-    check_enrolled({gallery, EnrolledPeople::of(gallery), calibration}, enrolled, report);
+    check_enrolled({gallery, *PeopleIndex().current(gallery), calibration}, enrolled, report);
 }
 
 }  // namespace
@@ -155,14 +159,14 @@ Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnaly
   adopt_calibration(gallery, analyser.encoder().identity(), calibration);
   std::set<Path> listed;
   for (const Filing& filing : filings) listed.insert(filing.photo.file.path);
-  fill_in_from_photos(gallery, [&](const Path& path) { return listed.contains(path); });
+  // Only these folders are looked into, so that one photo does not cost a walk over all.
+  std::set<Path> folders;
+  for (const Path& path : listed) folders.insert(path.parent_path());
+  fill_in_from_photos(gallery, folders, [&](const Path& path) { return listed.contains(path); });
 
   std::optional<VersionIndex> versions;
   if (std::ranges::count(filings, Filing::State::kNew, &Filing::state) > 0) {
-    // Only these folders are looked into, so that one photo does not cost a walk over all.
-    std::set<Path> folders;
-    for (const Path& path : listed) folders.insert(path.parent_path());
-    versions.emplace(gallery, calibration, [&](const Path& path) {
+    versions.emplace(gallery, calibration, folders, [&](const Path& path) {
       return folders.contains(path.parent_path()) && !listed.contains(path) && is_deleted(path);
     });
   }

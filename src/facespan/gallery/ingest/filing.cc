@@ -75,11 +75,9 @@ std::optional<MediaId> store_photo(Gallery& gallery, const Calibration& calibrat
   return is_wanted ? std::optional(media) : std::nullopt;
 }
 
-}  // namespace
-
-std::vector<FiledPhoto> filed_photos(const Gallery& gallery) {
+std::vector<FiledPhoto> as_filed(const std::vector<StoredFiling>& filings) {
   std::vector<FiledPhoto> found;
-  for (const StoredFiling& stored : stored_filings(gallery)) {
+  for (const StoredFiling& stored : filings) {
     found.push_back({.person = stored.person,
                      .filed_as = stored.filed_as,
                      .sha256 = stored.file.sha256,
@@ -92,6 +90,16 @@ std::vector<FiledPhoto> filed_photos(const Gallery& gallery) {
                      .search_was_limited = stored.search_was_limited});
   }
   return found;
+}
+
+}  // namespace
+
+std::vector<FiledPhoto> photos_filed_at(const Gallery& gallery, const Path& path) {
+  return as_filed(filings_at(gallery, path));
+}
+
+std::vector<FiledPhoto> photos_filed_like(const Gallery& gallery, const FiledPhoto& photo) {
+  return as_filed(filings_with_content(gallery, photo.file.bytes, photo.sha256));
 }
 
 Matrix sole_faces_of(const Gallery& gallery, const std::string& name) {

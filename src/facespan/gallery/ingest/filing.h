@@ -28,8 +28,10 @@ struct FiledPhoto {
   bool replaces = false;  // It takes the place of what its file held before.
 };
 
-// One for each file of each named or enrolled face in a photo, and of each photo with no face.
-std::vector<FiledPhoto> filed_photos(const Gallery& gallery);
+// One for each file of each named or enrolled face in a photo, and of each photo with no face: of
+// the file at that path, and of the files that hold the same bytes as `photo`'s.
+std::vector<FiledPhoto> photos_filed_at(const Gallery& gallery, const Path& path);
+std::vector<FiledPhoto> photos_filed_like(const Gallery& gallery, const FiledPhoto& photo);
 
 // The embeddings of those photos of the person that show nobody else.
 Matrix sole_faces_of(const Gallery& gallery, const std::string& name);

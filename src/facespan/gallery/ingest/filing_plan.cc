@@ -2,7 +2,6 @@
 
 #include <cerrno>
 #include <map>
-#include <ranges>
 #include <set>
 
 #include "facespan/core/hash.h"
@@ -14,11 +13,11 @@
 namespace facespan {
 namespace {
 
-using Lookup = std::multimap<std::string, const FiledPhoto*>;
+using Lookup = std::map<std::string, std::vector<FiledPhoto>>;
 
-auto under(const Lookup& lookup, const std::string& key) {
-  const auto [first, last] = lookup.equal_range(key);
-  return std::ranges::subrange(first, last) | std::views::values;
+std::span<const FiledPhoto> under(const Lookup& lookup, const std::string& key) {
+  const auto found = lookup.find(key);
+  return found == lookup.end() ? std::span<const FiledPhoto>() : found->second;
 }
 
 // Each name, as it was given and as its person is called now, with the hash of each of its photos.
@@ -35,10 +34,20 @@ bool same_person(const FiledPhoto& stored, const FiledPhoto& photo) {
 
 class Planner {
  public:
-  explicit Planner(const Gallery& gallery) : stored_(filed_photos(gallery)) {
-    for (const FiledPhoto& photo : stored_) {
-      by_path_.emplace(photo.file.path, &photo);
-      by_hash_.emplace(photo.sha256, &photo);
+  // It reads only what concerns these photos, however large the gallery is.
+  Planner(const Gallery& gallery, std::span<const LabelledPhoto> photos) {
+    for (const LabelledPhoto& photo : photos) {
+      const Path path = stored_path(photo.path);
+      by_path_[path] = photos_filed_at(gallery, path);
+    }
+  }
+
+  // Once each has been through identify().
+  void look_for_copies(const Gallery& gallery, std::span<const Filing> filings) {
+    const Snapshot snapshot(gallery);
+    for (const Filing& filing : filings) {
+      if (!by_hash_.contains(filing.photo.sha256))
+        by_hash_[filing.photo.sha256] = photos_filed_like(gallery, filing.photo);
     }
   }
 
@@ -47,8 +56,8 @@ class Planner {
     FiledPhoto photo{.person = clean_name(given.label),
                      .filed_as = name_key(given.label),
                      .file = FileStamp::of(given.path)};
-    for (const FiledPhoto* stored : under(by_path_, photo.file.path)) {
-      if (stored->file == photo.file) photo.sha256 = stored->sha256;
+    for (const FiledPhoto& stored : under(by_path_, photo.file.path.native())) {
+      if (stored.file == photo.file) photo.sha256 = stored.sha256;
     }
     if (photo.sha256.empty()) photo.sha256 = sha256_of_file(given.path);
     return photo;
@@ -56,8 +65,8 @@ class Planner {
 
   // Since when the photo has been enrolled under its name, if it has.
   std::optional<std::int64_t> filed_since(const FiledPhoto& photo) const {
-    for (const FiledPhoto* stored : under(by_hash_, photo.sha256)) {
-      if (stored->filed_as == photo.filed_as) return stored->filed_at;
+    for (const FiledPhoto& stored : under(by_hash_, photo.sha256)) {
+      if (stored.filed_as == photo.filed_as) return stored.filed_at;
     }
     return std::nullopt;
   }
@@ -69,25 +78,25 @@ class Planner {
     };
     FiledPhoto& photo = filing.photo;
     const auto copies = under(by_hash_, photo.sha256);
-    const bool is_elsewhere_too = std::ranges::any_of(copies, [&](const FiledPhoto* stored) {
+    const bool is_elsewhere_too = std::ranges::any_of(copies, [&](const FiledPhoto& stored) {
       std::error_code unreachable;
-      return stored->file.path != photo.file.path &&
-             std::filesystem::exists(stored->file.path, unreachable);
+      return stored.file.path != photo.file.path &&
+             std::filesystem::exists(stored.file.path, unreachable);
     });
-    for (const FiledPhoto* stored : copies) {
-      if (stored->stored_face == 0) {
-        if (!stored->search_was_limited) recognise(filing, *stored, wanted);
-      } else if (same_person(*stored, photo)) {
-        recognise(filing, *stored, wanted);
-      } else if (stored->content.face_count <= 1 && !is_wanted(*stored) && !is_elsewhere_too) {
-        filing.displaces.emplace_back(stored->stored_face, stored->box);
+    for (const FiledPhoto& stored : copies) {
+      if (stored.stored_face == 0) {
+        if (!stored.search_was_limited) recognise(filing, stored, wanted);
+      } else if (same_person(stored, photo)) {
+        recognise(filing, stored, wanted);
+      } else if (stored.content.face_count <= 1 && !is_wanted(stored) && !is_elsewhere_too) {
+        filing.displaces.emplace_back(stored.stored_face, stored.box);
       }
     }
     photo.replaces = replace_changed;
-    for (const FiledPhoto* stored : under(by_path_, photo.file.path)) {
-      if (replace_changed && stored->filed_as == photo.filed_as && bears_name_of(*stored, photo) &&
-          !is_wanted(*stored)) {
-        filing.outdates.push_back(stored->stored_face);
+    for (const FiledPhoto& stored : under(by_path_, photo.file.path.native())) {
+      if (replace_changed && stored.filed_as == photo.filed_as && bears_name_of(stored, photo) &&
+          !is_wanted(stored)) {
+        filing.outdates.push_back(stored.stored_face);
       }
     }
   }
@@ -105,7 +114,6 @@ class Planner {
                                                                 : Filing::State::kMoved;
   }
 
-  std::vector<FiledPhoto> stored_;
   Lookup by_path_;
   Lookup by_hash_;
 };
@@ -114,7 +122,7 @@ class Planner {
 
 std::vector<Filing> plan_filings(const Gallery& gallery, std::span<const LabelledPhoto> photos,
                                  bool replace_changed, std::vector<Skipped>& skipped) {
-  const Planner planner(gallery);
+  Planner planner(gallery, photos);
   std::vector<Filing> filings(photos.size());
   std::vector<std::string> causes(photos.size());
   Progress progress("Looking for new photos", std::ssize(photos));
@@ -130,6 +138,7 @@ std::vector<Filing> plan_filings(const Gallery& gallery, std::span<const Labelle
     if (!causes[i].empty()) skipped.push_back({photos[i].path, causes[i]});
   }
   std::erase_if(filings, [](const Filing& filing) { return filing.photo.sha256.empty(); });
+  planner.look_for_copies(gallery, filings);
 
   // The photos that a name had show whom it means, as a name that was given up may be in use again.
   std::map<std::string, std::int64_t> since;

@@ -6,6 +6,7 @@
 #include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/transaction.h"
 #include "facespan/media/image_file.h"
+#include "facespan/media/photo_files.h"
 
 namespace facespan {
 
@@ -48,29 +49,26 @@ void FolderSearches::remember(Gallery& gallery, const Path& root, const std::str
   });
 }
 
-void FolderSearches::follow_move(Gallery& gallery, const Path& root,
-                                 std::span<const PhotoFile> files) {
+void FolderSearches::follow_move(Gallery& gallery, const Path& root) {
   constexpr int kFilesToGoBy = 20;
   const auto is_gone = [](const Path& path) {
     std::error_code unreachable;
     return !std::filesystem::exists(path, unreachable);
   };
   if (std::ranges::none_of(searches_ | std::views::keys, is_gone) ||
-      has_files_at_or_below(gallery, root)) {
+      has_files_at_or_below(gallery, root) || !std::filesystem::is_directory(root)) {
     return;
   }
-  const auto is_below = [&](const PhotoFile& file) {
-    return stored_path(file.path).native().starts_with(root.native() + '/');
-  };
-  for (const PhotoFile& file :
-       files | std::views::filter(is_below) | std::views::take(kFilesToGoBy)) {
-    if (!std::filesystem::is_regular_file(file.path)) continue;
+  int tried = 0;
+  walk_photos(root, Media::kPhotosAndVideos, [&](const PhotoFile& file) {
+    if (!lies_within(stored_path(file.path), root) || !std::filesystem::is_regular_file(file.path))
+      return true;
     // Moving a file keeps its time.
     const std::optional<Path> before = path_like(gallery, FileStamp::of(file.path));
-    if (!before || !is_gone(*before)) continue;
+    if (!before || !is_gone(*before)) return ++tried < kFilesToGoBy;
     remember(gallery, root, std::string(of(*before)));
-    return;
-  }
+    return false;
+  });
 }
 
 }  // namespace facespan

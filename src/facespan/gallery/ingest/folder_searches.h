@@ -5,7 +5,6 @@
 #include <map>
 
 #include "facespan/gallery/gallery.h"
-#include "facespan/media/photo_files.h"
 
 namespace facespan {
 
@@ -25,9 +24,9 @@ class FolderSearches {
   // From now on, for all that is at or below `root`.
   void remember(Gallery& gallery, const Path& root, const std::string& search);
 
-  // If `root` is new to the gallery, and its `files` come from a folder that is gone, it takes that
+  // If `root` is new to the gallery, and its files come from a folder that is gone, it takes that
   // one's search.
-  void follow_move(Gallery& gallery, const Path& root, std::span<const PhotoFile> files);
+  void follow_move(Gallery& gallery, const Path& root);
 
  private:
   std::map<Path, std::string> searches_;

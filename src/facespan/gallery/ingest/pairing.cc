@@ -1,6 +1,5 @@
 #include "facespan/gallery/ingest/pairing.h"
 
-#include <map>
 #include <set>
 
 #include "facespan/gallery/store/faces.h"
@@ -10,55 +9,75 @@
 
 namespace facespan {
 
+namespace {
+
+constexpr int kStored = -1;
+
+}  // namespace
+
 CompanionPairing::CompanionPairing(Gallery& gallery, std::span<const Path> roots,
-                                   std::vector<FileStamp>& listed)
+                                   const FileList& listed)
     : gallery_(gallery) {
-  std::map<Path, StoredCompanion> outdated;
+  std::vector<Path> gone;
   for (const Path& root : roots) {
-    for (const StoredCompanion& one : companions_at_or_below(gallery, root))
-      outdated.emplace(one.file.path, one);
+    for_each_companion_at_or_below(gallery, root, [&](const Path& path) {
+      if (!listed.contains(path)) gone.push_back(path);
+    });
   }
-  paired_ = std::erase_if(listed, [&](const FileStamp& file) {
-    const auto known = outdated.find(file.path);
-    const bool holds = known != outdated.end() && known->second.file == file &&
-                       is_unchanged(gallery, known->second.photo);
-    if (holds) outdated.erase(known);
+  drop_pairs(gone);
+}
+
+void CompanionPairing::pass_over_paired(std::vector<FileStamp>& listed) {
+  std::vector<Path> outdated;
+  paired_ += std::erase_if(listed, [&](const FileStamp& file) {
+    const auto known =
+        may_be_companion(file.path) ? stored_companion(gallery_, file.path) : std::nullopt;
+    const bool holds = known && known->file == file && is_unchanged(gallery_, known->photo);
+    if (known && !holds) outdated.push_back(file.path);
     return holds;
   });
-  if (outdated.empty()) return;
-  transact(gallery, [&] {
-    for (const Path& path : outdated | std::views::keys) drop_companion(gallery, path);
+  drop_pairs(outdated);
+}
+
+void CompanionPairing::drop_pairs(std::span<const Path> companions) {
+  if (companions.empty()) return;
+  transact(gallery_, [&] {
+    for (const Path& path : companions) drop_companion(gallery_, path);
   });
 }
 
 void CompanionPairing::add_new(const FileStamp& file, const ShotFile& shot) {
-  candidates_.push_back({file, shot});
+  candidates_.add({file, shot.shot, shot.longest_side});
 }
 
 void CompanionPairing::add_stored(const FileStamp& file) {
   if (!may_be_companion(file.path)) return;
   if (const auto shot = stored_shot(gallery_, file.path))
-    candidates_.push_back({file, *shot, true});
+    candidates_.add({file, shot->shot, kStored});
 }
 
-void CompanionPairing::record(Candidate& candidate, const Path& photo) {
-  if (const std::optional<MediaId> media = gallery_.media_at(candidate.file.path)) {
-    if (!touched_faces_in(gallery_, *media).empty()) return;
-    unlink_file(gallery_, candidate.file.path);
+bool CompanionPairing::record(const FileStamp& companion, const Path& photo) {
+  if (const std::optional<MediaId> media = gallery_.media_at(companion.path)) {
+    if (!touched_faces_in(gallery_, *media).empty()) return false;
+    unlink_file(gallery_, companion.path);
     drop_if_abandoned(gallery_, *media);
   }
-  add_companion(gallery_, candidate.file, photo);
-  candidate.is_paired = true;
-  ++paired_;
-  if (candidate.is_stored) ++dropped_;
+  add_companion(gallery_, companion, photo);
+  return true;
 }
 
-std::vector<FileStamp> CompanionPairing::settle() {
+void CompanionPairing::settle(const std::function<void(const FileStamp&)>& take) {
+  candidates_.for_each_batch(512, [&](auto candidates) { settle_shots(candidates, take); });
+}
+
+void CompanionPairing::settle_shots(std::span<const FileList::Entry> candidates,
+                                    const std::function<void(const FileStamp&)>& take) {
   std::vector<ShotFile> files;  // The candidates first, in their order.
   std::set<std::string> shots;
-  for (const Candidate& candidate : candidates_) {
-    files.push_back(candidate.shot);
-    shots.insert(candidate.shot.shot);
+  for (const auto& [file, shot, side] : candidates) {
+    files.push_back(side == kStored ? stored_shot(gallery_, file.path).value_or(ShotFile())
+                                    : ShotFile{file.path, shot, side});
+    shots.insert(shot);
   }
   for (const std::string& shot : shots) {
     for (const ShotFile& photo : files_of_shot(gallery_, shot)) {
@@ -66,17 +85,19 @@ std::vector<FileStamp> CompanionPairing::settle() {
         files.push_back(photo);
     }
   }
+  std::vector<bool> is_paired(candidates.size());
   if (const std::vector<Pairing> pairs = pair_up(files); !pairs.empty()) {
     transact(gallery_, [&] {
       for (const auto& [companion, photo] : pairs)
-        record(candidates_[companion], files[photo].path);
+        is_paired[companion] = record(candidates[companion].file, files[photo].path);
     });
   }
-  std::vector<FileStamp> alone;
-  for (const Candidate& candidate : std::exchange(candidates_, {})) {
-    if (!candidate.is_stored && !candidate.is_paired) alone.push_back(candidate.file);
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    const bool is_stored = candidates[i].number == kStored;
+    if (is_paired[i]) ++paired_;
+    if (is_paired[i] && is_stored) ++dropped_;
+    if (!is_paired[i] && !is_stored) take(candidates[i].file);
   }
-  return alone;
 }
 
 }  // namespace facespan

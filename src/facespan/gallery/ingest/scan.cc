@@ -1,12 +1,10 @@
 #include "facespan/gallery/ingest/scan.h"
 
-#include <unordered_set>
-#include <variant>
-
 #include "facespan/core/atomic_file.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
+#include "facespan/core/stop.h"
 #include "facespan/face/track/follow.h"
 #include "facespan/gallery/ingest/backfill.h"
 #include "facespan/gallery/ingest/carry.h"
@@ -68,62 +66,54 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
       prune_(prune),
       search_is_given_(search.has_value()) {
   gallery.check_encoder(encoder_);
-  std::vector<Path> roots;
-  std::ranges::transform(inputs, std::back_inserter(roots), root_of);
-  PhotoListing listing;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const std::vector<Path> stored = paths_at_or_below(gallery, roots[i]);
-    unlisted_.insert(stored.begin(), stored.end());
-    if (stored.empty() || fs::exists(inputs[i])) listing.append(list(inputs[i]));
+  for (const Path& input : inputs) {
+    roots_.push_back(root_of(input));
+    if (!has_files_at_or_below(gallery, roots_.back()) || fs::exists(input)) list(input);
   }
-  report_.skipped = listing.skipped;
-  report_.passed_over = listing.passed_over;
-  for (const Path& root : roots) {
+  report_.files = listed_.size();
+  for (const Path& root : roots_) {
     if (fs::is_directory(root)) add_root(gallery, root);
     if (search) {
       searches_.remember(gallery, root, *search);
     } else {
-      searches_.follow_move(gallery, root, listing.photos);
+      searches_.follow_move(gallery, root);
     }
   }
 
-  std::unordered_set<std::string> listed;
-  std::vector<FileStamp> files;
-  for (const PhotoFile& photo : listing.photos) {
-    try {
-      FileStamp file = FileStamp::of(photo.path);
-      unlisted_.erase(file.path);
-      if (listed.insert(file.path).second) files.push_back(std::move(file));
-    } catch (const PhotoError& error) {
-      skip({photo.path, error.cause()});
-    }
-  }
-  report_.files = std::ssize(listed);
   adopt_calibration(gallery, encoder_, calibration_);
-  fill_in_from_photos(gallery, [&](const Path& path) { return listed.contains(path); });
-  pairing_.emplace(gallery, roots, files);
-  std::vector<FileStamp> fresh;
-  for (auto first = files.begin(); first != files.end();) {
-    const auto last = first + std::min<Index>(kFilesAtOnce, files.end() - first);
-    std::ranges::move(sort_out({std::exchange(first, last), last}), std::back_inserter(fresh));
-  }
-  if (fresh.empty()) return;
-  put_off(fresh);
+  const std::set<Path> anywhere{"/"};  // A link may lead out of the roots.
+  fill_in_from_photos(gallery, anywhere, [&](const Path& path) { return listed_.contains(path); });
+  pairing_.emplace(gallery, roots_, listed_);
+  FileList fresh;
+  listed_.for_each_batch(kFilesAtOnce, [&](auto entries) { sort_out(entries, fresh); });
+  if (fresh.size() == 0) return;
+  Progress progress("Looking at the new files", fresh.size());
+  fresh.for_each_batch(kFilesAtOnce, [&](auto entries) { put_off(entries, progress); });
 
-  for (const FileStamp& file : fresh) listed.erase(file.path);
   // One that is listed and not fresh is as it was. Any other must be, if it is there at all.
-  versions_.emplace(gallery, calibration_, [&](const Path& path) {
-    return !listed.contains(path) && !is_unchanged(gallery, path);
+  versions_.emplace(gallery, calibration_, anywhere, [&](const Path& path) {
+    return (fresh.contains(path) || !listed_.contains(path)) && !is_unchanged(gallery, path);
   });
 }
 
 // Whether facespan made a file is asked only of those that are to be read: see put_off().
-PhotoListing Scan::list(const Path& input) {
-  PhotoListing listing = list_photos({&input, 1}, Media::kPhotosAndVideos);
-  if (are_all_own_copies(listing.photos)) {
-    for (const PhotoFile& copy : listing.photos) wanted_copies_.insert(stored_path(copy.path));
-  }
-  return listing;
+void Scan::list(const Path& input) {
+  bool has_only_copies = true;
+  walk_photos(input, Media::kPhotosAndVideos, [&](const PhotoFile& photo) {
+    return has_only_copies = has_mark(photo.path, kOwnMark);
+  });
+  const PhotoListing rest =
+      walk_photos(input, Media::kPhotosAndVideos, [&](const PhotoFile& photo) {
+        throw_if_stopped();
+        try {
+          listed_.add({.file = FileStamp::of(photo.path), .number = has_only_copies ? 1 : 0});
+        } catch (const PhotoError& error) {
+          skip({photo.path, error.cause()});
+        }
+        return true;
+      });
+  std::ranges::copy(rest.skipped, std::back_inserter(report_.skipped));
+  report_.passed_over += rest.passed_over;
 }
 
 // A file whose search was not recorded is searched again only if the user says how.
@@ -131,8 +121,19 @@ SearchedFiles Scan::searched_as(const Path& file) const {
   return {gallery_, searches_.of(file), !search_is_given_};
 }
 
-// Returns those that the gallery does not know.
-std::vector<FileStamp> Scan::sort_out(std::vector<FileStamp> files) {
+// Adds to `fresh` those that must be read.
+void Scan::sort_out(std::span<const FileList::Entry> entries, FileList& fresh) {
+  std::vector<FileStamp> files = files_of(entries);
+  pairing_->pass_over_paired(files);
+  auto entry = entries.begin();
+  for (const FileStamp& file : unknown_among(std::move(files))) {
+    while (entry->file != file) ++entry;  // They are in the same order.
+    fresh.add(*entry);
+  }
+}
+
+// Counts the files that are unchanged, and records those that were moved or copied.
+std::vector<FileStamp> Scan::unknown_among(std::vector<FileStamp> files) {
   std::vector<bool> may_be_known;
   {
     const Snapshot snapshot(gallery_);
@@ -173,12 +174,12 @@ std::vector<FileStamp> Scan::sort_out(std::vector<FileStamp> files) {
   return fresh;
 }
 
-void Scan::put_off(std::span<const FileStamp> files) {
+void Scan::put_off(std::span<const FileList::Entry> entries, Progress& progress) {
+  const std::vector<FileStamp> files = files_of(entries);
   std::vector<std::optional<ShotFile>> shots(files.size());  // None for facespan's own copies.
-  Progress progress("Looking at the new files", std::ssize(files));
   parallel_for(std::ssize(files), [&](Index i) {
     const Path& path = files[i].path;
-    if (wanted_copies_.contains(path) || !has_mark(path, kOwnMark))
+    if (entries[i].number == 1 || !has_mark(path, kOwnMark))
       shots[i] = may_be_companion(path) ? ShotFile::of(path) : ShotFile();
     progress.advance();
   });
@@ -188,7 +189,7 @@ void Scan::put_off(std::span<const FileStamp> files) {
     } else if (shots[i] && !shots[i]->shot.empty()) {
       pairing_->add_new(files[i], *shots[i]);
     } else {
-      pending_[searches_.of(files[i].path)].push_back(files[i]);
+      pending_[searches_.of(files[i].path)].add({files[i]});
     }
   }
 }
@@ -196,8 +197,7 @@ void Scan::put_off(std::span<const FileStamp> files) {
 void Scan::pair_companions() {
   commit();
   pending_.clear();
-  for (const FileStamp& file : pairing_->settle())
-    pending_[searches_.of(file.path)].push_back(file);
+  pairing_->settle([&](const FileStamp& file) { pending_[searches_.of(file.path)].add({file}); });
   report_.passed_over.companions = pairing_->paired();
   report_.unchanged -= pairing_->dropped();
   report_.files -= report_.passed_over.companions + report_.passed_over.own_copies;
@@ -276,15 +276,14 @@ void Scan::store(const ScannedFile& scanned) {
 }
 
 void Scan::drop_deleted_files() {
-  for (const Path& root : former_roots_) {
-    const std::vector<Path> stored = paths_at_or_below(gallery_, root);
-    unlisted_.insert(stored.begin(), stored.end());
-  }
   std::vector<Path> deleted;
-  for (const Path& path : unlisted_) {
-    const std::optional<MediaId> media = gallery_.media_at(path);
+  const auto look_for = [&](const Path& path) {
     std::error_code error;
-    if (!media || fs::symlink_status(path, error).type() != fs::file_type::not_found) continue;
+    if (listed_.contains(path) ||
+        fs::symlink_status(path, error).type() != fs::file_type::not_found)
+      return;
+    const std::optional<MediaId> media = gallery_.media_at(path);
+    if (!media) return;
     const bool has_moved = fs::exists(gallery_.media(*media).paths.front(), error);
     if (has_moved || prune_ || is_deleted(path)) {
       deleted.push_back(path);
@@ -292,6 +291,14 @@ void Scan::drop_deleted_files() {
     } else {
       ++report_.out_of_reach;
     }
+  };
+  std::set<Path> roots = former_roots_;
+  roots.insert(roots_.begin(), roots_.end());
+  std::optional<Path> last;  // What lies within it comes right after it.
+  for (const Path& root : roots) {
+    if (last && lies_within(root, *last)) continue;
+    for_each_file_at_or_below(gallery_, root, look_for);
+    last = root;
   }
   // A scan that was killed may have left some.
   for (const MediaId media : scanned_media_without_files(gallery_)) replaced_.try_emplace(media);

@@ -3,11 +3,13 @@
 #include <chrono>
 #include <set>
 
+#include "facespan/core/progress.h"
 #include "facespan/gallery/contents.h"
 #include "facespan/gallery/ingest/folder_searches.h"
 #include "facespan/gallery/ingest/pairing.h"
 #include "facespan/gallery/ingest/versions.h"
 #include "facespan/gallery/results.h"
+#include "facespan/gallery/store/file_list.h"
 #include "facespan/gallery/store/files.h"
 #include "facespan/media/photo_files.h"
 
@@ -28,7 +30,8 @@ ScannedFile read_for_scan(const FileStamp& file, const FaceAnalyser& analyser,
                           const Calibration& calibration);
 
 // The one writer of a scan. It commits what it takes every second or so, and what is committed is
-// not pending in the next scan. For one thread at a time.
+// not pending in the next scan. Its memory does not grow with the number of files. For one thread
+// at a time.
 class Scan {
  public:
   // Lists the inputs and settles every file that need not be decoded. `search`, if given, is the
@@ -38,7 +41,7 @@ class Scan {
        Calibration calibration, const std::optional<std::string>& search = {}, bool prune = false);
 
   // By the search_text() that they are to be read with.
-  const std::map<std::string, std::vector<FileStamp>>& pending() const { return pending_; }
+  const std::map<std::string, FileList>& pending() const { return pending_; }
 
   // For each pending file, one or the other, in any order.
   void take(ScannedFile scanned);
@@ -55,9 +58,10 @@ class Scan {
 
  private:
   SearchedFiles searched_as(const Path& file) const;
-  PhotoListing list(const Path& input);
-  std::vector<FileStamp> sort_out(std::vector<FileStamp> files);
-  void put_off(std::span<const FileStamp> files);
+  void list(const Path& input);
+  void sort_out(std::span<const FileList::Entry> entries, FileList& fresh);
+  std::vector<FileStamp> unknown_among(std::vector<FileStamp> files);
+  void put_off(std::span<const FileList::Entry> entries, Progress& progress);
   void store(const ScannedFile& scanned);
   void link(const FileStamp& file, const std::string& sha256, MediaId media);
   void note_former_roots(MediaId media);
@@ -72,11 +76,11 @@ class Scan {
   bool search_is_given_;
   std::optional<VersionIndex> versions_;
   std::optional<CompanionPairing> pairing_;
-  std::set<Path> wanted_copies_;  // Of the inputs that hold only what facespan made.
-  std::set<Path> unlisted_;       // Known from below the inputs, but not found there now.
+  std::vector<Path> roots_;
+  FileList listed_;  // The number is 1 if the input holds only what facespan made.
   std::set<Path> former_roots_;
   std::map<MediaId, Path> replaced_;  // Held by a file that now holds something else, or is gone.
-  std::map<std::string, std::vector<FileStamp>> pending_;
+  std::map<std::string, FileList> pending_;
   std::vector<ScannedFile> taken_;
   std::chrono::steady_clock::time_point last_commit_ = std::chrono::steady_clock::now();
   ScanReport report_;

@@ -1,5 +1,7 @@
 #include "facespan/gallery/ingest/scan_job.h"
 
+#include <variant>
+
 #include "facespan/core/hash.h"
 #include "facespan/core/messages.h"
 #include "facespan/core/parallel.h"
@@ -16,6 +18,9 @@ namespace fs = std::filesystem;
 
 // Half a second of work even for small photos, against the milliseconds that a task costs.
 constexpr std::size_t kPhotosInATask = 16;
+
+// In memory at once. Threads idle only at the end of so many.
+constexpr Index kFilesForEachThread = 1024;
 
 // It takes each struct apart, so that a field that is added cannot be forgotten here. A Face
 // is plain numbers, and goes as its bytes.
@@ -173,13 +178,17 @@ ScanReport ScanJob::run(Gallery& gallery) const {
   const auto read_pending = [&] {
     for (const auto& [search, files] : writer.pending()) {
       const NetworkOptions own = with_search(by_name(networks, analyser), search);
-      Progress progress(workers ? "Scanning on the workers" : "Scanning", std::ssize(files));
+      Progress progress(workers ? "Scanning on the workers" : "Scanning", files.size());
       if (workers) {
         workers->start(kScanJob, setup_of(*this, own));
-        read_on(*workers, files, writer, progress);
+        files.for_each_batch(kFilesForEachThread * workers->threads(), [&](auto entries) {
+          read_on(*workers, files_of(entries), writer, progress);
+        });
       } else {
-        read_here(files, search == given ? analyser : open_analyser(own), calibration, writer,
-                  progress);
+        const FaceAnalyser searching = search == given ? analyser : open_analyser(own);
+        files.for_each_batch(kFilesForEachThread * thread_count(), [&](auto entries) {
+          read_here(files_of(entries), searching, calibration, writer, progress);
+        });
       }
     }
   };

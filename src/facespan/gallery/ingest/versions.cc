@@ -1,7 +1,5 @@
 #include "facespan/gallery/ingest/versions.h"
 
-#include <set>
-
 #include "facespan/face/match/templates.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
@@ -49,16 +47,20 @@ EarlierVersion place_version(const Gallery& gallery, MediaId media, MediaId to,
 }
 
 VersionIndex::VersionIndex(const Gallery& gallery, const Calibration& calibration,
+                           const std::set<Path>& folders,
                            const std::function<bool(const Path&)>& is_gone)
     : gallery_(gallery), same_face_(MatchRule::for_pairs(calibration, kSameFaceRate)) {
-  std::map<MediaId, TouchedFaces> photos = touched_faces(gallery);
-  // The disk is asked only now, so that no other process waits for it.
-  std::erase_if(photos,
-                [&](const auto& one) { return !std::ranges::all_of(one.second.paths, is_gone); });
+  std::vector<MediaId> candidates = media_without_files(gallery);
+  for (const Path& folder : folders)
+    std::ranges::copy(touched_media(gallery, folder), std::back_inserter(candidates));
+  std::ranges::sort(candidates);
+  candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
 
-  const Snapshot snapshot(gallery);
   std::vector<FaceId> faces;
-  for (const auto& [media, photo] : photos) {
+  for (const MediaId media : candidates) {
+    // The disk is asked outside any transaction, so that no other process waits for it.
+    const TouchedFaces photo = touched_faces(gallery, media);
+    if (!std::ranges::all_of(photo.paths, is_gone)) continue;
     faces.insert(faces.end(), photo.faces.begin(), photo.faces.end());
     homes_.resize(faces.size(), media);
     if (Hashed* drawn = photo.has_drawn_face ? hashed(media) : nullptr)

@@ -4,6 +4,7 @@
 // resizing, turning, mirroring, cropping or retouching them.
 
 #include <map>
+#include <set>
 
 #include "facespan/face/match/match_rule.h"
 #include "facespan/gallery/contents.h"
@@ -29,9 +30,10 @@ EarlierVersion place_version(const Gallery& gallery, MediaId media, MediaId to,
 // forgotten, and the labelled ones whose files are gone.
 class VersionIndex {
  public:
-  // `is_gone` says of a stored path that it may no longer hold what it did.
+  // `is_gone` says of a stored path that it may no longer hold what it did. It is true of none
+  // outside `folders`.
   VersionIndex(const Gallery& gallery, const Calibration& calibration,
-               const std::function<bool(const Path&)>& is_gone);
+               const std::set<Path>& folders, const std::function<bool(const Path&)>& is_gone);
 
   // Of a photo that is stored as `media`, in a file that held `before`.
   std::vector<EarlierVersion> versions_of(MediaId media, const Content& content,

@@ -13,7 +13,7 @@ namespace {
 
 bool is_one_name(const std::string& a, const std::string& b) { return name_key(a) == name_key(b); }
 
-bool bears(const Label& label, const std::string& name) {
+bool answers_to(const Label& label, const std::string& name) {
   return label.name && is_one_name(*label.name, name);
 }
 
@@ -70,14 +70,14 @@ bool PhotoNames::lies_on(const Region& region, const StoredFace& face) const {
 
 bool PhotoNames::has(const Region& region) const {
   return std::ranges::any_of(faces_, [&](const StoredFace& face) {
-    return bears(face.label, region.name) && lies_on(region, face);
+    return answers_to(face.label, region.name) && lies_on(region, face);
   });
 }
 
 bool PhotoNames::has_withdrawn(const Region& region) const {
   const auto denies = [&](const StoredFace& face) {
     const bool had_name = std::ranges::any_of(
-        labels_.at(face.id), [&](const Label& label) { return bears(label, region.name); });
+        labels_.at(face.id), [&](const Label& label) { return answers_to(label, region.name); });
     if (region.box.empty()) return had_name;
     return lies_on(region, face) &&
            (had_name || face.label.name || face.label.refuses(region.name) ||

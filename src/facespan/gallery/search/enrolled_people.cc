@@ -3,6 +3,7 @@
 #include <map>
 
 #include "facespan/gallery/store/embeddings.h"
+#include "facespan/gallery/store/saved_people.h"
 #include "facespan/learn/linear_algebra.h"
 
 namespace facespan {
@@ -10,6 +11,9 @@ namespace {
 
 // The latest of a person's. Whoever is often with them, as a sibling is, will be among these.
 constexpr std::size_t kMostCompanions = 16;
+
+// Reading fewer faces takes no longer than starting the program, so a copy would gain nothing.
+constexpr Index kFacesWorthSaving = 5000;
 
 // The keys of the people to read. One that is empty stands for everyone.
 using Whom = std::vector<std::optional<std::string>>;
@@ -20,8 +24,8 @@ std::optional<int> number_with_key(const EnrolledPeople& people, const std::stri
   return static_cast<int>(place - people.keys.begin());
 }
 
-// With their templates, but not their company.
-EnrolledPeople read_people(const Gallery& gallery, const Whom& whom) {
+// With their templates, but not their company. It adds to the count of `faces` that were read.
+EnrolledPeople read_people(const Gallery& gallery, const Whom& whom, Index& faces) {
   // In double precision, so that the order in which the faces came does not show.
   struct Sum {
     std::string name;
@@ -36,6 +40,7 @@ EnrolledPeople read_people(const Gallery& gallery, const Whom& whom) {
           if (sum.count == 0) sum = {name, Eigen::RowVectorXd::Zero(embedding.size())};
           sum.total += embedding.cast<double>();
           ++sum.count;
+          ++faces;
         });
   }
 
@@ -116,33 +121,76 @@ EnrolledPeople merged(const EnrolledPeople& old, const std::set<std::string>& ch
   return people;
 }
 
+EnrolledPeople read_everyone(const Gallery& gallery, Index& faces) {
+  const Whom everyone(1);
+  EnrolledPeople people = read_people(gallery, everyone, faces);
+  add_company(gallery, everyone, people);
+  return people;
+}
+
+std::vector<SavedPerson> to_saved(const EnrolledPeople& people) {
+  std::vector<SavedPerson> saved;
+  for (int i = 0; i < std::ssize(people.keys); ++i)
+    saved.push_back({people.keys[i], people.names[i], people.known.templates.row(i),
+                     people.known.companions[i]});
+  for (const auto& [one, other] : people.known.seen_together) saved[one].seen_with.push_back(other);
+  return saved;
+}
+
+EnrolledPeople from_saved(std::vector<SavedPerson> saved) {
+  EnrolledPeople people;
+  KnownPeople& known = people.known;
+  known.templates.resize(std::ssize(saved), saved.front().face_template.size());
+  for (int i = 0; i < std::ssize(saved); ++i) {
+    people.keys.push_back(std::move(saved[i].key));
+    people.names.push_back(std::move(saved[i].name));
+    known.templates.row(i) = saved[i].face_template;
+    known.companions.push_back(std::move(saved[i].companions));
+    for (const int other : saved[i].seen_with) {
+      if (other >= 0 && other < std::ssize(saved))
+        known.seen_together.emplace_hint(known.seen_together.end(), i, other);
+    }
+  }
+  return people;
+}
+
 }  // namespace
 
 EnrolledPeople EnrolledPeople::of(const Gallery& gallery) {
   const Snapshot snapshot(gallery);
-  const Whom everyone(1);
-  EnrolledPeople people = read_people(gallery, everyone);
-  add_company(gallery, everyone, people);
-  return people;
+  Index faces = 0;
+  return read_everyone(gallery, faces);
 }
 
 std::optional<int> EnrolledPeople::number_of(const std::string& name) const {
   return number_with_key(*this, name_key(name));
 }
 
-std::shared_ptr<const EnrolledPeople> PeopleIndex::current(const Gallery& gallery) {
+Index PeopleIndex::catch_up(const Gallery& gallery) {
   const Snapshot snapshot(gallery);
+  if (std::optional<SavedPeople> saved = people_ ? std::nullopt : saved_people(gallery)) {
+    people_ = std::make_shared<EnrolledPeople>(from_saved(std::move(saved->people)));
+    mark_ = saved->mark;
+  }
+  Index faces = 0;
   const std::optional<std::set<std::string>> changed = people_changed_since(gallery, mark_);
   if (!people_ || !changed) {
     people_.reset();  // Its memory is needed.
-    people_ = std::make_shared<EnrolledPeople>(EnrolledPeople::of(gallery));
+    people_ = std::make_shared<EnrolledPeople>(read_everyone(gallery, faces));
   } else if (!changed->empty()) {
     const Whom whom(changed->begin(), changed->end());
-    EnrolledPeople people = merged(*people_, *changed, read_people(gallery, whom));
+    EnrolledPeople people = merged(*people_, *changed, read_people(gallery, whom, faces));
     add_company(gallery, whom, people);
     people_ = std::make_shared<EnrolledPeople>(std::move(people));
   }
   mark_ = latest_change(gallery);
+  return faces;
+}
+
+std::shared_ptr<const EnrolledPeople> PeopleIndex::current(const Gallery& gallery) {
+  const bool is_first_use = !people_ && !gallery.is_in_memory();
+  if (catch_up(gallery) >= kFacesWorthSaving && is_first_use)
+    save_people(gallery, {mark_, to_saved(*people_)});
   return people_;
 }
 

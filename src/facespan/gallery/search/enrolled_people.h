@@ -19,13 +19,16 @@ struct EnrolledPeople {
   std::optional<int> number_of(const std::string& name) const;
 };
 
-// Keeps a gallery's people in memory, and reads again only those who have changed.
+// Keeps a gallery's people in memory, and reads again only those who have changed. In a large
+// gallery it starts from the copy that the file holds, and renews that when it has fallen behind.
 class PeopleIndex {
  public:
   // The same as EnrolledPeople::of(). What it has given stays as it is.
   std::shared_ptr<const EnrolledPeople> current(const Gallery& gallery);
 
  private:
+  Index catch_up(const Gallery& gallery);  // Returns how many faces it read.
+
   std::shared_ptr<const EnrolledPeople> people_;
   ChangeMark mark_;
 };

@@ -21,13 +21,23 @@ class Groups {
         faces_(faces),
         rule_(rule),
         parents_(faces.size()),
-        sizes_(faces.size(), 1) {
+        sizes_(faces.size(), 1),
+        next_member_(faces.size(), -1) {
     std::iota(parents_.begin(), parents_.end(), 0);
+    restore();
   }
 
   int root(int face) {
     while (parents_[face] != face) face = parents_[face] = parents_[parents_[face]];
     return face;
+  }
+
+  // Each once, in order.
+  std::vector<int> roots_of(std::vector<int> faces) {
+    for (int& face : faces) face = root(face);
+    std::ranges::sort(faces);
+    faces.erase(std::ranges::unique(faces).begin(), faces.end());
+    return faces;
   }
 
   // From each of the groups `asking` to its nearest among `among`.
@@ -53,9 +63,7 @@ class Groups {
   }
 
   void join(int larger, int smaller) {
-    const float share = 1.0F * sizes_[smaller] / (sizes_[larger] + sizes_[smaller]);
-    means_.row(larger) += share * (means_.row(smaller) - means_.row(larger));
-    sizes_[larger] += sizes_[smaller];
+    average(larger, smaller);
     attach(larger, smaller);
   }
 
@@ -71,8 +79,35 @@ class Groups {
  private:
   using Photos = std::unordered_set<std::int64_t>;
 
+  void average(int larger, int smaller) {
+    const float share = 1.0F * sizes_[smaller] / (sizes_[larger] + sizes_[smaller]);
+    means_.row(larger) += share * (means_.row(smaller) - means_.row(larger));
+    sizes_[larger] += sizes_[smaller];
+  }
+
+  // Each earlier group, under the first of its clear faces.
+  void restore() {
+    std::vector<int> roots(faces_.size(), -1);
+    for (const bool clear : {true, false}) {
+      for (int face = 0; face < std::ssize(faces_); ++face) {
+        if (faces_[face].first < 0 || (faces_[face].quality >= kClearEnough) != clear) continue;
+        int& group = roots[faces_[face].first];
+        if (group < 0) {
+          if (clear) group = face;
+          continue;
+        }
+        if (clear) average(group, face);
+        parents_[face] = group;
+        next_member_[face] = std::exchange(next_member_[group], face);
+      }
+    }
+  }
+
   Photos& photos_of(int group) {
-    return photos_.try_emplace(group, Photos{faces_[group].photo}).first->second;
+    const auto [known, is_new] = photos_.try_emplace(group);
+    for (int face = group; is_new && face >= 0; face = next_member_[face])
+      known->second.insert(faces_[face].photo);
+    return known->second;
   }
 
   Matrix means_;
@@ -80,34 +115,34 @@ class Groups {
   const MatchRule& rule_;
   std::vector<int> parents_;
   std::vector<int> sizes_;
+  std::vector<int> next_member_;  // Of an earlier group. Few of those are asked for their photos.
   std::unordered_map<int, Photos> photos_;
 };
 
 // Joins along the links, the most alike first. Returns the groups that grew.
 std::vector<int> join_along(Groups& groups, std::vector<Link> links) {
   constexpr float kSlack = 1e-4F;
-  std::priority_queue queue(std::less<>(), std::move(links));
+  std::ranges::sort(links);  // Far quicker than taking them all through the heap.
+  std::priority_queue<Link> put_back;
   std::vector<int> grown;
-  while (!queue.empty()) {
-    const Link link = queue.top();
-    queue.pop();
+  while (!links.empty() || !put_back.empty()) {
+    const bool is_fresh = put_back.empty() || (!links.empty() && links.back() > put_back.top());
+    const Link link = is_fresh ? links.back() : put_back.top();
+    is_fresh ? links.pop_back() : put_back.pop();
     int larger = groups.root(link.first);
     int smaller = groups.root(link.second);
     if (larger == smaller) continue;
     if (groups.size(larger) < groups.size(smaller)) std::swap(larger, smaller);
     const float now = groups.similarity(larger, smaller);
     if (now < link.similarity - kSlack) {
-      queue.push(
-          {now, larger, smaller});  // The groups have changed, so it must wait its turn again.
+      put_back.push(
+          {now, larger, smaller});  // The groups have changed, so it waits its turn again.
     } else if (groups.match(larger, smaller) && !groups.seen_together(larger, smaller)) {
       groups.join(larger, smaller);
       grown.push_back(larger);
     }
   }
-  std::erase_if(grown, [&](int group) { return groups.root(group) != group; });
-  std::ranges::sort(grown);
-  grown.erase(std::ranges::unique(grown).begin(), grown.end());
-  return grown;
+  return groups.roots_of(std::move(grown));
 }
 
 }  // namespace
@@ -117,19 +152,26 @@ std::vector<int> link_faces(Matrix embeddings, std::span<const LinkageFace> face
   const int count = static_cast<int>(faces.size());
   Groups groups(std::move(embeddings), faces, rule);
   std::vector<int> clear;
-  std::vector<int> unclear;
+  std::vector<int> new_clear;
+  std::vector<int> old_unclear;
+  std::vector<int> new_unclear;
   for (int face = 0; face < count; ++face) {
     const float quality = faces[face].quality;
-    if (quality >= kLeastQuality) (quality >= kClearEnough ? clear : unclear).push_back(face);
+    const bool is_new = faces[face].first < 0;
+    if (quality < kLeastQuality || groups.root(face) != face) continue;
+    (quality >= kClearEnough ? clear : is_new ? new_unclear : old_unclear).push_back(face);
+    if (quality >= kClearEnough && is_new) new_clear.push_back(face);
   }
 
   // A burst of photos fills each other's lists of neighbours, so the groups that grew ask again.
-  for (std::vector<int> asking = clear; !asking.empty();) {
+  for (std::vector<int> asking = new_clear; !asking.empty();) {
     asking = join_along(groups, groups.links(clear, asking));
     std::erase_if(clear, [&](int group) { return groups.root(group) != group; });
   }
 
-  std::vector<Link> offers = groups.links(clear, unclear);
+  std::vector<Link> offers = groups.links(clear, new_unclear);
+  std::ranges::copy(groups.links(groups.roots_of(new_clear), old_unclear),
+                    std::back_inserter(offers));
   std::ranges::sort(offers, std::greater());
   for (const auto& [similarity, face, group] : offers) {
     if (groups.root(face) == face && groups.match(group, face) &&

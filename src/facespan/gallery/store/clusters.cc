@@ -40,9 +40,25 @@ bool has_unclustered_faces(const Gallery& gallery) {
 }
 
 std::vector<FreeFace> free_faces(const Gallery& gallery) {
-  return Sql(gallery, "SELECT id, quality, iif(time IS NULL, media, -id) FROM faces WHERE " +
-                          kFree + " ORDER BY id")
-      .rows([](const Sql& row) { return FreeFace{row.integer(0), row.real(1), row.integer(2)}; });
+  return Sql(gallery,
+             "SELECT id, quality, iif(time IS NULL, media, -id), cluster FROM faces NOT INDEXED "
+             "WHERE " +
+                 kFree + " ORDER BY id")
+      .rows([](const Sql& row) {
+        return FreeFace{row.integer(0), row.real(1), row.integer(2), row.integer(3)};
+      });
+}
+
+FaceId last_face_clustered_anew(const Gallery& gallery, const std::string& settings) {
+  return Sql(gallery, "SELECT last_face FROM clustering WHERE settings = ?", settings)
+      .first()
+      .value_or(0);
+}
+
+void record_clustering(Gallery& gallery, const std::string& settings, FaceId last_face) {
+  if (last_face_clustered_anew(gallery, settings) == last_face) return;
+  Sql(gallery, "DELETE FROM clustering").run();
+  Sql(gallery, "INSERT INTO clustering VALUES (?, ?)", settings, last_face).run();
 }
 
 void store_clusters(Gallery& gallery, std::span<const std::pair<FaceId, ClusterId>> members) {

@@ -23,10 +23,15 @@ bool has_unclustered_faces(const Gallery& gallery);
 struct FreeFace {
   FaceId id = 0;
   float quality = 0;
-  std::int64_t photo =
-      0;  // A video may show one person many times, so its faces each have their own.
+  // A video may show one person many times, so its faces each have their own.
+  std::int64_t photo = 0;
+  ClusterId cluster = 0;
 };
-std::vector<FreeFace> free_faces(const Gallery& gallery);
+std::vector<FreeFace> free_faces(const Gallery& gallery);  // In the order of their ids.
+
+// The newest face when all were last clustered from nothing; zero if that was with other settings.
+FaceId last_face_clustered_anew(const Gallery& gallery, const std::string& settings);
+void record_clustering(Gallery& gallery, const std::string& settings, FaceId last_face);
 
 // Each face's cluster, if the face is still free.
 void store_clusters(Gallery& gallery, std::span<const std::pair<FaceId, ClusterId>> members);

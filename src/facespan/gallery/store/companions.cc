@@ -13,6 +13,12 @@ ShotFile shot_file_in(const Sql& row) {
   return {row.text(0), row.text(1), static_cast<int>(row.integer(2)), row.integer(3) != 0};
 }
 
+const std::string kCompanions = "SELECT path, bytes, modified, photo FROM companions WHERE ";
+
+StoredCompanion companion_in(const Sql& row) {
+  return {{row.text(0), row.integer(1), row.integer(2)}, row.text(3)};
+}
+
 }  // namespace
 
 void add_companion(Gallery& gallery, const FileStamp& file, const Path& photo) {
@@ -25,12 +31,18 @@ void drop_companion(Gallery& gallery, const Path& path) {
   Sql(gallery, "DELETE FROM companions WHERE path = ?", path).run();
 }
 
+std::optional<StoredCompanion> stored_companion(const Gallery& gallery, const Path& path) {
+  Sql query(gallery, kCompanions + "path = ?", path);
+  return query.step() ? std::optional(companion_in(query)) : std::nullopt;
+}
+
+void for_each_companion_at_or_below(const Gallery& gallery, const Path& root,
+                                    const std::function<void(const Path&)>& take) {
+  for_each_path(gallery, "companions", root, take);
+}
+
 std::vector<StoredCompanion> companions_at_or_below(const Gallery& gallery, const Path& root) {
-  return Sql(gallery, "SELECT path, bytes, modified, photo FROM companions WHERE " + kAtOrBelow,
-             root)
-      .rows([](const Sql& row) {
-        return StoredCompanion{{row.text(0), row.integer(1), row.integer(2)}, row.text(3)};
-      });
+  return Sql(gallery, kCompanions + kAtOrBelow, root).rows(companion_in);
 }
 
 std::vector<Path> companions_of(const Gallery& gallery, MediaId media) {

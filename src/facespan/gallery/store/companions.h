@@ -15,6 +15,9 @@ struct StoredCompanion {
   FileStamp file;
   Path photo;
 };
+std::optional<StoredCompanion> stored_companion(const Gallery& gallery, const Path& path);
+void for_each_companion_at_or_below(const Gallery& gallery, const Path& root,
+                                    const std::function<void(const Path&)>& take);
 std::vector<StoredCompanion> companions_at_or_below(const Gallery& gallery, const Path& root);
 std::vector<Path> companions_of(const Gallery& gallery, MediaId media);
 

@@ -9,12 +9,10 @@
 
 #include "facespan/gallery/store/changes.h"
 #include "facespan/gallery/store/migration.h"
+#include "facespan/gallery/store/saved_people.h"
 
 namespace facespan {
 namespace {
-
-constexpr int kApplicationId = 0x4653504E;  // "FSPN"
-constexpr int kLockWaitMilliseconds = 60'000;
 
 // What is deleted is overwritten, and no face is ever written to a temporary file.
 constexpr const char* kSettings =
@@ -100,6 +98,9 @@ constexpr const char* kSchema = R"(
     start REAL, end REAL,
     filed_as TEXT);
   CREATE INDEX erased_by_media ON erased (media);
+  CREATE TABLE clustering (
+    settings TEXT NOT NULL,
+    last_face INTEGER NOT NULL);
   CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     kind TEXT NOT NULL,
@@ -122,8 +123,8 @@ void create_tables(SQLite::Database& database) {
   database.exec("PRAGMA page_size = 16384");  // Embeddings and pictures fill smaller pages badly.
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   if (pragma(database, "schema_version") != 0) return;  // Another process was first.
-  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {}",
-                            kApplicationId, kGalleryFormat, kSchema, kChangeLog));
+  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {} {}",
+                            kApplicationId, kGalleryFormat, kSchema, kChangeLog, kSavedPeople));
   transaction.commit();
 }
 
@@ -186,6 +187,21 @@ void create_private_file(const Path& path) {
   // An empty file that was made beforehand becomes the gallery too.
   if (fs::is_regular_file(path) && fs::is_empty(path)) {
     fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
+  }
+}
+
+void for_each_path(const Gallery& gallery, const std::string& table, const Path& root,
+                   const std::function<void(const Path&)>& take) {
+  const std::string select = "SELECT path FROM " + table + " WHERE path ";
+  if (Sql(gallery, select + "= ?", root).step()) take(root);
+  for (Path after = root / "";;) {
+    const std::vector<Path> page =
+        Sql(gallery, select + "> ? AND path < rtrim(?, '/') || '0' ORDER BY path LIMIT 1024", after,
+            root)
+            .rows(path_in);
+    if (page.empty()) return;
+    std::ranges::for_each(page, take);
+    after = page.back();
   }
 }
 

@@ -12,6 +12,9 @@
 
 namespace facespan {
 
+constexpr int kApplicationId = 0x4653504E;  // "FSPN"
+constexpr int kLockWaitMilliseconds = 60'000;
+
 struct Connection {
   using Statements = std::unordered_multimap<std::string, SQLite::Statement>;
 
@@ -104,6 +107,11 @@ inline Path path_in(const Sql& row) { return row.text(0); }
 // Of a column `path`, and the path ?1. '0' is the character after '/'.
 inline const std::string kAtOrBelow =
     "(path = ?1 OR (path > rtrim(?1, '/') || '/' AND path < rtrim(?1, '/') || '0'))";
+
+// Gives `take` each path of `table` that is at or below `root`. It reads a page at a time, so that
+// it holds neither much memory nor a lock meanwhile.
+void for_each_path(const Gallery& gallery, const std::string& table, const Path& root,
+                   const std::function<void(const Path&)>& take);
 
 // The order in which label_in() reads them.
 inline const std::string kLabelColumns = "name, refused, state, cluster, pinned";

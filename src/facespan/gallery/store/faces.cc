@@ -1,5 +1,7 @@
 #include "facespan/gallery/store/faces.h"
 
+#include <map>
+
 #include "facespan/gallery/store/database.h"
 
 namespace facespan {
@@ -32,7 +34,8 @@ FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face) {
            quality.score, quality.sharpness, face.span ? std::optional(face.time) : std::nullopt,
            start_of(face.span), end_of(face.span))
            .first();
-  Sql(gallery, "INSERT INTO embeddings SELECT ?, id, ? FROM encoders WHERE in_use", id,
+  Sql(gallery,
+      "INSERT INTO embeddings SELECT ?, id, ?2 FROM encoders WHERE in_use AND length(?2) > 0", id,
       as_blob(face.embedding))
       .run();
   Sql(gallery, "INSERT INTO pictures VALUES (?, ?)", id, as_blob(face.picture)).run();
@@ -137,20 +140,27 @@ void record_successor(Gallery& gallery, FaceId face, FaceId heir) {
   Sql(gallery, "UPDATE faces SET successor = ? WHERE id = ?", heir, face).run();
 }
 
-std::map<MediaId, TouchedFaces> touched_faces(const Gallery& gallery) {
-  std::map<MediaId, TouchedFaces> photos;
+TouchedFaces touched_faces(const Gallery& gallery, MediaId media) {
+  const Snapshot snapshot(gallery);
+  TouchedFaces photo{
+      .paths = Sql(gallery, "SELECT path FROM files WHERE media = ?", media).rows(path_in)};
   for (Sql query(gallery,
-                 "SELECT media, id, confidence = 1, path FROM faces LEFT JOIN files USING (media) "
-                 "WHERE successor IS NULL AND " +
-                     kTouched);
+                 "SELECT id, confidence = 1 FROM faces WHERE media = ? AND successor IS NULL AND " +
+                     kTouched,
+                 media);
        query.step();) {
-    TouchedFaces& photo = photos[query.integer(0)];
-    if (std::ranges::count(photo.faces, query.integer(1)) == 0)
-      photo.faces.push_back(query.integer(1));
-    photo.has_drawn_face |= query.integer(2) != 0;
-    if (!query.is_null(3) && photo.faces.size() == 1) photo.paths.emplace_back(query.text(3));
+    photo.faces.push_back(query.integer(0));
+    photo.has_drawn_face |= query.integer(1) != 0;
   }
-  return photos;
+  return photo;
+}
+
+std::vector<MediaId> touched_media(const Gallery& gallery, const Path& root) {
+  return Sql(gallery,
+             "SELECT media FROM files CROSS JOIN faces USING (media) WHERE successor IS NULL AND " +
+                 kAtOrBelow + " AND " + kTouched,
+             root)
+      .all();
 }
 
 bool Place::holds(const Box& other, const std::optional<double>& time) const {

@@ -2,8 +2,6 @@
 
 // The faces of photos and videos, and the places of those that were forgotten.
 
-#include <map>
-
 #include "facespan/gallery/contents.h"
 
 namespace facespan {
@@ -45,7 +43,10 @@ struct TouchedFaces {
   std::vector<Path> paths;
   bool has_drawn_face = false;
 };
-std::map<MediaId, TouchedFaces> touched_faces(const Gallery& gallery);
+TouchedFaces touched_faces(const Gallery& gallery, MediaId media);
+
+// Those that have such faces and a file at or below `root`, perhaps more than once.
+std::vector<MediaId> touched_media(const Gallery& gallery, const Path& root);
 
 // Where a face lies, or lay before it was forgotten.
 struct Place {

@@ -37,6 +37,11 @@ std::vector<Path> paths_at_or_below(const Gallery& gallery, const Path& root) {
   return Sql(gallery, "SELECT path FROM files WHERE " + kAtOrBelow, root).rows(path_in);
 }
 
+void for_each_file_at_or_below(const Gallery& gallery, const Path& root,
+                               const std::function<void(const Path&)>& take) {
+  for_each_path(gallery, "files", root, take);
+}
+
 bool has_files_at_or_below(const Gallery& gallery, const Path& root) {
   return Sql(gallery, "SELECT 1 FROM files WHERE " + kAtOrBelow, root).step();
 }

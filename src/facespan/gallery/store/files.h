@@ -20,6 +20,8 @@ std::optional<StoredFile> stored_file(const Gallery& gallery, const Path& path);
 void for_each_file(const Gallery& gallery, const std::function<void(const StoredFile&)>& take);
 
 std::vector<Path> paths_at_or_below(const Gallery& gallery, const Path& root);
+void for_each_file_at_or_below(const Gallery& gallery, const Path& root,
+                               const std::function<void(const Path&)>& take);
 bool has_files_at_or_below(const Gallery& gallery, const Path& root);
 
 // The first few, as a thousand copies of one photo would otherwise cost a million looks at the

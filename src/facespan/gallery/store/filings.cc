@@ -4,16 +4,23 @@
 
 namespace facespan {
 
-std::vector<StoredFiling> stored_filings(const Gallery& gallery) {
+namespace {
+
+template <class... Values>
+std::vector<StoredFiling> filings_where(const Gallery& gallery, const std::string& condition,
+                                        const Values&... values) {
+  const std::string file = "path, bytes, modified, sha256, media, face_count, search != ''";
+  const std::string where = " WHERE seconds IS NULL AND " + condition;
   return Sql(gallery,
-             "SELECT name, filed_as, filed_at, path, bytes, modified, sha256, media, face_count, "
-             "face, "
-             "x, y, across, down, search != '' FROM ("
-             "SELECT name, id AS face, media, filed_as, filed_at, x, y, width AS across, "
-             "height AS down FROM faces WHERE name_key IS NOT NULL OR filed_as IS NOT NULL UNION "
-             "ALL "
-             "SELECT '', 0, id, '', 0, 0, 0, 0, 0 FROM media WHERE face_count = 0) "
-             "JOIN files USING (media) JOIN media ON media = media.id WHERE seconds IS NULL")
+             "SELECT name, filed_as, filed_at, " + file +
+                 ", faces.id, x, y, faces.width, faces.height "
+                 "FROM files CROSS JOIN faces USING (media) JOIN media ON media = media.id" +
+                 where +
+                 " AND (name IS NOT NULL OR filed_as IS NOT NULL) UNION ALL "
+                 "SELECT '', '', 0, " +
+                 file + ", 0, 0, 0, 0, 0 FROM files JOIN media ON media = id" + where +
+                 " AND face_count = 0",
+             values...)
       .rows([](const Sql& row) {
         return StoredFiling{
             row.text(0),
@@ -21,10 +28,21 @@ std::vector<StoredFiling> stored_filings(const Gallery& gallery) {
             row.integer(2),
             {{row.text(3), row.integer(4), row.integer(5)}, row.text(6), row.integer(7)},
             static_cast<int>(row.integer(8)),
-            row.integer(9),
-            row.box(10),
-            row.integer(14) != 0};
+            row.integer(10),
+            row.box(11),
+            row.integer(9) != 0};
       });
+}
+
+}  // namespace
+
+std::vector<StoredFiling> filings_at(const Gallery& gallery, const Path& path) {
+  return filings_where(gallery, "path = ?1", path);
+}
+
+std::vector<StoredFiling> filings_with_content(const Gallery& gallery, std::int64_t bytes,
+                                               const std::string& sha256) {
+  return filings_where(gallery, "bytes = ?1 AND sha256 = ?2", bytes, sha256);
 }
 
 void record_filing(Gallery& gallery, FaceId face, const std::string& filed_as, EditId filed_at) {

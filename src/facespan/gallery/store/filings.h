@@ -19,7 +19,9 @@ struct StoredFiling {
   bool search_was_limited = false;
 };
 
-std::vector<StoredFiling> stored_filings(const Gallery& gallery);
+std::vector<StoredFiling> filings_at(const Gallery& gallery, const Path& path);
+std::vector<StoredFiling> filings_with_content(const Gallery& gallery, std::int64_t bytes,
+                                               const std::string& sha256);
 
 // Each takes the key of a name.
 void record_filing(Gallery& gallery, FaceId face, const std::string& filed_as, EditId filed_at);

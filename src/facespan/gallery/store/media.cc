@@ -40,8 +40,14 @@ void drop_if_abandoned(Gallery& gallery, MediaId media) {
       .run();
 }
 
+// With the order, SQLite goes through both lists side by side, and holds neither.
+std::vector<MediaId> media_without_files(const Gallery& gallery) {
+  return Sql(gallery, "SELECT id FROM media EXCEPT SELECT media FROM files ORDER BY 1").all();
+}
+
 std::vector<MediaId> scanned_media_without_files(const Gallery& gallery) {
-  return Sql(gallery, "SELECT id FROM media WHERE scanned AND id NOT IN (SELECT media FROM files)")
+  return Sql(gallery,
+             "SELECT id FROM media WHERE scanned EXCEPT SELECT media FROM files ORDER BY 1")
       .all();
 }
 

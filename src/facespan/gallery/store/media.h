@@ -14,6 +14,7 @@ void mark_scanned(Gallery& gallery, MediaId media);
 // taken over.
 void drop_if_abandoned(Gallery& gallery, MediaId media);
 
+std::vector<MediaId> media_without_files(const Gallery& gallery);
 std::vector<MediaId> scanned_media_without_files(const Gallery& gallery);
 std::vector<MediaId> all_photos(const Gallery& gallery);
 

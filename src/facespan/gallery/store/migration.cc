@@ -5,6 +5,7 @@
 #include "facespan/core/text.h"
 #include "facespan/gallery/store/changes.h"
 #include "facespan/gallery/store/database.h"
+#include "facespan/gallery/store/saved_people.h"
 
 namespace facespan {
 namespace {
@@ -37,6 +38,9 @@ constexpr const char* kFromFormat2 = R"(
   CREATE TABLE folders (
     path TEXT PRIMARY KEY,
     search TEXT NOT NULL);
+  CREATE TABLE clustering (
+    settings TEXT NOT NULL,
+    last_face INTEGER NOT NULL);
   ALTER TABLE erased ADD COLUMN filed_as TEXT;
   ALTER TABLE edits ADD COLUMN former_name TEXT;
 
@@ -77,8 +81,9 @@ void on_text(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
 }
 
 std::vector<std::pair<std::int64_t, Path>> ids_and_paths(const Gallery& gallery,
-                                                         const std::string& query) {
-  return Sql(gallery, query).rows([](const Sql& row) {
+                                                         const std::string& query,
+                                                         const Path& folder) {
+  return Sql(gallery, query + " AND " + kAtOrBelow, folder).rows([](const Sql& row) {
     return std::pair(row.integer(0), Path(row.text(1)));
   });
 }
@@ -93,13 +98,16 @@ void migrate(SQLite::Database& database) {
   if (database.execAndGet("PRAGMA user_version").getInt() == 2) {
     database.exec(kFromFormat2);
     database.exec(kChangeLog);
+    database.exec(kSavedPeople);
   }
   transaction.commit();
 }
 
-std::vector<std::pair<MediaId, Path>> files_of_outdated_media(const Gallery& gallery) {
-  return ids_and_paths(gallery,
-                       "SELECT id, path FROM media JOIN files ON media = id WHERE shot IS NULL");
+std::vector<std::pair<MediaId, Path>> files_of_outdated_media(const Gallery& gallery,
+                                                              const Path& folder) {
+  return ids_and_paths(
+      gallery, "SELECT id, path FROM files CROSS JOIN media ON media = id WHERE shot IS NULL",
+      folder);
 }
 
 void store_tags(Gallery& gallery, MediaId media, const Tags& tags) {
@@ -119,10 +127,13 @@ void mark_unscanned(Gallery& gallery, MediaId media) {
   Sql(gallery, "UPDATE media SET scanned = 0 WHERE id = ?", media).run();
 }
 
-std::vector<std::pair<FaceId, Path>> files_of_unmeasured_appearances(const Gallery& gallery) {
-  return ids_and_paths(gallery,
-                       "SELECT id, path FROM faces JOIN files USING (media) WHERE sharpness IS "
-                       "NULL AND time IS NOT NULL");
+std::vector<std::pair<FaceId, Path>> files_of_unmeasured_appearances(const Gallery& gallery,
+                                                                     const Path& folder) {
+  return ids_and_paths(
+      gallery,
+      "SELECT id, path FROM files CROSS JOIN faces USING (media) WHERE sharpness IS "
+      "NULL AND time IS NOT NULL",
+      folder);
 }
 
 void store_sharpness(Gallery& gallery, FaceId face, std::optional<float> sharpness) {

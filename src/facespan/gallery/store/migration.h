@@ -19,8 +19,10 @@ constexpr int kOldestGalleryFormat = 2;
 void migrate(SQLite::Database& database);
 
 // What format 2 did not store, and only the photos can give.
-std::vector<std::pair<MediaId, Path>> files_of_outdated_media(const Gallery& gallery);
-std::vector<std::pair<FaceId, Path>> files_of_unmeasured_appearances(const Gallery& gallery);
+std::vector<std::pair<MediaId, Path>> files_of_outdated_media(const Gallery& gallery,
+                                                              const Path& folder);
+std::vector<std::pair<FaceId, Path>> files_of_unmeasured_appearances(const Gallery& gallery,
+                                                                     const Path& folder);
 void store_sharpness(Gallery& gallery, FaceId face, std::optional<float> sharpness);
 void store_tags(Gallery& gallery, MediaId media, const Tags& tags);
 

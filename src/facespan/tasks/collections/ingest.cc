@@ -27,8 +27,15 @@ Enrollment enroll_files(Engine& engine, const LabelledPhotos& photos, bool repla
 }
 
 void require_media(const std::vector<Path>& inputs) {
-  const PhotoListing listing = list_photos(inputs, Media::kPhotosAndVideos);
-  if (!listing.photos.empty()) return;
+  PhotoListing listing;
+  bool has_any = false;
+  for (const Path& input : inputs) {
+    listing.append(walk_photos(input, Media::kPhotosAndVideos, [&](const PhotoFile&) {
+      has_any = true;
+      return false;
+    }));
+  }
+  if (has_any) return;
   listing.passed_over.tell();
   throw InputError("there are no photos or videos in {}", fmt::join(inputs, ", "));
 }

@@ -1,7 +1,9 @@
 #include "facespan/core/advice.h"
+#include "facespan/gallery/interchange/import_gallery.h"
 #include "facespan/gallery/interchange/label_files.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/labels/forget.h"
+#include "facespan/gallery/store/copying.h"
 #include "facespan/tasks/collections/sheets.h"
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/recognizer.h"
@@ -47,8 +49,21 @@ Imported Recognizer::import_labels(const std::vector<Path>& inputs, const Import
   const NetworkOptions& networks = engine_->options();
   // Most imports need no networks, but those that are named must be the gallery's.
   if (!networks.detector_name().empty() || !networks.encoder_name().empty()) engine_->analyser();
-  return facespan::import_labels(
-      *gallery(), inputs, [&] { return engine_->analyser(); }, options.overwrite);
+  const auto galleries = std::ranges::count_if(inputs, is_gallery_file);
+  if (galleries == 0) {
+    return facespan::import_labels(
+        *gallery(), inputs, [&] { return engine_->analyser(); }, options.overwrite);
+  }
+  if (galleries < std::ssize(inputs)) {
+    throw InputError("{} is not a gallery; import galleries and other files one after the other",
+                     *std::ranges::find_if_not(inputs, is_gallery_file));
+  }
+  Imported imported;
+  for (const Path& input : inputs) {
+    const Gallery other(input);
+    import_gallery(*engine_->gallery_made_if_missing(), other, options.overwrite, imported);
+  }
+  return imported;
 }
 
 }  // namespace facespan

@@ -36,7 +36,7 @@ class FaceTracker::State {
     time_ = time;
     TrackedFrame tracked{{image, frames_++, {time, time}}};
     std::vector<Track::Detection> detections;
-    for (const Face& face : detector_->find_upright(image))
+    for (const Face& face : detector_->find_in_frame(image))
       detections.push_back({tracked.frame.number, tracked.frame.shown, face});
     const bool has_studied = tracker_.advance(image, tracked.frame.shown, std::move(detections));
     tracker_.forget_the_way();
@@ -147,8 +147,8 @@ FaceTracker::FaceTracker(FaceTracker&&) noexcept = default;
 FaceTracker::~FaceTracker() = default;
 
 TrackedFrame FaceTracker::update(const Input& frame, double time) {
-  return state_->update(frame.read().clone(),
-                        time);  // It is kept, and the caller may reuse theirs.
+  // A copy, as it is kept and the caller may reuse theirs.
+  return state_->update(frame.read().clone(), time);
 }
 
 std::vector<FaceEvent> FaceTracker::finish() { return state_->finish(); }

@@ -1,3 +1,4 @@
+#include "facespan/core/parallel.h"
 #include "facespan/face/match/verifier.h"
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/faces/embedded.h"
@@ -16,8 +17,11 @@ Verdict Recognizer::verify(const Input& first, const Input& second, const Verify
   const FaceAnalyser analyser = engine_->analyser();
   const auto rule = MatchRule::for_pairs(*engine_->calibration(), options.false_match_rate);
   check_embedded(*engine_, {first, second});
-  const EmbeddedFace face = main_face_of(first, 0, analyser);
-  return verify_faces(face, main_face_of(second, 1, analyser), rule);
+  std::vector<EmbeddedFace> faces;
+  parallel_stream(
+      2, [&](Index i) { return main_face_of(i == 0 ? first : second, i, analyser); },
+      [&](Index, EmbeddedFace face) { faces.push_back(std::move(face)); });
+  return verify_faces(faces[0], faces[1], rule);
 }
 
 }  // namespace facespan

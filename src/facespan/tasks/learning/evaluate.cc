@@ -14,6 +14,7 @@ namespace facespan {
 namespace {
 
 void check_outputs(const EvaluateOptions& options, std::vector<Path> inputs) {
+  if (options.report.empty() && options.curves.empty()) return;
   inputs.insert(inputs.end(), {options.recipe, options.gallery, options.boxes});
   const ProtectedInputs protected_inputs(inputs);
   if (const Path& report = options.report; !report.empty()) {

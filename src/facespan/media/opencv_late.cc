@@ -1,12 +1,9 @@
-// The library that media/late_opencv.h describes.
+#include "facespan/media/opencv_late.h"
 
 #include <opencv2/objdetect.hpp>
 #include <opencv2/video/tracking.hpp>
 
-#include "facespan/media/late_opencv.h"
-
 namespace facespan {
-namespace {
 
 void run_cascade(const std::string& file, const Image& gray, int least_votes,
                  std::vector<cv::Rect>& windows, std::vector<int>& votes) {
@@ -22,9 +19,5 @@ cv::Mat2f optical_flow(const Image& from, const Image& to) {
   method->calc(from, to, flow);
   return flow;
 }
-
-}  // namespace
-
-extern "C" const LateOpenCv facespan_late_opencv{run_cascade, optical_flow};
 
 }  // namespace facespan

@@ -1,13 +1,12 @@
-#include "facespan/nets/graph_edits.h"
+#include "facespan/nets/graph_edits_late.h"
 
 #include <google/protobuf/unknown_field_set.h>
 #include <google/protobuf/wire_format_lite.h>
 
 #include <algorithm>
 #include <span>
+#include <stdexcept>
 #include <vector>
-
-#include "facespan/core/error.h"
 
 namespace facespan {
 namespace {
@@ -38,7 +37,7 @@ std::string serialized(const Message& message) {
 // Removes every field that the field numbers of `path` lead to.
 std::string without(std::string_view bytes, std::span<const int> path) {
   Message message;
-  if (!message.ParseFromString(bytes)) throw InputError("it is not an ONNX file");
+  if (!message.ParseFromString(bytes)) throw std::runtime_error("it is not an ONNX file");
   if (path.size() == 1) message.DeleteByNumber(path.front());
   for (int i = 0; i < message.field_count(); ++i) {
     google::protobuf::UnknownField& field = *message.mutable_field(i);

@@ -3,6 +3,7 @@
 #include <string>
 
 // Changes to the bytes of an ONNX file, made in memory so that the file keeps its publisher's hash.
+// Protobuf brings sixty libraries, so this is a late library: see cmake/late_libraries.cmake.
 
 namespace facespan {
 

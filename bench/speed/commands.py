@@ -1,0 +1,155 @@
+"""The jobs that users wait for, each a whole command with its defaults, beside the last release."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from job import HERE, INPUTS, PROGRAM, RELEASED, Job, Peer
+
+GALLERY = INPUTS / "facespan.db"
+FIRST, SECOND = (f"lfw-all/George_W_Bush/George_W_Bush_000{number}.jpg" for number in (1, 2))
+LEAST_SIZE = 40
+
+Boxes = list[tuple[str, float, float, float, float]]  # Each after its photo's path.
+Step = list[str] | int  # A command, or a number of faces to add.
+
+
+def take_step(program: str, step: Step) -> None:
+    line = (
+        [program, *step, "--quiet"]
+        if isinstance(step, list)
+        else [sys.executable, str(HERE / "large_galleries.py"), str(GALLERY), str(step)]
+    )
+    subprocess.run(line, cwd=INPUTS, check=True, stdout=subprocess.DEVNULL)
+
+
+def starting_from(gallery: str | None = None, *steps: Step) -> Callable[[str], None]:
+    """Each run gets a fresh copy of what its own program made of that gallery by those steps."""
+    ready: dict[str, Path] = {}
+
+    def lay(program: str) -> None:
+        GALLERY.unlink(missing_ok=True)
+        shutil.rmtree(INPUTS / "hidden", ignore_errors=True)
+        if gallery is None:
+            return
+        if program not in ready:
+            shutil.copyfile(INPUTS / gallery, GALLERY)
+            for step in steps:
+                take_step(program, step)
+            ready[program] = GALLERY.rename(INPUTS / f"ready-{len(ready)}.db")
+        shutil.copyfile(ready[program], GALLERY)
+        subprocess.run(["sync", GALLERY], check=True)
+
+    return lay
+
+
+def command(
+    title: str,
+    line: list[str],
+    target: float,
+    before: Callable[[str], None],
+    judge: Callable[[Any, Any], str] = lambda _, __: "",
+    answer_of: Callable[[bytes], Any] = lambda output: output,
+) -> Job:
+    return Job(
+        title,
+        lambda threads: [PROGRAM, *line, "--quiet", "--threads", str(threads)],
+        [Peer("the last release", [RELEASED, *line, "--quiet"], target)],
+        judge,
+        whole_process=True,
+        also_on_one_thread=False,
+        before=before,
+        answer_of=answer_of,
+    )
+
+
+def scanned_boxes(output: bytes) -> Boxes:
+    if not GALLERY.exists():
+        return [tuple(face) for face in json.loads(output)]
+    with closing(sqlite3.connect(GALLERY)) as database:
+        query = "SELECT path, x, y, width, height FROM faces JOIN files USING (media)"
+        return database.execute(query).fetchall()
+
+
+def judge_scan(theirs: Boxes, ours: Boxes) -> str:
+    """Detectors frame a face differently, so one counts as found if we have a box over its centre."""
+    if theirs is ours:
+        return f"{len(ours)} faces"
+    by_photo: dict[str, Boxes] = {}
+    for face in ours:
+        by_photo.setdefault(Path(face[0]).name, []).append(face)
+    found = [
+        any(
+            0 <= x + width / 2 - own[1] <= own[3] and 0 <= y + height / 2 - own[2] <= own[4]
+            for own in by_photo.get(Path(path).name, [])
+        )
+        for path, x, y, width, height in theirs
+        if max(width, height) > LEAST_SIZE
+    ]
+    return f"we find {sum(found)} of its {len(found)} faces over {LEAST_SIZE} px"
+
+
+def scan(title: str, folder: str, target: float, *others: tuple[str, float]) -> Job:
+    job = command(title, ["scan", folder], target, starting_from(), judge_scan, scanned_boxes)
+    script = [sys.executable, str(HERE / "naming_peers.py")]
+    job.peers += [Peer(name, [*script, name.lower(), folder, "scan"], aim) for name, aim in others]
+    return job
+
+
+def appearances(output: bytes, _: bytes) -> str:
+    return f"{len(json.loads(output)['faces'])} appearances"
+
+
+def last_line(output: bytes, _: bytes) -> str:
+    return output.decode().splitlines()[-1].partition(".")[0]
+
+
+IDENTIFY = ["identify", FIRST]
+COMMANDS = {
+    "scan-jpeg": scan("scan of 12-megapixel JPEGs", "camera/jpeg", 2.5, ("face_recognition", 50)),
+    "scan-heic": scan("The same as HEIC", "camera/heic", 1.3),
+    "scan-lfw": scan("scan of LFW", "lfw-all", 1.3, ("OpenCV", 3)),
+    "appearances": command(
+        "identify in a minute of 1080p",
+        ["identify", "minute.mp4", "--json"],
+        1.5,
+        starting_from("one.db", IDENTIFY),
+        appearances,
+    ),
+    "blur": command(
+        "detect --blur of that minute",
+        ["detect", "minute.mp4", "--blur", "hidden", "--json"],
+        2,
+        starting_from(),
+        appearances,
+    ),
+    "verify": command("verify of two small photos", ["verify", FIRST, SECOND], 2, starting_from()),
+    "cluster": command(
+        "cluster of 200,000 faces", ["cluster"], 3, starting_from("unnamed.db", IDENTIFY), last_line
+    ),
+    "cluster-again": command(
+        "The same after 100 more",
+        ["cluster"],
+        30,
+        starting_from("unnamed.db", IDENTIFY, ["cluster"], 100),
+        last_line,
+    ),
+    "identify": command(
+        "identify of one photo among 200,000 faces",
+        IDENTIFY,
+        4,
+        starting_from("named.db", IDENTIFY),
+    ),
+    "enroll": command(
+        "enroll of one photo there",
+        ["enroll", "--name", "George", FIRST],
+        4,
+        starting_from("named.db", IDENTIFY),
+    ),
+}
