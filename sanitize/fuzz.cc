@@ -11,13 +11,16 @@
 #include "facespan/data/keypoint_file.h"
 #include "facespan/data/pairs.h"
 #include "facespan/data/read_dataset.h"
+#include "facespan/data/score_file.h"
 #include "facespan/data/summary.h"
+#include "facespan/gallery/interchange/xmp.h"
 #include "facespan/media/image_file.h"
 #include "facespan/pipeline/model_file.h"
 #include "facespan/pipeline/prediction.h"
 #include "facespan/report/embedded_json.h"
 #include "facespan/report/face_json.h"
 #include "facespan/server/keys.h"
+#include "facespan/tasks/bodies/outcome_sheet.h"
 
 namespace facespan {
 namespace {
@@ -80,6 +83,44 @@ void faces(std::string_view text) {
 
 void keys(std::string_view text) { server::read_keys(as_file(text, "keys.toml")); }
 
+void scores(std::string_view text) {
+  const Path file = as_file(text, "scores.csv");
+  holds_scores(file);
+  read_scores(file);
+}
+
+void sheets(std::string_view text) { OutcomeSheet::read(as_file(text, "outcomes.csv")).text(); }
+
+void edit(Xmp& xmp) {
+  xmp.regions();
+  xmp.add_region({"Ada", {0.25F, 0.25F, 0.5F, 0.5F}}, {40, 30});
+  xmp.align_regions({40, 30});
+  xmp.add_person("Ada");
+  xmp.remove_regions([](const Region& region) { return region.name == "Bo"; });
+  xmp.remove_keywords([](const std::string& word) { return word == "Bo"; });
+}
+
+void sidecars(std::string_view text) {
+  Xmp xmp(text);
+  edit(xmp);
+  xmp.sidecar_text();
+}
+
+// What is written into a photo, of any format that can hold names.
+void names(std::string_view bytes) {
+  const Path file = as_file(bytes, "photo.jpg");
+  with_embedded_xmp(file, Xmp().packet(), [](const std::string& word) { return word == "Bo"; });
+  Xmp xmp = Xmp::inside(file);
+  edit(xmp);
+  stored_orientation_of(file);
+}
+
+// A TGA is known by its name, and the other formats by their content whatever the name.
+void photos(std::string_view bytes) {
+  const Path file = as_file(bytes, "photo.tga");
+  if (photo_tags(file).longest_side <= 1000) read_image(file);
+}
+
 }  // namespace
 }  // namespace facespan
 
@@ -87,8 +128,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   using namespace facespan;
   static const auto parser =
       std::map<std::string, void (*)(std::string_view)>{
-          {"pipelines", pipelines}, {"models", models}, {"pixels", pixels}, {"lists", lists},
-          {"keypoints", keypoints}, {"faces", faces},   {"keys", keys}}
+          {"pipelines", pipelines}, {"models", models},     {"pixels", pixels}, {"lists", lists},
+          {"keypoints", keypoints}, {"faces", faces},       {"keys", keys},     {"scores", scores},
+          {"sheets", sheets},       {"sidecars", sidecars}, {"names", names},   {"photos", photos}}
           .at(std::getenv("FACESPAN_FUZZ"));
   try {
     parser({bytes, size});

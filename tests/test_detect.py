@@ -36,6 +36,19 @@ def test_small_and_huge_faces_in_a_50_megapixel_photo(with_networks, demo_faces,
     assert peak < 1_000_000 * 1024
 
 
+@pytest.mark.parametrize("skin", ["white", "#ffc8a8"])
+def test_small_faces_are_found_anywhere_in_12_megapixels(with_networks, demo_faces, tmp_path, skin):
+    """Also where the parts meet in which a large photo is searched, and in a grey one."""
+    faces = [(demo_faces / f"s{n}/1.pgm", 97 * n - 40, 2950 - 73 * n, 0.55) for n in range(1, 41)]
+    middles = group_photo(tmp_path / "gray.bmp", (4000, 3000), faces)
+    ImageOps.colorize(Image.open(tmp_path / "gray.bmp").convert("L"), "black", skin).save(
+        tmp_path / "big.jpg", quality=95
+    )
+    found = with_networks.document("detect", "big.jpg")["faces"]
+    assert len(found) == 40
+    assert all(40 <= max(face_at(found, middle)["box"][2:]) <= 65 for middle in middles)
+
+
 def test_a_messy_folder(facespan, demo_faces, tmp_path):
     folder = tmp_path / "my photos"
     (folder / "写真").mkdir(parents=True)

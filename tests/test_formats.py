@@ -1,5 +1,7 @@
 """Real files of every kind, against what Pillow reads from them."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from pictures import pixels
@@ -60,6 +62,23 @@ def test_all_orientations_give_the_same_upright_photo(facespan, data):
         upright = photos[path.with_stem(path.stem[:-1] + "1")]
         assert read.shape == upright.shape
         assert np.median(np.abs(read - upright)) <= 4, path.name
+
+
+@pytest.mark.parametrize("kind", ["tiles", "10-bit", "gray", "444"])
+def test_heic_keeps_its_colours(facespan, tmp_path, kind):
+    """Each is 150 x 100, with red rising to the right and green downward."""
+    photo = Path(__file__).parent / f"fixtures/heic/{kind}.heic"
+    down, across = np.mgrid[:100, :150]
+    expected = np.dstack([across + 50, down + 50, np.full_like(down, 90)])
+    if kind == "gray":
+        expected = expected[..., :1]
+    facespan("detect", "--builtin", photo, "--annotate", "read")
+    (copy,) = (tmp_path / "read").glob("[!.]*")
+    assert np.abs(pixels(copy) - expected).mean() < 2
+
+    whole = photo.read_bytes()
+    (tmp_path / "cut.heic").write_bytes(whole[:-60])
+    assert "damaged" in facespan("detect", "--builtin", "cut.heic", code=3).stderr
 
 
 def test_heic(facespan, data):

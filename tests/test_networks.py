@@ -267,3 +267,26 @@ colour = "gray"
     facespan = Facespan(tmp_path, tmp_path / "cache", FACESPAN_MODELS=tmp_path)
     facespan("train", "faces", "-p", "embed(pixels) | knn", "-o", "a.model")
     assert "Bo" in facespan("predict", "a.model", demo_faces / "s2/1.pgm").stdout
+
+
+def test_a_network_is_optimised_once_and_again_if_that_is_damaged(
+    test_networks, demo_faces, tmp_path
+):
+    for name in ("yunet.toml", "face_detection_yunet_2023mar.onnx"):
+        network = shutil.copy(test_networks / name, tmp_path / name)
+    facespan = Facespan(tmp_path, tmp_path / "cache", FACESPAN_MODELS=tmp_path)
+    detect = ["detect", demo_faces / "s1/1.pgm"]
+    first = facespan.document(*detect)
+    (kept,) = cached(tmp_path)
+    made, size = kept.stat().st_mtime_ns, kept.stat().st_size
+    assert facespan.document(*detect) == first
+    assert kept.stat().st_mtime_ns == made
+
+    whole = kept.read_bytes()
+    for damaged in (whole[: size // 2] + bytes(999) + whole[size // 2 + 999 :], whole[:5], b""):
+        kept.write_bytes(damaged)
+        assert facespan.document(*detect) == first
+        assert kept.stat().st_size == size
+
+    network.write_bytes(bytes(network.stat().st_size))
+    assert "damaged or is another file" in facespan.error(*detect)

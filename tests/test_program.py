@@ -55,3 +55,14 @@ def test_the_build_refuses_a_header_from_a_later_module(tmp_path, header, allowe
     (tmp_path / "pca.cc").write_text(f'#include <vector>\n#include "{header}"\n')
     command = [TOOLS / "cmake", f"-DFOLDER={tmp_path}", "-DALLOWED=core,learn", "-P", CHECK_LAYERS]
     assert (subprocess.run(command, capture_output=True, check=False).returncode == 0) == allowed
+
+
+def test_libraries_are_loaded_by_the_commands_that_use_them(with_networks, demo_faces):
+    def loaded(*arguments):
+        messages = with_networks.start(*arguments, LD_DEBUG="files").communicate()[1]
+        names = ("avcodec", "onnxruntime", "protobuf", "dnnl", "matio", "opencv_dnn", "poppler")
+        return {name for name in names if f"file=lib{name}." in messages}
+
+    with_networks("detect", demo_faces / "s1/1.pgm")
+    assert loaded("--version") == set()
+    assert loaded("detect", demo_faces / "s1/1.pgm") == {"onnxruntime"}

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <opencv2/imgproc.hpp>
 #include <span>
 
 namespace facespan {
@@ -35,6 +36,15 @@ Image with_curve(const Image& photo, Function brightness_of) {
 bool is_dark(const Image& photo) {
   constexpr int kDarkLevel = 40;
   return shares_below(photo)[kDarkLevel] > 0.5;
+}
+
+bool is_colourless(const Image& photo) {
+  constexpr int kFaintTint = 20;
+  Image sample;
+  cv::resize(photo, sample, {64, 64}, 0, 0, cv::INTER_NEAREST);
+  Image apart;
+  cv::absdiff(to_rgb(sample), to_rgb(to_gray(sample)), apart);
+  return cv::countNonZero(apart.reshape(1) > kFaintTint) < static_cast<int>(sample.total()) / 50;
 }
 
 // A lamp or a window must not count as the white of a dark room.

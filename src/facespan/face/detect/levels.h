@@ -7,6 +7,9 @@ namespace facespan {
 // Whether most of the photo is so near black that a detector sees little there.
 bool is_dark(const Image& photo);
 
+// Whether it is grey nearly all over, as old photos and the pictures of night cameras are.
+bool is_colourless(const Image& photo);
+
 // With its shadows stretched over all levels. What is lighter than they are becomes white.
 Image brightened(const Image& photo);
 

@@ -9,6 +9,7 @@
 #include "facespan/core/parallel.h"
 #include "facespan/face/describe/align.h"
 #include "facespan/face/describe/quality.h"
+#include "facespan/face/detect/levels.h"
 #include "facespan/face/detect/tiles.h"
 
 namespace facespan {
@@ -28,6 +29,8 @@ constexpr int kSurelySeen = 20;  // Pixels of a face on a level.
 constexpr int kLeastScoutedLevel = 1600;
 constexpr int kHintedAt = 10;        // Pixels of a face that the scout still notices.
 constexpr float kLeastHint = 0.05F;  // For a small face. A larger one needs more, as it costs more.
+constexpr float kLikelyHint = 0.5F;
+constexpr int kCrowd = 5;
 constexpr float kClearSize = 32;
 constexpr float kClearConfidence = 0.8F;
 
@@ -189,17 +192,34 @@ std::vector<Face> YuNet::candidates_in(std::span<const Tile> tiles, cv::Size pho
   return {all.begin(), all.end()};
 }
 
+bool YuNet::may_scout(const Image& photo, int first, Search search) const {
+  const int longest = std::max(photo.cols, photo.rows);
+  const bool may_be_quick = search.picture == Picture::kFrame ||
+                            (first < longest && (search.purpose == Purpose::kUsual ||
+                                                 search.purpose == Purpose::kWanted));
+  const double least_face = search.purpose == Purpose::kWanted ? options().min_size : 0;
+  const bool wants_smaller = least_face > 0 && least_face * first < 2.0 * kHintedAt * longest;
+  // It takes the colour of skin for the network to notice a face of so few pixels.
+  return may_be_quick && first >= kLeastScoutedLevel && !wants_smaller && !is_colourless(photo);
+}
+
 std::vector<Face> YuNet::scouted(const Image& level, const Image& half, cv::Size photo,
-                                 float least_confidence) const {
+                                 float least_confidence, Picture picture) const {
   const float scale = 1.0F * level.cols / photo.width;
   std::vector<Face> found = candidates_in(on(half, tiles_of(half.size())), photo, kLeastHint);
   std::vector<Box> hints;
+  int tiny_faces = 0;
   for (const Face& face : weighted_nms(found)) {
     const float seen = size_of(face) * scale / 2;
     const bool is_clear = seen >= kClearSize && face.confidence >= kClearConfidence;
     if (!is_clear && face.confidence * kClearSize >= kLeastHint * seen)
       hints.emplace_back(face.box.tl() * scale, face.box.br() * scale);
+    if (seen < kSurelySeen && face.confidence >= kLikelyHint) ++tiny_faces;
   }
+  // A crowd has more faces than the scout sees, and a photo gets no second chance.
+  if (picture == Picture::kPhoto && tiny_faces >= kCrowd)
+    return candidates_in(on(level, tiles_of(level.size())), photo, least_confidence);
+
   std::erase_if(found, [&](const Face& face) {
     return size_of(face) * scale / 2 < kSurelySeen || face.confidence < least_confidence;
   });
@@ -221,12 +241,7 @@ std::vector<Face> YuNet::search(const Image& photo, Search search) const {
   };
   const int longest = std::max(photo.cols, photo.rows);
   const int first = cvFloor(boost * first_level(longest, wanted.min_size));
-
-  const bool may_scout = search.picture == Picture::kFrame ||
-                         (first < longest && !hiding && purpose != Purpose::kHiding);
-  const bool scouts =
-      may_scout && first >= kLeastScoutedLevel &&
-      (wanted.min_size == 0 || 1.0 * wanted.min_size * first >= 2.0 * kHintedAt * longest);
+  const bool scouts = may_scout(photo, first, search);
 
   std::vector<Face> found;
   std::vector<Tile> tiles;
@@ -235,7 +250,8 @@ std::vector<Face> YuNet::search(const Image& photo, Search search) const {
     level = quickly_fitted_within(level, side);
     if (side == first && scouts) {
       const Image half = quickly_fitted_within(level, side / 2);
-      found = scouted(std::exchange(level, half), half, photo.size(), least_confidence(0));
+      found = scouted(std::exchange(level, half), half, photo.size(), least_confidence(0),
+                      search.picture);
     } else {
       std::ranges::copy(on(level, tiles_of(level.size())), std::back_inserter(tiles));
     }

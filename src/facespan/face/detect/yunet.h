@@ -36,9 +36,12 @@ class YuNet : public Detector {
   std::vector<Face> candidates_in(std::span<const Tile> tiles, cv::Size photo,
                                   float least_confidence) const;
 
+  // Whether a first level of that length may be searched with the next function.
+  bool may_scout(const Image& photo, int first, Search search) const;
+
   // Nearly the same as for all the tiles of `level`, with `half` of it as a guide.
   std::vector<Face> scouted(const Image& level, const Image& half, cv::Size photo,
-                            float least_confidence) const;
+                            float least_confidence, Picture picture) const;
 
   // The face with landmarks that follow its tilt. With `rough`, they are placed anew in any case.
   Face levelled(const Image& photo, Face face, bool rough) const;

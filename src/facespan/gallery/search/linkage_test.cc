@@ -94,6 +94,38 @@ TEST(Linkage, BurstsLongerThanTheListOfNeighboursStillJoin) {
   EXPECT_THAT(link_faces(on_a_circle(degrees), one_per_photo(60), from(0.9F)), ::testing::Each(0));
 }
 
+TEST(Linkage, EarlierGroupsGrowAndAreNotTakenApart) {
+  // The first two are too far apart to join now. Their mean lies at 20 degrees, with a length of
+  // 0.94.
+  std::vector<LinkageFace> faces = one_per_photo(6);
+  faces[0].first = faces[1].first = 0;
+  faces[3] = {.quality = 0.4F, .photo = 3, .first = 3};
+  faces[5].photo = 1;
+  const Matrix points = on_a_circle({0, 40, 21, 180, 181, 19});
+  EXPECT_THAT(link_faces(points.topRows(5), std::span(faces).first(5), from(0.9F)),
+              ElementsAre(0, 0, 0, 3, 3));
+  EXPECT_THAT(link_faces(points(std::array{0, 1, 5}, Eigen::placeholders::all),
+                         std::array{faces[0], faces[1], faces[5]}, from(0.9F)),
+              ElementsAre(0, 0, 2));
+}
+
+RC_GTEST_PROP(Neighbours, AmongFewTheyAreTheNearestThatReachTheThreshold, ()) {
+  const Matrix points = random_directions(*rc::gen::inRange(2, 700), 4, *rc::gen::inRange(0, 9999));
+  std::vector<int> rows(points.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<int> expected;
+  for (const int row : rows | std::views::drop(1)) {
+    if (points.row(row).dot(points.row(0)) >= 0.8F) expected.push_back(row);
+  }
+  std::ranges::sort(expected, std::greater(),
+                    [&](int row) { return points.row(row).dot(points.row(0)); });
+  expected.resize(std::min<std::size_t>(expected.size(), 3));
+  std::vector<int> found;
+  for (const Link& link : nearest_links(points, rows, std::span(rows).first(1), 3, 0.8F))
+    found.push_back(link.second);
+  RC_ASSERT(found == expected);
+}
+
 TEST(Neighbours, TheIndexFindsNearlyEveryTwin) {
   const Index half = kMostExactPoints / 2 + 1;
   Matrix points(2 * half, 16);
