@@ -103,7 +103,7 @@ def test_a_scans_memory_does_not_grow_with_its_files(facespan, tmp_path):
             )
             for number in range(1000):
                 (album / f"{number}.pgm").hardlink_to(tmp_path / "first.pgm")
-        code, _, peak = facespan.measured("scan", f"of {count}", "--quiet")
+        code, _, peak = facespan.measured("scan", "--builtin", f"of {count}", "--quiet")
         assert code == 0
         peaks.append(peak)
     assert query(tmp_path / "facespan.db", "SELECT count(*) FROM files") == [(35_001,)]

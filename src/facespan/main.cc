@@ -36,6 +36,8 @@ int hand_over_to_python(std::span<char*> arguments) {
 void set_up_process() {
   // Or libvips would load its modules for PDF, microscopes and ImageMagick, which are never called.
   setenv("VIPSHOME", "/nonexistent", 1);
+  // Or OpenCV would look through every installed library, three times, for a pool of threads.
+  setenv("OPENCV_CORE_PLUGIN_PATH", "/nonexistent", 1);
 
   // After each product OpenBLAS's threads would keep the cores busy for a tenth of a second,
   // waiting for the next. This is in powers of two of cycles, and holds once they are started anew.

@@ -209,7 +209,8 @@ PhotoListing list_samples(const Path& input) {
   if (are_all_own_copies(listing.photos)) return listing;
   pass_over_own_copies(listing, [](const PhotoFile& file) {
     const std::string name = file.path.filename();
-    return !g_regex_match_simple(R"(_\d+\.png$)", name.c_str(), G_REGEX_RAW, G_REGEX_MATCH_DEFAULT);
+    return !name.ends_with(".png") ||
+           !g_regex_match_simple(R"(_\d+\.png$)", name.c_str(), G_REGEX_RAW, G_REGEX_MATCH_DEFAULT);
   });
   return listing;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "facespan/core/parallel.h"
+#include "facespan/core/serial_blas.h"
 #include "facespan/learn/linear_algebra.h"
 #include "facespan/learn/loops.h"
 
@@ -29,6 +30,7 @@ BatchDescent::BatchDescent(const NetCost& cost, bool by_adam, float learning_rat
 }
 
 LossSums BatchDescent::step(Vector& parameters, std::span<const Index> rows) {
+  const SerialBlas serial(slices_.size() > 1);  // Its threads would vie with those of the slices.
   const Perceptron& net = cost_.perceptron;
   const auto count = static_cast<float>(rows.size());
   const float rate = adam_ ? adam_->begin_step(learning_rate_) : learning_rate_;
