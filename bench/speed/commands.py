@@ -103,7 +103,7 @@ def scan(title: str, folder: str, target: float, *others: tuple[str, float]) -> 
 
 
 def appearances(output: bytes, _: bytes) -> str:
-    return f"{len(json.loads(output)['faces'])} appearances"
+    return f"{len(json.loads(output)['appearances'])} appearances"
 
 
 def last_line(output: bytes, _: bytes) -> str:

@@ -122,7 +122,11 @@ class Groups {
 // Joins along the links, the most alike first. Returns the groups that grew.
 std::vector<int> join_along(Groups& groups, std::vector<Link> links) {
   constexpr float kSlack = 1e-4F;
+  for (Link& link : links) {
+    if (link.first < link.second) std::swap(link.first, link.second);
+  }
   std::ranges::sort(links);  // Far quicker than taking them all through the heap.
+  links.erase(std::ranges::unique(links).begin(), links.end());  // Most were found from both ends.
   std::priority_queue<Link> put_back;
   std::vector<int> grown;
   while (!links.empty() || !put_back.empty()) {
