@@ -15,6 +15,7 @@ PACKAGE = Path(sysconfig.get_path("platlib"), "facespan")
 ROOT = PACKAGE if (PACKAGE / "bin").exists() else PREFIX  # A wheel has it all in the package.
 FACES = ROOT / "share/facespan/demo-faces"
 AVIF = Path(__file__).with_name("orange.avif")
+HEIC = Path(__file__).parent.parent / "tests/fixtures/heic/tiles.heic"
 ENVIRONMENT = {
     "PATH": os.defpath,
     "HOME": str(Path.cwd()),
@@ -54,7 +55,9 @@ def run(*line: str | Path) -> str:
 def check_libraries() -> None:
     """Each is the environment's own, or a part of the C library."""
     (module,) = PACKAGE.glob("_core.*.so")
-    for binary in (ROOT / "bin/facespan", module, *ROOT.glob("lib/vips/*.so")):
+    late = list(ROOT.glob("lib/libfacespan_late_*.so"))
+    assert late
+    for binary in (ROOT / "bin/facespan", module, *ROOT.glob("lib/vips/*.so"), *late):
         for name, found in re.findall(r"(\S+) => (\S+)", run("ldd", binary)):
             is_own = Path(found).resolve().is_relative_to(PREFIX.resolve())
             is_libc = re.match(r"lib(c|m|mvec|dl|rt|anl|pthread|resolv|util)\.so", name)
@@ -85,5 +88,6 @@ def check_server() -> None:
 if __name__ == "__main__":
     check_libraries()
     print(run(PROGRAM, "demo"))
+    print(run(PROGRAM, "detect", "--builtin", HEIC))  # With libvips's module, and with FFmpeg.
     print(run(sys.executable, "-c", USE_FROM_PYTHON, FACES, PROGRAM, AVIF))
     check_server()
