@@ -45,6 +45,7 @@ class InstantWorkers : public Workers {
   InstantWorkers(Path photos, Index count) : photos_(std::move(photos)), count_(count) {}
 
   void start(const std::string& /*kind*/, const std::string& setup) override {
+    if (!real_.empty()) return;  // A job is started before the listing, and again after it.
     Json task = Json::array();
     for (const PhotoFile& photo : list_photos({&photos_, 1}).photos | std::views::take(kRealPhotos))
       task.push_back({photo.path.native(), std::filesystem::file_size(photo.path)});

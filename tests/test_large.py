@@ -26,8 +26,8 @@ def add_faces(gallery, people, named=False):
             )
             database.execute(
                 "INSERT INTO faces (id, media, x, y, width, height, confidence, landmarks, "
-                "quality, name, name_key) VALUES "
-                "(?1, 100 + ?1 / 2, ?1 % 2 * 200, 0, 99, 99, 0.9, zeroblob(40), 0.7, ?2, lower(?2))",
+                "quality, name, name_key) VALUES (?1, 100 + ?1 / 2, "
+                "?1 % 2 * 200, 0, 99, 99, 0.9, zeroblob(40), 0.7, ?2, lower(?2))",
                 (number, f"Person {person}" if named else None),
             )
             database.execute(

@@ -11,8 +11,8 @@ from pictures import copy_people
 from test_gallery import counts, query
 
 FACES = (
-    "SELECT path, x, y, width, height, quality, name, refused, state, pinned, filed_as, vector, jpeg "
-    "FROM faces JOIN files USING (media) JOIN embeddings ON embeddings.face = id "
+    "SELECT path, x, y, width, height, quality, name, refused, state, pinned, filed_as, "
+    "vector, jpeg FROM faces JOIN files USING (media) JOIN embeddings ON embeddings.face = id "
     "JOIN pictures ON pictures.face = id ORDER BY path, name"
 )
 

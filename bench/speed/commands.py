@@ -78,7 +78,7 @@ def scanned_boxes(output: bytes) -> Boxes:
 
 
 def judge_scan(theirs: Boxes, ours: Boxes) -> str:
-    """Detectors frame a face differently, so one counts as found if we have a box over its centre."""
+    """Detectors frame a face differently, so a box of ours over its centre is enough."""
     if theirs is ours:
         return f"{len(ours)} faces"
     by_photo: dict[str, Boxes] = {}

@@ -9,13 +9,17 @@
 
 namespace facespan {
 
+namespace {
+
 struct LateFunction {
   std::atomic<void*> address;  // Where its stub jumps to.
   const char* name;
 };
 
-extern "C" [[gnu::visibility("hidden")]] void* facespan_bind_late(const char* file,
-                                                                  LateFunction* function) {
+}  // namespace
+
+extern "C" [[gnu::visibility("hidden")]] void* facespan_bind_late(const char* file, void* slot) {
+  auto* function = static_cast<LateFunction*>(slot);
   void* library = dlopen((library_folder() / file).c_str(), RTLD_LAZY);
   void* address = library ? dlsym(library, function->name) : nullptr;
   if (address == nullptr) throw InputError("the installation is damaged: {}", dlerror());

@@ -27,6 +27,8 @@ bool mark_units(std::span<uchar> units) {
     const std::size_t size = AV_RB32(units.data());
     if (size > units.size() - 4) return false;
     AV_WB32(units.data(), 1);
+    // A supplementary message becomes filler, so that a flaw in one does not cost the picture.
+    if (const int type = units[4] / 2 % 64; type == 39 || type == 40) units[4] = 2 * 38;
     units = units.subspan(4 + size);
   }
   return true;

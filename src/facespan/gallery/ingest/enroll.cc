@@ -104,19 +104,25 @@ class Clerk {
   std::vector<std::pair<Filing, PhotoToEnroll>> crowded_;
 };
 
+std::vector<FiledPhoto> filed_like_any(const Gallery& gallery, std::span<const Filing> filings) {
+  std::vector<FiledPhoto> found;
+  std::set<std::string> hashes;
+  for (const Filing& filing : filings) {
+    if (hashes.insert(filing.photo.sha256).second)
+      std::ranges::move(photos_filed_like(gallery, filing.photo), std::back_inserter(found));
+  }
+  return found;
+}
+
 // Goes over all the photos, new or not, so that a second run still lists what needs attention.
 void review(const Gallery& gallery, std::span<const Filing> filings, const Calibration& calibration,
             Enrollment& report) {
   std::map<std::pair<std::string, std::string>, FaceId> ids;
   std::set<std::pair<std::string, std::string>> filed;
-  std::set<std::string> hashes;
-  for (const Filing& filing : filings) {
-    if (!hashes.insert(filing.photo.sha256).second) continue;
-    for (const FiledPhoto& photo : photos_filed_like(gallery, filing.photo)) {
-      if (photo.stored_face == 0) ids[{"", photo.sha256}] = 0;
-      if (!photo.person.empty()) ids[{name_key(photo.person), photo.sha256}] = photo.stored_face;
-      if (!photo.filed_as.empty()) filed.emplace(photo.filed_as, photo.sha256);
-    }
+  for (const FiledPhoto& photo : filed_like_any(gallery, filings)) {
+    if (photo.stored_face == 0) ids[{"", photo.sha256}] = 0;
+    if (!photo.person.empty()) ids[{name_key(photo.person), photo.sha256}] = photo.stored_face;
+    if (!photo.filed_as.empty()) filed.emplace(photo.filed_as, photo.sha256);
   }
 
   std::map<FaceId, LabelledPhoto> enrolled;

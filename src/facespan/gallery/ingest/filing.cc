@@ -77,6 +77,7 @@ std::optional<MediaId> store_photo(Gallery& gallery, const Calibration& calibrat
 
 std::vector<FiledPhoto> as_filed(const std::vector<StoredFiling>& filings) {
   std::vector<FiledPhoto> found;
+  found.reserve(filings.size());
   for (const StoredFiling& stored : filings) {
     found.push_back({.person = stored.person,
                      .filed_as = stored.filed_as,

@@ -275,7 +275,8 @@ void Scan::store(const ScannedFile& scanned) {
     ++report_.with_names;
 }
 
-void Scan::drop_deleted_files() {
+// Of those that the gallery has below the roots. It counts the others that are missing.
+std::vector<Path> Scan::deleted_files() {
   std::vector<Path> deleted;
   const auto look_for = [&](const Path& path) {
     std::error_code error;
@@ -300,6 +301,11 @@ void Scan::drop_deleted_files() {
     for_each_file_at_or_below(gallery_, root, look_for);
     last = root;
   }
+  return deleted;
+}
+
+void Scan::drop_deleted_files() {
+  const std::vector<Path> deleted = deleted_files();
   // A scan that was killed may have left some.
   for (const MediaId media : scanned_media_without_files(gallery_)) replaced_.try_emplace(media);
   if (deleted.empty() && replaced_.empty()) return;

@@ -65,6 +65,7 @@ class Scan {
   void store(const ScannedFile& scanned);
   void link(const FileStamp& file, const std::string& sha256, MediaId media);
   void note_former_roots(MediaId media);
+  std::vector<Path> deleted_files();
   void drop_deleted_files();
   void attach_to_later_versions();
 

@@ -74,7 +74,7 @@ std::optional<StoredFace> take_same(std::vector<StoredFace>& faces, const Stored
   };
   const auto best = std::ranges::max_element(faces, {}, fit);
   if (best == faces.end() || !std::get<0>(fit(*best))) return std::nullopt;
-  const StoredFace same = *best;
+  StoredFace same = std::move(*best);
   faces.erase(best);
   return same;
 }
@@ -171,6 +171,7 @@ class GalleryMerger {
           is_named = true;
         } else {
           erase_face(gallery_, face.id, key_of(face.label));
+          labels_.erase(face.id);
         }
       }
       const auto holds_it = [&](const Place& own) {

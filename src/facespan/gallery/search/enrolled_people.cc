@@ -130,6 +130,7 @@ EnrolledPeople read_everyone(const Gallery& gallery, Index& faces) {
 
 std::vector<SavedPerson> to_saved(const EnrolledPeople& people) {
   std::vector<SavedPerson> saved;
+  saved.reserve(people.keys.size());
   for (int i = 0; i < std::ssize(people.keys); ++i)
     saved.push_back({people.keys[i], people.names[i], people.known.templates.row(i),
                      people.known.companions[i]});
