@@ -24,7 +24,7 @@ struct Cell {
 // For each of some queries, the points with the highest products that it has met so far.
 class Nearest {
  public:
-  Nearest(MatrixView queries, Index count, float threshold)
+  Nearest(const Matrix& queries, Index count, float threshold)
       : queries_(queries),
         count_(count),
         best_(queries.rows() * count, {std::nextafter(threshold, -INFINITY), -1}) {}
@@ -66,7 +66,7 @@ class Nearest {
     }
   }
 
-  MatrixView queries_;
+  const Matrix& queries_;
   Index count_;
   std::vector<std::pair<float, int>> best_;
   Matrix products_;
