@@ -1,7 +1,7 @@
 #pragma once
 
 #include "facespan/face/detect/detector.h"
-#include "facespan/nets/network.h"
+#include "facespan/face/detect/yunet_network.h"
 
 namespace facespan {
 
@@ -25,28 +25,10 @@ class YuNet : public Detector {
   // What a search for faces to hide takes, of a candidate whose size is that share of its photo.
   static float least_to_hide(float share, Purpose purpose);
 
-  using Tile = std::pair<Image, cv::Rect>;  // A level of the pyramid, and a part of it.
-  static std::vector<Tile> on(const Image& level, std::span<const cv::Rect> parts);
-
-  // Every candidate above `least_confidence` in one part of `image`, several for each face.
-  std::vector<Face> candidates(const Image& image, const cv::Rect& tile,
-                               float least_confidence) const;
-
-  // The same for several tiles, in the pixels of a photo of that size.
-  std::vector<Face> candidates_in(std::span<const Tile> tiles, cv::Size photo,
-                                  float least_confidence) const;
-
-  // Whether a first level of that length may be searched with the next function.
-  bool may_scout(const Image& photo, int first, Search search) const;
-
-  // Nearly the same as for all the tiles of `level`, with `half` of it as a guide.
-  std::vector<Face> scouted(const Image& level, const Image& half, cv::Size photo,
-                            float least_confidence, Picture picture) const;
-
   // The face with landmarks that follow its tilt. With `rough`, they are placed anew in any case.
   Face levelled(const Image& photo, Face face, bool rough) const;
 
-  Network network_;
+  YuNetNetwork network_;
 };
 
 }  // namespace facespan
