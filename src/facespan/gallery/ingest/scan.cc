@@ -144,7 +144,7 @@ std::vector<FileStamp> Scan::unknown_among(std::vector<FileStamp> files) {
     });
     // Only a file of a size that the gallery has can be a known one, and worth hashing now.
     for (const FileStamp& file : files)
-      may_be_known.push_back(searched_as(file.path).have_size(file.bytes));
+      may_be_known.push_back(has_file_of_size(gallery_, file.bytes));
   }
 
   std::vector<std::string> hashes(files.size());
@@ -278,6 +278,7 @@ void Scan::store(const ScannedFile& scanned) {
 // Of those that the gallery has below the roots. It counts the others that are missing.
 std::vector<Path> Scan::deleted_files() {
   std::vector<Path> deleted;
+  std::map<MediaId, bool> is_elsewhere;  // Asked once, as a photo may have thousands of copies.
   const auto look_for = [&](const Path& path) {
     std::error_code error;
     if (listed_.contains(path) ||
@@ -285,7 +286,9 @@ std::vector<Path> Scan::deleted_files() {
       return;
     const std::optional<MediaId> media = gallery_.media_at(path);
     if (!media) return;
-    const bool has_moved = fs::exists(gallery_.media(*media).paths.front(), error);
+    if (!is_elsewhere.contains(*media))
+      is_elsewhere[*media] = fs::exists(gallery_.media(*media).paths.front(), error);
+    const bool has_moved = is_elsewhere[*media];
     if (has_moved || prune_ || is_deleted(path)) {
       deleted.push_back(path);
       report_.removed += has_moved ? 0 : 1;

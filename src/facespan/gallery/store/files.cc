@@ -46,6 +46,10 @@ bool has_files_at_or_below(const Gallery& gallery, const Path& root) {
   return Sql(gallery, "SELECT 1 FROM files WHERE " + kAtOrBelow, root).step();
 }
 
+bool has_file_of_size(const Gallery& gallery, std::int64_t bytes) {
+  return Sql(gallery, "SELECT 1 FROM files WHERE bytes = ?", bytes).step();
+}
+
 std::vector<Path> some_paths_of(const Gallery& gallery, MediaId media) {
   return Sql(gallery, "SELECT path FROM files WHERE media = ? ORDER BY rowid LIMIT 8", media)
       .rows(path_in);
@@ -71,7 +75,8 @@ std::optional<MediaId> link_file(Gallery& gallery, const FileStamp& file, const 
   unlink_deleted_files(gallery, media);
   Sql(gallery,
       "INSERT OR REPLACE INTO files VALUES (?1, ?2, ?, ?, ?, "
-      "(SELECT search FROM files WHERE media = ?2 ORDER BY path != ?1))",
+      "(SELECT search FROM files WHERE path = ?1 AND media = ?2 "
+      "UNION ALL SELECT search FROM files WHERE media = ?2 LIMIT 1))",
       file.path, media, sha256, file.bytes, file.modified)
       .run();
   return before;
@@ -103,10 +108,6 @@ bool SearchedFiles::have(const FileStamp& file) const {
   return first_searched(*this, "path = ? AND bytes = ? AND modified = ?", file.path, file.bytes,
                         file.modified)
       .has_value();
-}
-
-bool SearchedFiles::have_size(std::int64_t bytes) const {
-  return first_searched(*this, "bytes = ?", bytes).has_value();
 }
 
 bool SearchedFiles::hold(MediaId media) const {

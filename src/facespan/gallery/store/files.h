@@ -24,6 +24,8 @@ void for_each_file_at_or_below(const Gallery& gallery, const Path& root,
                                const std::function<void(const Path&)>& take);
 bool has_files_at_or_below(const Gallery& gallery, const Path& root);
 
+bool has_file_of_size(const Gallery& gallery, std::int64_t bytes);
+
 // The first few, as a thousand copies of one photo would otherwise cost a million looks at the
 // disk.
 std::vector<Path> some_paths_of(const Gallery& gallery, MediaId media);
@@ -49,7 +51,6 @@ void record_search(Gallery& gallery, const Path& file, const std::string& search
 // Asks about the files that a scan has searched as a search_text() says.
 struct SearchedFiles {
   bool have(const FileStamp& file) const;
-  bool have_size(std::int64_t bytes) const;
   bool hold(MediaId media) const;
   std::optional<MediaId> with_content(std::int64_t bytes, const std::string& sha256) const;
 
