@@ -112,6 +112,11 @@ class StandIns:
             (folder := path / ["young", "old"][person % 2]).mkdir(parents=True, exist_ok=True)
             shutil.copyfile(self.face(person, 1), folder / f"{person}.pgm")
 
+    def lay_2023_db(self, path):
+        self.fixture("with_networks")("scan", self.face(int(path.stem[-1]), 1), "--gallery", path)
+
+    lay_2024_db = lay_2023_db
+
     def lay_boxes_txt(self, path):
         path.write_text("8.jpg 25 40 105 125\n")
 

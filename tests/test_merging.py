@@ -100,5 +100,6 @@ def test_what_cannot_be_merged_is_refused(parts, tmp_path):
     before = (tmp_path / "facespan.db").read_bytes()
     assert "cannot be compared" in parts.error("people", "import", "b.db")
     assert "the gallery itself" in parts.error("people", "import", "facespan.db")
+    assert "cannot read c.db" in parts.error("people", "import", "c.db", "--gallery", "d.db")
     assert "a is not a gallery" in parts.error("people", "import", "b.db", "a")
     assert (tmp_path / "facespan.db").read_bytes() == before

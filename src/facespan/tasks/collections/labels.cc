@@ -49,6 +49,10 @@ Imported Recognizer::import_labels(const std::vector<Path>& inputs, const Import
   const NetworkOptions& networks = engine_->options();
   // Most imports need no networks, but those that are named must be the gallery's.
   if (!networks.detector_name().empty() || !networks.encoder_name().empty()) engine_->analyser();
+  for (const Path& input : inputs) {
+    if (std::error_code error; !std::filesystem::exists(std::filesystem::status(input, error)))
+      throw InputError("cannot read {}: {}", input, error.message());
+  }
   const auto galleries = std::ranges::count_if(inputs, is_gallery_file);
   if (galleries == 0) {
     return facespan::import_labels(
