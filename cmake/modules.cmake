@@ -27,9 +27,12 @@ function(facespan_precompile target)
     <Eigen/Core> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> <opencv2/core.hpp> ${ARGN})
 endfunction()
 
-function(facespan_reuse_headers target headers)
+# A module's files spend most of their time on the same headers and templates, so compiling them
+# together halves it.
+function(facespan_share_compiling target headers)
   if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} REUSE_FROM ${headers})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   endif()
 endfunction()
 
@@ -95,12 +98,8 @@ function(facespan_objects target optimisation)
   endif()
   target_link_libraries(${target} PUBLIC facespan_common ${ARGN})
   target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${headers},INTERFACE_COMPILE_OPTIONS>)
-  facespan_reuse_headers(${target} ${headers})
+  facespan_share_compiling(${target} ${headers})
   facespan_check_layers(${target})
-  # These spend most of their time on the same templates, so compiling files together halves it.
-  if(NOT optimisation STREQUAL "full" AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-  endif()
 endfunction()
 
 # facespan_module(NAME full|light [library...]) adds this folder to the library, and its *_test.cc
@@ -113,7 +112,7 @@ function(facespan_module name optimisation)
   if(BUILD_TESTING AND tests)
     add_library(${name}_test_objects OBJECT EXCLUDE_FROM_ALL ${tests})
     target_link_libraries(${name}_test_objects PUBLIC facespan_testing ${ARGN})
-    facespan_reuse_headers(${name}_test_objects facespan_test_headers)
+    facespan_share_compiling(${name}_test_objects facespan_test_headers)
     add_executable(${name}_test EXCLUDE_FROM_ALL)
     target_link_libraries(${name}_test PRIVATE ${name}_test_objects facespan GTest::gmock_main)
     set_target_properties(${name}_test PROPERTIES

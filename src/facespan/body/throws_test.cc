@@ -8,7 +8,7 @@
 namespace facespan {
 namespace {
 
-constexpr double kDegree = std::numbers::pi / 180;
+constexpr double kOneDegree = std::numbers::pi / 180;
 
 // A shooter from the side. The elbow goes from 80 to 170 degrees, fastest at `release`, where it is
 // at 125 and opens by 90 / (2 * 0.1) = 450 a second. The knee is at its least, 110, 0.3 s earlier.
@@ -19,7 +19,7 @@ struct Shooter {
     const double lift = 80 + 60 * std::tanh((since + 0.25) / 0.15);
     const double knee = 170 - 60 * std::exp(-std::pow((since + 0.3) / 0.2, 2));
     const auto towards = [](double from_down) {
-      return Point(std::sin(from_down * kDegree), std::cos(from_down * kDegree), 0);
+      return Point(std::sin(from_down * kOneDegree), std::cos(from_down * kOneDegree), 0);
     };
     Skeleton body;
     body.at(hand, kHip) = {300, 300, 0};

@@ -12,3 +12,6 @@ endif()
 
 set_source_files_properties(reference_test.cc PROPERTIES
   COMPILE_DEFINITIONS FACESPAN_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
+
+# GCC would take it for a header there, and warn of its anonymous namespace.
+set_source_files_properties(conv_stack.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
