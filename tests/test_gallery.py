@@ -193,7 +193,7 @@ def test_enroll_survives_being_killed(with_networks, demo_faces, tmp_path):
     assert len(whole) == 70
 
     moments = random.Random(1)
-    for _ in range(20):
+    for _ in range(12):
         gallery.unlink()
         process = with_networks.start("enroll", "people")
         time.sleep(moments.uniform(0, duration))

@@ -13,6 +13,8 @@ foreach(header IN LISTS headers)
   target_sources(headers PRIVATE "${PROJECT_BINARY_DIR}/${header}.cc")
 endforeach()
 target_link_libraries(headers PRIVATE facespan::facespan)
+# Read once, as they would be most of the time of each file.
+target_precompile_headers(headers PRIVATE <Eigen/Core> <filesystem> <fmt/format.h> <opencv2/core.hpp>)
 
 add_executable(with_avx with_avx.cc)
 target_compile_options(with_avx PRIVATE -O1 -mavx2 -mfma)
