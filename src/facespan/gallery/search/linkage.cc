@@ -74,6 +74,7 @@ class Groups {
     parents_[other] = group;
   }
 
+  std::size_t face_count() const { return faces_.size(); }
   int size(int group) const { return sizes_[group]; }
 
  private:
@@ -128,19 +129,23 @@ std::vector<int> join_along(Groups& groups, std::vector<Link> links) {
   std::ranges::sort(links);  // Far quicker than taking them all through the heap.
   links.erase(std::ranges::unique(links).begin(), links.end());  // Most were found from both ends.
   std::priority_queue<Link> put_back;
+  // Most links of a face lead into one group, and one of them in the heap is enough.
+  std::vector<int> waits_for(groups.face_count(), -1);
   std::vector<int> grown;
   while (!links.empty() || !put_back.empty()) {
     const bool is_fresh = put_back.empty() || (!links.empty() && links.back() > put_back.top());
     const Link link = is_fresh ? links.back() : put_back.top();
     is_fresh ? links.pop_back() : put_back.pop();
+    if (!is_fresh) waits_for[link.second] = -1;
     int larger = groups.root(link.first);
     int smaller = groups.root(link.second);
     if (larger == smaller) continue;
     if (groups.size(larger) < groups.size(smaller)) std::swap(larger, smaller);
     const float now = groups.similarity(larger, smaller);
     if (now < link.similarity - kSlack) {
-      put_back.push(
-          {now, larger, smaller});  // The groups have changed, so it waits its turn again.
+      // The groups have changed, so it waits its turn again.
+      if (std::exchange(waits_for[smaller], larger) != larger)
+        put_back.push({now, larger, smaller});
     } else if (groups.match(larger, smaller) && !groups.seen_together(larger, smaller)) {
       groups.join(larger, smaller);
       grown.push_back(larger);
