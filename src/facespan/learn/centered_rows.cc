@@ -12,7 +12,7 @@ namespace facespan {
 namespace {
 
 // Long enough for BLAS to reach full speed, short enough to keep rounding error from piling up.
-constexpr Index kBlock = 1024;
+constexpr Index kRowsAtOnce = 1024;
 
 // Calls `work(row)` for each row: on all threads, if the values are enough to pay for waking them.
 void for_each_row(Index rows, Index columns, const std::function<void(Index)>& work) {
@@ -38,7 +38,7 @@ CenteredRows::CenteredRows(MatrixView samples, Vector mean, Vector row_scales)
 
 Index CenteredRows::share_count() const {
   const Index length = std::max(samples_.rows(), samples_.cols());
-  return narrow() ? std::clamp<Index>(length / kBlock, 1, 4) : 1;
+  return narrow() ? std::clamp<Index>(length / kRowsAtOnce, 1, 4) : 1;
 }
 
 void CenteredRows::for_each_block(const Visit& visit) const {
@@ -47,9 +47,9 @@ void CenteredRows::for_each_block(const Visit& visit) const {
   const Index shares = share_count();
   parallel_for(shares, [&](Index share) {
     const Index end = length * (share + 1) / shares;
-    Matrix room = large_matrix(std::min(kBlock, length), breadth);
-    for (Index start = length * share / shares; start < end; start += kBlock) {
-      const Index size = std::min(kBlock, end - start);
+    Matrix room = large_matrix(std::min(kRowsAtOnce, length), breadth);
+    for (Index start = length * share / shares; start < end; start += kRowsAtOnce) {
+      const Index size = std::min(kRowsAtOnce, end - start);
       const Index top = wide() ? 0 : start;
       const Index left = wide() ? start : 0;
       Eigen::Map<Matrix> block(room.data(), wide() ? breadth : size, wide() ? size : breadth);
