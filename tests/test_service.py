@@ -239,6 +239,7 @@ def test_it_opens_to_other_machines_only_with_keys_and_tls(facespan, tmp_path):
         ("[[key]]\nsha256 = 'HASH'\nscope = 'enroll'\nfolders = ['.']", "only a key with"),
         ("[[key]]\nsha256 = 'HASH'\nscope = 'enroll'\n" * 2, "listed twice"),
         ("secret", "not TOML"),
+        ("[[key]]\ngallery = фото.db", "line 2: it is not TOML"),
         ("", "no key"),
     ],
 )

@@ -1,10 +1,9 @@
 #include "facespan/cli/recipe.h"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "facespan/core/error.h"
+#include "facespan/core/toml.h"
 
 namespace facespan::cli {
 namespace {

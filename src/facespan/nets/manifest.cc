@@ -1,13 +1,13 @@
 #include "facespan/nets/manifest.h"
 
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <sstream>
 
 #include "facespan/core/error.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/text.h"
+#include "facespan/core/toml.h"
 
 namespace facespan {
 namespace {

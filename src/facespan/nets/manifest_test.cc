@@ -36,6 +36,11 @@ TEST_F(Manifests, AMistakeIsNamed) {
   EXPECT_THAT([&] { read("hub = 'a/b'", "colour = 'rgb'"); }, FailsWith("'bytes'"));
 }
 
+TEST_F(Manifests, TextThatIsNoTomlIsRefusedWithItsLine) {
+  for (const char* line : {"[&", "[[[a]]]", "licence = свободная", "é = 1", "bytes = 1 あ"})
+    EXPECT_THAT([&] { read(line, "colour = 'rgb'"); }, FailsWith("line 4")) << line;
+}
+
 TEST_F(Manifests, OnlyWhatChangesTheNumbersChangesTheFingerprint) {
   const std::string plain = fingerprint(read("", "colour = 'rgb'"));
   EXPECT_EQ(fingerprint(read("licence = 'MIT'\ndefault = true", "colour = 'rgb'")), plain);

@@ -1,7 +1,6 @@
 #include "facespan/server/keys.h"
 
 #include <openssl/rand.h>
-#include <toml++/toml.h>
 
 #include <set>
 #include <sstream>
@@ -9,6 +8,7 @@
 #include "facespan/core/error.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/text.h"
+#include "facespan/core/toml.h"
 
 namespace facespan::server {
 namespace {
