@@ -28,6 +28,13 @@ int first_level(int longest, int least_face) {
   return std::min(usual, std::max(kLargestFirstLevel / 2, longest * kSurelySeen / least_face));
 }
 
+// Landmarks from a level on which the face was tiny are coarser than the photo allows. `seen` is
+// the face's size on the first level.
+bool has_rough_landmarks(float seen, bool shrunk, bool scouts) {
+  if (scouts && seen >= 2 * kClearToScout) return seen < 6 * kSurelySeen;
+  return shrunk && seen < 3 * kSurelySeen;
+}
+
 // In radians, clockwise, from the lines across the face and the lines down it.
 float tilt_of(const Landmarks& points) {
   const cv::Point2f across = points[1] - points[0] + points[4] - points[3];
@@ -122,12 +129,8 @@ std::vector<Face> YuNet::search(const Image& photo, Search search) const {
   std::vector<Face> faces = weighted_nms(std::move(found));
   if (hiding || purpose == Purpose::kHiding) return faces;  // Only their boxes are used.
   for (Face& face : faces) {
-    // Landmarks from a level on which the face was tiny are coarser than the photo allows.
     const float seen = size_of(face) * first / longest;
-    const bool by_scout = scouts && seen >= 2 * kClearToScout;
-    face = levelled(
-        photo, face,
-        by_scout ? seen < 6 * kSurelySeen : 3 * first < 2 * longest && seen < 3 * kSurelySeen);
+    face = levelled(photo, face, has_rough_landmarks(seen, 3 * first < 2 * longest, scouts));
   }
   return faces;
 }
