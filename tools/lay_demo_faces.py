@@ -12,8 +12,8 @@ LOST_BYTES = {"s8/10.pgm": 7195, "s9/8.pgm": 5154}
 CREDIT = """\
 The ORL Database of Faces, by courtesy of AT&T Laboratories Cambridge (formerly the Olivetti
 Research Laboratory). F. Samaria and A. Harter, "Parameterisation of a stochastic model for human
-face identification", 1994. facespan's licence does not cover these photos; credit the laboratory
-when you show them.
+face identification", 1994. facespan's licence does not cover the photos in demo-faces; credit the
+laboratory when you show them.
 """
 
 
@@ -33,7 +33,8 @@ def main(source: Path, folder: Path) -> None:
         for number in range(1, 11):
             name = f"s{person}/{number}.pgm"
             (folder / name).write_bytes(mended(name, (source / name).read_bytes()))
-    (folder / "CREDIT.txt").write_text(CREDIT)
+    # Beside the folder, as every command that read it would report a file that is no photo.
+    folder.with_name("demo-faces-credit.txt").write_text(CREDIT)
 
 
 if __name__ == "__main__":
