@@ -107,7 +107,7 @@ std::vector<Face> YuNet::search(const Image& photo, Search search) const {
   const bool scouts = may_be_quick && suits_scouting(photo, first, wanted.min_size);
 
   std::vector<Face> found;
-  std::vector<Tile> tiles;
+  std::vector<LevelTile> tiles;
   Image level = photo;
   for (int side = first;; side /= kLevelRatio) {
     level = quickly_fitted_within(level, side);

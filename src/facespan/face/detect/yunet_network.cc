@@ -30,8 +30,8 @@ Face face_at(const Points& points, float confidence) {
 
 }  // namespace
 
-std::vector<Tile> tiles_on(const Image& level, std::span<const cv::Rect> parts) {
-  std::vector<Tile> tiles;
+std::vector<LevelTile> tiles_on(const Image& level, std::span<const cv::Rect> parts) {
+  std::vector<LevelTile> tiles;
   tiles.reserve(parts.size());
   for (const cv::Rect& part : parts) tiles.push_back({level, part});
   return tiles;
@@ -67,7 +67,7 @@ std::vector<Face> YuNetNetwork::candidates(const Image& image, const cv::Rect& t
   return faces;
 }
 
-std::vector<Face> YuNetNetwork::candidates_in(std::span<const Tile> tiles, cv::Size photo,
+std::vector<Face> YuNetNetwork::candidates_in(std::span<const LevelTile> tiles, cv::Size photo,
                                               float least_confidence) const {
   std::vector<std::vector<Face>> found(tiles.size());
   parallel_for(std::ssize(tiles), [&](Index i) {

@@ -12,12 +12,12 @@ namespace facespan {
 inline constexpr int kSurelySeen = 20;
 
 // A part of one level of a photo's pyramid.
-struct Tile {
+struct LevelTile {
   Image level;
   cv::Rect part;
 };
 
-std::vector<Tile> tiles_on(const Image& level, std::span<const cv::Rect> parts);
+std::vector<LevelTile> tiles_on(const Image& level, std::span<const cv::Rect> parts);
 
 // Runs YuNet's network, and reads its outputs as candidates: several for each face.
 class YuNetNetwork {
@@ -29,7 +29,7 @@ class YuNetNetwork {
                                float least_confidence) const;
 
   // The same for several tiles, in the pixels of a photo of that size.
-  std::vector<Face> candidates_in(std::span<const Tile> tiles, cv::Size photo,
+  std::vector<Face> candidates_in(std::span<const LevelTile> tiles, cv::Size photo,
                                   float least_confidence) const;
 
  private:
