@@ -134,6 +134,15 @@ def test_noise_present_twice_scores_at_chance(facespan, tmp_path, split):
     assert mean(found) == pytest.approx(0.25, abs=0.09)
 
 
+def test_a_perfect_score_in_every_split_averages_to_exactly_one(facespan, tmp_path):
+    values = np.random.default_rng(0).normal(size=(60, 2))
+    np.savez(tmp_path / "set.npz", x=values, y=np.arange(60) % 4)
+
+    (result,) = facespan.document("evaluate", "set.npz", "-p", "knn", "--split", "loo")["results"]
+
+    assert result["metrics"]["training_accuracy"]["mean"] == 1  # Each row is its own neighbour.
+
+
 def test_the_test_rows_have_no_say_in_tuning(facespan, demo_faces, tmp_path):
     images, people = faces(demo_faces), np.arange(400) // 10
     np.savez(tmp_path / "train.npz", x=images[::2], y=people[::2])

@@ -29,9 +29,10 @@ std::vector<std::vector<Measure>> by_name(const std::vector<Measure>& measures) 
 Measure mean_of(const std::vector<Measure>& measures) {
   Measure mean{measures[0].name};
   for (const Measure& measure : measures) {
-    mean.value += measure.value / static_cast<double>(measures.size());
+    mean.value += measure.value;
     mean.trials = std::max(mean.trials, measure.trials);
   }
+  mean.value /= static_cast<double>(measures.size());  // Last, or ones could add up to over 1.
   return mean;
 }
 

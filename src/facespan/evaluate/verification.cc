@@ -105,8 +105,8 @@ struct PairCounts {
 class Thinner {
  public:
   explicit Thinner(PairCounts counts, double most = kMaxPairsOfAKind)
-      : genuine_(std::min(1.0, most / counts.genuine)),
-        impostor_(std::min(1.0, most / counts.impostors)) {}
+      : genuine_(most / std::max(most, counts.genuine)),
+        impostor_(most / std::max(most, counts.impostors)) {}
 
   bool keeps(bool genuine, Random& random) { return (genuine ? genuine_ : impostor_)(random); }
 
