@@ -14,6 +14,9 @@
 namespace facespan {
 namespace {
 
+// One thread at a time uses a connection, and SQLite's lock around each call slows long reads.
+const int kOpenFlags = SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX;
+
 // What is deleted is overwritten, and no face is ever written to a temporary file.
 constexpr const char* kSettings =
     "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY";
@@ -136,7 +139,7 @@ std::unique_ptr<SQLite::Database> migrated(std::unique_ptr<SQLite::Database> dat
   } catch (const SQLite::Exception& error) {
     if (error.getErrorCode() != SQLITE_READONLY && error.getErrorCode() != SQLITE_CANTOPEN) throw;
   }
-  auto copy = std::make_unique<SQLite::Database>(":memory:", SQLite::OPEN_READWRITE);
+  auto copy = std::make_unique<SQLite::Database>(":memory:", kOpenFlags);
   copy->exec(fmt::format("PRAGMA page_size = {}", pragma(*database, "page_size")));
   SQLite::Backup(*copy, *database).executeStep();
   migrate(*copy);
@@ -149,8 +152,8 @@ std::unique_ptr<SQLite::Database> migrated(std::unique_ptr<SQLite::Database> dat
 std::unique_ptr<SQLite::Database> open_database(const Path& path) {
   try {
     // Absolute, so that a file named "file:a" is a file.
-    auto database = std::make_unique<SQLite::Database>(
-        std::filesystem::absolute(path).native(), SQLite::OPEN_READWRITE, kLockWaitMilliseconds);
+    auto database = std::make_unique<SQLite::Database>(std::filesystem::absolute(path).native(),
+                                                       kOpenFlags, kLockWaitMilliseconds);
     database->exec(kSettings);
     // Reading first undoes what a killed process left half written, which may be everything.
     if (pragma(*database, "page_count") == 0) create_tables(*database);
@@ -170,7 +173,7 @@ std::unique_ptr<SQLite::Database> open_database(const Path& path) {
 }
 
 std::unique_ptr<SQLite::Database> open_memory_database() {
-  auto database = std::make_unique<SQLite::Database>(":memory:", SQLite::OPEN_READWRITE);
+  auto database = std::make_unique<SQLite::Database>(":memory:", kOpenFlags);
   database->exec(kSettings);
   create_tables(*database);
   return database;

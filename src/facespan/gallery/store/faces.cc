@@ -3,6 +3,7 @@
 #include <map>
 
 #include "facespan/gallery/store/database.h"
+#include "facespan/gallery/store/files.h"
 
 namespace facespan {
 namespace {
@@ -54,7 +55,7 @@ std::vector<StoredFace> Gallery::faces(std::span<const FaceId> ids) const {
     if (!row.step()) throw InputError("the gallery has no face {}", id);
     StoredFace face{.id = id,
                     .media = row.integer(0),
-                    .paths = media(row.integer(0)).paths,
+                    .paths = paths_of(*this, row.integer(0)),
                     .face = {row.box(1), row.real(5), {}, {row.real(7)}},
                     .span = row.span(10),
                     .time = row.number(9),

@@ -50,6 +50,17 @@ bool has_file_of_size(const Gallery& gallery, std::int64_t bytes) {
   return Sql(gallery, "SELECT 1 FROM files WHERE bytes = ?", bytes).step();
 }
 
+std::vector<Path> paths_of(const Gallery& gallery, MediaId media) {
+  std::vector<Path> paths =
+      Sql(gallery, "SELECT path FROM files WHERE media = ? ORDER BY path", media).rows(path_in);
+  const auto is_missing = [](const Path& path) {
+    std::error_code unreachable;
+    return !std::filesystem::exists(path, unreachable);
+  };
+  if (paths.size() > 1 && !std::ranges::all_of(paths, is_missing)) std::erase_if(paths, is_missing);
+  return paths;
+}
+
 std::vector<Path> some_paths_of(const Gallery& gallery, MediaId media) {
   return Sql(gallery, "SELECT path FROM files WHERE media = ? ORDER BY rowid LIMIT 8", media)
       .rows(path_in);

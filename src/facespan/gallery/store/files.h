@@ -26,6 +26,9 @@ bool has_files_at_or_below(const Gallery& gallery, const Path& root);
 
 bool has_file_of_size(const Gallery& gallery, std::int64_t bytes);
 
+// Less those out of reach, if a copy is in reach.
+std::vector<Path> paths_of(const Gallery& gallery, MediaId media);
+
 // The first few, as a thousand copies of one photo would otherwise cost a million looks at the
 // disk.
 std::vector<Path> some_paths_of(const Gallery& gallery, MediaId media);

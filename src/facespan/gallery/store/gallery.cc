@@ -5,6 +5,7 @@
 #include "facespan/gallery/contents.h"
 #include "facespan/gallery/store/companions.h"
 #include "facespan/gallery/store/database.h"
+#include "facespan/gallery/store/files.h"
 
 namespace facespan {
 namespace {
@@ -15,18 +16,6 @@ const std::string kPeople =
 
 Person person_in(const Sql& row) {
   return {row.text(0), row.integer(1), row.integer(2) != 0, row.integer(3)};
-}
-
-// Less those out of reach, if a copy is in reach.
-std::vector<Path> paths_of(const Gallery& gallery, MediaId media) {
-  std::vector<Path> paths =
-      Sql(gallery, "SELECT path FROM files WHERE media = ? ORDER BY path", media).rows(path_in);
-  const auto is_missing = [](const Path& path) {
-    std::error_code unreachable;
-    return !std::filesystem::exists(path, unreachable);
-  };
-  if (paths.size() > 1 && !std::ranges::all_of(paths, is_missing)) std::erase_if(paths, is_missing);
-  return paths;
 }
 
 }  // namespace
