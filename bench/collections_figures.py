@@ -30,6 +30,7 @@ def facespan(*arguments: object) -> list[Any]:
 
 def cost_of(*arguments: object) -> tuple[float, float]:
     """The seconds and the peak megabytes of one run."""
+    Path("/proc/self/clear_refs").write_text("5")  # Or it would inherit this process's peak.
     start = time.monotonic()
     process = subprocess.Popen(
         [PROGRAM, *map(str, arguments), "--quiet"], stdout=subprocess.DEVNULL
