@@ -79,7 +79,7 @@ def facespan(tmp_path, cache):
 @pytest.fixture(scope="session")
 def test_networks():
     folder = BUILD / "test-networks"
-    for network in ("yunet", "dlib-resnet"):
+    for network in ("yunet", "mobilefacenet", "dlib-resnet"):
         if not (folder / f"{network}.toml").exists():
             pytest.skip(f"./run test-networks could not lay {network}")
     return folder

@@ -220,7 +220,7 @@ def test_rename_merge_and_undo(named):
 def test_another_encoder_keeps_every_label(named, photos, tmp_path):
     (photos / "a/4.pgm").rename(tmp_path / "4.pgm")
     assert "--without-missing" in named.error("reembed", "--builtin")
-    assert "dlib-resnet" in named("scan", "photos/b").stderr
+    assert "mobilefacenet" in named("scan", "photos/b").stderr
 
     (tmp_path / "4.pgm").rename(photos / "a/4.pgm")
     assert named.document("reembed", "--builtin")["embedded"] == 1  # The rest were kept.

@@ -16,7 +16,7 @@ def published(test_networks):
     """What the hub serves under each name of the catalogue."""
     return {
         "yunet": (test_networks / "face_detection_yunet_2023mar.onnx").read_bytes(),
-        "sface": (test_networks / "sface-like/sface-like.onnx").read_bytes(),
+        "sface": (test_networks / "mobilefacenet.onnx").read_bytes(),
     }
 
 

@@ -137,7 +137,7 @@ def test_embeddings_of_another_encoder_are_refused(with_networks, people, tmp_pa
     with_networks("enroll", "people/Zoë", "--name", "Zoë")
     stored = (tmp_path / "facespan.db").read_bytes()
     for command in ("enroll", "identify"):
-        assert "filled by the encoder dlib-resnet" in with_networks.error(
+        assert "filled by the encoder mobilefacenet" in with_networks.error(
             command, "--builtin", "people"
         )
     assert (tmp_path / "facespan.db").read_bytes() == stored

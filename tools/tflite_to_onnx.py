@@ -1,7 +1,7 @@
-"""Converts MediaPipe's body and hand networks from TensorFlow Lite to ONNX.
+"""Converts MobileFaceNet, and MediaPipe's body and hand networks, from TensorFlow Lite to ONNX.
 
-Values stay channels-last, as TensorFlow has them. Each operator that ONNX defines channels-first
-stands between two transposes, which ONNX Runtime cancels when it loads the file.
+Values are channels-last, as TensorFlow has them. Each operator that ONNX defines channels-first
+stands between two transposes, and those that cancel are left out. The result takes one picture.
 """
 
 from typing import Any
@@ -18,17 +18,29 @@ CHANNELS_LAST = [0, 2, 3, 1]
 DEQUANTIZE, DENSIFY = 6, 124
 SAME_PADDING = 0
 RELU, RELU6 = 1, 3
+# Relu, abs, sub, mul and add: how an old TensorFlow spells PReLU, as relu(x) + a * (x - abs(x)).
+SPELT_PRELU = [19, 101, 41, 18, 0]
 
 
 class Converter:
-    def __init__(self, model: tflite.Model, channels_first_input: bool) -> None:
+    def __init__(self, model: tflite.Model) -> None:
         self.shapes = model.shapes
         self.constants = dict(model.constants)
         self.nodes: list[onnx.NodeProto] = []
         self.weights: list[onnx.TensorProto] = []
         self.values = {model.input: "input"}
-        if channels_first_input:
-            self.values[model.input] = self.node("Transpose", "input", perm=CHANNELS_LAST)
+        self.planes: dict[str, str] = {}  # The channels-first form of each value that has one.
+
+    def add_all(self, operators: list[Operator]) -> None:
+        while operators:
+            group = operators[: len(SPELT_PRELU)]
+            if [operator.code for operator in group] == SPELT_PRELU:
+                slopes = self.weight(2 * self.constants[group[3].inputs[0]][:, None, None])
+                self.values[group[-1].output] = self.on_planes("PRelu", group[0], slopes)
+                operators = operators[len(group) :]
+            else:
+                self.add(operators[0])
+                operators = operators[1:]
 
     def add(self, operator: Operator) -> None:
         if operator.code in (DEQUANTIZE, DENSIFY):
@@ -65,9 +77,14 @@ class Converter:
         return self.values.get(tensor) or self.weight(self.constants[tensor])
 
     def on_planes(self, kind: str, operator: Operator, *inputs: str, **attributes: Any) -> str:
-        planes = self.node("Transpose", self.operand(operator), perm=CHANNELS_FIRST)
-        result = self.node(kind, planes, *inputs, **attributes)
-        return self.node("Transpose", result, perm=CHANNELS_LAST)
+        value = self.operand(operator)
+        planes = self.planes.get(value) or self.node("Transpose", value, perm=CHANNELS_FIRST)
+        return self.from_planes(self.node(kind, planes, *inputs, **attributes))
+
+    def from_planes(self, planes: str) -> str:
+        value = self.node("Transpose", planes, perm=CHANNELS_LAST)
+        self.planes[value] = planes
+        return value
 
     def activated(self, value: str, operator: Operator, field: int) -> str:
         activation = operator.options.number(field, "i1")
@@ -105,7 +122,11 @@ class Converter:
         return self.activated(self.node("Gemm", *inputs, transB=1), operator, 0)
 
     def sum(self, operator: Operator) -> str:
-        total = self.node("Add", self.operand(operator), self.operand(operator, 1))
+        first, second = self.operand(operator), self.operand(operator, 1)
+        if first in self.planes and second in self.planes:
+            total = self.on_planes("Add", operator, self.planes[second])
+        else:
+            total = self.node("Add", first, second)
         return self.activated(total, operator, 0)
 
     def concatenation(self, operator: Operator) -> str:
@@ -119,7 +140,7 @@ class Converter:
         return self.node("Sigmoid", self.operand(operator))
 
     def reshape(self, operator: Operator) -> str:
-        shape = self.weight(self.shapes[operator.output])
+        shape = self.weight([1, *self.shapes[operator.output][1:]])
         return self.node("Reshape", self.operand(operator), shape)
 
     def resize(self, operator: Operator) -> str:
@@ -139,21 +160,30 @@ class Converter:
         return self.node("ReduceMean", self.operand(operator), axes=axes, keepdims=keep)
 
 
-def convert(data: bytes, channels_first_input: bool = False) -> bytes:
+def convert(
+    data: bytes, channels_first_input: bool = False, scaling: tuple[float, float] | None = None
+) -> bytes:
+    """With a `scaling`, a mean and a divisor, the network applies that to its planes itself."""
     model = tflite.read(data)
-    converter = Converter(model, channels_first_input)
-    for operator in model.operators:
-        converter.add(operator)
-
-    def declared(name: str, shape: list[int]) -> onnx.ValueInfoProto:
-        return helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
-
+    converter = Converter(model)
     shape = model.shapes[model.input]
     if channels_first_input:
         shape = [shape[axis] for axis in CHANNELS_FIRST]
+        planes = "input"
+        if scaling:
+            planes = converter.node("Sub", planes, converter.weight(np.float32([scaling[0]])))
+            planes = converter.node("Mul", planes, converter.weight(np.float32([1 / scaling[1]])))
+        converter.values[model.input] = converter.from_planes(planes)
+    converter.add_all(model.operators)
+
+    def declared(name: str, shape: list[int]) -> onnx.ValueInfoProto:
+        return helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [1, *shape[1:]])
+
     outputs = [declared(converter.values[i], model.shapes[i]) for i in model.outputs]
+    used = {name for node in converter.nodes for name in node.input} | {o.name for o in outputs}
+    nodes = [node for node in converter.nodes if node.output[0] in used]
     graph = helper.make_graph(
-        converter.nodes, "mediapipe", [declared("input", shape)], outputs, converter.weights
+        nodes, "converted", [declared("input", shape)], outputs, converter.weights
     )
     network = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 14)], ir_version=8)
     return bytes(network.SerializeToString())

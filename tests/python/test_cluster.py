@@ -147,9 +147,9 @@ def test_a_worker_with_another_encoder_of_the_same_name_is_refused(
     facespan, cluster, archive, test_networks, tmp_path
 ):
     own = shutil.copytree(test_networks, tmp_path / "networks", copy_function=os.symlink)
-    manifest = (own / "dlib-resnet.toml").read_text()
-    (own / "dlib-resnet.toml").unlink()
-    (own / "dlib-resnet.toml").write_text(manifest.replace('"rgb"', '"bgr"'))
+    manifest = (own / "mobilefacenet.toml").read_text()
+    (own / "mobilefacenet.toml").unlink()
+    (own / "mobilefacenet.toml").write_text(manifest.replace('"rgb"', '"bgr"'))
     facespan.environment["FACESPAN_MODELS"] = str(test_networks)
     odd = cluster.add_worker(FACESPAN_MODELS=str(own))
 
@@ -157,7 +157,7 @@ def test_a_worker_with_another_encoder_of_the_same_name_is_refused(
     odd.terminate()
     odd.wait()
 
-    assert "is refused: its encoder 'dlib-resnet' is not the client's" in said
+    assert "is refused: its encoder 'mobilefacenet' is not the client's" in said
     assert not (tmp_path / "facespan.db").exists()
 
 
@@ -202,7 +202,7 @@ def test_the_settings_of_one_split_are_spread_over_the_workers(cluster, people):
 def test_a_worker_with_other_networks_is_refused_an_evaluation(facespan, cluster, people):
     said = facespan.error("evaluate", people, "--scheduler", cluster.address)
     assert "is refused" in said
-    assert "dlib-resnet" in said
+    assert "mobilefacenet" in said
     assert "Traceback" not in said
 
 
