@@ -12,6 +12,7 @@ dependencies:
 
   # Photos. glib, expat and zlib supply headers that libvips asks for.
   - libvips=8.18.2
+  - libjpeg-turbo=3.2.0
   - libheif=1.19.7=lgpl*
   - libarchive=3.8.7=lgpl*
   - glib=2.90.0
@@ -24,6 +25,9 @@ dependencies:
 
   # Networks and numerics
   - onnxruntime-cpp=1.24.2=*cpu*
+  - libopenvino-intel-cpu-plugin=2026.0.0
+  - libopenvino-onnx-frontend=2026.0.0
+  - pip # Fetches OpenVINO's headers: see cmake/openvino.cmake.
   - libprotobuf=6.33.5
   - eigen=5.0.1
   - openblas=0.3.34=pthreads*

@@ -29,6 +29,7 @@ requirements:
 
     - libvips 8.18.*
     - libraw
+    - libjpeg-turbo 3.*
     - libheif * lgpl*
     - libarchive * lgpl*
     - glib
@@ -38,6 +39,7 @@ requirements:
     - libopencv 4.13.* headless*
     - ffmpeg 8.* lgpl*
     - onnxruntime-cpp 1.24.* *cpu*
+    - libopenvino 2026.0.0.*
     - libprotobuf
     - eigen 5.*
     - openblas * pthreads*
@@ -74,6 +76,8 @@ requirements:
     - libopencv * headless*
     - ffmpeg * lgpl*
     - onnxruntime-cpp 1.24.* *cpu*
+    - libopenvino-intel-cpu-plugin 2026.0.0.*
+    - libopenvino-onnx-frontend 2026.0.0.*
     - openblas * pthreads*
     - libblas * *openblas
     - onednn * threadpool*

@@ -49,7 +49,7 @@ Faces frontal_faces(const FaceAnalyser& analyser, const Path& folder, std::size_
         const float yaw = found ? head_pose(found->face).yaw : INFINITY;
         if (std::abs(yaw) > kMostYaw) return;
         const Image crop = to_rgb(aligned(photo, found->face.landmarks, cohort_face().landmarks,
-                                          {kCohortSide, kCohortSide}));
+                                          {kCohortSide, kCohortSide}, Border::kContinued));
         faces.crops.push_back(yaw < 0 ? mirrored(crop) : crop);
         embeddings.push_back(found->embedding);
       },
@@ -122,7 +122,7 @@ void fill_gaps(const Encoder& encoder, const Faces& generated, const Matrix& rea
 }
 
 void make_cohort(const Path& generated_folder, const Path& real_folder, const Path& output) {
-  const FaceAnalyser analyser = open_analyser();
+  const FaceAnalyser analyser = open_analyser({.encoder = "dlib-resnet"});
   const Faces generated = frontal_faces(analyser, generated_folder, 1);
   if (std::ssize(generated.crops) < kGroups * kFacesInAMean) {
     throw InputError("{} has too few frontal faces", generated_folder);

@@ -1,4 +1,5 @@
 find_package(CURL REQUIRED)
+find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
@@ -7,10 +8,13 @@ pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
 find_path(ONNXRUNTIME_INCLUDE onnxruntime_cxx_api.h REQUIRED PATH_SUFFIXES onnxruntime/core/session)
 find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
 
+include("${PROJECT_SOURCE_DIR}/cmake/openvino.cmake")
+
 facespan_module(nets light facespan_media
   CURL::libcurl PkgConfig::glib tomlplusplus::tomlplusplus "${ONNXRUNTIME_LIBRARY}")
 target_include_directories(facespan_nets SYSTEM PRIVATE "${ONNXRUNTIME_INCLUDE}")
 facespan_late_library(onnxruntime FILES "${ONNXRUNTIME_LIBRARY}" LINK "${ONNXRUNTIME_LIBRARY}")
+facespan_late_library(openvino SOURCE openvino_late.cc LINK facespan_openvino TBB::tbb)
 facespan_late_library(graph_edits SOURCE graph_edits_late.cc LINK PkgConfig::protobuf)
 
 file(GLOB manifests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/models/catalogue/*.toml")

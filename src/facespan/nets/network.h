@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -11,8 +10,10 @@
 
 namespace facespan {
 
-// A pretrained network under ONNX Runtime. A run keeps to the calling thread, and threads may
-// share one network.
+class Session;
+
+// A pretrained network, whichever engine runs it. A run keeps to the calling thread, and threads
+// may share one network.
 class Network {
  public:
   // Downloads the file if need be. Throws InputError if it is damaged or no network.
@@ -36,20 +37,12 @@ class Network {
   // The same for its first output.
   Vector run(const Image& image) const;
 
-  // The same for several images, a row each: in one run if the network takes batches.
-  Matrix run_each(std::span<const Image> images) const;
-
   // The same for all its outputs, in the order of its file.
   std::vector<Vector> run_all(const Image& image) const;
 
  private:
-  struct Session;
-
-  std::vector<Vector> run_batch(std::span<const Image> images,
-                                const std::vector<std::string>& outputs) const;
-
   Manifest manifest_;
-  std::shared_ptr<Session> session_;
+  std::shared_ptr<const Session> session_;
 };
 
 }  // namespace facespan

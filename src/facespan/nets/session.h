@@ -2,24 +2,43 @@
 
 // For this module's sources.
 
-#include <onnxruntime_cxx_api.h>
-
+#include <array>
+#include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
-#include "facespan/nets/manifest.h"
+#include "facespan/core/matrix.h"
 
 namespace facespan {
 
-// A network that ONNX Runtime has made ready to run on the calling thread.
-struct ReadySession {
-  std::shared_ptr<const void> weights;  // If they lie outside the session.
-  Ort::Session session;
+using TensorShape = std::array<std::int64_t, 4>;
+
+struct InputTensor {
+  TensorShape shape{};
+  Matrix values;
 };
 
-// Optimising a graph takes longer than naming the faces of a photo, so the result is kept in the
-// cache for as long as the network's file, ONNX Runtime and the processor stay the same. Downloads
-// the file if need be. Throws InputError if it is damaged, and another exception if it is no
-// network.
-ReadySession start_session(const Manifest& manifest);
+// A network that an engine has made ready to run on the calling thread. Threads may share one.
+class Session {
+ public:
+  virtual ~Session() = default;
+
+  // With -1 for a length that the file leaves open. Empty if it has several inputs.
+  virtual std::vector<std::int64_t> input_shape() const = 0;
+  virtual std::vector<std::string> outputs() const = 0;
+
+  // The values of the named outputs, each flattened. Throws if the input does not fit.
+  virtual std::vector<Vector> run(InputTensor input,
+                                  const std::vector<std::string>& outputs) const = 0;
+
+  // As networks from TensorFlow are: 1 x height x width x planes.
+  bool is_channels_last() const {
+    const std::vector<std::int64_t> shape = input_shape();
+    return shape.size() == 4 && (shape[1] > 3 || shape[1] < 0) && (shape[3] == 1 || shape[3] == 3);
+  }
+};
+
+using SharedSession = std::shared_ptr<const Session>;
 
 }  // namespace facespan

@@ -62,6 +62,7 @@ AddedNetwork add_network(const Path& file, const AddNetworkOptions& options) {
   const std::string bytes = read_file(file);
   Manifest manifest{.path = file,
                     .name = name,
+                    .job = Job::kDescribeImages,  // An encoder is compiled for one size.
                     .file = file.filename(),
                     .sha256 = sha256(bytes),
                     .source = printable(std::filesystem::absolute(file).native()),
@@ -70,6 +71,7 @@ AddedNetwork add_network(const Path& file, const AddNetworkOptions& options) {
   InputSearch search = search_input(network, *open_detector(options.networks));
 
   manifest.path = added_networks_folder() / (name + ".toml");
+  manifest.job = Job::kEmbed;
   manifest.file = name + ".onnx";
   manifest.input = search.format;
   write_file(network_path(manifest), bytes);

@@ -17,7 +17,7 @@ Points to_complex(std::span<const cv::Point2f> points) {
 }  // namespace
 
 Image aligned(const Image& photo, const Landmarks& landmarks, std::span<const cv::Point2f> places,
-              cv::Size size) {
+              cv::Size size, Border border) {
   const Points from = to_complex(landmarks);
   const Points to = to_complex(places);
   const Points spread = from.array() - from.mean();
@@ -40,14 +40,15 @@ Image aligned(const Image& photo, const Landmarks& landmarks, std::span<const cv
   Image crop = Image::zeros(size * multiple, photo.type());
   if (!part.empty()) {
     cv::warpAffine(photo(part), crop, warp * cv::Matx33d(1, 0, part.x, 0, 1, part.y, 0, 0, 1),
-                   crop.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+                   crop.size(), cv::INTER_LINEAR,
+                   border == Border::kBlack ? cv::BORDER_CONSTANT : cv::BORDER_REPLICATE);
   }
   return resized(crop, size);
 }
 
-Image aligned_face(const Image& photo, const Face& face, int side) {
+Image aligned_face(const Image& photo, const Face& face, int side, Border border) {
   if (face.landmarks == Landmarks()) return resized(photo, {side, side});  // It is a crop already.
-  return aligned(photo, face.landmarks, face_of_crop({side, side}).landmarks, {side, side});
+  return aligned(photo, face.landmarks, face_of_crop({side, side}).landmarks, {side, side}, border);
 }
 
 Face face_of_crop(cv::Size crop) {

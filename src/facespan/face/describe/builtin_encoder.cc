@@ -23,8 +23,8 @@ Descriptors describe_crop(const Image& crop) {
 }
 
 Descriptors describe(const Image& photo, const Face& face) {
-  const Image crop = to_gray(
-      aligned(photo, face.landmarks, cascade_landmarks({0, 0, kSide, kSide}), {kSide, kSide}));
+  const Image crop = to_gray(aligned(photo, face.landmarks, cascade_landmarks({0, 0, kSide, kSide}),
+                                     {kSide, kSide}, Border::kContinued));
   Descriptors sum = describe_crop(crop);
   const Descriptors mirror = describe_crop(mirrored(crop));
   for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += mirror[i];

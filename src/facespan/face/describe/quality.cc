@@ -39,7 +39,8 @@ float pose_score(const Face& face) {
 // From the contrast of fine detail, as a share of the brightness.
 float sharpness_score(const Image& photo, const Face& face) {
   Image middle;
-  to_gray(aligned_face(photo, face, 64))(cv::Rect(12, 18, 40, 40)).convertTo(middle, CV_32F);
+  to_gray(aligned_face(photo, face, 64, Border::kContinued))(cv::Rect(12, 18, 40, 40))
+      .convertTo(middle, CV_32F);
   Image smooth;
   cv::GaussianBlur(middle, smooth, {}, 1);
   return score_of(cv::norm(middle, smooth) / 40 / (cv::mean(smooth)[0] + 10) / 0.025);

@@ -68,8 +68,8 @@ Face YuNet::levelled(const Image& photo, Face face, bool rough) const {
     const auto factor = std::polar(kFaceSide / std::max(face.box.width, face.box.height), -turn);
     Landmarks places = face.landmarks;
     for (cv::Point2f& place : places) place = turned(place - centre, factor) + middle;
-    const std::vector<Face> seen = weighted_nms(
-        network_.candidates(aligned(photo, face.landmarks, places, view.size()), view, 0.6F));
+    const std::vector<Face> seen = weighted_nms(network_.candidates(
+        aligned(photo, face.landmarks, places, view.size(), Border::kContinued), view, 0.6F));
     const auto same = std::ranges::find_if(seen, [&](const Face& one) {
       return overlap(one.box, expected) > 0.4F;  // Not a neighbour.
     });

@@ -14,7 +14,7 @@ template <class Compute>
 Vector cached(const std::string& method, const Image& image, Compute compute) {
   const Image pixels = image.isContinuous() ? image : image.clone();
   const std::string key =
-      fmt::format("embed {} {} {} {}", version(), method, ImageShape::of(image).text(),
+      fmt::format("embed-2 {} {} {} {}", version(), method, ImageShape::of(image).text(),
                   sha256({pixels.ptr<char>(), pixels.total() * pixels.elemSize()}));
   if (const std::optional<std::string> bytes = WorkCache::shared().find(key)) {
     Vector features(bytes->size() / sizeof(float));

@@ -18,7 +18,7 @@ Operation make_face(Arguments& arguments) {
   const auto apply = [=](const Specimen& specimen, const Networks& networks) -> Specimen {
     const Image photo = specimen.face ? specimen.photo : specimen.image;
     const Face face = specimen.face ? *specimen.face : find_main_face(photo, *networks.detector);
-    if (align) return {to_rgb(aligned_face(photo, face, size)), photo, face};
+    if (align) return {to_rgb(aligned_face(photo, face, size, Border::kContinued)), photo, face};
     const cv::Rect box = cv::Rect(face.box) & cv::Rect({}, photo.size());
     if (box.empty()) throw SampleError("the face lies outside the photo");
     return {to_rgb(resized(photo(box), {size, size})), photo, face};

@@ -13,7 +13,7 @@ Image fer2013_crop(const Image& photo, const Face& face, cv::Size size) {
       {{0.317F, 0.393F}, {0.683F, 0.393F}, {0.5F, 0.6F}, {0.351F, 0.755F}, {0.649F, 0.755F}}};
   for (cv::Point2f& place : places)
     place = {place.x * size.width - 0.5F, place.y * size.height - 0.5F};
-  return aligned(photo, face.landmarks, places, size);
+  return aligned(photo, face.landmarks, places, size, Border::kContinued);
 }
 
 ExpressionReader::ExpressionReader(Model model) : model_(std::move(model)) {

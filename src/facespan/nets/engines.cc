@@ -1,0 +1,112 @@
+#include "facespan/nets/engines.h"
+
+#include <cstdlib>
+#include <future>
+#include <sstream>
+
+#include "facespan/core/error.h"
+#include "facespan/core/parallel.h"
+#include "facespan/nets/network_input.h"
+#include "facespan/nets/onnx_runtime.h"
+#include "facespan/nets/openvino_late.h"
+#include "facespan/nets/optimised_file.h"
+
+namespace facespan {
+namespace {
+
+// The cosine between the two engines' embeddings. Two photos of one person have about 0.7.
+constexpr float kLeastAgreement = 0.998F;
+
+bool wants_exact_floats() {
+  const char* given = std::getenv("FACESPAN_PRECISION");
+  const std::string_view precision = given == nullptr ? "" : given;
+  if (!precision.empty() && precision != "float32")
+    throw InputError("FACESPAN_PRECISION is '{}'; set it to float32, or leave it unset", precision);
+  return !precision.empty();
+}
+
+// Smooth, as photos are.
+Image trial_picture(cv::Size size) {
+  Image coarse(size.height / 4 + 1, size.width / 4 + 1, CV_8UC3);
+  cv::RNG(1).fill(coarse, cv::RNG::UNIFORM, 0, 256);
+  return resized(coarse, size);
+}
+
+// Null, with nothing in `compiled`, unless OpenVINO gives the embedding that `exact` does.
+SharedSession tried_openvino(const std::string& onnx, const InputFormat& format,
+                             const Session& exact, const OpenVinoOptions& options,
+                             std::string& compiled) try {
+  const InputTensor input =
+      input_tensor(trial_picture(format.size), format, exact.is_channels_last());
+  const auto embedding_by = [&](const Session& session) {
+    return Vector(session.run(input, {session.outputs().at(0)}).front().normalized());
+  };
+  const Vector expected = embedding_by(exact);
+  std::ostringstream bytes;
+  SharedSession session = compile_with_openvino(onnx, input.shape, options, bytes);
+  const Vector embedding = embedding_by(*session);
+  const bool agrees =
+      embedding.size() == expected.size() && embedding.dot(expected) >= kLeastAgreement;
+  if (!agrees) return nullptr;
+  compiled = std::move(bytes).str();
+  return session;
+} catch (const std::exception&) {
+  return nullptr;  // It lacks a layer, or the manifest is wrong, which the first run will report.
+}
+
+// The file is left empty for a network that is ONNX Runtime's.
+SharedSession choose_engine(const Manifest& manifest, const OpenVinoOptions& options,
+                            const OptimisedFile& cached) {
+  const std::string onnx = edited_graph(manifest);
+  const SharedSession exact = start_onnx_runtime(manifest, onnx);
+  std::string compiled;
+  const SharedSession quick = tried_openvino(onnx, manifest.input, *exact, options, compiled);
+  try {
+    AtomicFile file(cached.path());
+    file.write(compiled);
+    cached.seal_and_finish(file);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it may be full or read-only.
+  }
+  return quick ? quick : exact;
+}
+
+// Starts on a thread of its own, while the caller loads its detector and reads the first photo.
+class StartingSession : public Session {
+ public:
+  StartingSession(MappedBytes compiled, const std::function<SharedSession()>& start)
+      : compiled_(std::move(compiled)), session_(std::async(std::launch::async, start)) {}
+
+  std::vector<std::int64_t> input_shape() const override { return session_.get()->input_shape(); }
+  std::vector<std::string> outputs() const override { return session_.get()->outputs(); }
+  std::vector<Vector> run(InputTensor input,
+                          const std::vector<std::string>& outputs) const override {
+    return session_.get()->run(std::move(input), outputs);
+  }
+
+ private:
+  MappedBytes compiled_;
+  std::shared_future<SharedSession> session_;
+};
+
+}  // namespace
+
+SharedSession start_session(const Manifest& manifest) {
+  if (manifest.job != Job::kEmbed) return start_onnx_runtime(manifest);
+  const OpenVinoOptions options{thread_count(), wants_exact_floats()};
+  const OptimisedFile cached(
+      manifest,
+      fmt::format("{} {} {}", fingerprint(manifest), options.exact, cv::getCPUFeaturesLine()),
+      "openvino");
+  const std::optional<MappedBytes> compiled = cached.read();
+  if (!compiled) return choose_engine(manifest, options, cached);
+  if (compiled->bytes.empty()) return start_onnx_runtime(manifest);
+  return std::make_shared<StartingSession>(*compiled, [=] {
+    try {
+      return import_into_openvino(compiled->bytes, options);
+    } catch (const std::exception&) {  // OpenVINO or the processor has changed.
+      return choose_engine(manifest, options, cached);
+    }
+  });
+}
+
+}  // namespace facespan

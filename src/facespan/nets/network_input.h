@@ -1,0 +1,14 @@
+#pragma once
+
+// For this module's sources.
+
+#include "facespan/media/image.h"
+#include "facespan/nets/manifest.h"
+#include "facespan/nets/session.h"
+
+namespace facespan {
+
+// The picture as a network takes it: 1 x planes x height x width, unless that is `channels_last`.
+InputTensor input_tensor(const Image& image, const InputFormat& format, bool channels_last);
+
+}  // namespace facespan
