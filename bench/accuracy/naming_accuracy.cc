@@ -1,7 +1,7 @@
 // Prints the tables of docs/accuracy.md that need many galleries. Each photo is embedded once, and
 // the galleries go through the same Calibration and Matcher as `identify`.
 //
-//   naming_accuracy DATA_FOLDER [builtin]
+//   naming_accuracy DATA_FOLDER [ENCODER]
 
 #include <fstream>
 #include <iterator>
@@ -109,9 +109,9 @@ std::string cell(const Rates& rates, int digits = 1) {
 
 class Figures {
  public:
-  Figures(Path data, bool builtin)
+  Figures(Path data, const std::string& encoder)
       : data_(std::move(data)),
-        analyser_(open_analyser({.builtin = builtin})),
+        analyser_(open_analyser({.builtin = encoder == kBuiltin, .encoder = encoder})),
         calibration_(standard_calibration(analyser_)),
         lfw_photos_(photos_in(data_ / "lfw/images", folder_of)),
         lfw_(FaceSet::of(analyser_, lfw_photos_)) {
@@ -175,7 +175,7 @@ class Figures {
     fmt::print("verify: {} % of stranger pairs, {} % of true pairs\n", pairs.strangers.text(3),
                pairs.known.text());
     for (const Galleries& galleries :
-         std::vector<Galleries>{{1}, {2}, {10}, {50}, {300}, {10, 10}, {50, 10}}) {
+         std::vector<Galleries>{{1}, {2}, {10}, {50}, {300}, {500}, {10, 10}, {50, 10}}) {
       const Rates rates = identification(lfw_, calibration_, galleries);
       fmt::print("{} x {}: {} % named, {} % of strangers\n", galleries.people,
                  galleries.photos_each, rates.known.text(), rates.strangers.text(2));
@@ -188,6 +188,16 @@ class Figures {
     fmt::print("with up to two photos of a person: {} % and {} %\n", even.strangers.text(3),
                even.known.text());
     print_clusters("LFW", lfw_);
+  }
+
+  // Twenty strangers each, of a kind of face that the cohort lacks.
+  void print_odd_kinds() const {
+    for (const char* kind : {"strangers", "masked"}) {
+      const FaceSet set = FaceSet::of(analyser_, photos_in(data_ / "more-cases" / kind, stem_of));
+      fmt::print("{}: cluster joins {} pairs, and verify accepts {} %\n", kind,
+                 clustering(set, calibration_).first.count,
+                 verification(set, calibration_).strangers.text());
+    }
   }
 
   void print_families() const {
@@ -232,11 +242,12 @@ class Figures {
 }  // namespace facespan
 
 int main(int count, char** arguments) try {
-  if (count < 2) throw facespan::InputError("usage: naming_accuracy DATA_FOLDER [builtin]");
-  const facespan::Figures figures(arguments[1], count > 2);
+  if (count < 2) throw facespan::InputError("usage: naming_accuracy DATA_FOLDER [ENCODER]");
+  const facespan::Figures figures(arguments[1], count > 2 ? arguments[2] : "");
   figures.print_lfw();
   figures.print_groups();
   figures.print_families();
+  figures.print_odd_kinds();
   figures.print_spoilt();
 } catch (const std::exception& error) {
   std::puts(error.what());

@@ -12,8 +12,9 @@ struct ReembedArgs {
 };
 
 void declare(Parser& parser, ReembedArgs& args) {
-  parser.flag("--without-missing", args.options.without_missing,
-              "Change over even if some photos are gone; their faces keep only their labels");
+  parser.flag(
+      "--without-missing", args.options.without_missing,
+      "Change over even if some photos are out of reach, using their faces' small pictures");
   declare_gallery(parser, args.gallery);
   declare_networks(parser, args.networks);
   parser.example("facespan reembed --encoder auraface");

@@ -7,12 +7,17 @@
 #include "facespan/core/hash.h"
 #include "facespan/face/describe/face_picture.h"
 #include "facespan/face/describe/quality.h"
+#include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/files.h"
+#include "facespan/gallery/store/migration.h"
+#include "facespan/media/drawing.h"
+#include "facespan/media/small_jpeg.h"
 
 namespace facespan {
 namespace {
 
-std::string jpeg_of(const Image& picture) { return encode_image(picture, ".jpg", 80); }
+// Fine enough that an encoder makes nearly the same of it as of the photo.
+std::string jpeg_of(const Image& picture) { return small_jpeg(picture, 90); }
 
 float largest_of(std::span<const NewFace> faces) {
   float largest = 0;
@@ -93,6 +98,20 @@ NewFace NewFace::of(const Track& track) {
   return {best.face, track.embedding(), jpeg_of(best.picture), track.span(), best.time};
 }
 
+NewFace NewFace::of(const Gallery& gallery, const StoredFace& stored) {
+  const Matrix embedding = embeddings_of(gallery, std::span(&stored, 1));
+  return {stored.face,
+          embedding.size() > 0 ? Vector(embedding.row(0)) : Vector(),
+          gallery.picture_of(stored.id),
+          stored.span,
+          stored.time,
+          is_outdated(gallery, stored.id)};
+}
+
+NewFace NewFace::unseen(const Face& face, VectorView embedding) {
+  return {face, embedding, jpeg_of(Image(kPictureSide, kPictureSide, CV_8UC3, kGray))};
+}
+
 std::vector<NewFace> read_faces(const Image& photo, const FaceAnalyser& analyser) {
   const PhotoFaces found = analyser.read(photo);
   std::vector<NewFace> faces;
@@ -131,6 +150,19 @@ Path current_file(const Gallery& gallery, std::span<const Path> paths) {
 
 Image image_with(const StoredFace& face, const Path& file) {
   return face.span ? VideoReader::frame_at(file, face.time) : read_image(file);
+}
+
+std::optional<FacePicture> FacePicture::of(const Gallery& gallery, const StoredFace& stored) {
+  const Image image = decode_image(gallery.picture_of(stored.id));
+  double darkest = 0;
+  double brightest = 0;
+  cv::minMaxLoc(to_gray(image), &darkest, &brightest);
+  if (darkest == brightest) return std::nullopt;
+  const Box& box = stored.face.box;
+  const cv::Rect square = is_outdated(gallery, stored.id)
+                              ? slid_picture_square(box, gallery.media(stored.media).size)
+                              : picture_square(box);
+  return FacePicture{image, face_in_picture(stored.face, square)};
 }
 
 }  // namespace facespan

@@ -41,9 +41,14 @@ struct NewFace {
   std::string picture;           // A JPEG file of face_picture().
   std::optional<TimeSpan> span;  // In a video.
   double time = 0;               // Of the frame in which `face` lies.
+  bool outdated = false;         // A copy of one that is_outdated().
 
   static NewFace of(const Image& photo, const Face& face, VectorView embedding);
   static NewFace of(const Track& track);
+  static NewFace of(const Gallery& gallery, const StoredFace& stored);
+
+  // For a face whose photo was never seen. Its picture is plain grey.
+  static NewFace unseen(const Face& face, VectorView embedding);
 };
 
 // A photo or video, whatever file holds it.
@@ -79,5 +84,14 @@ Path current_file(const Gallery& gallery, std::span<const Path> paths);
 
 // The photo, or the video's frame, in which the face lies. Throws PhotoError.
 Image image_with(const StoredFace& face, const Path& file);
+
+// What a gallery still has of a face without its photo.
+struct FacePicture {
+  Image image;
+  Face face;  // In the pixels of `image`.
+
+  // Nothing for a face that was enrolled from its embedding alone.
+  static std::optional<FacePicture> of(const Gallery& gallery, const StoredFace& stored);
+};
 
 }  // namespace facespan

@@ -2,6 +2,7 @@ pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp gmodule-no-export-2.0 f
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswresample
   libswscale)
 pkg_check_modules(heif REQUIRED IMPORTED_TARGET libheif)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(RAW_LIBRARY raw_r REQUIRED)
@@ -10,7 +11,7 @@ find_library(OPENMP_LIBRARY gomp REQUIRED)
 facespan_module(media light
   facespan_core PkgConfig::vips PkgConfig::ffmpeg opencv_imgproc ${CMAKE_DL_LIBS})
 target_link_libraries(facespan_media PUBLIC
-  PkgConfig::heif pugixml::pugixml ZLIB::ZLIB ${RAW_LIBRARY} ${OPENMP_LIBRARY})
+  PkgConfig::heif PkgConfig::turbojpeg pugixml::pugixml ZLIB::ZLIB ${RAW_LIBRARY} ${OPENMP_LIBRARY})
 
 # Its loop runs over every pixel of a video.
 set_source_files_properties(tone_map.cc PROPERTIES

@@ -115,9 +115,13 @@ std::shared_ptr<const Calibration> Engine::calibration() {
   if (!encoder || (!named.empty() && named != encoder->name))
     encoder = analyser().encoder().identity();
   std::optional<Calibration> calibration = stored_calibration(*open, *encoder);
-  if (!calibration) {
-    calibration = calibration_of(analyser());
-    adopt_calibration(*open, *encoder, *calibration);
+  try {
+    if (!calibration || is_outdated(*calibration)) {
+      calibration = calibration_of(analyser());
+      adopt_calibration(*open, *encoder, *calibration);
+    }
+  } catch (const InputError&) {
+    if (!calibration) throw;  // Else that one serves, for work that needs no networks.
   }
   known = std::make_shared<Calibration>(std::move(*calibration));
   return known;

@@ -125,10 +125,15 @@ Calibration standard_calibration(const FaceAnalyser& analyser) {
   return calibrate_on_demo_faces(analyser, kDemoPeople, kCalibrationPhotosEach);
 }
 
+bool is_outdated(const Calibration& calibration) {
+  return calibration.version < Calibration::kVersion && calibration.source == kDemoSource;
+}
+
 Calibration calibration_of(const FaceAnalyser& analyser) {
   if (const Calibration* own = analyser.encoder().own_calibration()) return *own;
   if (const Path path = cached_calibration(analyser); is_there(path)) {
-    return Calibration::decode(read_file(path));
+    Calibration kept = Calibration::decode(read_file(path));
+    if (!is_outdated(kept)) return kept;
   }
   note("Calibrating {} on the demo faces (once)", analyser.encoder().identity().name);
   Calibration calibration = standard_calibration(analyser);

@@ -23,6 +23,10 @@ Calibration calibrate_on_demo_faces(const FaceAnalyser& analyser, int people, in
 // The one that an encoder comes with: a trained model's own, or else one on the demo faces.
 Calibration standard_calibration(const FaceAnalyser& analyser);
 
+// Whether it is a standard one from an earlier version, and so is to be made again. A user's own
+// cannot be, as their photos are not at hand, and still serves.
+bool is_outdated(const Calibration& calibration);
+
 // The one for work without a gallery, and for new galleries. It is kept in the cache, and is the
 // standard one unless keep_calibration() was given another.
 Calibration calibration_of(const FaceAnalyser& analyser);

@@ -10,20 +10,36 @@
 namespace facespan {
 namespace {
 
-// With fewer, one chance likeness sets a spacing; with more, a small group of the cohort is lost.
-constexpr Index kCohortNeighbours = 8;
-
 // A cohort is kept at half precision, which halves what a gallery spends on it.
 using Halves = Eigen::Matrix<Eigen::half, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
+// How far a crowd weighs against two single faces. Chosen as the least at which strangers who all
+// wear one mask stay apart.
+constexpr float kCrowdWeight = 1.2F;
+
+// How much more similar the strangers at the distance `near` are than those at `usual`.
+float excess_similarity(float near, float usual) {
+  return std::min(similarity_at(near) - similarity_at(usual), 1.0F);
+}
+
+// The cohort has only likenesses of a kind of face, such as babies, and real faces of that kind lie
+// nearer to each other than to those. Two vectors that each have a similarity to a third share its
+// square, so that much is taken off. It is next to nothing if an encoder keeps all faces within a
+// narrow cone, and a quarter for babies if it spreads strangers to right angles.
+float spacing_from(float to_cohort, float widest) {
+  const float distance = std::min(to_cohort, widest);
+  const float excess = excess_similarity(distance, widest);
+  return distance * (1 - excess * excess);
+}
+
 struct Pairs {
   std::vector<float> distances;
-  std::vector<float> spacings;
+  std::vector<float> to_cohort;
 
   std::vector<float> ratios(float widest_spacing) const {
     std::vector<float> result(distances.size());
-    std::ranges::transform(distances, spacings, result.begin(), [&](float distance, float spacing) {
-      return distance / std::min(spacing, widest_spacing);
+    std::ranges::transform(distances, to_cohort, result.begin(), [&](float distance, float near) {
+      return distance / spacing_from(near, widest_spacing);
     });
     return result;
   }
@@ -67,14 +83,14 @@ Calibration Calibration::fit(const LabelledEmbeddings& faces, MatrixView cohort,
     for (Index j = 0; j < i; ++j) {
       Pairs& pairs = faces.people[i] == faces.people[j] ? same : strangers;
       pairs.distances.push_back(distance_at(similarities(i, j)));
-      pairs.spacings.push_back(
-          distance_to_nearest((to_cohort.row(i) + to_cohort.row(j)) / 2, kCohortNeighbours));
+      pairs.to_cohort.push_back(
+          distance_to_nearest((to_cohort.row(i) + to_cohort.row(j)) / 2, kNeighbours));
     }
   }
   if (quantile(strangers.distances, 0.01) < distance_at(1 - 1e-5F)) refuse();
 
   result.widest_spacing =
-      cohort.rows() > 0 ? quantile(strangers.spacings, 0.9) : quantile(strangers.distances, 0.5);
+      cohort.rows() > 0 ? quantile(strangers.to_cohort, 0.9) : quantile(strangers.distances, 0.5);
   const std::vector<float> ratios = strangers.ratios(result.widest_spacing);
   const float hundredth = quantile(ratios, 0.01);
   fit_tail(result, 0.1, quantile(ratios, 0.1), hundredth);
@@ -107,8 +123,26 @@ float Calibration::spacing(VectorView first, VectorView second) const {
   if (cohort.rows() == 0) return widest_spacing;
   require_width(first, cohort.cols());
   const Vector middle = (first + second) / 2;
-  return std::min(distance_to_nearest(middle * cohort.transpose(), kCohortNeighbours),
-                  widest_spacing);
+  return spacing_from(distance_to_nearest(middle * cohort.transpose(), kNeighbours),
+                      widest_spacing);
+}
+
+// A few faces are often alike by chance where the crowd is dense, and many seldom are. So the crowd
+// counts as the error of their mean does.
+float Calibration::spacing_in_crowd(VectorView first, VectorView second, MatrixView crowd,
+                                    Index faces) const {
+  if (crowd.rows() == 0) return spacing(first, second);
+  const Vector middle = (first + second) / 2;
+  const Vector to_cohort = cohort.rows() > 0
+                               ? Vector(middle * cohort.transpose())
+                               : Vector::Constant(kNeighbours, similarity_at(widest_spacing));
+  Vector to_all(to_cohort.size() + crowd.rows());
+  to_all << to_cohort, middle * crowd.transpose();
+  const float usual = std::min(distance_to_nearest(to_cohort, kNeighbours), widest_spacing);
+  const float near = std::min(distance_to_nearest(to_all, kNeighbours), usual);
+  const float room = near / usual * (1 - excess_similarity(near, usual));
+  return std::min(spacing_from(usual, widest_spacing),
+                  usual * std::pow(room, kCrowdWeight / std::sqrt(faces - 1.0F)));
 }
 
 Matrix Calibration::spacings(MatrixView first, MatrixView second) const {
@@ -118,9 +152,8 @@ Matrix Calibration::spacings(MatrixView first, MatrixView second) const {
   const Matrix from_second = row_products(second, cohort) / 2;
   parallel_for(first.rows(), [&](Index i) {
     for (Index j = 0; j < second.rows(); ++j) {
-      result(i, j) =
-          std::min(distance_to_nearest(from_first.row(i) + from_second.row(j), kCohortNeighbours),
-                   widest_spacing);
+      result(i, j) = spacing_from(
+          distance_to_nearest(from_first.row(i) + from_second.row(j), kNeighbours), widest_spacing);
     }
   });
   return result;
@@ -131,7 +164,8 @@ float Calibration::ratio(double rate) const { return median - spread * normal_sc
 std::string Calibration::encoded() const {
   const Halves halves = cohort.cast<Eigen::half>();
   return encode_message(
-      {{"source", source},
+      {{"version", version},
+       {"source", source},
        {"people", people},
        {"separation", separation},
        {"median", median},
@@ -151,7 +185,8 @@ Calibration Calibration::decode(std::string_view bytes) try {
           .median = fields.at("median"),
           .spread = fields.at("spread"),
           .widest_spacing = fields.at("widest_spacing"),
-          .cohort = Halves::Map(halves.data(), std::ssize(halves) / width, width).cast<float>()};
+          .cohort = Halves::Map(halves.data(), std::ssize(halves) / width, width).cast<float>(),
+          .version = fields.value("version", 1)};
 } catch (const Json::exception&) {
   refuse_damaged();
 }

@@ -16,6 +16,13 @@ struct Calibration {
   // The fewest people that a rare match can be judged from.
   static constexpr int kLeastPeople = 6;
 
+  // The strangers that set a spacing. With fewer, one chance likeness would; with more, a small
+  // group of the cohort would be lost.
+  static constexpr Index kNeighbours = 8;
+
+  // It rises when faces are embedded or compared in another way.
+  static constexpr int kVersion = 2;
+
   // `cohort` may have no rows. Throws InputError for fewer than kLeastPeople, or if the faces are
   // not told apart at all.
   static Calibration fit(const LabelledEmbeddings& faces, MatrixView cohort,
@@ -28,6 +35,10 @@ struct Calibration {
   // Of two embeddings, templates or means of groups.
   float spacing(VectorView first, VectorView second) const;
   Matrix spacings(MatrixView first, MatrixView second) const;  // Of each row with each.
+
+  // Of two groups with so many `faces` in all. The rows of `crowd`, which are the groups around
+  // them in their collection, count as strangers too, and can only make it smaller.
+  float spacing_in_crowd(VectorView first, VectorView second, MatrixView crowd, Index faces) const;
 
   // The ratio that the share `rate` of pairs of strangers lies below.
   float ratio(double rate) const;
@@ -49,6 +60,8 @@ struct Calibration {
   // like none of the cohort gains nothing by it. Unrelated directions lie at a right angle.
   float widest_spacing = std::numbers::pi_v<float> / 2;
   Matrix cohort;
+
+  int version = kVersion;
 };
 
 // Throws InputError unless the rate is one that a calibration can speak for.

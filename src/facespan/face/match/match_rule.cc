@@ -73,4 +73,10 @@ bool MatchRule::matches(VectorView first, VectorView second) const {
   return first.dot(second) >= least_threshold_ && compare(first, second).passes();
 }
 
+bool MatchRule::matches_in_crowd(VectorView first, VectorView second, MatrixView crowd,
+                                 Index faces) const {
+  const float spacing = calibration_.spacing_in_crowd(first, second, crowd, faces);
+  return first.dot(second) >= similarity_at(cohort_ratio_ * spacing);
+}
+
 }  // namespace facespan

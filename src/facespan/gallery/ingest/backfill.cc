@@ -132,4 +132,27 @@ void fill_in_from_photos(Gallery& gallery, const std::set<Path>& folders,
   batch.commit();
 }
 
+void renew_outdated_faces(Gallery& gallery, const Encoder& encoder, const std::set<Path>& folders,
+                          const std::function<bool(const Path&)>& wanted) {
+  std::vector<FaceId> faces;
+  std::set<FaceId> listed;
+  for (const Path& folder : folders) {
+    for (const auto& [face, path] : files_of_outdated_faces(gallery, folder)) {
+      if (wanted(path) && listed.insert(face).second) faces.push_back(face);
+    }
+  }
+  Changes batch(gallery);
+  revisit(gallery, faces, "Bringing the gallery up to date",
+          [&](const StoredFace& stored, const Image& image) {
+            return [&, id = stored.id,
+                    face = NewFace::of(image, stored.face, encoder.embed(image, stored.face))] {
+              batch.add([&gallery, &encoder, id, face] {
+                gallery.check_encoder(encoder.identity());
+                renew_face(gallery, id, face);
+              });
+            };
+          });
+  batch.commit();
+}
+
 }  // namespace facespan

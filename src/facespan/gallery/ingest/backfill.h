@@ -13,4 +13,8 @@ namespace facespan {
 void fill_in_from_photos(Gallery& gallery, const std::set<Path>& folders,
                          const std::function<bool(const Path&)>& wanted);
 
+// Gives each face that is_outdated() a new embedding and picture, from the same files.
+void renew_outdated_faces(Gallery& gallery, const Encoder& encoder, const std::set<Path>& folders,
+                          const std::function<bool(const Path&)>& wanted);
+
 }  // namespace facespan

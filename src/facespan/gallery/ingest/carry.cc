@@ -34,14 +34,14 @@ std::optional<Placement> assumed_placement(const StoredMedia& from, const Stored
   return is_alike ? std::optional(Placement{{scale, 0, 0, 0, scale, 0}}) : std::nullopt;
 }
 
-FaceId copy_face(Gallery& gallery, const StoredFace& old, VectorView embedding, MediaId to,
-                 const Placement& placement, const Box& box) {
-  Face face = old.face;
-  face.box = box;
-  Landmarks& points = face.landmarks;
+FaceId copy_face(Gallery& gallery, const StoredFace& old, MediaId to, const Placement& placement,
+                 const Box& box) {
+  NewFace copy = NewFace::of(gallery, old);
+  copy.face.box = box;
+  Landmarks& points = copy.face.landmarks;
   std::ranges::transform(points, points.begin(), placement);
   if (placement.mirrors()) points = {points[1], points[0], points[2], points[4], points[3]};
-  return add_face(gallery, to, {face, embedding, gallery.picture_of(old.id)});
+  return add_face(gallery, to, copy);
 }
 
 // The faces of a later version, as labels come to them one by one.
@@ -106,7 +106,7 @@ class Heirs {
         std::ranges::any_of(erased_places(gallery_, to_), holds_it)) {
       return std::nullopt;
     }
-    return copy_face(gallery_, old, embedding, to_, *from_.placement, *box);
+    return copy_face(gallery_, old, to_, *from_.placement, *box);
   }
 
   std::optional<FaceId> by_similarity(const StoredFace& old, VectorView embedding) {

@@ -168,7 +168,9 @@ Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnaly
   // Only these folders are looked into, so that one photo does not cost a walk over all.
   std::set<Path> folders;
   for (const Path& path : listed) folders.insert(path.parent_path());
-  fill_in_from_photos(gallery, folders, [&](const Path& path) { return listed.contains(path); });
+  const auto is_listed = [&](const Path& path) { return listed.contains(path); };
+  fill_in_from_photos(gallery, folders, is_listed);
+  renew_outdated_faces(gallery, analyser.encoder(), folders, is_listed);
 
   std::optional<VersionIndex> versions;
   if (std::ranges::count(filings, Filing::State::kNew, &Filing::state) > 0) {

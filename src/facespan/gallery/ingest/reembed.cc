@@ -20,21 +20,22 @@ Reembedding reembed(Gallery& gallery, const FaceAnalyser& analyser, bool without
   const auto commit = [&] {
     transact(gallery, [&] {
       for (const auto& [face, embedding] : std::exchange(done, {})) {
-        result.embedded += add_embedding(gallery, face, encoder, embedding) ? 1 : 0;
+        result.embedded += set_embedding(gallery, face, encoder, embedding) ? 1 : 0;
       }
     });
   };
-  result.skipped =
-      revisit(gallery, faces_not_embedded_by(gallery, encoder), "Embedding",
-              [&](const StoredFace& stored, const Image& image) {
-                // The detector that goes with this encoder may know the landmarks better than the
-                // old one.
-                const Face face = analyser.detector().face_in(image, stored.face.box);
-                return [&, id = stored.id, embedding = analyser.encoder().embed(image, face)] {
-                  done.emplace_back(id, embedding);
-                  if (done.size() >= kFacesPerCommit) commit();
-                };
-              });
+  result.skipped = revisit(
+      gallery, faces_not_embedded_by(gallery, encoder, true), "Embedding",
+      [&](const StoredFace& stored, const Image& image) {
+        // The detector that goes with this encoder may know the landmarks better than the
+        // old one.
+        const Face face = analyser.detector().face_in(image, stored.face.box);
+        return [&, id = stored.id, embedding = analyser.encoder().embed(image, face)] {
+          done.emplace_back(id, embedding);
+          if (done.size() >= kFacesPerCommit) commit();
+        };
+      },
+      without_missing);
   commit();
 
   transact(gallery, [&] {

@@ -6,10 +6,11 @@
 
 namespace facespan {
 
-// Describes every face again from its photo with the analyser's encoder, and makes that the
-// gallery's. Labels are not touched. Until all is done the gallery goes on with its old encoder,
-// and a run that is killed, or finds photos missing, is resumed by the next. With `without_missing`
-// it changes over even then.
+// Describes every face again with the analyser's encoder, from its photo or, if it has no file,
+// from its stored picture, and makes that encoder the gallery's. Labels are not touched. Until all
+// is done the gallery goes on with its old encoder, and a run that is killed, or finds photos
+// missing, is resumed by the next. With `without_missing` it takes the stored pictures of those
+// too, and changes over in any case.
 Reembedding reembed(Gallery& gallery, const FaceAnalyser& analyser, bool without_missing);
 
 }  // namespace facespan

@@ -7,6 +7,7 @@
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/face/network_options_json.h"
+#include "facespan/gallery/ingest/backfill.h"
 #include "facespan/nets/catalogue.h"
 #include "facespan/pipeline/networks.h"
 
@@ -28,7 +29,7 @@ Json message_of(const ScannedFile& scanned) {
   const auto& [file, sha256, content, faces, flaw] = scanned;
   const auto& [fingerprint, size, seconds, face_count, thumbnail, hash, taken, shot] = content;
   Json found = Json::array();
-  for (const auto& [face, embedding, picture, span, time] : faces) {
+  for (const auto& [face, embedding, picture, span, time, outdated] : faces) {
     found.push_back({packed<Face>({&face, 1}),
                      packed<float>({embedding.data(), embedding.data() + embedding.size()}),
                      packed<char>(picture), span ? Json{span->start, span->end} : Json(), time});
@@ -195,7 +196,12 @@ ScanReport ScanJob::run(Gallery& gallery) const {
   read_pending();
   writer.pair_companions();
   read_pending();
-  return writer.finish();
+  ScanReport report = writer.finish();
+  // Last, when the files that have moved are known in their new places.
+  std::set<Path> roots;
+  for (const Path& input : inputs) roots.insert(root_of(input));
+  renew_outdated_faces(gallery, analyser.encoder(), roots, [](const Path&) { return true; });
+  return report;
 }
 
 TaskRunner open_scan_job(std::string_view setup) {

@@ -140,11 +140,8 @@ class GalleryMerger {
   }
 
   FaceId add_copy(const StoredFace& face, MediaId media) {
-    const Matrix embedding = embeddings_of(other_, std::span(&face.id, 1));
     ++imported_.drawn;
-    return add_face(gallery_, media,
-                    {face.face, embedding.size() > 0 ? Vector(embedding.row(0)) : Vector(),
-                     other_.picture_of(face.id), face.span, face.time});
+    return add_face(gallery_, media, NewFace::of(other_, face));
   }
 
   Label with_own_cluster(Label label) {

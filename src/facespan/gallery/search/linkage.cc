@@ -12,6 +12,8 @@ namespace {
 
 constexpr int kNeighbours = 10;
 
+using Crowds = std::unordered_map<int, std::vector<int>>;
+
 // The mean similarity between two groups is the dot product of their mean embeddings, so a mean is
 // all that a group needs. It is kept in the row of the group's root.
 class Groups {
@@ -22,18 +24,21 @@ class Groups {
         rule_(rule),
         parents_(faces.size()),
         sizes_(faces.size(), 1),
-        next_member_(faces.size(), -1) {
+        next_member_(faces.size(), -1),
+        last_joined_(faces.size(), -1),
+        joined_before_(faces.size(), -1) {
     std::iota(parents_.begin(), parents_.end(), 0);
     restore();
   }
 
-  int root(int face) {
-    while (parents_[face] != face) face = parents_[face] = parents_[parents_[face]];
+  // The smaller group always goes under the larger, so the way up is short.
+  int root(int face) const {
+    while (parents_[face] != face) face = parents_[face];
     return face;
   }
 
   // Each once, in order.
-  std::vector<int> roots_of(std::vector<int> faces) {
+  std::vector<int> roots_of(std::vector<int> faces) const {
     for (int& face : faces) face = root(face);
     std::ranges::sort(faces);
     faces.erase(std::ranges::unique(faces).begin(), faces.end());
@@ -45,12 +50,34 @@ class Groups {
     return nearest_links(means_, among, asking, kNeighbours, rule_.least_threshold());
   }
 
+  // For each of the groups `asking`, the others that lie nearest, if any are near.
+  Crowds crowds(const std::vector<int>& among, const std::vector<int>& asking) const {
+    Crowds found;
+    for (const Link& link :
+         nearest_links(means_, among, asking, Calibration::kNeighbours, rule_.least_crowding()))
+      found[link.first].push_back(link.second);
+    return found;
+  }
+
   float similarity(int first, int second) const {
     return means_.row(first).dot(means_.row(second));
   }
 
   bool match(int first, int second) const {
     return rule_.matches(means_.row(first), means_.row(second));
+  }
+
+  bool match_in_crowd(int group, int face, const std::vector<int>& crowd) const {
+    return rule_.matches_in_crowd(means_.row(group), means_.row(face),
+                                  means_(crowd, Eigen::placeholders::all), sizes_[group] + 1);
+  }
+
+  // Whether the last join that made the group, if any did, holds among the groups around it.
+  bool stands_out(int group, const std::vector<int>& crowd) const {
+    const int last = last_joined_[group];
+    return last < 0 ||
+           rule_.matches_in_crowd(mean_without(group, last), means_.row(last),
+                                  means_(crowd, Eigen::placeholders::all), sizes_[group]);
   }
 
   // A collage or a mirror can show one person twice, so a few shared photos are let pass.
@@ -65,7 +92,20 @@ class Groups {
   void join(int larger, int smaller) {
     average(larger, smaller);
     attach(larger, smaller);
+    joined_before_[smaller] = std::exchange(last_joined_[larger], smaller);
   }
+
+  // Undoes the last join, and returns the group that this sets free.
+  int split(int group) {
+    const int last = last_joined_[group];
+    means_.row(group) = mean_without(group, last);
+    sizes_[group] -= sizes_[last];
+    last_joined_[group] = joined_before_[last];
+    photos_.erase(group);
+    return parents_[last] = last;
+  }
+
+  bool was_joined(int group) const { return last_joined_[group] >= 0; }
 
   // Without letting it move the group's mean.
   void attach(int group, int other) {
@@ -84,6 +124,11 @@ class Groups {
     const float share = 1.0F * sizes_[smaller] / (sizes_[larger] + sizes_[smaller]);
     means_.row(larger) += share * (means_.row(smaller) - means_.row(larger));
     sizes_[larger] += sizes_[smaller];
+  }
+
+  Vector mean_without(int group, int part) const {
+    const float odds = 1.0F * sizes_[part] / (sizes_[group] - sizes_[part]);
+    return means_.row(group) + odds * (means_.row(group) - means_.row(part));
   }
 
   // Each earlier group, under the first of its clear faces.
@@ -106,9 +151,14 @@ class Groups {
 
   Photos& photos_of(int group) {
     const auto [known, is_new] = photos_.try_emplace(group);
-    for (int face = group; is_new && face >= 0; face = next_member_[face])
-      known->second.insert(faces_[face].photo);
+    if (is_new) add_photos(group, known->second);
     return known->second;
+  }
+
+  void add_photos(int group, Photos& photos) const {
+    for (int face = group; face >= 0; face = next_member_[face]) photos.insert(faces_[face].photo);
+    for (int part = last_joined_[group]; part >= 0; part = joined_before_[part])
+      add_photos(part, photos);
   }
 
   Matrix means_;
@@ -116,7 +166,9 @@ class Groups {
   const MatchRule& rule_;
   std::vector<int> parents_;
   std::vector<int> sizes_;
-  std::vector<int> next_member_;  // Of an earlier group. Few of those are asked for their photos.
+  std::vector<int> next_member_;    // Of an earlier group. Few of those are asked for their photos.
+  std::vector<int> last_joined_;    // The group that joined each one last, or -1.
+  std::vector<int> joined_before_;  // For one that has joined another, the one that did before it.
   std::unordered_map<int, Photos> photos_;
 };
 
@@ -154,6 +206,35 @@ std::vector<int> join_along(Groups& groups, std::vector<Link> links) {
   return groups.roots_of(std::move(grown));
 }
 
+// Faces of a kind that the cohort lacks are all alike, so they join by chance, and such groups lie
+// in a crowd of others. Joins are undone, the latest first, until each group stands out from those
+// around it. What is set free crowds the rest in turn. `all` gains the new groups.
+void split_crowded(Groups& groups, std::vector<int>& all) {
+  Crowds settled;
+  for (std::vector<int> asking = all;;) {
+    std::erase_if(asking, [&](int group) { return !groups.was_joined(group); });
+    if (asking.empty()) return;
+    Crowds crowds = groups.crowds(all, asking);
+    std::vector<int> loose;
+    for (const int group : asking) {
+      if (groups.stands_out(group, crowds[group])) {
+        settled[group] = std::move(crowds[group]);
+      } else {
+        loose.push_back(group);
+      }
+    }
+    asking = loose;
+    for (const int group : loose) asking.push_back(all.emplace_back(groups.split(group)));
+    std::erase_if(settled, [&](const auto& one) {
+      const bool is_touched = std::ranges::any_of(
+          one.second, [&](int other) { return std::ranges::binary_search(loose, other); });
+      if (is_touched) asking.push_back(one.first);
+      return is_touched;
+    });
+    std::ranges::sort(asking);
+  }
+}
+
 }  // namespace
 
 std::vector<int> link_faces(Matrix embeddings, std::span<const LinkageFace> faces,
@@ -178,12 +259,18 @@ std::vector<int> link_faces(Matrix embeddings, std::span<const LinkageFace> face
     std::erase_if(clear, [&](int group) { return groups.root(group) != group; });
   }
 
+  split_crowded(groups, clear);
+
   std::vector<Link> offers = groups.links(clear, new_unclear);
   std::ranges::copy(groups.links(groups.roots_of(new_clear), old_unclear),
                     std::back_inserter(offers));
   std::ranges::sort(offers, std::greater());
+  std::erase_if(offers, [&](const Link& link) { return !groups.match(link.second, link.first); });
+  std::vector<int> sought(offers.size());
+  std::ranges::transform(offers, sought.begin(), &Link::second);
+  Crowds crowds = groups.crowds(clear, groups.roots_of(std::move(sought)));
   for (const auto& [similarity, face, group] : offers) {
-    if (groups.root(face) == face && groups.match(group, face) &&
+    if (groups.root(face) == face && groups.match_in_crowd(group, face, crowds[group]) &&
         !groups.seen_together(group, face)) {
       groups.attach(group, face);
     }

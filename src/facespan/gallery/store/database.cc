@@ -80,13 +80,15 @@ constexpr const char* kSchema = R"(
     sharpness REAL,
     filed_as TEXT,
     filed_at INTEGER,
-    successor INTEGER);
+    successor INTEGER,
+    outdated INTEGER NOT NULL DEFAULT 0);
   CREATE INDEX faces_by_filing ON faces (filed_as, filed_at) WHERE filed_as IS NOT NULL;
   CREATE INDEX faces_by_media ON faces (media);
   CREATE INDEX faces_by_name ON faces (name_key, state, quality) WHERE name_key IS NOT NULL;
   CREATE INDEX faces_by_cluster ON faces (cluster, state, quality) WHERE name_key IS NULL;
   CREATE INDEX faces_with_refusals ON faces (id) WHERE refused IS NOT NULL;
   CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL;
+  CREATE INDEX faces_outdated ON faces (media) WHERE outdated;
   CREATE TABLE embeddings (
     face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
     encoder INTEGER NOT NULL REFERENCES encoders ON DELETE CASCADE,

@@ -1,5 +1,6 @@
 #include "facespan/gallery/store/encoders.h"
 
+#include "facespan/face/match/calibrate.h"
 #include "facespan/gallery/store/database.h"
 
 namespace facespan {
@@ -19,16 +20,17 @@ EncoderId add_encoder(Gallery& gallery, const EncoderIdentity& identity) {
               .first();
 }
 
-std::vector<FaceId> faces_not_embedded_by(const Gallery& gallery, EncoderId encoder) {
+std::vector<FaceId> faces_not_embedded_by(const Gallery& gallery, EncoderId encoder,
+                                          bool or_outdated) {
   return Sql(gallery,
              "SELECT id FROM faces WHERE NOT EXISTS (SELECT 1 FROM embeddings WHERE face = id AND "
-             "encoder = ?) ORDER BY media",
-             encoder)
+             "encoder = ?) OR (outdated AND ?) ORDER BY media",
+             encoder, or_outdated)
       .all();
 }
 
-bool add_embedding(Gallery& gallery, FaceId face, EncoderId encoder, const Vector& embedding) {
-  return Sql(gallery, "INSERT OR IGNORE INTO embeddings SELECT id, ?, ? FROM faces WHERE id = ?",
+bool set_embedding(Gallery& gallery, FaceId face, EncoderId encoder, const Vector& embedding) {
+  return Sql(gallery, "INSERT OR REPLACE INTO embeddings SELECT id, ?, ? FROM faces WHERE id = ?",
              encoder, as_blob(embedding), face)
              .run() > 0;
 }
@@ -56,9 +58,9 @@ void set_calibration(Gallery& gallery, const EncoderIdentity& encoder,
 
 void adopt_calibration(const Gallery& gallery, const EncoderIdentity& encoder,
                        const Calibration& calibration) try {
-  if (Sql(gallery, "SELECT 1 FROM calibrations WHERE fingerprint = ?", encoder.fingerprint).step())
-    return;
-  Sql(gallery, "INSERT OR IGNORE INTO calibrations VALUES (?, ?)", encoder.fingerprint,
+  const std::optional<Calibration> stored = stored_calibration(gallery, encoder);
+  if (stored && (!is_outdated(*stored) || is_outdated(calibration))) return;
+  Sql(gallery, "INSERT OR REPLACE INTO calibrations VALUES (?, ?)", encoder.fingerprint,
       as_blob(calibration.encoded()))
       .run();
 } catch (const SQLite::Exception&) {

@@ -15,8 +15,9 @@ void use_encoder(Gallery& gallery, const EncoderIdentity& identity);
 // The steps of a change to another encoder, whose embeddings lie beside the old ones until the
 // last.
 EncoderId add_encoder(Gallery& gallery, const EncoderIdentity& identity);
-std::vector<FaceId> faces_not_embedded_by(const Gallery& gallery, EncoderId encoder);  // By photo.
-bool add_embedding(Gallery& gallery, FaceId face, EncoderId encoder, const Vector& embedding);
+std::vector<FaceId> faces_not_embedded_by(const Gallery& gallery, EncoderId encoder,
+                                          bool or_outdated = false);  // By photo.
+bool set_embedding(Gallery& gallery, FaceId face, EncoderId encoder, const Vector& embedding);
 void keep_only_encoder(Gallery& gallery, EncoderId encoder);
 
 std::optional<Calibration> stored_calibration(const Gallery& gallery,
@@ -24,7 +25,7 @@ std::optional<Calibration> stored_calibration(const Gallery& gallery,
 void set_calibration(Gallery& gallery, const EncoderIdentity& encoder,
                      const Calibration& calibration);
 
-// Only if it has none for that encoder, and only if it can be written.
+// Only if it has none for that encoder, or an outdated one, and only if it can be written.
 void adopt_calibration(const Gallery& gallery, const EncoderIdentity& encoder,
                        const Calibration& calibration);
 

@@ -73,6 +73,18 @@ constexpr const char* kFromFormat2 = R"(
   PRAGMA user_version = 3;
 )";
 
+// However a face is turned, its aligned crop ends within the box's longer side of the box's middle.
+constexpr const char* kFromFormat3 = R"(
+  ALTER TABLE faces ADD COLUMN outdated INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX faces_outdated ON faces (media) WHERE outdated;
+  UPDATE faces SET outdated = 1
+    FROM (SELECT id AS photo, width AS across, height AS down FROM media)
+    WHERE media = photo AND max(width, height) >
+      min(x + width / 2, across - x - width / 2, y + height / 2, down - y - height / 2);
+
+  PRAGMA user_version = 4;
+)";
+
 // As a function of SQL, which gives NULL for NULL.
 template <auto kFunction>
 void on_text(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
@@ -82,8 +94,9 @@ void on_text(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
 
 std::vector<std::pair<std::int64_t, Path>> ids_and_paths(const Gallery& gallery,
                                                          const std::string& query,
-                                                         const Path& folder) {
-  return Sql(gallery, query + " AND " + kAtOrBelow, folder).rows([](const Sql& row) {
+                                                         const Path& folder,
+                                                         const std::string& order = "") {
+  return Sql(gallery, query + " AND " + kAtOrBelow + order, folder).rows([](const Sql& row) {
     return std::pair(row.integer(0), Path(row.text(1)));
   });
 }
@@ -95,11 +108,13 @@ void migrate(SQLite::Database& database) {
   database.createFunction("name_key", 1, true, nullptr, on_text<name_key>);
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   // Another process may have been first.
-  if (database.execAndGet("PRAGMA user_version").getInt() == 2) {
+  const int format = database.execAndGet("PRAGMA user_version").getInt();
+  if (format < 3) {
     database.exec(kFromFormat2);
     database.exec(kChangeLog);
     database.exec(kSavedPeople);
   }
+  if (format < 4) database.exec(kFromFormat3);
   transaction.commit();
 }
 
@@ -114,6 +129,26 @@ void store_tags(Gallery& gallery, MediaId media, const Tags& tags) {
   Sql(gallery, "UPDATE media SET taken = nullif(?, ''), shot = ? WHERE id = ?", tags.taken,
       tags.shot, media)
       .run();
+}
+
+bool is_outdated(const Gallery& gallery, FaceId face) {
+  return Sql(gallery, "SELECT 1 FROM faces WHERE id = ? AND outdated", face).step();
+}
+
+std::vector<std::pair<FaceId, Path>> files_of_outdated_faces(const Gallery& gallery,
+                                                             const Path& folder) {
+  if (!Sql(gallery, "SELECT 1 FROM faces WHERE outdated").step()) return {};
+  return ids_and_paths(gallery,
+                       "SELECT id, path FROM files CROSS JOIN faces USING (media) WHERE outdated",
+                       folder, " ORDER BY media, id");
+}
+
+void renew_face(Gallery& gallery, FaceId face, const NewFace& renewed) {
+  if (Sql(gallery, "UPDATE faces SET outdated = 0 WHERE id = ?", face).run() == 0) return;
+  Sql(gallery, "INSERT OR REPLACE INTO embeddings SELECT ?, id, ? FROM encoders WHERE in_use", face,
+      as_blob(renewed.embedding))
+      .run();
+  Sql(gallery, "UPDATE pictures SET jpeg = ? WHERE face = ?", as_blob(renewed.picture), face).run();
 }
 
 void renew_fingerprint(Gallery& gallery, MediaId media, const std::string& fingerprint) {

@@ -7,19 +7,16 @@
 #include "facespan/gallery/ingest/filing.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/store/transaction.h"
-#include "facespan/media/drawing.h"
 #include "facespan/tasks/faces/embedded.h"
 
 namespace facespan {
 namespace {
 
-// Their pictures are plain grey, as nothing is left of the photo.
 PhotoToEnroll photo_behind(const FileResult& embedded) {
   PhotoToEnroll photo;
   if (embedded.faces.empty()) return photo;
-  const Image blank(2, 2, CV_8UC3, kGray);
   for (const FaceResult& one : embedded.faces)
-    photo.faces.push_back(NewFace::of(blank, one.face, one.embedding));
+    photo.faces.push_back(NewFace::unseen(one.face, one.embedding));
 
   // An appearance in a video has no photo, and is known by its embedding.
   const FaceResult& first = embedded.faces.front();
