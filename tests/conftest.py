@@ -91,6 +91,18 @@ def with_networks(tmp_path, cache, test_networks):
     return Facespan(tmp_path, cache, FACESPAN_MODELS=test_networks)
 
 
+@pytest.fixture(params=["mobilefacenet", "dlib-resnet"])
+def each_encoder(request, tmp_path, cache, test_networks):
+    """The same with each family of encoder as its default. `encoder` is its name."""
+    folder = tmp_path / "networks"
+    folder.mkdir()
+    for file in [*test_networks.glob("*yunet*"), *test_networks.glob(f"{request.param}.*")]:
+        (folder / file.name).symlink_to(file)
+    program = Facespan(tmp_path, cache, FACESPAN_MODELS=folder)
+    program.encoder = request.param
+    return program
+
+
 @pytest.fixture(scope="module")
 def program_in_own_folder(tmp_path_factory, cache, test_networks):
     """The same for all the tests of a file."""

@@ -30,11 +30,6 @@ def blurred(demo_faces, tmp_path):
     return path
 
 
-@pytest.fixture(params=["", "sface-like"], ids=["dlib", "sface-like"])
-def each_encoder(request, tmp_path, cache, test_networks):
-    return Facespan(tmp_path, cache, FACESPAN_MODELS=test_networks / request.param)
-
-
 def only_face(facespan, photo, *options):
     (face,) = facespan.document("identify", photo, *options)["faces"]
     return face

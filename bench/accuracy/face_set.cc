@@ -12,7 +12,6 @@
 namespace facespan {
 namespace {
 
-constexpr int kDraws = 200;
 constexpr int kOthers = 20;
 
 // Each person's rows in random order, with the usable ones first; and first the people who have
@@ -97,7 +96,9 @@ Rates identification(const FaceSet& set, const Calibration& calibration,
   const FaceSet& probes = galleries.probes ? *galleries.probes : set;
   Rates rates;
   Random random = random_stream(1, galleries.people);
-  for (int draw = 0; draw < kDraws; ++draw) {
+  // A small set gives few trials in each.
+  const Index draws = std::clamp<Index>(100'000 / std::ssize(set.all.rows_by_person()), 200, 2000);
+  for (Index draw = 0; draw < draws; ++draw) {
     const auto people = shuffled_people(set, galleries.photos_each, random);
     if (std::ssize(people) < galleries.people + 4) break;
     std::vector<Vector> templates;

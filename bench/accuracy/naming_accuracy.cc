@@ -227,7 +227,7 @@ class Figures {
 
   void print_clusters(const std::string& name, const FaceSet& set) const {
     const auto [precision, recall] = clustering(set, calibration_);
-    fmt::print("cluster on {}: precision {} %, recall {} %\n", name, precision.text(),
+    fmt::print("cluster on {}: precision {} %, recall {} %\n", name, precision.text(2),
                recall.text());
   }
 

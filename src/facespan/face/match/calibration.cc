@@ -13,23 +13,14 @@ namespace {
 // A cohort is kept at half precision, which halves what a gallery spends on it.
 using Halves = Eigen::Matrix<Eigen::half, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-// How far a crowd weighs against two single faces. Chosen as the least at which strangers who all
-// wear one mask stay apart.
-constexpr float kCrowdWeight = 1.2F;
-
-// How much more similar the strangers at the distance `near` are than those at `usual`.
-float excess_similarity(float near, float usual) {
-  return std::min(similarity_at(near) - similarity_at(usual), 1.0F);
-}
-
 // The cohort has only likenesses of a kind of face, such as babies, and real faces of that kind lie
-// nearer to each other than to those. Two vectors that each have a similarity to a third share its
-// square, so that much is taken off. It is next to nothing if an encoder keeps all faces within a
-// narrow cone, and a quarter for babies if it spreads strangers to right angles.
+// nearer to each other than to those. Two vectors that each lean by an angle toward one direction
+// share the square of its sine, so that much is taken off. It counts in full if the encoder spreads
+// strangers to right angles, where distances level off, and little if it keeps to a narrow cone.
 float spacing_from(float to_cohort, float widest) {
   const float distance = std::min(to_cohort, widest);
-  const float excess = excess_similarity(distance, widest);
-  return distance * (1 - excess * excess);
+  const float lean = std::sin(widest - distance);
+  return distance * (1 - std::sin(widest) * lean * lean);
 }
 
 struct Pairs {
@@ -127,22 +118,13 @@ float Calibration::spacing(VectorView first, VectorView second) const {
                       widest_spacing);
 }
 
-// A few faces are often alike by chance where the crowd is dense, and many seldom are. So the crowd
-// counts as the error of their mean does.
-float Calibration::spacing_in_crowd(VectorView first, VectorView second, MatrixView crowd,
-                                    Index faces) const {
-  if (crowd.rows() == 0) return spacing(first, second);
+float Calibration::distance_in_crowd(VectorView first, VectorView second, MatrixView crowd) const {
   const Vector middle = (first + second) / 2;
-  const Vector to_cohort = cohort.rows() > 0
-                               ? Vector(middle * cohort.transpose())
-                               : Vector::Constant(kNeighbours, similarity_at(widest_spacing));
-  Vector to_all(to_cohort.size() + crowd.rows());
-  to_all << to_cohort, middle * crowd.transpose();
-  const float usual = std::min(distance_to_nearest(to_cohort, kNeighbours), widest_spacing);
-  const float near = std::min(distance_to_nearest(to_all, kNeighbours), usual);
-  const float room = near / usual * (1 - excess_similarity(near, usual));
-  return std::min(spacing_from(usual, widest_spacing),
-                  usual * std::pow(room, kCrowdWeight / std::sqrt(faces - 1.0F)));
+  Vector similarities = Vector::Constant(std::max(cohort.rows(), kNeighbours) + crowd.rows(),
+                                         similarity_at(widest_spacing));
+  if (cohort.rows() > 0) similarities.head(cohort.rows()) = middle * cohort.transpose();
+  if (crowd.rows() > 0) similarities.tail(crowd.rows()) = middle * crowd.transpose();
+  return distance_to_nearest(similarities, kNeighbours);
 }
 
 Matrix Calibration::spacings(MatrixView first, MatrixView second) const {

@@ -36,9 +36,9 @@ struct Calibration {
   float spacing(VectorView first, VectorView second) const;
   Matrix spacings(MatrixView first, MatrixView second) const;  // Of each row with each.
 
-  // Of two groups with so many `faces` in all. The rows of `crowd`, which are the groups around
-  // them in their collection, count as strangers too, and can only make it smaller.
-  float spacing_in_crowd(VectorView first, VectorView second, MatrixView crowd, Index faces) const;
+  // Their mean distance to the nearest strangers, if the rows of `crowd` are counted with the
+  // cohort.
+  float distance_in_crowd(VectorView first, VectorView second, MatrixView crowd) const;
 
   // The ratio that the share `rate` of pairs of strangers lies below.
   float ratio(double rate) const;

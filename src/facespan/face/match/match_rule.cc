@@ -11,9 +11,19 @@ constexpr Index kNearestRivals = 2;
 // in a family of four were named, and the cohort guards a small gallery anyway.
 constexpr Index kLeastGallery = 12;
 
-// A stranger may resemble two of a gallery's people, so the cohort leaves half of the rate to
-// each. Any more of them make up each other's nearest rivals.
-constexpr double kLookAlikes = 2;
+// A stranger may resemble two of a gallery's people, so the cohort leaves a share of the rate to
+// each. Any more of them make up each other's nearest rivals. If an encoder spreads people to right
+// angles, each is more of a chance of their own, and a larger gallery has up to four.
+double look_alikes_among(Index people, const Calibration& calibration) {
+  const double most = 4 - 2 * similarity_at(calibration.widest_spacing);
+  return std::clamp(std::sqrt(people), 2.0, std::clamp(most, 2.0, 4.0));
+}
+
+// The share of a spacing that is given up for each unit of similarity by which a collection's
+// groups crowd a pair more than the cohort does. Any crowd brings chance likenesses. One that is
+// denser than the collection's size explains is a kind of face that the cohort lacks.
+constexpr float kCrowdWeight = 0.75F;
+constexpr float kKindWeight = 2 * kCrowdWeight;
 
 // Real strangers' ratios to their rivals spread wider than independent normal scores would.
 constexpr float kRivalSpread = 1.4F;
@@ -48,7 +58,8 @@ MatchRule MatchRule::for_pairs(const Calibration& calibration, double rate, Inde
 }
 
 MatchRule MatchRule::for_naming(const Calibration& calibration, double rate, Index people) {
-  return {calibration, rate / kLookAlikes, rate / std::max(people, kLeastGallery), people};
+  return {calibration, rate / look_alikes_among(people, calibration),
+          rate / std::max(people, kLeastGallery), people};
 }
 
 PairScore MatchRule::compare(VectorView first, VectorView second, MatrixView rivals) const {
@@ -74,9 +85,18 @@ bool MatchRule::matches(VectorView first, VectorView second) const {
 }
 
 bool MatchRule::matches_in_crowd(VectorView first, VectorView second, MatrixView crowd,
-                                 Index faces) const {
-  const float spacing = calibration_.spacing_in_crowd(first, second, crowd, faces);
-  return first.dot(second) >= similarity_at(cohort_ratio_ * spacing);
+                                 Index groups) const {
+  const float spacing = calibration_.spacing(first, second);
+  const float crowding = similarity_at(calibration_.distance_in_crowd(first, second, crowd));
+  const auto excess_over = [&](float distance) {
+    return std::max(crowding - similarity_at(distance), 0.0F);
+  };
+  // Among so many strangers, the middle one of the nearest lies at this ratio by chance alone.
+  const float by_chance =
+      std::min(calibration_.ratio(std::min(0.5 * Calibration::kNeighbours / groups, 0.5)), 1.0F);
+  const float room =
+      1 - kCrowdWeight * excess_over(spacing) - kKindWeight * excess_over(by_chance * spacing);
+  return first.dot(second) >= similarity_at(cohort_ratio_ * spacing * room);
 }
 
 }  // namespace facespan

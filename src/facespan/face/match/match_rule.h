@@ -36,9 +36,9 @@ class MatchRule {
   // As compare().passes() with no rivals, but quick for the many pairs that are far apart.
   bool matches(VectorView first, VectorView second) const;
 
-  // As matches(), for the means of two groups with so many `faces` in all, which must also stand
-  // out from the rows of `crowd`: the other groups that are nearest in their collection.
-  bool matches_in_crowd(VectorView first, VectorView second, MatrixView crowd, Index faces) const;
+  // As matches(), for the means of two groups, which must also stand out from the rows of `crowd`:
+  // those nearest to them among the so many `groups` of their collection.
+  bool matches_in_crowd(VectorView first, VectorView second, MatrixView crowd, Index groups) const;
 
   // No group that is less similar adds to a crowd.
   float least_crowding() const { return similarity_at(calibration_.widest_spacing); }

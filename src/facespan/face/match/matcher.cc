@@ -8,8 +8,9 @@ namespace {
 // A collage or a mirror shows one person twice. A companion as alike as this is taken for such.
 constexpr double kCopyRate = 1e-5;
 
-// A face that is under half as far from one name as from another is not torn between them.
-constexpr float kClearLead = 0.5F;
+// A face that is so much nearer to one name than to another is not torn between them. Under two
+// names of one person the distances are nearly equal, and for look-alikes they are as 3 to 5.
+constexpr float kClearLead = 2.0F / 3;
 
 void append(Matrix& rows, VectorView row) {
   rows.conservativeResize(rows.rows() + 1, row.size());

@@ -67,17 +67,16 @@ class Groups {
     return rule_.matches(means_.row(first), means_.row(second));
   }
 
-  bool match_in_crowd(int group, int face, const std::vector<int>& crowd) const {
+  bool match_in_crowd(int group, int face, const std::vector<int>& crowd, Index all) const {
     return rule_.matches_in_crowd(means_.row(group), means_.row(face),
-                                  means_(crowd, Eigen::placeholders::all), sizes_[group] + 1);
+                                  means_(crowd, Eigen::placeholders::all), all);
   }
 
-  // Whether the last join that made the group, if any did, holds among the groups around it.
-  bool stands_out(int group, const std::vector<int>& crowd) const {
+  // Whether the last join that made the group holds in its crowd, which is a part of `all` groups.
+  bool stands_out(int group, const std::vector<int>& crowd, Index all) const {
     const int last = last_joined_[group];
-    return last < 0 ||
-           rule_.matches_in_crowd(mean_without(group, last), means_.row(last),
-                                  means_(crowd, Eigen::placeholders::all), sizes_[group]);
+    return rule_.matches_in_crowd(mean_without(group, last), means_.row(last),
+                                  means_(crowd, Eigen::placeholders::all), all);
   }
 
   // A collage or a mirror can show one person twice, so a few shared photos are let pass.
@@ -217,7 +216,7 @@ void split_crowded(Groups& groups, std::vector<int>& all) {
     Crowds crowds = groups.crowds(all, asking);
     std::vector<int> loose;
     for (const int group : asking) {
-      if (groups.stands_out(group, crowds[group])) {
+      if (groups.stands_out(group, crowds[group], std::ssize(all))) {
         settled[group] = std::move(crowds[group]);
       } else {
         loose.push_back(group);
@@ -270,7 +269,8 @@ std::vector<int> link_faces(Matrix embeddings, std::span<const LinkageFace> face
   std::ranges::transform(offers, sought.begin(), &Link::second);
   Crowds crowds = groups.crowds(clear, groups.roots_of(std::move(sought)));
   for (const auto& [similarity, face, group] : offers) {
-    if (groups.root(face) == face && groups.match_in_crowd(group, face, crowds[group]) &&
+    if (groups.root(face) == face &&
+        groups.match_in_crowd(group, face, crowds[group], std::ssize(clear)) &&
         !groups.seen_together(group, face)) {
       groups.attach(group, face);
     }
