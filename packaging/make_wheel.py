@@ -27,6 +27,13 @@ FFTW = "libfftw3.so.3"
 # libvips's other modules bring Poppler and ImageMagick, and are never called.
 VIPS_MODULES = ("vips-heif.so", "vips-jxl.so")
 
+# OpenVINO opens these by name, from the folder that it lies in itself.
+OPENVINO_PARTS = (
+    "libopenvino_ir_frontend.so.????",
+    "libopenvino_onnx_frontend.so.????",
+    "openvino-*/libopenvino_intel_cpu_plugin.so",
+)
+
 # One upright face for each script. The five CJK fonts have the same characters.
 FONTS = re.compile(r"NotoSans(?!Display|Mono|CJK(hk|jp|kr|tc))\w*(?<!UI)-VF\.ttf")
 
@@ -114,6 +121,8 @@ def lay_package(prefix: Path, package: Path, libraries: Path) -> list[Path]:
         *(copy(prefix / name, package / name) for name in own),
         *(copy(module, package / "lib/vips" / module.name) for module in modules),
     ]
+    parts = [next(prefix.glob(f"lib/{pattern}")) for pattern in OPENVINO_PARTS]
+    binaries += [copy(part, package.with_suffix(".libs") / part.name) for part in parts]
     needed = libraries_of(binaries, prefix)
     for binary in binaries:
         to_lib = os.path.relpath(package / "lib", binary.parent)
@@ -126,7 +135,7 @@ def lay_package(prefix: Path, package: Path, libraries: Path) -> list[Path]:
         copy(font, share / "fonts" / font.name)
     authorities = prefix / "ssl/cacert.pem"
     copy(authorities, share / authorities.name)
-    return [*needed, *modules, *fonts, authorities]
+    return [*needed, *modules, *parts, *fonts, authorities]
 
 
 def lay_wheel(prefix: Path, root: Path, libraries: Path) -> None:

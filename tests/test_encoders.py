@@ -28,15 +28,15 @@ def test_a_named_encoder_gives_what_a_gallery_holds(with_networks, people):
         with_networks("train", people, "-p", pipeline, "--closed-set", "-o", "m")
         return with_networks.document("predict", "m", people / "s1/1.pgm")["vector"]
 
-    assert vector("face | embed(network=dlib-resnet)") == vector("face | embed")
-    assert vector("face | embed(network=dlib-resnet, align=false)") != vector("face | embed")
+    assert vector("face | embed(network=mobilefacenet)") == vector("face | embed")
+    assert vector("face | embed(network=mobilefacenet, align=false)") != vector("face | embed")
     assert "align=false" in with_networks.error(
-        "evaluate", people, "-p", "face | gray | embed(network=dlib-resnet) | knn"
+        "evaluate", people, "-p", "face | gray | embed(network=mobilefacenet) | knn"
     )
 
 
 def test_a_model_of_format_1_still_stretches_the_crop(with_networks, people, tmp_path):
-    pipeline = "face | embed(network=dlib-resnet, align=false)"
+    pipeline = "face | embed(network=mobilefacenet, align=false)"
     with_networks("train", people, "-p", pipeline, "--closed-set", "-o", "new.model")
     with safe_open(tmp_path / "new.model", "np") as model:
         tensors = {name: model.get_tensor(name) for name in sorted(model.keys())}
@@ -54,10 +54,10 @@ def test_a_model_of_format_1_still_stretches_the_crop(with_networks, people, tmp
 
 def test_encoders_side_by_side(with_networks, people):
     call = ["evaluate", people, "--task", "verify"]
-    both = with_networks.document(*call, "--encoder", "builtin", "--encoder", "dlib-resnet")
+    both = with_networks.document(*call, "--encoder", "builtin", "--encoder", "mobilefacenet")
     (alone,) = with_networks.document(*call, "--split", "all")["results"]
 
-    assert [result["title"] for result in both["results"]] == ["builtin", "dlib-resnet"]
+    assert [result["title"] for result in both["results"]] == ["builtin", "mobilefacenet"]
     assert both["results"][1]["metrics"] == alone["metrics"] != both["results"][0]["metrics"]
     assert "models add" in with_networks.error(*call, "--encoder", "builtin", "--encoder", "a.onnx")
 
@@ -68,7 +68,9 @@ def test_aligned_crops_need_no_detector(with_networks, people, tmp_path):
     with_networks("people", "export", "crops")
     crop = Image.open(tmp_path / "crops/s1/1.png")
     side = crop.width
-    crop.crop((0, side // 8, side, side)).save(tmp_path / "cut.png")
+    framed = Image.new(crop.mode, (side, side + side // 8))
+    framed.paste(crop, (0, side // 8))
+    framed.save(tmp_path / "framed.png")
 
     def vector(model, photo):
         return np.array(with_networks.document("predict", model, photo)["vector"])
@@ -77,11 +79,11 @@ def test_aligned_crops_need_no_detector(with_networks, people, tmp_path):
     with_networks("train", "crops", "-p", "embed", "--closed-set", "-o", "crops.model")
     assert max(found @ vector("crops.model", "crops/s1/1.png")) > 0.995
 
-    eyes = f"resize({side}, {side - side // 8}) | embed(eyes=(0.342, 0.384))"
-    (tmp_path / "cut").mkdir()
-    (tmp_path / "cut.png").rename(tmp_path / "cut/Ada.png")
-    with_networks("train", "cut", "-p", eyes, "--closed-set", "-o", "cut.model")
-    assert max(found @ vector("cut.model", "cut/Ada.png")) > 0.995
+    eyes = f"resize({side}, {side + side // 8}) | embed(eyes=(0.342, 0.521))"
+    (tmp_path / "framed").mkdir()
+    (tmp_path / "framed.png").rename(tmp_path / "framed/Ada.png")
+    with_networks("train", "framed", "-p", eyes, "--closed-set", "-o", "framed.model")
+    assert max(found @ vector("framed.model", "framed/Ada.png")) > 0.995
 
 
 def test_missed_faces_in_crops_lead_to_their_framing(with_networks, data, tmp_path):

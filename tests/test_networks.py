@@ -209,7 +209,7 @@ def test_the_publishers_file_is_imported_under_any_name(test_networks, demo_face
     ],
 )
 def test_a_wrong_manifest_is_refused(test_networks, demo_faces, tmp_path, right, wrong, cause):
-    for file in test_networks.iterdir():
+    for file in [*test_networks.glob("*yunet*"), *test_networks.glob("dlib-resnet.*")]:
         (tmp_path / file.name).symlink_to(file)
     manifest = tmp_path / "dlib-resnet.toml"
     text = manifest.read_text()

@@ -90,6 +90,7 @@ USES = {
 }
 
 VALUES = {
+    ("pose", "--false-match-rate"): 1e-9,  # Its one body is named at the usual rate.
     "--action": "none", "--actions": "none", "--annotate": "out", "--blur": "out",
     "--boxes": "none", "--claims": "next", "--classes": "none", "--copy": "out", "--count": 1,
     "--crop": "out", "--csv": "out.csv", "--detector": "none", "--encoder": "none", "--face": 7,
@@ -217,11 +218,8 @@ def test_no_option_is_accepted_and_ignored(use, program):
     assert outcome(program, line) == plain
 
     def given(option):
-        return [
-            *line,
-            option,
-            *([VALUES[option]] if option in VALUES else []),
-        ]
+        value = VALUES.get((use, option), VALUES.get(option))
+        return [*line, option, *([] if value is None else [value])]
 
     assert [option for option in options if outcome(program, given(option)) == plain] == []
 

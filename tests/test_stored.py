@@ -88,11 +88,15 @@ def contents(gallery):
         }
 
 
-def test_a_migration_keeps_every_row_and_gives_the_tables_of_a_new_gallery(facespan, format_2):
-    before = contents(format_2)
-    Facespan(format_2.parent, format_2.parent / "no-cache")("people")
-    assert not (format_2.parent / "no-cache").exists()
-    after = contents(format_2)
+@pytest.mark.parametrize("format_of", ["format_2", "format_3"])
+def test_a_migration_keeps_every_row_and_gives_the_tables_of_a_new_gallery(
+    facespan, format_of, request
+):
+    gallery = request.getfixturevalue(format_of)
+    before = contents(gallery)
+    Facespan(gallery.parent, gallery.parent / "no-cache")("people")
+    assert not (gallery.parent / "no-cache").exists()
+    after = contents(gallery)
     for name, table in before.items():
         if table:
             assert [row[: len(table[0])] for row in after[name][1]] == table[1]
@@ -100,8 +104,33 @@ def test_a_migration_keeps_every_row_and_gives_the_tables_of_a_new_gallery(faces
     facespan("enroll", "new", "--builtin", "--gallery", "new.db")
     layout = {name: table and table[0] for name, table in after.items()}
     assert layout == {
-        name: table and table[0] for name, table in contents(format_2.with_name("new.db")).items()
+        name: table and table[0] for name, table in contents(gallery.with_name("new.db")).items()
     }
+
+
+@pytest.fixture
+def format_3(tmp_path):
+    gallery = tmp_path / "facespan.db"
+    gallery.write_bytes(gzip.decompress((FIXTURES / "gallery-3.db.gz").read_bytes()))
+    return gallery
+
+
+def test_only_faces_near_an_edge_are_outdated_by_a_migration(facespan, format_3):
+    with closing(sqlite3.connect(format_3, isolation_level=None)) as database:
+        database.execute("UPDATE media SET width = 1000, height = 1000")
+        database.execute("UPDATE faces SET (x, y, width, height) = (450, 450, 100, 100)")
+        database.execute("UPDATE faces SET x = 880 WHERE id = 1")
+        database.execute("UPDATE faces SET y = 20 WHERE id = 2")
+        facespan("people")
+        assert database.execute("SELECT id FROM faces WHERE outdated").fetchall() == [(1,), (2,)]
+
+
+def test_a_migrated_gallery_is_calibrated_again(facespan, format_3):
+    before = contents(format_3)["calibrations"]
+    facespan("identify", "new/Ada")
+    facespan("enroll", "new/Ada", "--name", "Ada", "--builtin", "--gallery", "new.db")
+    new = contents(format_3.with_name("new.db"))["calibrations"]
+    assert before != contents(format_3)["calibrations"] == new
 
 
 def test_a_migration_that_fails_changes_nothing(facespan, format_2):

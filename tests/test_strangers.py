@@ -6,9 +6,10 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import Facespan
-from pictures import copy_people, face_at, group_photo
+from pictures import copy_people, face_at, group_photo, holds
 from PIL import Image, ImageFilter
 from serving import Served
 from videos import shot, write_video
@@ -35,31 +36,91 @@ def only_face(facespan, photo, *options):
     return face
 
 
-@pytest.mark.parametrize("group", ["age-0-2", "asian-women"])
+def accepted(facespan, photos):
+    """Tables of the photos: which two `verify` accepts, each pair once, and the true pairs."""
+    main = {}
+    for line in facespan.lines("embed", *photos):
+        if line["faces"]:
+            main[line["path"]] = max(line["faces"], key=lambda face: face["size"])
+    (facespan.folder / "faces.json").write_text(json.dumps(list(main.values())))
+    same = np.array(facespan.document("compare", "faces.json", "faces.json")["same"])
+    people = np.array([Path(path).parent.name for path in main])
+    pairs = np.triu(np.ones_like(same), 1)
+    true = pairs & (people[:, None] == people)
+    return same, pairs, true
+
+
+@pytest.mark.parametrize("group", ["age-0-2", "asian-men", "indian-women", "white-men"])
+def test_tightly_cropped_strangers_of_one_group_seldom_pass_as_one(each_encoder, data, group):
+    same, pairs, _ = accepted(each_encoder, [data / "groups/utkface" / group])
+    assert pairs.sum() > 7000
+    assert same[pairs].mean() <= 0.004  # Some people are in the set twice.
+
+
+def test_children_of_school_age_are_verified_at_the_stated_rate(with_networks, data):
+    photos = [photo for photo in data.glob("groups/fgnet/*/*") if 6 <= int(photo.stem[4:6]) <= 12]
+    same, pairs, true = accepted(with_networks, photos)
+    assert same[pairs & ~true].mean() <= 0.004
+    assert same[true].mean() >= 0.7
+
+
+def test_one_photo_each_names_300_people_and_few_strangers(with_networks, data, tmp_path):
+    people = [sorted(person.iterdir()) for person in sorted((data / "lfw/images").iterdir())]
+    known = [photos for photos in people if len(photos) > 1][:300]
+    rows = "".join(f"{photos[0]},{photos[0].parent.name}\n" for photos in known)
+    (tmp_path / "people.csv").write_text("path,name\n" + rows)
+    with_networks("enroll", "people.csv")
+
+    def names(photos):
+        lines = with_networks.lines("identify", *photos)
+        middle = [[one for one in line["faces"] if holds(one["box"], (125, 125))] for line in lines]
+        return [faces[0]["name"] if faces else None for faces in middle]
+
+    later = [photos[1] for photos in known]
+    right = [name == photo.parent.name for name, photo in zip(names(later), later, strict=True)]
+    assert np.mean(right) >= 0.88  # 90 %, less the error of one gallery.
+    strangers = names([photos[0] for photos in people if photos not in known])
+    assert np.mean([name is not None for name in strangers]) <= 0.02  # 1 %, and that error.
+
+
+@pytest.mark.parametrize("group", ["age-0-2", "asian-women", "indian-women"])
 def test_strangers_of_a_group_that_looks_alike_stay_unknown(each_encoder, data, tmp_path, group):
     photos = sorted((data / "groups/utkface" / group).iterdir())
+    embedded = each_encoder.lines("embed", *photos)
     named = []
-    for first in (1, 9, 17):  # One face can be like many, so a single gallery says little.
+    for first in range(0, 33, 4):  # One face can be like many, so a single gallery says little.
         enrolled, gallery = photos[first::33], f"{first}.db"
         rows = "".join(f"{photo},{photo.stem}\n" for photo in enrolled)
         (tmp_path / "people.csv").write_text("path,name\n" + rows)
         each_encoder("enroll", "people.csv", "--gallery", gallery)
-        strangers = [photo for photo in photos if photo not in enrolled]
-        lines = each_encoder.lines("identify", *strangers, "--gallery", gallery)
+        strangers = [line for line in embedded if Path(line["path"]) not in enrolled]
+        (tmp_path / "strangers.json").write_text(json.dumps(strangers))
+        lines = each_encoder.lines("identify", "strangers.json", "--gallery", gallery)
         named += [face["name"] is not None for line in lines for face in line["faces"]]
-    assert len(named) > 360
+    assert len(named) > 1100
     assert sum(named) <= 0.03 * len(named)
 
 
-def test_children_are_grouped_by_child(with_networks, data):
+def grouped_pairs(facespan, photos, person_of):
+    """For each pair of faces that `cluster` puts together, whether they are one person."""
+    facespan("scan", *photos)
+    clusters = facespan.document("cluster")["clusters"]
+    groups = [[person_of(Path(face["path"])) for face in one["faces"]] for one in clusters]
+    return [first == second for one in groups for first, second in itertools.combinations(one, 2)]
+
+
+@pytest.mark.parametrize("kind", ["strangers", "masked"])
+def test_strangers_of_a_kind_that_the_cohort_lacks_stay_apart(with_networks, data, kind):
+    assert len(grouped_pairs(with_networks, [data / "more-cases" / kind], str)) <= 1
+
+
+def test_children_are_grouped_by_child(each_encoder, data):
     photos = [photo for photo in data.glob("groups/fgnet/*/*") if int(photo.stem[4:6]) <= 8]
-    with_networks("scan", *photos)
-    clusters = with_networks.document("cluster")["clusters"]
-    groups = [[Path(face["path"]).parent.name for face in one["faces"]] for one in clusters]
-    pairs = [first == second for one in groups for first, second in itertools.combinations(one, 2)]
+    pairs = grouped_pairs(each_encoder, photos, lambda photo: photo.parent.name)
     sizes = Counter(photo.parent.name for photo in photos).values()
     assert sum(pairs) >= 0.85 * len(pairs)
-    assert sum(pairs) >= 0.35 * sum(size * (size - 1) / 2 for size in sizes)
+    least_recall = {"mobilefacenet": 0.3, "dlib-resnet": 0.35}[each_encoder.encoder]
+    assert sum(pairs) >= least_recall * sum(size * (size - 1) / 2 for size in sizes)
 
 
 def test_quality_falls_with_sharpness_and_size(with_networks, demo_faces, blurred, tmp_path):

@@ -74,14 +74,22 @@ def test_eigenfaces_make_the_mistakes_that_scikit_learn_makes(facespan, demo_fac
 def test_every_estimator_ranks_people_and_flags_strangers(
     facespan, faces, demo_faces, tmp_path, pipeline, score
 ):
-    orl(demo_faces, tmp_path / "strangers", range(21, 41), [1, 2])
     facespan("train", "faces", "-p", pipeline, "-o", "m")
     known = facespan.lines("predict", "m", "new")
-    strangers = facespan.lines("predict", "m", "strangers")
 
     assert share_right(known) > 0.85
     assert np.mean([line["unknown"] for line in known]) < 0.3
-    assert np.mean([line["unknown"] for line in strangers]) > 0.6
+
+    # A person's photos pass or fail together, so it takes several models to show a rate of 5 %.
+    passed = []
+    for part in range(4):
+        left_out = range(1 + part, 41, 4)
+        orl(demo_faces, tmp_path / f"in-{part}", set(range(1, 41)) - set(left_out), range(1, 6))
+        orl(demo_faces, tmp_path / f"out-{part}", left_out, range(1, 11))
+        facespan("train", f"in-{part}", "-p", pipeline, "-o", "m")
+        passed += [not line["unknown"] for line in facespan.lines("predict", "m", f"out-{part}")]
+    assert np.mean(passed) <= 0.05 + 0.04  # Two standard errors, with forty strangers.
+
     scores = [entry[score] for entry in (known[0], *known[0]["runners_up"])]
     assert scores == sorted(scores, reverse=score != "distance")
     assert len(scores) == 3

@@ -89,7 +89,7 @@ def test_what_is_not_this_encoders_face_is_refused(gallery, photos):
     (face,) = facespan.embed(photos[0])
     wrong = {
         "encoder builtin": facespan.embed(photos[0], builtin=True),
-        "has 128 numbers": face | {"embedding": np.full(4, 0.5)},
+        "has 192 numbers": face | {"embedding": np.full(4, 0.5)},
         "the length 1.500": face | {"embedding": 1.5 * face.embedding},
         "not JSON": face | {"embedding": np.nan * face.embedding},
         "lacks 'embedding'": facespan.detect(photos[0]),

@@ -16,3 +16,7 @@ add_custom_command(
   COMMENT "Laying the demo faces")
 add_custom_target(demo_faces DEPENDS "${FACESPAN_SHARE}/demo-faces-credit.txt")
 add_dependencies(facespan demo_faces)
+
+if(TARGET face_test)
+  target_link_libraries(face_test PRIVATE opencv_objdetect)  # The encoder is held to OpenCV's own.
+endif()

@@ -25,6 +25,10 @@ double look_alikes_among(Index people, const Calibration& calibration) {
 constexpr float kCrowdWeight = 0.75F;
 constexpr float kKindWeight = 2 * kCrowdWeight;
 
+// The parts of a group that was split crowd each other, so without a limit even copies of one photo
+// would be taken apart.
+constexpr float kLeastRoom = 0.6F;
+
 // Real strangers' ratios to their rivals spread wider than independent normal scores would.
 constexpr float kRivalSpread = 1.4F;
 
@@ -96,7 +100,7 @@ bool MatchRule::matches_in_crowd(VectorView first, VectorView second, MatrixView
       std::min(calibration_.ratio(std::min(0.5 * Calibration::kNeighbours / groups, 0.5)), 1.0F);
   const float room =
       1 - kCrowdWeight * excess_over(spacing) - kKindWeight * excess_over(by_chance * spacing);
-  return first.dot(second) >= similarity_at(cohort_ratio_ * spacing * room);
+  return first.dot(second) >= similarity_at(cohort_ratio_ * spacing * std::max(room, kLeastRoom));
 }
 
 }  // namespace facespan

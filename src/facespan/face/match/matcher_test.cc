@@ -144,6 +144,15 @@ RC_GTEST_PROP(MatchRule, RivalsAndLowerRatesOnlyRaiseAThreshold, (Seed seed)) {
       MatchRule::for_pairs(calibration(), 0.001).compare(faces.row(0), faces.row(1)).threshold);
 }
 
+TEST(Matcher, LookAlikesWhoseFacesTellThemApartAreBothNamed) {
+  const Matrix people = crowd(20, 1, 12).embeddings;
+  const Vector look_alike = leaning(people.row(0), people.row(19), 0.5F);
+  const KnownPeople known{stacked(people.topRows(18), look_alike)};
+  // It is 0.66 from the first of them, and 1.1 from the other.
+  const Vector face = leaning(people.row(0), people.row(18), 0.79F);
+  EXPECT_EQ(answer(Matcher::for_naming(known, calibration(), 0.01), face), std::nullopt);
+}
+
 TEST(Calibration, WithNoCohortThePairThresholdIsThatOfRandomDirections) {
   // In d dimensions, the cosine of two random directions is about normal with variance 1 / d.
   const Calibration plain = Calibration::fit(crowd(40, 10, 1), Matrix(), "them");

@@ -140,8 +140,10 @@ Tracker::Open& Tracker::track_for(const Arrival& arrival, std::span<const Arriva
         open.last().frame >= arrival.detections.front().frame) {
       continue;
     }
-    const float margin =
-        recognition_->returns.compare(arrival.key_frame.embedding, open.track.embedding()).margin();
+    // One that comes out from behind another is half covered, but its place speaks for it.
+    const bool is_near = distance(open.last().face.box, arrival.key_frame.face.box) < 2;
+    const MatchRule& rule = is_near ? recognition_->stays : recognition_->returns;
+    const float margin = rule.compare(arrival.key_frame.embedding, open.track.embedding()).margin();
     if (margin < best_margin) continue;
     best = &open;
     best_margin = margin;

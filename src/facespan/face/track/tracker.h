@@ -20,7 +20,7 @@ struct Recognition {
   const Encoder* encoder;   // Must outlive the tracker.
   MatchRule stays;          // A track whose face fails this has passed to someone else.
   MatchRule stays_unclear;  // The same for an unclear face that came abruptly.
-  MatchRule returns;        // A face elsewhere that passes this continues a lost track.
+  MatchRule returns;        // A face far away that passes this continues a lost track.
 };
 
 // Joins the faces of successive frames into tracks. It goes by their places, and with an encoder

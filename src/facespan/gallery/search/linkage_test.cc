@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <numeric>
+#include <set>
 
 #include "facespan/core/random.h"
 #include "facespan/gallery/search/neighbours.h"
@@ -92,6 +93,26 @@ TEST(Linkage, BurstsLongerThanTheListOfNeighboursStillJoin) {
   std::vector<float> degrees(60);
   for (std::size_t i = 0; i < degrees.size(); ++i) degrees[i] = (i < 30 ? 0.0F : 20.0F) + 0.05F * i;
   EXPECT_THAT(link_faces(on_a_circle(degrees), one_per_photo(60), from(0.9F)), ::testing::Each(0));
+}
+
+// Strangers who share a direction, then six photos of one more of that kind. The rule is that of
+// unrelated directions in 64 dimensions, which a fifth of those strangers' pairs pass.
+TEST(Linkage, StrangersOfOneKindStayApartAndAPersonAmongThemIsFound) {
+  const auto rule = MatchRule::for_pairs(
+      {.median = 1.09F, .spread = 0.09F, .widest_spacing = 1.44F}, kUsualClusterRate);
+  for (const Seed seed : {1, 2, 3, 4, 5}) {
+    Matrix points = random_directions(36, 64, seed);
+    points.bottomRows(6) = (0.5F * points.bottomRows(6)).rowwise() + Vector(points.row(30));
+    points.col(0).array() += 0.6F;
+    points.rowwise().normalize();
+    const Matrix similarities = points.topRows(30) * points.topRows(30).transpose();
+    ASSERT_GT((similarities.array() > rule.least_threshold()).count(), 30 + 2 * 40);
+
+    const std::vector<int> groups = link_faces(points, one_per_photo(36), rule);
+    EXPECT_GE(std::set(groups.begin(), groups.begin() + 30).size(), 29) << seed;
+    EXPECT_EQ(std::ranges::count(groups, groups.back()), 6) << seed;
+    EXPECT_EQ(groups.back(), 30) << seed;
+  }
 }
 
 TEST(Linkage, EarlierGroupsGrowAndAreNotTakenApart) {
