@@ -7,13 +7,14 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from job import HERE, INPUTS, PROGRAM, RELEASED, Job, Peer
+from job import HERE, INPUTS, OPENCV_PYTHON, PROGRAM, RELEASED, Job, Peer
 
 GALLERY = INPUTS / "facespan.db"
-FIRST, SECOND = (f"lfw-all/George_W_Bush/George_W_Bush_000{number}.jpg" for number in (1, 2))
+FIRST = "lfw-all/George_W_Bush/George_W_Bush_0001.jpg"
 LEAST_SIZE = 40
 
 Boxes = list[tuple[str, float, float, float, float]]  # Each after its photo's path.
@@ -95,11 +96,15 @@ def judge_scan(theirs: Boxes, ours: Boxes) -> str:
     return f"we find {sum(found)} of its {len(found)} faces over {LEAST_SIZE} px"
 
 
-def scan(title: str, folder: str, target: float, *others: tuple[str, float]) -> Job:
+def scan(title: str, folder: str, target: float, *others: Peer) -> Job:
     job = command(title, ["scan", folder], target, starting_from(), judge_scan, scanned_boxes)
-    script = [sys.executable, str(HERE / "naming_peers.py")]
-    job.peers += [Peer(name, [*script, name.lower(), folder, "scan"], aim) for name, aim in others]
+    job.peers += others
     return job
+
+
+def with_sface_shape(job: Job) -> Job:
+    title = f"{job.title}, with a network of SFace's shape"
+    return replace(job, title=title, environment={"FACESPAN_MODELS": str(INPUTS / "sface-shape")})
 
 
 def appearances(output: bytes, _: bytes) -> str:
@@ -111,14 +116,25 @@ def last_line(output: bytes, _: bytes) -> str:
 
 
 IDENTIFY = ["identify", FIRST]
+PEERS = str(HERE / "naming_peers.py")
+DLIB = Peer(
+    "face_recognition", [sys.executable, PEERS, "face_recognition", "camera/jpeg", "scan"], 50
+)
+OPENCV = Peer("OpenCV", [OPENCV_PYTHON, PEERS, "opencv", "lfw-all", "scan"], 2.2, 1.4)
+SCAN_LFW = scan("scan of LFW", "lfw-all", 1.3, OPENCV)
+# The network of SFace's shape knows only the people of ORL.
+VERIFY = command(
+    "verify of two small photos", ["verify", "orl/s1/1.pgm", "orl/s1/2.pgm"], 0.77, starting_from()
+)
 COMMANDS = {
-    "scan-jpeg": scan("scan of 12-megapixel JPEGs", "camera/jpeg", 2.5, ("face_recognition", 50)),
-    "scan-heic": scan("The same as HEIC", "camera/heic", 1.3),
-    "scan-lfw": scan("scan of LFW", "lfw-all", 1.3, ("OpenCV", 3)),
+    "scan-jpeg": scan("scan of 12-megapixel JPEGs", "camera/jpeg", 2.2, DLIB),
+    "scan-heic": scan("The same as HEIC", "camera/heic", 1.5),
+    "scan-lfw": SCAN_LFW,
+    "scan-sface": with_sface_shape(SCAN_LFW),
     "appearances": command(
         "identify in a minute of 1080p",
         ["identify", "minute.mp4", "--json"],
-        1.5,
+        1.6,
         starting_from("one.db", IDENTIFY),
         appearances,
     ),
@@ -129,27 +145,28 @@ COMMANDS = {
         starting_from(),
         appearances,
     ),
-    "verify": command("verify of two small photos", ["verify", FIRST, SECOND], 2, starting_from()),
+    "verify": VERIFY,
+    "verify-sface": with_sface_shape(VERIFY),
     "cluster": command(
-        "cluster of 200,000 faces", ["cluster"], 3, starting_from("unnamed.db", IDENTIFY), last_line
+        "cluster of 200,000 faces", ["cluster"], 1, starting_from("unnamed.db", IDENTIFY), last_line
     ),
     "cluster-again": command(
         "The same after 100 more",
         ["cluster"],
-        30,
+        1,
         starting_from("unnamed.db", IDENTIFY, ["cluster"], 100),
         last_line,
     ),
     "identify": command(
         "identify of one photo among 200,000 faces",
         IDENTIFY,
-        4,
+        1,
         starting_from("named.db", IDENTIFY),
     ),
     "enroll": command(
         "enroll of one photo there",
         ["enroll", "--name", "George", FIRST],
-        4,
+        1,
         starting_from("named.db", IDENTIFY),
     ),
 }

@@ -15,7 +15,7 @@ from typing import Any
 import cv2
 import numpy as np
 from camera_inputs import lay_large_photos, lay_minute
-from job import PROGRAM, RELEASED
+from job import HERE, OPENCV_PYTHON, PROGRAM, RELEASED
 from large_galleries import add_faces
 from numpy.typing import NDArray
 from PIL import Image
@@ -129,6 +129,8 @@ def main() -> None:
     (FOLDER / "lfw-all").symlink_to(DATA / "lfw/images")
     lay_large_photos(DATA, FOLDER / "camera")
     lay_minute(DATA, FOLDER / "minute.mp4")
+    shape = [OPENCV_PYTHON, str(HERE / "sface_shape.py"), "orl", "sface-shape"]
+    subprocess.run(shape, cwd=FOLDER, check=True)
     lay_galleries()
     lay_video()
     lay_copies(lfw)

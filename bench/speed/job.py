@@ -1,7 +1,8 @@
 """What a job is, and where the programs and their inputs lie."""
 
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build/release"
 INPUTS = BUILD / "bench/inputs"
 PROGRAM = str(BUILD / "bin/facespan")
-RELEASED = str(BUILD.parent / "released/build/bin/facespan")
+RELEASED = str(BUILD.parent / "released/build/release/bin/facespan")
+OPENCV_PYTHON = os.environ["OPENCV_PYTHON"]
 
 
 @dataclass
@@ -17,6 +19,7 @@ class Peer:
     name: str
     command: list[str]
     target: float
+    float32_target: float | None = None  # Without bfloat16, if that makes it another.
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Job:
     judge: Callable[[Any, Any], str]  # Takes an answer, and facespan's.
     whole_process: bool = False
     also_on_one_thread: bool = True
+    environment: dict[str, str] = field(default_factory=dict)
     # Not timed. The first takes the program that is about to run, and the second what it printed.
     before: Callable[[str], None] = lambda _: None
     answer_of: Callable[[bytes], Any] = lambda output: output

@@ -6,18 +6,20 @@ from collections.abc import Callable
 from functools import partial
 
 from commands import COMMANDS
-from job import BUILD, HERE, INPUTS, PROGRAM, RELEASED, Job, Peer
+from job import BUILD, HERE, INPUTS, OPENCV_PYTHON, PROGRAM, RELEASED, Job, Peer
 from naming_score import judge_names
 
 
 def naming(title: str, folder: str, targets: tuple[float, float]) -> Job:
-    script = [sys.executable, str(HERE / "naming_peers.py")]
+    script = str(HERE / "naming_peers.py")
     return Job(
         title,
         lambda _: [str(BUILD / "bench/naming"), folder],
         [
-            Peer("face_recognition", [*script, "face_recognition", folder], targets[0]),
-            Peer("OpenCV", [*script, "opencv", folder], targets[1]),
+            Peer(
+                "face_recognition", [sys.executable, script, "face_recognition", folder], targets[0]
+            ),
+            Peer("OpenCV", [OPENCV_PYTHON, script, "opencv", folder], targets[1]),
         ],
         partial(judge_names, INPUTS / folder / "truth.json"),
     )

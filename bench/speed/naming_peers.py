@@ -1,5 +1,5 @@
-"""The peers' side of the jobs that name faces. Both use dlib's ResNet, as our stand-in does, and
-name a face after the nearest known one within dlib's distance of 0.6.
+"""The peers' side of the jobs that name faces. Each names a face after the nearest known one
+within its publisher's threshold. OpenCV has our networks, and face_recognition its own.
 
 naming_peers.py face_recognition|opencv FOLDER [scan]
 
@@ -10,7 +10,6 @@ import json
 import multiprocessing
 import os
 import sys
-import tomllib
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -41,28 +40,24 @@ def by_face_recognition(source: Source) -> Faces:
 
 
 @cache
-def opencv_networks() -> tuple[Any, Any, dict[str, Any]]:
+def opencv_networks() -> tuple[Any, Any]:
     cv2.setNumThreads(THREADS)
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
+    (encoder,) = [*NETWORKS.glob("mobilefacenet.onnx"), *NETWORKS.glob("sface-shape.onnx")]
     # At its default confidence, 0.9, it misses many faces. This is facespan's.
-    detector = cv2.FaceDetectorYN.create(
-        NETWORKS / "face_detection_yunet_2023mar.onnx", "", (1, 1), 0.65
-    )
-    manifest = tomllib.loads((NETWORKS / "dlib-resnet.toml").read_text())
-    return detector, cv2.dnn.readNet(NETWORKS / manifest["file"]), manifest["input"]
+    detector = cv2.FaceDetectorYN.create(next(NETWORKS.glob("*yunet*.onnx")), "", (1, 1), 0.65)
+    return detector, cv2.FaceRecognizerSF.create(encoder, "")
 
 
 def by_opencv(source: Source) -> Faces:
-    detector, encoder, form = opencv_networks()
+    detector, encoder = opencv_networks()
     image = cv2.imread(source) if isinstance(source, Path) else source
     detector.setInputSize(image.shape[1::-1])
     found = detector.detect(image)[1]
     faces = []
     for face in [] if found is None else found:
-        places = np.array(form["landmarks"], np.float32)
-        warp, _ = cv2.estimateAffinePartial2D(face[4:14].reshape(5, 2), places, method=cv2.LMEDS)
-        crop = cv2.warpAffine(image, warp, form["size"], borderMode=cv2.BORDER_REPLICATE)
-        encoder.setInput(cv2.dnn.blobFromImage(crop, 1 / form["divisor"], None, form["mean"], True))
-        faces.append((face[:4].tolist(), encoder.forward().ravel()))
+        embedding = encoder.feature(encoder.alignCrop(image, face)).ravel()
+        faces.append((face[:4].tolist(), embedding / np.linalg.norm(embedding)))
     return faces
 
 
@@ -76,6 +71,7 @@ def sources_in(folder: Path) -> Iterator[Source]:
 
 
 def race(folder: Path, read: Callable[[Source], Faces], each: Callable[..., Any]) -> None:
+    farthest = (2 - 2 * 0.363) ** 0.5 if read is by_opencv else 0.6  # OpenCV's is a cosine.
     names, known = [], []
     for photo in sorted((folder / "known").glob("*/*")):
         if faces := read(photo):
@@ -85,7 +81,7 @@ def race(folder: Path, read: Callable[[Source], Faces], each: Callable[..., Any]
     def entry(box: list[float], embedding: Array) -> list[Any]:
         distances = np.linalg.norm(np.array(known) - embedding, axis=1)
         nearest = names[distances.argmin()]
-        return [nearest if distances.min() <= 0.6 else None, *box, nearest]
+        return [nearest if distances.min() <= farthest else None, *box, nearest]
 
     def name_all() -> list[list[list[Any]]]:
         photos = each(read, sources_in(folder))

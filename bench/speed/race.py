@@ -1,6 +1,6 @@
 """Runs each job by facespan and by its peers, in turns, and prints how they compare.
 
-race.py DATA [JOB...] [--threads N] [--rounds N]
+race.py DATA [JOB...] [--threads N] [--rounds N] [--float32]
 """
 
 import argparse
@@ -26,12 +26,16 @@ class Run:
     answer: Any
 
 
-def run(command: list[str], threads: int, whole_process: bool = False) -> Run:
-    environment = os.environ | {
-        "OMP_NUM_THREADS": str(threads),
-        "OPENBLAS_NUM_THREADS": str(threads),
-        "THREADS": str(threads),
-    }
+def run(command: list[str], threads: int, whole_process: bool = False, **variables: str) -> Run:
+    environment = (
+        os.environ
+        | variables
+        | {
+            "OMP_NUM_THREADS": str(threads),
+            "OPENBLAS_NUM_THREADS": str(threads),
+            "THREADS": str(threads),
+        }
+    )
     start = time.perf_counter()
     process = subprocess.Popen(command, cwd=INPUTS, env=environment, stdout=subprocess.PIPE)
     assert process.stdout
@@ -59,7 +63,7 @@ def print_row(name: str, runs: list[Run], comparison: str, accuracy: str = "") -
     print(f"  {name:<24}{seconds:>9.4f} s {memory:>17}  {comparison:<44}{accuracy}", flush=True)
 
 
-def race(job: Job, threads: int, rounds: int) -> None:
+def race(job: Job, threads: int, rounds: int, float32: bool) -> None:
     print(job.title, flush=True)
     ours: list[Run] = []
     alone: list[Run] = []
@@ -67,7 +71,7 @@ def race(job: Job, threads: int, rounds: int) -> None:
 
     def turn(command: list[str], count: int) -> Run:
         job.before(command[0])
-        result = run(command, count, job.whole_process)
+        result = run(command, count, job.whole_process, **job.environment)
         result.answer = job.answer_of(result.answer)
         return result
 
@@ -87,7 +91,8 @@ def race(job: Job, threads: int, rounds: int) -> None:
         )
     for peer in job.peers:
         runs = theirs[peer.name]
-        comparison = f"{ratio(runs, ours)}, target {peer.target}x"
+        target = (peer.float32_target if float32 else None) or peer.target
+        comparison = f"{ratio(runs, ours)}, target {target}x"
         print_row(peer.name, runs, comparison, job.judge(runs[-1].answer, answer))
 
 
@@ -113,7 +118,9 @@ def main() -> None:
     parser.add_argument("jobs", nargs="*", choices=[*JOBS, *others], help="by default, all")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--float32", action="store_true", help="as on a processor without bfloat16")
     options = parser.parse_args()
+    os.environ["FACESPAN_PRECISION"] = "float32" if options.float32 else ""
 
     # Settings that hold OpenBLAS to an old processor's kernels would slow the sides unevenly.
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
@@ -129,7 +136,7 @@ def main() -> None:
         elif name == "growth":
             grow(options.threads)
         else:
-            race(JOBS[name], options.threads, options.rounds)
+            race(JOBS[name], options.threads, options.rounds, options.float32)
 
 
 if __name__ == "__main__":
