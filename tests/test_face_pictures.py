@@ -53,7 +53,7 @@ def test_people_without_a_file_outlast_changes_of_encoder(enrolled_over_http, de
     for encoder in ("dlib-resnet", "mobilefacenet"):
         assert facespan.document("reembed", "--encoder", encoder)["embedded"] == 3
         assert names_of_new_photos(facespan, demo_faces) == [*PEOPLE, None]
-    assert (embeddings(facespan) * from_photos).sum(axis=1).min() > 0.93
+    assert (embeddings(facespan) * from_photos).sum(axis=1).min() > 0.97
 
 
 def test_people_without_a_file_are_exported(enrolled_over_http, demo_faces, tmp_path):

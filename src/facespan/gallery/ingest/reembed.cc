@@ -6,6 +6,17 @@
 #include "facespan/gallery/store/transaction.h"
 
 namespace facespan {
+namespace {
+
+// Those that were found in the photo are kept, as a second look at a part of it does less well.
+// Eyes that lie exactly level, or upright, were not found but put at their usual places in the box.
+Face with_landmarks_for(const Detector& detector, const Face& stored, const Image& image) {
+  const cv::Point2f between_eyes = stored.landmarks[1] - stored.landmarks[0];
+  const bool were_found = between_eyes.x != 0 && between_eyes.y != 0;
+  return were_found && detector.finds_landmarks() ? stored : detector.face_in(image, stored.box);
+}
+
+}  // namespace
 
 Reembedding reembed(Gallery& gallery, const FaceAnalyser& analyser, bool without_missing) {
   constexpr std::size_t kFacesPerCommit = 64;
@@ -27,9 +38,7 @@ Reembedding reembed(Gallery& gallery, const FaceAnalyser& analyser, bool without
   result.skipped = revisit(
       gallery, faces_not_embedded_by(gallery, encoder, true), "Embedding",
       [&](const StoredFace& stored, const Image& image) {
-        // The detector that goes with this encoder may know the landmarks better than the
-        // old one.
-        const Face face = analyser.detector().face_in(image, stored.face.box);
+        const Face face = with_landmarks_for(analyser.detector(), stored.face, image);
         return [&, id = stored.id, embedding = analyser.encoder().embed(image, face)] {
           done.emplace_back(id, embedding);
           if (done.size() >= kFacesPerCommit) commit();

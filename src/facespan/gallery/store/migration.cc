@@ -73,13 +73,14 @@ constexpr const char* kFromFormat2 = R"(
   PRAGMA user_version = 3;
 )";
 
-// However a face is turned, its aligned crop ends within the box's longer side of the box's middle.
+// An aligned crop reaches 0.7 of the box's longer side from the box's middle, and a tilted one
+// more.
 constexpr const char* kFromFormat3 = R"(
   ALTER TABLE faces ADD COLUMN outdated INTEGER NOT NULL DEFAULT 0;
   CREATE INDEX faces_outdated ON faces (media) WHERE outdated;
   UPDATE faces SET outdated = 1
     FROM (SELECT id AS photo, width AS across, height AS down FROM media)
-    WHERE media = photo AND max(width, height) >
+    WHERE media = photo AND 0.8 * max(width, height) >
       min(x + width / 2, across - x - width / 2, y + height / 2, down - y - height / 2);
 
   PRAGMA user_version = 4;
