@@ -93,6 +93,17 @@ def write_raw(path, photo, preview=None, time=None, orientation=1, tags=None):
     return tiff.save(path, place)
 
 
+def write_rw2(path, size, time):
+    """A Panasonic RAW file of a dark sensor. Its first directory is not quite a TIFF's."""
+    tiff = Tiff()
+    tiff.data[2] = ord("U")
+    width, height = size
+    sensor = {1: b"0310", 2: [width], 3: [height], 9: [1], 10: [12]}
+    sensor[280] = tiff.put(bytes(2 * width * height))
+    camera = {271: "Panasonic", 272: "Model", 34665: tiff.directory({36867: time})}
+    return tiff.save(path, tiff.directory(sensor | camera))
+
+
 def exif(time=None, offset=None, live=None):
     """Of the camera of write_raw(). `live` is a Live Photo's identifier."""
     tags = Image.Exif()

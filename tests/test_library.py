@@ -9,7 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from camera_files import exif, in_wide_gamut, write_raw, write_thumbnail_first, write_tiff
+from camera_files import (
+    exif,
+    in_wide_gamut,
+    write_raw,
+    write_rw2,
+    write_thumbnail_first,
+    write_tiff,
+)
 from pictures import copy_people, holds, pixels
 from PIL import Image, ImageCms, ImageOps
 from serving import Served
@@ -377,6 +384,13 @@ def test_the_files_of_one_shot_count_once(facespan, portrait, demo_faces, folder
 
     facespan("detect", "--builtin", "in", "--blur", "out")
     assert len(list((folder.parent / "out").iterdir())) == 8
+
+
+def test_a_panasonic_raw_file_pairs_with_its_jpeg(facespan, portrait, folder):
+    portrait().save(folder / "a.jpg", exif=exif(NOON))
+    write_rw2(folder / "a.RW2", portrait().size, NOON)
+    assert facespan.document("scan", "in", "--builtin")["read"] == 1
+    assert stored(facespan)["a.jpg"]["companions"] == [str(folder / "a.RW2")]
 
 
 def test_a_raw_file_stands_in_while_its_jpeg_cannot(facespan, portrait, folder):

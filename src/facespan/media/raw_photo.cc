@@ -16,7 +16,11 @@ namespace {
 // LibRaw shows each tag as it passes, whichever container holds it, with the stream at its value.
 void keep_raw_text(void* texts, int tag, int type, int length, unsigned /*order*/, void* stream,
                    INT64 /*base*/) {
-  const bool is_standard = (tag & 0xF0000) == 0;  // These bits mark GPS's and makers' tags.
+  // These bits mark GPS's and makers' tags. Panasonic's first directory has a mark too, though its
+  // texts, such as the camera's model, are the standard ones.
+  constexpr int kPanasonic = 0x30000;
+  const int mark = tag & 0xF0000;
+  const bool is_standard = mark == 0 || mark == kPanasonic;
   if (!is_standard || type != tiff::kTextType || length < 1 || length > 4096) return;
   std::string text(length, '\0');
   static_cast<LibRaw_abstract_datastream*>(stream)->read(text.data(), 1, text.size());
