@@ -6,6 +6,7 @@ import type { Job, Status } from "../types";
 
 function outcome({ kind, state, error, result = {} }: Job): ComponentChild {
   if (state === "failed") return `The ${kind} failed: ${error}`;
+  if (state === "stopped" && kind === "scan") return "The scan was stopped. What it read is kept.";
   if (state === "stopped") return `The ${kind} was stopped.`;
   if (kind === "export") return `Wrote ${counted(result.faces ?? 0, "face")} to ${result.path}.`;
   if (kind !== "scan") return `The ${kind} is done.`;

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "facespan/core/stop.h"
 #include "facespan/core/text.h"
 #include "facespan/gallery/ingest/backfill.h"
 #include "facespan/gallery/ingest/enroll_checks.h"
@@ -57,13 +58,15 @@ class Clerk {
     commit();
   }
 
- private:
+  // Also once the work is stopped.
   void commit() {
+    const StopScope unstoppable({});
     report_.added += file_photos(gallery_, identity_, calibration_, versions_, added_, removed_);
     added_.clear();
     removed_.clear();
   }
 
+ private:
   void queue_with_face(Filing filing, const PhotoToEnroll& read, Index face) {
     filing.photo.content = read.content;
     if (!read.faces.empty()) {
@@ -189,14 +192,19 @@ Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnaly
       clerk.queue(filing);
     }
   }
-  for_each_photo(
-      paths, "Enrolling",
-      [&](Index, const TaggedImage& photo) { return PhotoToEnroll::of(photo, analyser); },
-      [&](Index i, PhotoToEnroll read) {
-        if (!read.flaw.empty()) report.skipped.push_back({paths[i], read.flaw});
-        clerk.take(*fresh[i], std::move(read));
-      },
-      [&](const Skipped& skipped) { report.skipped.push_back(skipped); });
+  try {
+    for_each_photo(
+        paths, "Enrolling",
+        [&](Index, const TaggedImage& photo) { return PhotoToEnroll::of(photo, analyser); },
+        [&](Index i, PhotoToEnroll read) {
+          if (!read.flaw.empty()) report.skipped.push_back({paths[i], read.flaw});
+          clerk.take(*fresh[i], std::move(read));
+        },
+        [&](const Skipped& skipped) { report.skipped.push_back(skipped); });
+  } catch (const Stopped&) {
+    clerk.commit();
+    throw;
+  }
   clerk.finish();
 
   review(gallery, filings, calibration, report);

@@ -234,6 +234,7 @@ void Scan::take(ScannedFile scanned) {
 
 void Scan::commit() {
   if (taken_.empty()) return;
+  const StopScope unstoppable({});
   transact(gallery_, [&] {
     use_encoder(gallery_, encoder_);
     for (const ScannedFile& scanned : taken_) store(scanned);

@@ -47,7 +47,7 @@ class Scan {
   void take(ScannedFile scanned);
   void skip(const Skipped& skipped) { report_.skipped.push_back(skipped); }
 
-  void commit();
+  void commit();  // Also once the work is stopped.
 
   // Once the pending files are in. Pending then are the RAW files and clips that belong to none.
   void pair_companions();

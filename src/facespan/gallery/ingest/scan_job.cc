@@ -6,6 +6,7 @@
 #include "facespan/core/messages.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
+#include "facespan/core/stop.h"
 #include "facespan/face/network_options_json.h"
 #include "facespan/gallery/ingest/backfill.h"
 #include "facespan/nets/catalogue.h"
@@ -193,9 +194,14 @@ ScanReport ScanJob::run(Gallery& gallery) const {
       }
     }
   };
-  read_pending();
-  writer.pair_companions();
-  read_pending();
+  try {
+    read_pending();
+    writer.pair_companions();
+    read_pending();
+  } catch (const Stopped&) {
+    writer.commit();
+    throw;
+  }
   ScanReport report = writer.finish();
   // Last, when the files that have moved are known in their new places.
   std::set<Path> roots;
