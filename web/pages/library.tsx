@@ -113,8 +113,9 @@ function Folders({ busy }: { busy: boolean }): ComponentChild {
             change("library/remove", { path: removing.path }, () => "Removed the folder")
           }
         >
-          The library drops the {counted(removing.files, "file")} of {removing.path} and their
-          unnamed faces. The names that you gave are kept, and the files are not touched.
+          The library drops the files of {removing.path} and their unnamed faces, but keeps any
+          folder within it that is listed by itself. The names that you gave are kept, and the files
+          are not touched.
         </Confirm>
       )}
     </section>

@@ -73,7 +73,7 @@ class Walk {
  private:
   bool visit(const PhotoFile& file, bool is_folder) {
     const Path& path = file.path;
-    if (is_system_clutter(path)) {
+    if (is_system_clutter(path) || (is_folder && has_no_media_mark(path))) {
       if (is_folder) ++listing_.passed_over.folders;
     } else if (is_folder) {
       if (!fs::is_symlink(path) || leads_elsewhere(fs::canonical(path)))
@@ -162,6 +162,11 @@ bool is_system_clutter(const Path& path) {
   if (name == "cache") return path.parent_path().filename() == "CaptureOne";
   return kInLibraries.contains(name) && (kLibraries.contains(extension_of(path.parent_path())) ||
                                          path.parent_path().filename() == "iPhoto Library");
+}
+
+bool has_no_media_mark(const Path& folder) {
+  std::error_code unreachable;
+  return fs::exists(folder / ".nomedia", unreachable);
 }
 
 bool are_all_own_copies(std::span<const PhotoFile> files) {

@@ -27,12 +27,15 @@ struct PhotoListing {
 // "._a.jpg", "Thumbs.db", "#recycle", "@eaDir", "Previews.lrdata".
 bool is_system_clutter(const Path& path);
 
+// Whether it holds a file ".nomedia", by which Android and many photo programs leave a folder out.
+bool has_no_media_mark(const Path& folder);
+
 enum class Media { kPhotos, kPhotosAndVideos };
 
 // The inputs in the order given, each folder replaced by the photos below it in natural order.
-// In folders, clutter and files of other kinds are passed over, and links are followed but no
-// folder is entered twice. Among videos, a number that names no file is a camera's. Throws
-// InputError if an input does not exist.
+// In folders, clutter, subfolders with a ".nomedia" and files of other kinds are passed over, and
+// links are followed but no folder is entered twice. Among videos, a number that names no file is a
+// camera's. Throws InputError if an input does not exist.
 PhotoListing list_photos(std::span<const Path> inputs, Media kinds = Media::kPhotos);
 
 // The same for one input, but with no list of them in memory: `take` gets each photo as it is

@@ -41,7 +41,9 @@ const std::string& FolderSearches::of(const Path& file) const {
 
 void FolderSearches::remember(Gallery& gallery, const Path& root, const std::string& search) {
   transact(gallery, [&] {
-    drop_folders_at_or_below(gallery, root);
+    for (const Path& folder : folder_searches(gallery) | std::views::keys) {
+      if (lies_within(folder, root)) drop_folder(gallery, folder);
+    }
     *this = FolderSearches(gallery);
     if (of(root) == search) return;
     add_folder(gallery, root, search);

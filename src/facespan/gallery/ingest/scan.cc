@@ -15,7 +15,6 @@
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/media.h"
-#include "facespan/gallery/store/roots.h"
 #include "facespan/gallery/store/transaction.h"
 #include "facespan/media/own_mark.h"
 
@@ -72,7 +71,7 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
   }
   report_.files = listed_.size();
   for (const Path& root : roots_) {
-    if (fs::is_directory(root)) add_root(gallery, root);
+    if (fs::is_directory(root)) add_to_library(gallery, root);
     if (search) {
       searches_.remember(gallery, root, *search);
     } else {
@@ -276,17 +275,23 @@ void Scan::store(const ScannedFile& scanned) {
     ++report_.with_names;
 }
 
-// Of those that the gallery has below the roots. It counts the others that are missing.
+// Of those that the gallery has below the roots; also those that a ".nomedia" has come to hide. It
+// counts the others that are missing.
 std::vector<Path> Scan::deleted_files() {
   std::vector<Path> deleted;
   std::map<MediaId, bool> is_elsewhere;  // Asked once, as a photo may have thousands of copies.
+  const Library library(gallery_);
   const auto look_for = [&](const Path& path) {
-    std::error_code error;
-    if (listed_.contains(path) ||
-        fs::symlink_status(path, error).type() != fs::file_type::not_found)
-      return;
-    const std::optional<MediaId> media = gallery_.media_at(path);
+    const std::optional<MediaId> media =
+        listed_.contains(path) ? std::nullopt : gallery_.media_at(path);
     if (!media) return;
+    std::error_code error;
+    if (fs::symlink_status(path, error).type() != fs::file_type::not_found) {
+      if (!library.hides(path) || !is_scanned(gallery_, *media)) return;
+      deleted.push_back(path);
+      ++report_.removed;
+      return;
+    }
     if (!is_elsewhere.contains(*media))
       is_elsewhere[*media] = fs::exists(gallery_.media(*media).paths.front(), error);
     const bool has_moved = is_elsewhere[*media];

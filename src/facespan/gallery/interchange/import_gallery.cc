@@ -189,7 +189,7 @@ class GalleryMerger {
 };
 
 void add_folders(Gallery& gallery, const Gallery& other) {
-  for (const LibraryFolder& folder : library_folders(other)) add_root(gallery, folder.path);
+  for (const Path& root : roots_of(other)) add_root(gallery, root);
   const std::map<Path, std::string> own = folder_searches(gallery);
   for (const auto& [folder, search] : folder_searches(other)) {
     if (!own.contains(folder)) add_folder(gallery, folder, search);

@@ -55,11 +55,10 @@ std::size_t common_root(const Gallery& gallery) {
 
 void drop_emptied_folders(Gallery& gallery, const std::function<bool(const Path&)>& tells) {
   for (const Path& folder : folder_searches(gallery) | std::views::keys) {
-    if (tells(folder) && !has_files_at_or_below(gallery, folder))
-      drop_folders_at_or_below(gallery, folder);
+    if (tells(folder) && !has_files_at_or_below(gallery, folder)) drop_folder(gallery, folder);
   }
-  for (const LibraryFolder& folder : library_folders(gallery)) {
-    if (folder.files == 0 && tells(folder.path)) drop_root(gallery, folder.path);
+  for (const Path& root : roots_of(gallery)) {
+    if (tells(root) && !has_files_at_or_below(gallery, root)) drop_root(gallery, root);
   }
 }
 

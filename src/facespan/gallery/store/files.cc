@@ -46,6 +46,10 @@ bool has_files_at_or_below(const Gallery& gallery, const Path& root) {
   return Sql(gallery, "SELECT 1 FROM files WHERE " + kAtOrBelow, root).step();
 }
 
+std::int64_t count_files_at_or_below(const Gallery& gallery, const Path& root) {
+  return *Sql(gallery, "SELECT count(*) FROM files WHERE " + kAtOrBelow, root).first();
+}
+
 bool has_file_of_size(const Gallery& gallery, std::int64_t bytes) {
   return Sql(gallery, "SELECT 1 FROM files WHERE bytes = ?", bytes).step();
 }
@@ -142,8 +146,8 @@ void add_folder(Gallery& gallery, const Path& folder, const std::string& search)
   Sql(gallery, "INSERT INTO folders VALUES (?, ?)", folder, search).run();
 }
 
-void drop_folders_at_or_below(Gallery& gallery, const Path& root) {
-  Sql(gallery, "DELETE FROM folders WHERE " + kAtOrBelow, root).run();
+void drop_folder(Gallery& gallery, const Path& folder) {
+  Sql(gallery, "DELETE FROM folders WHERE path = ?", folder).run();
 }
 
 }  // namespace facespan

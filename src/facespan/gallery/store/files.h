@@ -23,6 +23,7 @@ std::vector<Path> paths_at_or_below(const Gallery& gallery, const Path& root);
 void for_each_file_at_or_below(const Gallery& gallery, const Path& root,
                                const std::function<void(const Path&)>& take);
 bool has_files_at_or_below(const Gallery& gallery, const Path& root);
+std::int64_t count_files_at_or_below(const Gallery& gallery, const Path& root);
 
 bool has_file_of_size(const Gallery& gallery, std::int64_t bytes);
 
@@ -65,6 +66,6 @@ struct SearchedFiles {
 // The search_text() of each folder that has one.
 std::map<Path, std::string> folder_searches(const Gallery& gallery);
 void add_folder(Gallery& gallery, const Path& folder, const std::string& search);
-void drop_folders_at_or_below(Gallery& gallery, const Path& root);
+void drop_folder(Gallery& gallery, const Path& folder);
 
 }  // namespace facespan

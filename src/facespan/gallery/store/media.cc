@@ -24,6 +24,10 @@ void mark_scanned(Gallery& gallery, MediaId media) {
   Sql(gallery, "UPDATE media SET scanned = 1 WHERE id = ?", media).run();
 }
 
+bool is_scanned(const Gallery& gallery, MediaId media) {
+  return Sql(gallery, "SELECT 1 FROM media WHERE id = ? AND scanned", media).step();
+}
+
 void drop_if_abandoned(Gallery& gallery, MediaId media) {
   if (Sql(gallery, "SELECT 1 FROM files WHERE media = ?", media).first()) return;
   Sql(gallery,

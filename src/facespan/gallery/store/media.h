@@ -9,6 +9,7 @@ namespace facespan {
 // The photo or video with that fingerprint, which is added if it is new.
 MediaId store_media(Gallery& gallery, const Content& content);
 void mark_scanned(Gallery& gallery, MediaId media);
+bool is_scanned(const Gallery& gallery, MediaId media);  // Not if it was only enrolled.
 
 // Drops a photo or video that no file holds, but for what users did to it and no later version has
 // taken over.

@@ -2,16 +2,15 @@
 
 // The folders that were given to scans.
 
-#include "facespan/gallery/results.h"
+#include <set>
+
+#include "facespan/gallery/gallery.h"
 
 namespace facespan {
 
-// In the order of their paths. None lies within another.
-std::vector<LibraryFolder> library_folders(const Gallery& gallery);
-
-// Unless it lies within one. It takes the place of those within it.
+// One may lie within another.
+std::set<Path> roots_of(const Gallery& gallery);
 void add_root(Gallery& gallery, const Path& folder);
-
 void drop_root(Gallery& gallery, const Path& folder);
 
 }  // namespace facespan

@@ -7,7 +7,6 @@
 #include "facespan/gallery/ingest/reembed.h"
 #include "facespan/gallery/ingest/scan_job.h"
 #include "facespan/gallery/labels/editing.h"
-#include "facespan/gallery/store/roots.h"
 #include "facespan/pipeline/networks.h"
 #include "facespan/tasks/collections/enroll_in_memory.h"
 #include "facespan/tasks/engine.h"
@@ -41,9 +40,11 @@ void require_media(const std::vector<Path>& inputs) {
 }
 
 std::vector<Path> folders_to_update(const Gallery& gallery) {
+  const Library library(gallery);
   std::vector<Path> paths;
   for (const LibraryFolder& folder : library_folders(gallery)) {
-    if (folder.in_reach || folder.files > 0) paths.push_back(folder.path);
+    if ((folder.in_reach || folder.files > 0) && !library.reaches(folder.path))
+      paths.push_back(folder.path);
   }
   if (!paths.empty()) return paths;
   throw InputError("{} knows no folder yet; name one to scan, and it is remembered",

@@ -1,0 +1,66 @@
+"""Which folders a gallery's library holds, as they nest, move and are left out."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from pictures import copy_people
+from test_gallery import query
+
+
+@pytest.fixture
+def pictures(demo_faces, tmp_path):
+    """Two photos in each of three subfolders."""
+    people = {"family": 1, "private": 2, "work": 3}
+    return copy_people(demo_faces, tmp_path / "Pictures", people, [1, 2])
+
+
+def scan(facespan, *arguments):
+    return facespan.document("scan", "--builtin", *arguments)
+
+
+def listed(facespan, *options):
+    folders = facespan.document("folders", *options)["folders"]
+    return {Path(one["path"]).name: one["files"] for one in folders}
+
+
+def held(facespan):
+    """The names of the folders in which the gallery has files."""
+    rows = query(facespan.folder / "facespan.db", "SELECT path FROM files")
+    return {Path(path).parent.name for (path,) in rows}
+
+
+def test_removing_a_folder_leaves_one_within_it_that_was_scanned_first(facespan, pictures):
+    scan(facespan, "Pictures/family", "--min-size", 30)
+    scan(facespan, "Pictures")
+    assert listed(facespan) == {"Pictures": 6, "family": 2}
+    (pictures / "family/notes.txt").touch()
+    report = scan(facespan)
+    assert (report["unchanged"], report["passed_over"]["extensions"]) == (6, {".txt": 1})
+
+    assert listed(facespan, "--remove", "Pictures") == {"family": 2}
+    assert held(facespan) == {"family"}
+    assert scan(facespan)["unchanged"] == 2  # So it is still searched in its own way.
+
+
+def test_a_subfolder_with_a_nomedia_file_is_left_out(facespan, pictures):
+    (pictures / "private/.nomedia").touch()
+    assert scan(facespan, "Pictures")["passed_over"]["folders"] == 1
+    assert held(facespan) == {"family", "work"}
+    assert len(facespan.lines("detect", "--builtin", "Pictures")) == 4
+
+    (pictures / "work/.nomedia").touch()
+    assert scan(facespan)["removed"] == 2
+    assert held(facespan) == {"family"}
+
+
+def test_a_nomedia_file_yields_to_what_the_user_names(facespan, pictures, demo_faces):
+    for name in ("private", "work"):
+        (pictures / name / ".nomedia").touch()
+    scan(facespan, "Pictures")
+    scan(facespan, "Pictures/private")
+    facespan("enroll", "--name", "Ada", "Pictures/work")
+    shutil.copy(demo_faces / "s2/3.pgm", pictures / "private")
+    report = scan(facespan)
+    assert (report["read"], report["removed"]) == (1, 0)
+    assert held(facespan) == {"family", "private", "work"}
