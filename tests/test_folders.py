@@ -64,3 +64,33 @@ def test_a_nomedia_file_yields_to_what_the_user_names(facespan, pictures, demo_f
     report = scan(facespan)
     assert (report["read"], report["removed"]) == (1, 0)
     assert held(facespan) == {"family", "private", "work"}
+
+
+@pytest.mark.parametrize("photos", [[1, 2], [1, 2, 3, 4]])
+def test_a_copied_photo_does_not_prune_its_unplugged_disk(facespan, pictures, demo_faces, photos):
+    disk = copy_people(demo_faces, facespan.folder / "disk", {"trip": 4}, photos)
+    scan(facespan, "disk", "Pictures")
+    for copy in "abc":
+        shutil.copy2(disk / "trip/1.pgm", pictures / f"{copy}.pgm")
+    shutil.rmtree(disk)
+    report = scan(facespan, "--prune", "Pictures")
+    assert (report["moved"], report["removed"]) == (3, 0)
+    assert listed(facespan) == {"Pictures": 9, "disk": len(photos)}
+
+
+def test_a_moved_disk_does_not_prune_the_one_beside_it(facespan, pictures, demo_faces):
+    scan(facespan, "Pictures/family", "Pictures/work")
+    shutil.copy(demo_faces / "s1/3.pgm", pictures / "family")
+    scan(facespan)
+    (pictures / "family").rename(facespan.folder / "moved")
+    shutil.rmtree(pictures)
+    scan(facespan, "--prune", "moved")
+    assert listed(facespan) == {"moved": 3, "work": 2}
+
+
+def test_a_copied_photo_does_not_bring_the_options_of_its_disk(facespan, pictures, demo_faces):
+    disk = copy_people(demo_faces, facespan.folder / "disk", {"trip": 4}, [1, 2])
+    scan(facespan, "disk", "--min-size", 200)
+    shutil.copy2(disk / "trip/1.pgm", pictures)
+    shutil.rmtree(disk)
+    assert scan(facespan, "Pictures")["faces"] == 7

@@ -62,15 +62,18 @@ void FolderSearches::follow_move(Gallery& gallery, const Path& root) {
     return;
   }
   int tried = 0;
+  std::map<std::string, int> votes;
   walk_photos(root, Media::kPhotosAndVideos, [&](const PhotoFile& file) {
     if (!lies_within(stored_path(file.path), root) || !std::filesystem::is_regular_file(file.path))
       return true;
     // Moving a file keeps its time.
     const std::optional<Path> before = path_like(gallery, FileStamp::of(file.path));
-    if (!before || !is_gone(*before)) return ++tried < kFilesToGoBy;
-    remember(gallery, root, std::string(of(*before)));
-    return false;
+    if (before && is_gone(*before)) ++votes[of(*before)];
+    return ++tried < kFilesToGoBy;
   });
+  for (const auto& [search, files] : votes) {
+    if (2 * files >= tried) remember(gallery, root, search);
+  }
 }
 
 }  // namespace facespan

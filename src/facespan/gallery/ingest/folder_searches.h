@@ -24,8 +24,8 @@ class FolderSearches {
   // From now on, for all that is at or below `root`.
   void remember(Gallery& gallery, const Path& root, const std::string& search);
 
-  // If `root` is new to the gallery, and its files come from a folder that is gone, it takes that
-  // one's search.
+  // If `root` is new to the gallery, and at least half of its first files come from a folder that
+  // is gone, it takes that one's search.
   void follow_move(Gallery& gallery, const Path& root);
 
  private:

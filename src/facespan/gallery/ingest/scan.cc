@@ -70,6 +70,7 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
     if (!has_files_at_or_below(gallery, roots_.back()) || fs::exists(input)) list(input);
   }
   report_.files = listed_.size();
+  if (prune) moves_.emplace(gallery, roots_);
   for (const Path& root : roots_) {
     if (fs::is_directory(root)) add_to_library(gallery, root);
     if (search) {
@@ -203,23 +204,9 @@ void Scan::pair_companions() {
 }
 
 void Scan::link(const FileStamp& file, const std::string& sha256, MediaId media) {
-  note_former_roots(media);
+  if (moves_) moves_->note_arrival(media);
   if (const auto before = link_file(gallery_, file, sha256, media)) replaced_[*before] = file.path;
   record_search(gallery_, file.path, searches_.of(file.path));
-}
-
-// A photo that has come from a folder that is no more shows that the folder was moved.
-void Scan::note_former_roots(MediaId media) {
-  if (!prune_) return;
-  for (Path root : some_paths_of(gallery_, media)) {
-    std::error_code error;
-    if (fs::exists(root, error) || error) continue;
-    // Up to the first folder that still holds something.
-    while (root.has_relative_path() && (fs::is_empty(root.parent_path(), error) || error)) {
-      root = root.parent_path();
-    }
-    if (root.has_relative_path()) former_roots_.insert(root);
-  }
 }
 
 void Scan::take(ScannedFile scanned) {
@@ -257,7 +244,7 @@ void Scan::store(const ScannedFile& scanned) {
 
   for (const EarlierVersion& version : versions) {
     carry_erasures(gallery_, version, media, thumbnail);
-    note_former_roots(version.media);
+    if (moves_) moves_->note_arrival(version.media);
   }
   if (!is_searched) {
     mark_scanned(gallery_, media);
@@ -275,9 +262,9 @@ void Scan::store(const ScannedFile& scanned) {
     ++report_.with_names;
 }
 
-// Of those that the gallery has below the roots; also those that a ".nomedia" has come to hide. It
-// counts the others that are missing.
-std::vector<Path> Scan::deleted_files() {
+// Of those that the gallery has below the inputs and `roots`; also those that a ".nomedia" has come
+// to hide. It counts the others that are missing.
+std::vector<Path> Scan::deleted_files(std::set<Path> roots) {
   std::vector<Path> deleted;
   std::map<MediaId, bool> is_elsewhere;  // Asked once, as a photo may have thousands of copies.
   const Library library(gallery_);
@@ -302,7 +289,6 @@ std::vector<Path> Scan::deleted_files() {
       ++report_.out_of_reach;
     }
   };
-  std::set<Path> roots = former_roots_;
   roots.insert(roots_.begin(), roots_.end());
   std::optional<Path> last;  // What lies within it comes right after it.
   for (const Path& root : roots) {
@@ -314,7 +300,8 @@ std::vector<Path> Scan::deleted_files() {
 }
 
 void Scan::drop_deleted_files() {
-  const std::vector<Path> deleted = deleted_files();
+  const std::set<Path> moved = moves_ ? moves_->moved_folders() : std::set<Path>();
+  const std::vector<Path> deleted = deleted_files(moved);
   // A scan that was killed may have left some.
   for (const MediaId media : scanned_media_without_files(gallery_)) replaced_.try_emplace(media);
   if (deleted.empty() && replaced_.empty()) return;
@@ -322,7 +309,7 @@ void Scan::drop_deleted_files() {
     for (const Path& path : deleted) {
       if (const auto media = unlink_file(gallery_, path)) replaced_[*media] = path;
     }
-    for (const Path& root : former_roots_)
+    for (const Path& root : moved)
       searches_.remember(gallery_, root, std::string(searches_.of(root.parent_path())));
     for (const MediaId media : replaced_ | std::views::keys) drop_if_abandoned(gallery_, media);
   });

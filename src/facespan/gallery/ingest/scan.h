@@ -5,6 +5,7 @@
 
 #include "facespan/core/progress.h"
 #include "facespan/gallery/contents.h"
+#include "facespan/gallery/ingest/folder_moves.h"
 #include "facespan/gallery/ingest/folder_searches.h"
 #include "facespan/gallery/ingest/pairing.h"
 #include "facespan/gallery/ingest/versions.h"
@@ -64,8 +65,7 @@ class Scan {
   void put_off(std::span<const FileList::Entry> entries, Progress& progress);
   void store(const ScannedFile& scanned);
   void link(const FileStamp& file, const std::string& sha256, MediaId media);
-  void note_former_roots(MediaId media);
-  std::vector<Path> deleted_files();
+  std::vector<Path> deleted_files(std::set<Path> roots);
   void drop_deleted_files();
   void attach_to_later_versions();
 
@@ -79,7 +79,7 @@ class Scan {
   std::optional<CompanionPairing> pairing_;
   std::vector<Path> roots_;
   FileList listed_;  // The number is 1 if the input holds only what facespan made.
-  std::set<Path> former_roots_;
+  std::optional<FolderMoves> moves_;  // If it prunes.
   std::map<MediaId, Path> replaced_;  // Held by a file that now holds something else, or is gone.
   std::map<std::string, FileList> pending_;
   std::vector<ScannedFile> taken_;
