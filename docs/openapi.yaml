@@ -279,7 +279,7 @@ paths:
     post: {summary: Asks the job to stop, responses: *job}
   /api/library/remove:
     post:
-      summary: As `facespan folders --remove`
+      summary: As `facespan folders --remove`, which also leaves a subfolder out of later scans
       requestBody: *path
       responses:
         "200": {description: How many files were dropped, content: {application/json: {schema: {type: object, required: [removed], properties: {removed: {type: integer}}}}}}
@@ -546,7 +546,7 @@ components:
             type: object
             required: [folders]
             properties:
-              folders: {type: array, items: {type: object, required: [path, files, in_reach], properties: {path: *text, files: *integer, in_reach: *boolean}}}
+              folders: {type: array, items: {type: object, required: [path, files, in_reach, excluded], properties: {path: *text, files: *integer, in_reach: *boolean, excluded: {type: array, items: *text, description: The subfolders that are left out}}}}
     Folders:
       description: The folder's absolute path, and the names within it
       content: {application/json: {schema: {type: object, required: [path, folders], properties: {path: *text, folders: {type: array, items: *text}}}}}

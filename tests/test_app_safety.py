@@ -175,6 +175,20 @@ def test_a_dropped_photo_starts_on_its_main_face(app, page, demo_faces, tmp_path
     expect(page.locator(".picture img")).to_have_js_property("naturalWidth", 420)
 
 
+def test_a_subfolder_is_left_out_and_taken_back(app, page):
+    go(page, "library")
+    button(page, "Leave out a subfolder…").first.click()
+    expect(button(page, "Leave it out")).to_be_disabled()
+    page.get_by_role("dialog").get_by_role("button", name="night").click()
+    button(page, "Leave it out").click()
+    expect(page.get_by_text("Left out:")).to_contain_text("event/night")
+    button(page, "Update all").click()
+    expect(page.get_by_text("Scanned 8 files")).to_be_visible()
+    button(page, "Take it back").click()
+    expect(page.get_by_text("Scanned 2 files")).to_be_visible()
+    expect(page.get_by_text("Left out:")).to_have_count(0)
+
+
 def test_the_timeline_the_library_and_the_check_on_a_phone(app, page, tmp_path):
     page.set_viewport_size({"width": 360, "height": 640})
     go(page, "photos")

@@ -68,11 +68,15 @@ class StandIns:
         lay_photos(self.folder, self.faces)
         words = {word for line in commands for word in shlex.split(line, comments=True)}
         for word in words:
-            if lay := getattr(self, f"lay_{word.replace('.', '_')}", None):
+            if lay := getattr(self, f"lay_{re.sub('[./]', '_', word)}", None):
                 lay(self.folder / word)
 
     def face(self, person, photo):
         return self.faces / f"s{person}/{photo}.pgm"
+
+    def lay_photos_private(self, path):
+        path.mkdir()
+        shutil.copy(self.face(9, 1), path)
 
     def lay_orl(self, path):
         copy_people(self.faces, path, {f"s{n}": n for n in [*range(1, 11), 30]}, range(1, 7))

@@ -179,7 +179,7 @@ def test_the_library_knows_its_folders(event, demo_faces, tmp_path):
     assert folders() == {"event": (4, True)}
 
     event("people", "accept")
-    assert "would come back" in event.error("folders", "--remove", "event/day")
+    assert folders("--remove", "event/day") == {"event": (3, True)}
     assert folders("--remove", "event") == {}
     assert counts(event) == {"Ada": 4, "Bo": 2}
     assert found(event, "Ada") == {"1"}

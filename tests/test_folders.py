@@ -94,3 +94,68 @@ def test_a_copied_photo_does_not_bring_the_options_of_its_disk(facespan, picture
     shutil.copy2(disk / "trip/1.pgm", pictures)
     shutil.rmtree(disk)
     assert scan(facespan, "Pictures")["faces"] == 7
+
+
+def excluded(facespan):
+    folders = facespan.document("folders")["folders"]
+    return [Path(path).name for one in folders for path in one["excluded"]]
+
+
+def test_a_subfolder_is_left_out_until_it_is_scanned_by_name(facespan, pictures):
+    scan(facespan, "Pictures")
+    said = facespan("folders", "--remove", "Pictures/private/")
+    assert "Dropped 2 files" in said.stderr
+    assert f"left out: {pictures / 'private'}" in said.stdout
+    for inputs in ([], ["Pictures"]):
+        report = scan(facespan, *inputs)
+        assert (report["files"], report["passed_over"]["folders"]) == (4, 1)
+    assert (held(facespan), excluded(facespan)) == ({"family", "work"}, ["private"])
+
+    assert listed(facespan, "--remove", "Pictures/") == {}
+    assert scan(facespan, "Pictures")["files"] == 4
+    assert scan(facespan, "Pictures/private")["read"] == 2
+    assert (listed(facespan), excluded(facespan)) == ({"Pictures": 6}, [])
+
+
+def test_a_part_of_what_is_left_out_can_be_scanned(facespan, pictures, demo_faces):
+    copy_people(demo_faces, pictures / "private", {"fine": 4}, [1])
+    scan(facespan, "Pictures")
+    facespan("folders", "--remove", "Pictures/private")
+    scan(facespan, "Pictures/private/fine")
+    assert scan(facespan)["unchanged"] == 5
+    assert (held(facespan), excluded(facespan)) == ({"family", "fine", "work"}, ["private"])
+
+
+def test_no_link_leads_back_to_what_is_left_out(facespan, pictures, demo_faces):
+    copy_people(demo_faces, facespan.folder / "far", {"linked": 4, "other": 5}, [1])
+    (pictures / "link").symlink_to(facespan.folder / "far")
+    (facespan.folder / "second").mkdir()
+    (facespan.folder / "second/link").symlink_to(pictures / "private")
+    scan(facespan, "Pictures", "second")
+    for folder in ("Pictures/link/linked", "Pictures/private"):
+        facespan("folders", "--remove", folder)
+    scan(facespan)
+    assert held(facespan) == {"family", "other", "work"}
+
+
+def test_only_a_folder_that_is_there_can_be_left_out(facespan, pictures):
+    scan(facespan, "Pictures")
+    assert "is a file" in facespan.error("folders", "--remove", "Pictures/work/1.pgm")
+    assert "not in the library" in facespan.error("folders", "--remove", "Pictures/wrok")
+    (pictures / "new").mkdir()
+    facespan("folders", "--remove", "Pictures/new")
+    (pictures / "new").rmdir()
+    scan(facespan)
+    assert excluded(facespan) == ["new"]
+    scan(facespan, "--prune")
+    assert excluded(facespan) == []
+
+
+def test_a_subfolder_stays_out_through_merging_and_forgetting(facespan, pictures):
+    (pictures / "private").rename(pictures / "Ada")
+    scan(facespan, "Pictures", "--gallery", "part.db")
+    facespan("folders", "--remove", "Pictures/Ada", "--gallery", "part.db")
+    facespan("people", "import", "part.db")
+    facespan("enroll", "--name", "Ada", "Pictures/work/1.pgm")
+    assert facespan.document("forget", "Ada", "--yes")["paths_to_rename"] == [str(pictures / "Ada")]
+    assert scan(facespan)["files"] == 4

@@ -109,6 +109,7 @@ export interface Folder {
   path: string;
   files: number;
   in_reach: boolean;
+  excluded: string[];
 }
 
 export interface Checks {

@@ -219,11 +219,14 @@ class Gallery:
         return reported(report)
 
     def folders(self) -> Records[Record]:
-        """Those that were scanned: each one's `path`, `files` and whether it is `in_reach`."""
+        """Those that were scanned: their `path`, `files`, `in_reach` and `excluded` subfolders."""
         return Records(map(Record, self._file.folders()["folders"]))
 
     def remove_folder(self, folder: FileName) -> int:
-        """Drops its files and their unnamed faces from the gallery, and returns how many files."""
+        """Drops its files and their unnamed faces from the gallery, and returns how many files.
+
+        A subfolder is also left out of later scans, until it is scanned by its own name.
+        """
         return self._file.remove_folder(Path(folder))
 
     def reembed(self, *, without_missing: bool = False) -> Record:

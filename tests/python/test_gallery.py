@@ -111,3 +111,11 @@ def test_forgetting_takes_the_faces_that_are_confirmed(demo_faces):
     report = gallery.forget("Ada", faces=[first])
     assert [face.id for face in report.look_alikes] == others
     assert len(gallery.cluster()) == 9 - report.unnamed_faces
+
+
+def test_a_subfolder_is_left_out(gallery, demo_faces, tmp_path):
+    photos = copy_people(demo_faces, tmp_path / "photos", {"a": 1, "b": 2}, [1, 2])
+    gallery.scan(photos)
+    assert gallery.remove_folder(photos / "b") == 2
+    assert gallery.scan().files == 2
+    assert gallery.folders()[0].excluded == [str(photos / "b")]

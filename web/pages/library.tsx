@@ -2,14 +2,21 @@ import type { ComponentChild } from "preact";
 import { useState } from "preact/hooks";
 import { address } from "../api";
 import { useData } from "../hooks";
-import { Confirm } from "../parts/dialog";
+import { Confirm, Dialog } from "../parts/dialog";
 import { change, link } from "../store";
 import { counted } from "../text";
 import type { Folder, Status } from "../types";
 
 // A browser tells no page where a folder is, so the server lists the ones below the typed path.
-function AddFolder({ busy }: { busy: boolean }): ComponentChild {
-  const [path, setPath] = useState("");
+function FolderChooser(props: {
+  label: string;
+  action: string;
+  start?: string;
+  busy: boolean;
+  onChoose: (path: string) => void;
+}): ComponentChild {
+  const { start = "" } = props;
+  const [path, setPath] = useState(start);
   const { data, error } = useData<{ path: string; folders: string[] }>(
     address("folders", { path: path || "~" }),
   );
@@ -19,37 +26,63 @@ function AddFolder({ busy }: { busy: boolean }): ComponentChild {
         ? (data?.path ?? "").replace(/[^/]+\/?$/, "")
         : `${data?.path.replace(/\/$/, "")}/${name}/`,
     );
+  const isBelowStart = path.startsWith(start) && path.trim() !== start;
   return (
     <>
       <form
         class="bar"
         onSubmit={(event) => {
           event.preventDefault();
-          void change("jobs/scan", { path });
+          props.onChoose(path);
         }}
       >
         <input
           class="grow"
-          aria-label="Folder to scan"
+          aria-label={props.label}
           placeholder="Type a folder, or choose one below"
           value={path}
           spellcheck={false}
           onInput={(event) => setPath(event.currentTarget.value)}
         />
-        <button class="primary" disabled={busy || !path.trim()}>
-          Scan this folder
+        <button class="primary" disabled={props.busy || !isBelowStart}>
+          {props.action}
         </button>
       </form>
       <div class="folders">
         {error && <span class="hint">{error}</span>}
         {data &&
-          ["..", ...data.folders.slice(0, 300)].map((name) => (
+          [...(start && !isBelowStart ? [] : [".."]), ...data.folders.slice(0, 300)].map((name) => (
             <button key={name} onClick={() => enter(name)}>
               {name === ".." ? "↑ Up" : name}
             </button>
           ))}
       </div>
     </>
+  );
+}
+
+function scan(path: string): void {
+  void change("jobs/scan", { path });
+}
+
+function LeaveOut({ folder, onClose }: { folder: Folder; onClose: () => void }): ComponentChild {
+  return (
+    <Dialog title="Leave out a subfolder" onClose={onClose}>
+      <p>
+        The library drops its files and their unnamed faces, and later scans pass over it. The names
+        that you gave are kept, and the files are not touched.
+      </p>
+      <FolderChooser
+        label="Subfolder to leave out"
+        action="Leave it out"
+        start={folder.path.replace(/\/?$/, "/")}
+        busy={false}
+        onChoose={(path) => {
+          onClose();
+          void change("library/remove", { path }, () => "Left the subfolder out");
+        }}
+      />
+    </Dialog>
   );
 }
 
@@ -81,6 +114,7 @@ function Export({ status, busy }: { status: Status; busy: boolean }): ComponentC
 function Folders({ busy }: { busy: boolean }): ComponentChild {
   const { data } = useData<{ folders: Folder[] }>("library");
   const [removing, setRemoving] = useState<Folder>();
+  const [narrowing, setNarrowing] = useState<Folder>();
   if (!data?.folders.length) return null;
   return (
     <section class="panel">
@@ -91,19 +125,33 @@ function Folders({ busy }: { busy: boolean }): ComponentChild {
         </button>
       </div>
       {data.folders.map((folder) => (
-        <div key={folder.path} class="bar row">
-          <span class="grow path">
-            <a href={link("photos", { folder: folder.path })}>{folder.path}</a>{" "}
-            <span class="hint">
-              {counted(folder.files, "file")}
-              {!folder.in_reach && ", out of reach"}
+        <div key={folder.path} class="row">
+          <div class="bar">
+            <span class="grow path">
+              <a href={link("photos", { folder: folder.path })}>{folder.path}</a>{" "}
+              <span class="hint">
+                {counted(folder.files, "file")}
+                {!folder.in_reach && ", out of reach"}
+              </span>
             </span>
-          </span>
-          <button disabled={busy} onClick={() => setRemoving(folder)}>
-            Remove…
-          </button>
+            <button disabled={busy || !folder.in_reach} onClick={() => setNarrowing(folder)}>
+              Leave out a subfolder…
+            </button>
+            <button disabled={busy} onClick={() => setRemoving(folder)}>
+              Remove…
+            </button>
+          </div>
+          {folder.excluded.map((path) => (
+            <div key={path} class="bar">
+              <span class="grow path hint">Left out: {path}</span>
+              <button disabled={busy} onClick={() => scan(path)}>
+                Take it back
+              </button>
+            </div>
+          ))}
         </div>
       ))}
+      {narrowing && <LeaveOut folder={narrowing} onClose={() => setNarrowing(undefined)} />}
       {removing && (
         <Confirm
           title="Remove this folder?"
@@ -139,7 +187,12 @@ export function Library({ status }: { status: Status }): ComponentChild {
         <p>
           Subfolders are scanned too. Your files are not changed, and nothing leaves this machine.
         </p>
-        <AddFolder busy={busy} />
+        <FolderChooser
+          label="Folder to scan"
+          action="Scan this folder"
+          busy={busy}
+          onChoose={scan}
+        />
       </section>
       {status.named > 0 && (
         <>

@@ -55,7 +55,7 @@ function PassedOver({ job }: { job: Job }): ComponentChild {
     ]),
     ["RAW files and clips that belong to a photo", companions],
     ["Files that facespan made", own_copies],
-    ["Bins, thumbnail and hidden folders", folders],
+    ["Bins, thumbnail, hidden and excluded folders", folders],
   ];
   const found = kinds.filter(([, count]) => count > 0);
   return (

@@ -12,7 +12,7 @@ struct FoldersArgs {
 
 void declare(Parser& parser, FoldersArgs& args) {
   parser.option("--remove", "DIR", args.remove,
-                "First drop this one from the gallery; its named faces stay");
+                "First drop this one, or leave out this subfolder for good; named faces stay");
   declare_gallery(parser, args.gallery);
   parser.example("facespan folders --remove ~/Downloads");
 }
@@ -23,8 +23,10 @@ ExitCode run(const FoldersArgs& args, Context& context) {
     note("Dropped {} from the gallery.", counted(recognizer.remove_folder(args.remove), "file"));
   const std::vector<LibraryFolder> folders = recognizer.folders();
   context.emit(folders_json(folders));
-  for (const auto& [path, files, in_reach] : folders)
+  for (const auto& [path, files, in_reach, excluded] : folders) {
     context.say("{}: {}{}", path, counted(files, "file"), in_reach ? "" : ", out of reach");
+    for (const Path& subfolder : excluded) context.say("  left out: {}", subfolder);
+  }
   if (folders.empty()) note("{} knows no folder", args.gallery);
   return ExitCode::kDone;
 }

@@ -66,6 +66,7 @@ struct LibraryFolder {
   Path path;
   std::int64_t files = 0;
   bool in_reach = false;
+  std::vector<Path> excluded;  // The subfolders that a user has left out.
 };
 
 // A named face whose photo is gone. It stays, and gets its photo back if that turns up.

@@ -26,7 +26,8 @@ void PassedOver::tell() const {
   add(companions, "RAW file or clip that belongs to a photo",
       "RAW files or clips that belong to photos");
   add(own_copies, "file that facespan made", "files that facespan made");
-  add(folders, "bin, thumbnail or hidden folder", "bins, thumbnail or hidden folders");
+  add(folders, "bin, thumbnail, hidden or excluded folder",
+      "bins, thumbnail, hidden or excluded folders");
   if (!parts.empty()) note("Passed over {}.", fmt::join(parts, "; "));
 }
 

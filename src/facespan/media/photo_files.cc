@@ -40,16 +40,18 @@ std::vector<FolderEntry> entries_of(const Path& folder, std::error_code& error) 
 }
 
 using TakePhoto = std::function<bool(const PhotoFile&)>;
+using IsExcluded = std::function<bool(const Path&)>;
 
 class Walk {
  public:
   Walk(const Path& root, Media kinds, PhotoListing& listing, const TakePhoto& take,
-       bool lists_folders)
+       const IsExcluded& is_excluded, bool lists_folders)
       : root_(root),
         real_root_(fs::canonical(root)),
         kinds_(kinds),
         listing_(listing),
         take_(take),
+        is_excluded_(is_excluded),
         lists_folders_(lists_folders) {}
 
   // Returns whether to go on.
@@ -73,7 +75,7 @@ class Walk {
  private:
   bool visit(const PhotoFile& file, bool is_folder) {
     const Path& path = file.path;
-    if (is_system_clutter(path) || (is_folder && has_no_media_mark(path))) {
+    if (is_system_clutter(path) || (is_folder && is_left_out(path))) {
       if (is_folder) ++listing_.passed_over.folders;
     } else if (is_folder) {
       if (!fs::is_symlink(path) || leads_elsewhere(fs::canonical(path)))
@@ -85,6 +87,10 @@ class Walk {
       ++listing_.passed_over.extensions[extension_of(path)];
     }
     return true;
+  }
+
+  bool is_left_out(const Path& folder) const {
+    return has_no_media_mark(folder) || (is_excluded_ && is_excluded_(folder));
   }
 
   // A link into the tree would list a folder under a second name, perhaps before its own, and a
@@ -99,6 +105,7 @@ class Walk {
   Media kinds_;
   PhotoListing& listing_;
   const TakePhoto& take_;
+  const IsExcluded& is_excluded_;
   bool lists_folders_;
   std::set<Path> entered_;
 };
@@ -114,7 +121,7 @@ Path camera_numbered(const std::string& number) {
 }
 
 void walk_input(const Path& input, Media kinds, PhotoListing& listing, const TakePhoto& take,
-                bool lists_folders) {
+                const IsExcluded& is_excluded, bool lists_folders) {
   std::error_code error;
   const fs::file_status status = fs::status(input, error);
   if (error && kinds == Media::kPhotosAndVideos && is_number(input)) {
@@ -127,7 +134,7 @@ void walk_input(const Path& input, Media kinds, PhotoListing& listing, const Tak
   }
   if (error) throw InputError("cannot read {}: {}", input, error.message());
   if (fs::is_directory(status)) {
-    Walk(input, kinds, listing, take, lists_folders).enter({});
+    Walk(input, kinds, listing, take, is_excluded, lists_folders).enter({});
   } else {
     take({input, input.filename()});
   }
@@ -181,9 +188,10 @@ void pass_over_own_copies(PhotoListing& listing,
   });
 }
 
-PhotoListing walk_photos(const Path& input, Media kinds, const TakePhoto& take) {
+PhotoListing walk_photos(const Path& input, Media kinds, const TakePhoto& take,
+                         const IsExcluded& is_excluded) {
   PhotoListing listing;
-  walk_input(input, kinds, listing, take, false);
+  walk_input(input, kinds, listing, take, is_excluded, false);
   return listing;
 }
 
@@ -193,7 +201,7 @@ PhotoListing list_photos(std::span<const Path> inputs, Media kinds) {
     listing.photos.push_back(photo);
     return true;
   };
-  for (const Path& input : inputs) walk_input(input, kinds, listing, take, true);
+  for (const Path& input : inputs) walk_input(input, kinds, listing, take, {}, true);
   return listing;
 }
 

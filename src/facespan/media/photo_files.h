@@ -39,9 +39,11 @@ enum class Media { kPhotos, kPhotosAndVideos };
 PhotoListing list_photos(std::span<const Path> inputs, Media kinds = Media::kPhotos);
 
 // The same for one input, but with no list of them in memory: `take` gets each photo as it is
-// found, until it returns false. The listing has all else but the folders.
+// found, until it returns false. The listing has all else but the folders. Subfolders for which
+// `is_excluded` holds are passed over too.
 PhotoListing walk_photos(const Path& input, Media kinds,
-                         const std::function<bool(const PhotoFile&)>& take);
+                         const std::function<bool(const PhotoFile&)>& take,
+                         const std::function<bool(const Path&)>& is_excluded = {});
 
 // Whether facespan made them all. Such an input is read, as it can only have been given for them.
 bool are_all_own_copies(std::span<const PhotoFile> files);

@@ -114,7 +114,9 @@ Json folders_json(std::span<const LibraryFolder> folders) {
   return {{"folders", array_of(folders, [](const LibraryFolder& folder) {
              return Json{{"path", folder.path.native()},
                          {"files", folder.files},
-                         {"in_reach", folder.in_reach}};
+                         {"in_reach", folder.in_reach},
+                         {"excluded", array_of(folder.excluded,
+                                               [](const Path& path) { return path.native(); })}};
            })}};
 }
 

@@ -83,6 +83,7 @@ class Recognizer {
   std::vector<LibraryFolder> folders();
 
   // Drops a folder's files and their unnamed faces from the gallery, and returns how many files.
+  // A subfolder is also left out of later scans, until it is scanned by its own name.
   std::int64_t remove_folder(const Path& folder);
 
   // Changes the gallery over to the encoder that `networks` name, keeping every label.

@@ -65,9 +65,10 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
       prune_(prune),
       search_is_given_(search.has_value()) {
   gallery.check_encoder(encoder_);
+  const Library library(gallery);
   for (const Path& input : inputs) {
     roots_.push_back(root_of(input));
-    if (!has_files_at_or_below(gallery, roots_.back()) || fs::exists(input)) list(input);
+    if (!has_files_at_or_below(gallery, roots_.back()) || fs::exists(input)) list(input, library);
   }
   report_.files = listed_.size();
   if (prune) moves_.emplace(gallery, roots_);
@@ -97,21 +98,25 @@ Scan::Scan(Gallery& gallery, std::span<const Path> inputs, EncoderIdentity encod
 }
 
 // Whether facespan made a file is asked only of those that are to be read: see put_off().
-void Scan::list(const Path& input) {
+void Scan::list(const Path& input, const Library& library) {
+  const auto is_excluded = [&, root = root_of(input)](const Path& folder) {
+    return library.excludes(folder, root);
+  };
   bool has_only_copies = true;
-  walk_photos(input, Media::kPhotosAndVideos, [&](const PhotoFile& photo) {
+  const auto look_at = [&](const PhotoFile& photo) {
     return has_only_copies = has_mark(photo.path, kOwnMark);
-  });
-  const PhotoListing rest =
-      walk_photos(input, Media::kPhotosAndVideos, [&](const PhotoFile& photo) {
-        throw_if_stopped();
-        try {
-          listed_.add({.file = FileStamp::of(photo.path), .number = has_only_copies ? 1 : 0});
-        } catch (const PhotoError& error) {
-          skip({photo.path, error.cause()});
-        }
-        return true;
-      });
+  };
+  const auto add = [&](const PhotoFile& photo) {
+    throw_if_stopped();
+    try {
+      listed_.add({.file = FileStamp::of(photo.path), .number = has_only_copies ? 1 : 0});
+    } catch (const PhotoError& error) {
+      skip({photo.path, error.cause()});
+    }
+    return true;
+  };
+  walk_photos(input, Media::kPhotosAndVideos, look_at, is_excluded);
+  const PhotoListing rest = walk_photos(input, Media::kPhotosAndVideos, add, is_excluded);
   std::ranges::copy(rest.skipped, std::back_inserter(report_.skipped));
   report_.passed_over += rest.passed_over;
 }
@@ -347,7 +352,7 @@ ScanReport Scan::finish() {
   commit();
   drop_deleted_files();
   attach_to_later_versions();
-  drop_vanished_folders(gallery_);
+  drop_vanished_folders(gallery_, prune_ ? roots_ : std::vector<Path>());
   const Snapshot snapshot(gallery_);
   for (const auto& [media, path] : replaced_) {
     for (const StoredFace& face : gallery_.faces(homeless_faces_in(gallery_, media))) {

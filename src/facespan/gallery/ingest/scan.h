@@ -59,7 +59,7 @@ class Scan {
 
  private:
   SearchedFiles searched_as(const Path& file) const;
-  void list(const Path& input);
+  void list(const Path& input, const Library& library);
   void sort_out(std::span<const FileList::Entry> entries, FileList& fresh);
   std::vector<FileStamp> unknown_among(std::vector<FileStamp> files);
   void put_off(std::span<const FileList::Entry> entries, Progress& progress);
@@ -78,7 +78,7 @@ class Scan {
   std::optional<VersionIndex> versions_;
   std::optional<CompanionPairing> pairing_;
   std::vector<Path> roots_;
-  FileList listed_;  // The number is 1 if the input holds only what facespan made.
+  FileList listed_;                   // The number is 1 if the input holds only what facespan made.
   std::optional<FolderMoves> moves_;  // If it prunes.
   std::map<MediaId, Path> replaced_;  // Held by a file that now holds something else, or is gone.
   std::map<std::string, FileList> pending_;

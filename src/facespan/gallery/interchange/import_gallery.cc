@@ -189,7 +189,15 @@ class GalleryMerger {
 };
 
 void add_folders(Gallery& gallery, const Gallery& other) {
-  for (const Path& root : roots_of(other)) add_root(gallery, root);
+  for (const Path& root : roots_of(other)) {
+    drop_exclusion(gallery, root);
+    add_root(gallery, root);
+  }
+  const std::set<Path> roots = roots_of(gallery);
+  for (const Path& folder : excluded_folders(other)) {
+    if (!roots.contains(folder) && !has_files_at_or_below(gallery, folder))
+      add_exclusion(gallery, folder);
+  }
   const std::map<Path, std::string> own = folder_searches(gallery);
   for (const auto& [folder, search] : folder_searches(other)) {
     if (!own.contains(folder)) add_folder(gallery, folder, search);

@@ -1,5 +1,6 @@
-// Random sequences of file changes, scans, enrolments, edits, undos and forgettings, against a
-// plain model of who is in which photo. FACESPAN_SEQUENCES says how many to run.
+// Random sequences of changes to files and folders, scans, enrolments, edits, undos and
+// forgettings, against a plain model of who is in which photo. FACESPAN_SEQUENCES says how many to
+// run.
 
 #include <gmock/gmock.h>
 
@@ -9,6 +10,7 @@
 #include "facespan/core/testing.h"
 #include "facespan/face/testing.h"
 #include "facespan/gallery/ingest/enroll.h"
+#include "facespan/gallery/ingest/library.h"
 #include "facespan/gallery/ingest/scan_job.h"
 #include "facespan/gallery/labels/edits.h"
 #include "facespan/gallery/labels/forget.h"
@@ -40,7 +42,7 @@ struct Word {
 
 class World {
  public:
-  explicit World(Seed seed) : random_(seed + 1), root_(scratch_.path() / "photos") {
+  explicit World(Seed seed) : random_(seed + 1), root_(scratch_.path() / "home/photos") {
     setenv("XDG_CACHE_HOME", scratch_.path().c_str(), 1);  // Forgetting empties the cache.
     make_folder(root_);
     write_file(root_ / "notes.txt", "So that the folder never looks unplugged.");
@@ -48,20 +50,23 @@ class World {
 
   void step() {
     using Step = void (World::*)();
-    static constexpr std::array<Step, 22> kSteps{
-        &World::add_photo,    &World::add_photo,     &World::add_photo,     &World::move_file,
-        &World::copy_file,    &World::edit_in_place, &World::edit_in_place, &World::save_as,
-        &World::replace_file, &World::delete_file,   &World::restore_file,  &World::move_root,
-        &World::scan_photos,  &World::scan_photos,   &World::scan_photos,   &World::enroll_folders,
-        &World::name_face,    &World::name_face,     &World::name_face,     &World::rename_or_merge,
-        &World::undo_edit,    &World::forget_someone};
+    static constexpr std::array<Step, 25> kSteps{
+        &World::add_photo,      &World::add_photo,       &World::add_photo,
+        &World::move_file,      &World::copy_file,       &World::edit_in_place,
+        &World::edit_in_place,  &World::save_as,         &World::replace_file,
+        &World::delete_file,    &World::restore_file,    &World::move_root,
+        &World::scan_photos,    &World::scan_photos,     &World::scan_photos,
+        &World::enroll_folders, &World::name_face,       &World::name_face,
+        &World::name_face,      &World::rename_or_merge, &World::undo_edit,
+        &World::forget_someone, &World::unplug_disk,     &World::nest_root,
+        &World::exclude_folder};
     const int choice = pick(kSteps.size());
     history += fmt::format(" {}", choice);
     (this->*kSteps[choice])();
   }
 
   void scan_photos() {
-    ScanJob{{&root_, 1}, analyser_, {}, calibration_, pick(2) == 0}.run(gallery_);
+    scan_folder(root_, pick(2) == 0);
     changed_.clear();
     for (const auto& [name, picture] : files_) note_faces(root_ / name, picture);
     if (gallery_.encoder() && pick(2) == 0) cluster(gallery_, calibration_);
@@ -76,6 +81,10 @@ class World {
   template <class Items>
   auto any_of(const Items& items) {
     return *std::next(items.begin(), pick(items.size()));
+  }
+
+  void scan_folder(const Path& folder, bool prune = false) {
+    ScanJob{{&folder, 1}, analyser_, {}, calibration_, prune}.run(gallery_);
   }
 
   // Every name says whose it is, and none is used twice.
@@ -97,11 +106,11 @@ class World {
     changed_.insert(picture);
   }
 
-  // One that has no copy, and has not changed since the last scan.
+  // One that has no copy, even on a disk, and has not changed since the last scan.
   std::optional<std::string> settled_file() {
     if (files_.empty()) return std::nullopt;
     const auto [file, picture] = any_of(files_);
-    const bool is_settled = !changed_.contains(picture) &&
+    const bool is_settled = !changed_.contains(picture) && !on_a_disk_.contains(picture) &&
                             std::ranges::count(files_ | std::views::values, picture) == 1;
     return is_settled ? std::optional(file) : std::nullopt;
   }
@@ -166,10 +175,67 @@ class World {
 
   void move_root() {
     if (was_edited_) return;
-    const Path moved = scratch_.path() / fmt::format("photos{}", ++serial_);
+    const Path moved = root_.parent_path() / fmt::format("photos{}", ++serial_);
     fs::rename(root_, moved);
     root_ = moved;
     root_has_moved_ = true;
+  }
+
+  // Scans a new folder of three photos, and names some face of the gallery.
+  std::map<Path, int> scan_new_folder(const Path& folder) {
+    std::map<Path, int> files;
+    while (files.size() < 3) {
+      const int picture = new_picture(1 + pick(3));
+      const Path path = folder / new_file();
+      write_file(path, encode_image(pictures_[picture].image, ".png"));
+      files[path] = picture;
+    }
+    scan_folder(folder);
+    for (const auto& [path, picture] : files) note_faces(path, picture);
+    name_face();
+    return files;
+  }
+
+  // One of its photos is copied to the root first. Its others must outlast every later scan.
+  void unplug_disk() {
+    const Path disk = scratch_.path() / fmt::format("disk{}", ++serial_);
+    const std::map<Path, int> files = scan_new_folder(disk);
+    const auto [copied, picture] = any_of(files);
+    write(new_file(), picture);
+    on_a_disk_.insert(picture);
+    fs::remove_all(disk);
+    if (pick(2) == 0) make_folder(disk);  // Its mount point.
+    scan_photos();
+    for (const Path& path : files | std::views::keys) EXPECT_TRUE(gallery_.media_at(path)) << path;
+  }
+
+  // Scans the root's parent by mistake, and removes that.
+  void nest_root() {
+    scan_photos();
+    const Path stray = root_.parent_path() / new_file();
+    write_file(stray, encode_image(pictures_[new_picture(1)].image, ".png"));
+    scan_folder(root_.parent_path());
+    remove_folder(gallery_, root_.parent_path());
+    EXPECT_FALSE(gallery_.media_at(stray));
+    fs::remove(stray);
+    for (const auto& [name, picture] : files_) note_faces(root_ / name, picture);
+    check();
+  }
+
+  // In either way. The photos then count as deleted, though they are still there.
+  void exclude_folder() {
+    scan_photos();
+    const Path folder = root_ / fmt::format("private{}", ++serial_);
+    const std::map<Path, int> files = scan_new_folder(folder);
+    if (pick(2) == 0) {
+      remove_folder(gallery_, folder);
+    } else {
+      write_file(folder / ".nomedia", "");
+    }
+    for (const int picture : files | std::views::values) bin_.insert(picture);
+    scan_photos();
+    for (const Path& path : files | std::views::keys) EXPECT_FALSE(gallery_.media_at(path)) << path;
+    fs::remove_all(folder);
   }
 
   // Adds a photo to someone's folder, now and then the wrong one, and enrols all folders.
@@ -354,6 +420,7 @@ class World {
   std::map<Path, int> filed_;
   std::array<std::string, kMadeUpPeople> folders_;
   std::set<int> bin_;
+  std::set<int> on_a_disk_;
   std::set<int> changed_;  // Since the last scan, as are the next two.
   bool root_has_moved_ = false;
   bool was_edited_ = false;

@@ -1,6 +1,7 @@
 #include "facespan/gallery/labels/telling_paths.h"
 
 #include "facespan/core/text.h"
+#include "facespan/gallery/ingest/library.h"
 #include "facespan/gallery/store/companions.h"
 #include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/media.h"
@@ -105,6 +106,11 @@ std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::strin
     }
   }
   drop_emptied_folders(gallery, [&](const Path& folder) { return tells(folder, false); });
+  // Without its exclusion, the next scan would read such a folder.
+  for (const Path& folder : excluded_folders(gallery)) {
+    const Path above = Library(gallery).root_above(folder);
+    if (tells(folder.native().substr(above.native().size()), false)) kept.push_back(folder);
+  }
   return kept;
 }
 

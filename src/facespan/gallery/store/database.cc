@@ -45,6 +45,7 @@ constexpr const char* kSchema = R"(
     shot TEXT);
   CREATE INDEX media_by_shot ON media (shot);
   CREATE TABLE roots (path TEXT PRIMARY KEY);
+  CREATE TABLE excluded_folders (path TEXT PRIMARY KEY);
   CREATE TABLE folders (
     path TEXT PRIMARY KEY,
     search TEXT NOT NULL);

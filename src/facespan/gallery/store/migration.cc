@@ -83,6 +83,8 @@ constexpr const char* kFromFormat3 = R"(
     WHERE media = photo AND 0.8 * max(width, height) >
       min(x + width / 2, across - x - width / 2, y + height / 2, down - y - height / 2);
 
+  CREATE TABLE excluded_folders (path TEXT PRIMARY KEY);
+
   PRAGMA user_version = 4;
 )";
 
