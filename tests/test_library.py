@@ -4,6 +4,7 @@ import io
 import os
 import shutil
 import sqlite3
+import struct
 from contextlib import closing
 from pathlib import Path
 
@@ -128,6 +129,23 @@ def test_a_jpeg_needs_every_pixel_but_no_end_marker(facespan, portrait, folder):
     lines = by_name(facespan.lines("detect", "--builtin", "in", code=3))
     assert lines["unfinished.jpg"]["faces"] == lines["whole.jpg"]["faces"]
     assert "damaged" in lines["cut.jpg"]["error"]
+
+
+@pytest.mark.parametrize("layout", ["one strip", "strips", "overstated", "big"])
+def test_a_tiff_needs_every_pixel_but_may_have_a_harmless_flaw(facespan, portrait, folder, layout):
+    unknown = {65000: "libtiff warns of this tag"}
+    rows = {278: 8} if layout == "strips" else {}
+    portrait().save(folder / "a.tif", tiffinfo=unknown | rows, big_tiff=layout == "big")
+    whole = (folder / "a.tif").read_bytes()
+    if layout == "overstated":
+        length = struct.pack("<HHII", 279, 4, 1, len(portrait().tobytes()))
+        assert length in whole
+        whole = whole.replace(length, length[:-1] + b"\1")
+    (folder / "a.tif").write_bytes(whole)
+    (folder / "cut.tif").write_bytes(whole[:-200])
+    lines = by_name(facespan.lines("detect", "--builtin", "in", code=3))
+    assert holds(lines["a.tif"]["faces"][0]["box"], MIDDLE)
+    assert "damaged" in lines["cut.tif"]["error"]
 
 
 def test_each_container_gives_one_appearance(facespan, new_videos):

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "facespan/media/ffmpeg.h"
-#include "facespan/media/photo_header.h"
+#include "facespan/media/image_file.h"
 
 namespace facespan {
 namespace {
@@ -19,8 +19,10 @@ BmpHeader bmp_header(std::string_view bytes) {
   return header;
 }
 
+}  // namespace
+
 // The oldest kind of header is 12 bytes long, and its sides are half as wide as in all later ones.
-cv::Size bmp_size(std::string_view bytes) {
+cv::Size bmp_size(std::string_view bytes, const Path& /*name*/) {
   const auto [length, width, height] = bmp_header(bytes);
   if (length == 12) return {width & 0xFFFF, (width >> 16) & 0xFFFF};
   const auto side = [](double stored) {
@@ -29,16 +31,13 @@ cv::Size bmp_size(std::string_view bytes) {
   return {side(width), side(height)};  // A negative height means that the top row is first.
 }
 
-}  // namespace
-
 bool starts_as_bmp(std::string_view bytes) {
   if (!bytes.starts_with("BM") || bytes.size() < kBmpHeaderStart + sizeof(BmpHeader)) return false;
   const int length = bmp_header(bytes).front();
   return length >= 12 && length <= 124;
 }
 
-vips::VImage read_bmp(std::string_view bytes, const Path& name) {
-  check_photo_size(name, bmp_size(bytes));
+Image read_bmp(std::string_view bytes, const Path& name) {
   const auto check = [&](int code) {
     if (code < 0) throw PhotoError(name, "it is damaged or of a kind that cannot be decoded (BMP)");
   };
@@ -58,11 +57,7 @@ vips::VImage read_bmp(std::string_view bytes, const Path& name) {
   rgba->width = decoded->width;
   rgba->height = decoded->height;
   check(sws_scale_frame(scaler.get(), rgba.get(), decoded.get()));
-  const Image pixels =
-      Image(rgba->height, rgba->width, CV_8UC4, rgba->data[0], rgba->linesize[0]).clone();
-  return vips::VImage::new_from_memory_copy(pixels.data, pixels.total() * 4, pixels.cols,
-                                            pixels.rows, 4, VIPS_FORMAT_UCHAR)
-      .copy(vips::VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
+  return Image(rgba->height, rgba->width, CV_8UC4, rgba->data[0], rgba->linesize[0]).clone();
 }
 
 }  // namespace facespan

@@ -55,9 +55,7 @@ int RawPhoto::orientation() const {
 
 Tags RawPhoto::tags() const {
   const libraw_iparams_t& about = raw_->imgdata.idata;
-  Tags tags = tags_from(texts_, about.xmpdata ? std::string_view(about.xmpdata, about.xmplen) : "");
-  tags.longest_side = std::max(size().width, size().height);
-  return tags;
+  return tags_from(texts_, about.xmpdata ? std::string_view(about.xmpdata, about.xmplen) : "");
 }
 
 std::string_view RawPhoto::preview() {

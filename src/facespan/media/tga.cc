@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <vector>
 
 #include "facespan/media/image_file.h"
@@ -15,7 +14,7 @@ using Rgba = cv::Vec4b;
 // Follows Truevision's "TGA File Format Specification", version 2.0.
 class TgaFile {
  public:
-  TgaFile(const Path& file, const Path& path) : path_(path), file_(file, std::ios::binary) {
+  TgaFile(std::string_view bytes, const Path& path) : path_(path), bytes_(bytes) {
     for (int& value : header_) value = byte();
     const int depth = header_[16];
     const bool known_depth = depth == 8 || depth == 15 || depth == 16 || depth == 24 || depth == 32;
@@ -27,7 +26,7 @@ class TgaFile {
   cv::Size size() const { return {word(12), word(14)}; }
 
   cv::Mat4b decode() {
-    file_.ignore(header_[0]);  // A comment.
+    next_ += header_[0];  // A comment.
     map_.resize(header_[1] == 1 ? word(5) : 0);
     for (Rgba& entry : map_) entry = colour(header_[7]);
 
@@ -56,9 +55,8 @@ class TgaFile {
   int word(int at) const { return header_[at] + 256 * header_[at + 1]; }
 
   int byte() {
-    const int value = file_.rdbuf()->sbumpc();
-    if (value == EOF) throw PhotoError(path_, "it is damaged (the file ends too soon)");
-    return value;
+    if (next_ >= bytes_.size()) throw PhotoError(path_, "it is damaged (the file ends too soon)");
+    return static_cast<uchar>(bytes_[next_++]);
   }
 
   int number(int bits) {
@@ -97,20 +95,16 @@ class TgaFile {
   }
 
   Path path_;
-  std::ifstream file_;
+  std::string_view bytes_;
+  std::size_t next_ = 0;
   std::array<int, 18> header_{};
   std::vector<Rgba> map_;
 };
 
 }  // namespace
 
-cv::Size tga_size(const Path& file, const Path& name) { return TgaFile(file, name).size(); }
+cv::Size tga_size(std::string_view bytes, const Path& name) { return TgaFile(bytes, name).size(); }
 
-vips::VImage read_tga(const Path& file, const Path& name) {
-  const Image pixels = TgaFile(file, name).decode();
-  return vips::VImage::new_from_memory_copy(pixels.data, pixels.total() * sizeof(Rgba), pixels.cols,
-                                            pixels.rows, 4, VIPS_FORMAT_UCHAR)
-      .copy(vips::VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
-}
+Image read_tga(std::string_view bytes, const Path& name) { return TgaFile(bytes, name).decode(); }
 
 }  // namespace facespan

@@ -4,14 +4,15 @@
 // with alpha.
 
 #include "facespan/core/files.h"
-#include "facespan/media/vips.h"
+#include "facespan/media/image.h"
 
 namespace facespan {
 
 // The size that a TGA file declares. Throws PhotoError, with `name`, if it is no TGA file.
-cv::Size tga_size(const Path& file, const Path& name);
+cv::Size tga_size(std::string_view bytes, const Path& name);
 
-// Grey, colour or colour-mapped, raw or run-length coded. Throws PhotoError if it is damaged.
-vips::VImage read_tga(const Path& file, const Path& name);
+// Grey, colour or colour-mapped, raw or run-length coded, as RGBA. Throws PhotoError if it is
+// damaged.
+Image read_tga(std::string_view bytes, const Path& name);
 
 }  // namespace facespan

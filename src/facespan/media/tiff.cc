@@ -12,17 +12,19 @@ struct Subfile {
   double pixels = 0;
   bool is_reduced = false;
 
-  static Subfile of(const Directory& directory, Place place) {
-    return {place, 1.0 * directory.number(kWidth) * directory.number(kHeight),
+  static Subfile of(const Directory& directory, int page, int subdirectory = -1) {
+    return {{page, subdirectory, directory.start()},
+            1.0 * directory.number(kWidth) * directory.number(kHeight),
             (directory.number(kSubfileType) & 1U) != 0};
   }
 };
 
 Subfile largest_of_page(const Directory& directory, int page) {
-  Subfile largest = Subfile::of(directory, {page});
+  Subfile largest = Subfile::of(directory, page);
   int index = 0;
-  for (const std::uint32_t start : directory.numbers(kSubdirectories)) {
-    const Subfile below = Subfile::of(directory.at(start), {page, index++});
+  constexpr std::size_t kMostSubdirectories = 16;
+  for (const std::size_t start : directory.numbers(kSubdirectories, kMostSubdirectories)) {
+    const Subfile below = Subfile::of(directory.at(start), page, index++);
     if (below.pixels > largest.pixels) largest = below;
   }
   return largest;
@@ -31,28 +33,38 @@ Subfile largest_of_page(const Directory& directory, int page) {
 }  // namespace
 
 Directory Directory::first_in(std::string_view bytes) {
-  const bool big_endian = bytes.starts_with(std::string_view("MM\0*", 4));
-  const bool is_tiff = big_endian || bytes.starts_with(std::string_view("II*\0", 4));
-  const Directory none(is_tiff ? bytes : "", 0, big_endian);
-  return none.at(none.read(4, 4));
+  const bool big_endian = bytes.starts_with("MM");
+  const std::size_t version =
+      big_endian || bytes.starts_with("II") ? Directory(bytes, 0, big_endian).read(2, 2) : 0;
+  const std::size_t word = version == 43 ? 8 : 4;
+  const Directory none(version == 42 || version == 43 ? bytes : "", 0, big_endian, word);
+  return none.at(none.read(word, word));
 }
 
-Directory::Directory(std::string_view bytes, std::size_t start, bool big_endian)
-    : bytes_(bytes), start_(start), big_endian_(big_endian), count_(start ? read(start, 2) : 0) {
+Directory::Directory(std::string_view bytes, std::size_t start, bool big_endian, std::size_t word)
+    : bytes_(bytes),
+      start_(start),
+      big_endian_(big_endian),
+      word_(word),
+      count_(start ? read(start, count_width()) : 0) {
   constexpr std::size_t kMostEntries = 4096;  // As in libtiff.
   if (count_ > kMostEntries || entry(count_) > bytes.size()) count_ = 0;
 }
 
-std::uint32_t Directory::read(std::size_t place, std::size_t width) const {
-  std::uint32_t number = 0;
-  for (std::size_t i = 0; i < width && place + width <= bytes_.size(); ++i) {
+bool Directory::holds(std::size_t place, std::size_t size) const {
+  return place <= bytes_.size() && size <= bytes_.size() - place;
+}
+
+std::size_t Directory::read(std::size_t place, std::size_t width) const {
+  std::size_t number = 0;
+  for (std::size_t i = 0; i < width && holds(place, width); ++i) {
     const char byte = bytes_[place + (big_endian_ ? i : width - 1 - i)];
     number = number << 8U | static_cast<std::uint8_t>(byte);
   }
   return number;
 }
 
-std::size_t Directory::next_start() const { return empty() ? 0 : read(entry(count_), 4); }
+std::size_t Directory::next_start() const { return empty() ? 0 : read(entry(count_), word_); }
 
 std::size_t Directory::find(Tag tag) const {
   for (std::size_t i = 0; i < count_; ++i) {
@@ -62,30 +74,32 @@ std::size_t Directory::find(Tag tag) const {
 }
 
 std::size_t Directory::width_in(std::size_t entry) const {
-  constexpr std::array<std::size_t, 14> kWidths{0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4};
+  constexpr std::array<std::size_t, 19> kWidths{0, 1, 1, 2, 4, 8, 1, 1, 2, 4,
+                                                8, 4, 8, 4, 0, 0, 8, 8, 8};
   const std::size_t type = read(entry + 2, 2);
   return type < kWidths.size() ? kWidths[type] : 0;
 }
 
 std::string_view Directory::value_in(std::size_t entry) const {
-  const std::size_t size = width_in(entry) * read(entry + 4, 4);
-  const std::size_t place = size <= 4 ? entry + 8 : read(entry + 8, 4);
-  return place + size <= bytes_.size() ? bytes_.substr(place, size) : "";
+  const std::size_t size = width_in(entry) * std::min(read(entry + 4, word_), bytes_.size());
+  const std::size_t field = entry + 4 + word_;
+  const std::size_t place = size <= word_ ? field : read(field, word_);
+  return holds(place, size) ? bytes_.substr(place, size) : "";
 }
 
 std::string_view Directory::value(Tag tag) const { return value_in(find(tag)); }
 
-std::vector<std::uint32_t> Directory::numbers(Tag tag) const {
+std::vector<std::size_t> Directory::numbers(Tag tag, std::size_t most) const {
   const std::string_view all = value(tag);
   const std::size_t width = width_in(find(tag));
-  std::vector<std::uint32_t> numbers;
-  for (std::size_t i = 0; i < all.size() && numbers.size() < 16; i += width)
+  std::vector<std::size_t> numbers;
+  for (std::size_t i = 0; i < all.size() && numbers.size() < most; i += width)
     numbers.push_back(read(all.data() - bytes_.data() + i, width));
   return numbers;
 }
 
-std::uint32_t Directory::number(Tag tag) const {
-  const std::vector<std::uint32_t> all = numbers(tag);
+std::size_t Directory::number(Tag tag) const {
+  const std::vector<std::size_t> all = numbers(tag, 1);
   return all.empty() ? 0 : all.front();
 }
 
@@ -97,6 +111,21 @@ Texts Directory::texts() const {
       texts.emplace(read(entry(i), 2), value_in(entry(i)).substr(0, kLongestText));
   }
   return texts;
+}
+
+bool Directory::lacks_pixels() const {
+  const bool is_tiled = !value(kTileStarts).empty();
+  const std::vector<std::size_t> starts = numbers(is_tiled ? kTileStarts : kStripStarts);
+  std::vector<std::size_t> lengths = numbers(is_tiled ? kTileLengths : kStripLengths);
+  // Some writers misstate the length of a sole plain strip, so libtiff too works that out.
+  if (!is_tiled && starts.size() == 1 && number(kCompression) <= 1) {
+    const std::size_t bits =
+        std::max(number(kBitsPerSample), 1UL) * std::max(number(kSamplesPerPixel), 1UL);
+    lengths = {(number(kWidth) * bits + 7) / 8 * number(kHeight)};
+  }
+  lengths.resize(starts.size());
+  return starts.empty() ||
+         !std::ranges::equal(starts, lengths, std::bind_front(&Directory::holds, this));
 }
 
 std::vector<Place> pictures_in(const Directory& first) {
@@ -118,7 +147,7 @@ std::vector<Place> pictures_in(const Directory& first) {
     if (!is_reduced && !is_tiny) places.push_back(place);
   }
   if (places.empty() && first.next_start() == 0 && first.value(kSubdirectories).empty())
-    return {Place()};
+    return {largest.place};
   return places;
 }
 

@@ -16,8 +16,15 @@ enum Tag : std::uint16_t {
   kSubfileType = 0xFE,
   kWidth = 0x100,
   kHeight = 0x101,
+  kBitsPerSample = 0x102,
+  kCompression = 0x103,
   kModel = 0x110,
+  kStripStarts = 0x111,
+  kSamplesPerPixel = 0x115,
+  kStripLengths = 0x117,
   kArtist = 0x13B,
+  kTileStarts = 0x144,
+  kTileLengths = 0x145,
   kSubdirectories = 0x14A,
   kXmp = 0x2BC,
   kCopyright = 0x8298,
@@ -39,22 +46,30 @@ using Texts = std::map<int, std::string>;  // By their tags.
 // A view of `bytes`. Whatever would lie outside them is empty, or zero.
 class Directory {
  public:
-  static Directory first_in(std::string_view bytes);
-  Directory(std::string_view bytes, std::size_t start, bool big_endian);
+  static Directory first_in(std::string_view bytes);  // Of a TIFF or BigTIFF.
+
+  // `word` is the width of a place or count: 8 bytes in a BigTIFF.
+  Directory(std::string_view bytes, std::size_t start, bool big_endian, std::size_t word = 4);
 
   bool empty() const { return count_ == 0; }
   std::size_t start() const { return start_; }
-  Directory at(std::size_t start) const { return {bytes_, start, big_endian_}; }
+  Directory at(std::size_t start) const { return {bytes_, start, big_endian_, word_}; }
   std::size_t next_start() const;
 
   std::string_view value(Tag tag) const;
-  std::vector<std::uint32_t> numbers(Tag tag) const;  // At most the first 16.
-  std::uint32_t number(Tag tag) const;
+  std::vector<std::size_t> numbers(Tag tag, std::size_t most = SIZE_MAX) const;
+  std::size_t number(Tag tag) const;
   Texts texts() const;
 
+  bool lacks_pixels() const;  // Whether a strip or tile of its picture ends past the bytes.
+
  private:
-  std::uint32_t read(std::size_t place, std::size_t width) const;
-  std::size_t entry(std::size_t index) const { return start_ + 2 + 12 * index; }
+  bool holds(std::size_t place, std::size_t size) const;
+  std::size_t read(std::size_t place, std::size_t width) const;
+  std::size_t count_width() const { return word_ == 4 ? 2 : word_; }
+  std::size_t entry(std::size_t index) const {
+    return start_ + count_width() + (4 + 2 * word_) * index;
+  }
   std::size_t find(Tag tag) const;  // The place of its entry, or the end of the bytes.
   std::size_t width_in(std::size_t entry) const;
   std::string_view value_in(std::size_t entry) const;
@@ -62,6 +77,7 @@ class Directory {
   std::string_view bytes_;
   std::size_t start_;
   bool big_endian_;
+  std::size_t word_;
   std::size_t count_;
 };
 
@@ -69,6 +85,7 @@ class Directory {
 struct Place {
   int page = 0;
   int subdirectory = -1;
+  std::size_t start = 0;  // Of its directory.
 };
 
 // One for each page that is no thumbnail. None if the file's directories cannot be followed to one.

@@ -56,13 +56,6 @@ void start_vips() {
     load_photo_modules();
     load_fonts_of_a_wheel();
     decode_heic_with_ffmpeg();
-
-    // It would also open PDF, SVG and all that ImageMagick knows.
-    vips_operation_block_set("VipsForeignLoad", TRUE);
-    for (const char* loader :
-         {"Jpeg", "Png", "Heif", "Webp", "Jxl", "Jp2k", "Nsgif", "Tiff", "Ppm"}) {
-      vips_operation_block_set((std::string("VipsForeignLoad") + loader).c_str(), FALSE);
-    }
   });
 }
 

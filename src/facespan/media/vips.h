@@ -9,7 +9,7 @@
 
 namespace facespan {
 
-// Starts libvips, once, with every loader but those of photo formats switched off.
+// Starts libvips, once.
 void start_vips();
 
 // Computes an 8-bit libvips image into memory of our own.
