@@ -22,7 +22,7 @@ target_compile_features(facespan INTERFACE cxx_std_20)
 target_link_libraries(facespan INTERFACE Eigen3::Eigen fmt::fmt opencv_core)
 
 if(FACESPAN_WITH_REPORTS)
-  install(TARGETS facespan_program RUNTIME DESTINATION bin)
+  install(TARGETS facespan_program facespan_commands RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 endif()
 install(TARGETS facespan EXPORT facespan-targets LIBRARY DESTINATION lib FILE_SET HEADERS DESTINATION include)
 install(DIRECTORY "${FACESPAN_SHARE}" DESTINATION share)

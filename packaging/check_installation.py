@@ -57,7 +57,8 @@ def check_libraries() -> None:
     (module,) = PACKAGE.glob("_core.*.so")
     late = list(ROOT.glob("lib/libfacespan_late_*.so"))
     assert late
-    for binary in (ROOT / "bin/facespan", module, *ROOT.glob("lib/vips/*.so"), *late):
+    program = (ROOT / "bin/facespan", ROOT / "lib/libfacespan_commands.so")
+    for binary in (*program, module, *ROOT.glob("lib/vips/*.so"), *late):
         for name, found in re.findall(r"(\S+) => (\S+)", run("ldd", binary)):
             is_own = Path(found).resolve().is_relative_to(PREFIX.resolve())
             is_libc = re.match(r"lib(c|m|mvec|dl|rt|anl|pthread|resolv|util)\.so", name)

@@ -8,9 +8,13 @@ else()
   set_source_files_properties(serve.cc PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
-# main() is apart, as the Python package holds the rest of the program too.
+# main() loads the rest of the program, which the Python package holds too.
+add_library(facespan_commands MODULE)
+target_link_libraries(facespan_commands PRIVATE facespan_cli)
 add_executable(facespan_program ../main.cc)
-target_link_libraries(facespan_program PRIVATE facespan_cli)
+add_dependencies(facespan_program facespan_commands)
+target_compile_definitions(facespan_program PRIVATE FACESPAN_PROGRAM="$<TARGET_FILE_NAME:facespan_commands>")
+target_link_libraries(facespan_program PRIVATE $<COMPILE_ONLY:facespan_common> ${CMAKE_DL_LIBS})
 set_target_properties(facespan_program PROPERTIES OUTPUT_NAME facespan)
 
 file(GLOB recipes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/recipes/*.toml")

@@ -99,3 +99,8 @@ int run_program(std::span<char*> arguments, const Connect& connect) {
 }
 
 }  // namespace facespan::cli
+
+// What main() calls once it has loaded this.
+extern "C" int facespan_main(int count, char** values) {
+  return facespan::cli::run_program(std::span(values, count));
+}
