@@ -4,8 +4,6 @@
 #include <fstream>
 #include <map>
 
-#include "facespan/body/action_features.h"
-#include "facespan/body/throws.h"
 #include "facespan/data/box_file.h"
 #include "facespan/data/csv_file.h"
 #include "facespan/data/keypoint_file.h"
@@ -20,6 +18,8 @@
 #include "facespan/report/embedded_json.h"
 #include "facespan/report/face_json.h"
 #include "facespan/server/keys.h"
+#include "facespan/sport/action_features.h"
+#include "facespan/sport/throws.h"
 #include "facespan/tasks/bodies/outcome_sheet.h"
 
 namespace facespan {

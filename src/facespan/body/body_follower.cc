@@ -1,19 +1,11 @@
 #include "facespan/body/body_follower.h"
 
-#include "facespan/body/ball/shots.h"
-#include "facespan/body/ball_cues.h"
-#include "facespan/body/ball_handling.h"
 #include "facespan/body/body_tracker.h"
 #include "facespan/body/foreground.h"
 #include "facespan/body/motion.h"
 #include "facespan/body/track_records.h"
-#include "facespan/core/advice.h"
-#include "facespan/core/hash.h"
-#include "facespan/core/installation.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
-#include "facespan/core/work_cache.h"
-#include "facespan/nets/catalogue.h"
 
 namespace facespan {
 namespace {
@@ -116,18 +108,6 @@ double prominence_of(const Pose& pose, cv::Size2f picture) {
   return pose.box().height / picture.height * std::exp(-8 * off_centre * off_centre);
 }
 
-Clip main_clip_in(const Footage& footage) {
-  const BodyTrack* person = footage.main_person();
-  if (!person) return {};
-  Clip clip = footage.clip(*person, {0, INFINITY});
-  for (const Shot& shot : find_shots(footage).shots) {
-    // The stages of actions need a body in every moment.
-    if (shot.track == person->track && std::ranges::count(clip, shot.release, &Moment::frame) > 0)
-      mark_release(clip, shot);
-  }
-  return clip;
-}
-
 }  // namespace
 
 std::string Naming::nobody() const {
@@ -141,10 +121,6 @@ std::string Naming::nobody() const {
 
 BodyFollower::BodyFollower(BodyExtras extras) : extras_(extras) {
   if (extras.fingers) hands_.emplace();
-  method_ =
-      fmt::format("clip 3 {} {} {} {} {} {}", version(), sizeof(Moment), extras.actions,
-                  fingerprint(network_for(Job::kFindBodies)), fingerprint(network_for(Job::kPose)),
-                  hands_ ? fingerprint(network_for(Job::kHandPose)) : "");
 }
 
 Footage BodyFollower::follow(const Path& path, const Naming& naming) const {
@@ -184,11 +160,8 @@ Footage BodyFollower::follow(const std::function<std::optional<BackedFrame>()>& 
   const auto measure = [&](const Frame& frame, const Pose& pose, TrackRecord& record) {
     Moment moment{frame.number, frame.shown, pose};
     if (hands_) hands_->add_fingers(frame.image, moment.pose);
-    if (extras_.actions) {
-      moment.ball_cues = ball_cues(frame.image, pose);
-      std::ranges::copy(handling_cues(frame.image, pose), std::back_inserter(moment.ball_cues));
-    }
-    if (extras_.actions && record.frames > 0) moment.motion = body_motion(previous, frame, pose);
+    if (extras_.ball_cues) moment.ball_cues = extras_.ball_cues(frame.image, pose);
+    if (extras_.motion && record.frames > 0) moment.motion = body_motion(previous, frame, pose);
     record.first_seen = std::min(record.first_seen, frame.shown.start);
     record.last_seen = frame.shown.end;
     record.outfit += Outfit::of(frame.image, pose);
@@ -213,7 +186,7 @@ Footage BodyFollower::follow(const std::function<std::optional<BackedFrame>()>& 
       picker.look(frame, bodies[i]);
     }
     count_frame(scanned, bodies, records);
-    if (extras_.flights) footage.scene.frames.push_back(scene_of(scanned, bodies, previous_discs));
+    if (extras_.discs) footage.scene.frames.push_back(scene_of(scanned, bodies, previous_discs));
     previous_discs = scanned.foreground.discs;
     previous = frame;
   };
@@ -222,36 +195,11 @@ Footage BodyFollower::follow(const std::function<std::optional<BackedFrame>()>& 
         if (std::optional<BackedFrame> backed = next()) return ScannedFrame{std::move(*backed)};
         return std::nullopt;
       },
-      [&](ScannedFrame& one) { one.foreground = Foreground::of(one.backed, extras_.flights); },
-      take);
+      [&](ScannedFrame& one) { one.foreground = Foreground::of(one.backed, extras_.discs); }, take);
   footage.scene.size = previous.image.size();
 
   settle_people(footage, records, picker, naming.person, previous);
   return footage;
-}
-
-Clip BodyFollower::main_clip(const Path& video) const {
-  clip_seconds(video);
-  const std::string key = method_ + sha256_of_file(video);
-  if (const std::optional<std::string> bytes = WorkCache::shared().find(key))
-    return clip_from_bytes(*bytes);
-  const Footage footage = follow(video);
-  if (!footage.flaw.empty()) throw PhotoError(video, footage.flaw);
-  Clip clip = main_clip_in(footage);
-  WorkCache::shared().keep(key, to_bytes(clip));
-  return clip;
-}
-
-Clip BodyFollower::main_clip(const Image& photo) const { return main_clip_in(follow(photo)); }
-
-double clip_seconds(const Path& video) {
-  const double seconds = is_camera(video) ? INFINITY : VideoReader(video).seconds();
-  if (seconds <= kMaxClipSeconds) return seconds;
-  throw PhotoError(
-      video,
-      fmt::format("it is longer than the {} seconds that a clip of one action or throw may be; "
-                  "cut it, or find its throws with {}",
-                  kMaxClipSeconds, task_text("throws")));
 }
 
 }  // namespace facespan

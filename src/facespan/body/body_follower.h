@@ -12,8 +12,9 @@ struct BackedFrame;
 // What is measured beside the pose.
 struct BodyExtras {
   bool fingers = false;
-  bool actions = false;  // Motion, and signs of the ball.
-  bool flights = false;  // The footage's scene, in which the ball's flights can be found.
+  bool motion = false;
+  bool discs = false;  // The footage's scene, with the round things that move in it.
+  std::vector<float> (*ball_cues)(const Image& picture, const Pose& pose) = nullptr;
 };
 
 // Reads the face on a body: its name, "" for a stranger's, or nothing if no face can be made out.
@@ -43,11 +44,6 @@ class BodyFollower {
   Footage follow(const Path& path, const Naming& naming = {}) const;
   Footage follow(const Image& photo, const Naming& naming = {}) const;
 
-  // The main person throughout a short video, with the releases that the ball showed; empty if
-  // there is nobody. It is kept in the work cache.
-  Clip main_clip(const Path& video) const;
-  Clip main_clip(const Image& photo) const;
-
  private:
   Footage follow(const std::function<std::optional<BackedFrame>()>& next,
                  const Naming& naming) const;
@@ -56,13 +52,6 @@ class BodyFollower {
   BodyDetector detector_;
   PoseEstimator estimator_;
   std::optional<HandEstimator> hands_;
-  std::string method_;  // All that a result depends on, but for the video.
 };
-
-// A clip shows one action or one throw.
-constexpr double kMaxClipSeconds = 60;
-
-// Its length. Throws PhotoError if it cannot be read, or is longer than that.
-double clip_seconds(const Path& video);
 
 }  // namespace facespan

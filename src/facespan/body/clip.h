@@ -14,7 +14,7 @@ struct Moment {
   Pose pose;
   Point ball = kUnseen;  // From motion capture only.
 
-  // As body_motion() and ball_cues() give them; empty if they were not measured.
+  // As body_motion() and BodyExtras::ball_cues give them; empty if they were not measured.
   std::vector<float> motion;
   std::vector<float> ball_cues;
 

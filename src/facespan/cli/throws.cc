@@ -1,9 +1,9 @@
-#include "facespan/body/key_measures.h"
 #include "facespan/cli/command.h"
 #include "facespan/cli/text_table.h"
 #include "facespan/core/text.h"
 #include "facespan/report/throw_output.h"
 #include "facespan/report/throw_report.h"
+#include "facespan/sport/key_measures.h"
 
 namespace facespan::cli {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "facespan/body/outcome.h"
 #include "facespan/data/dataset.h"
 #include "facespan/media/photo_files.h"
+#include "facespan/sport/outcome.h"
 
 namespace facespan {
 

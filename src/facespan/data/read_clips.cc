@@ -1,6 +1,5 @@
 #include <set>
 
-#include "facespan/body/body_follower.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
@@ -8,6 +7,7 @@
 #include "facespan/data/clip_files.h"
 #include "facespan/data/keypoint_file.h"
 #include "facespan/data/readers.h"
+#include "facespan/sport/player_follower.h"
 
 namespace facespan {
 namespace {

@@ -29,7 +29,7 @@ Clip ClipReader::read(const Dataset& data, Index row) const try {
   throw SampleError("{}", error.cause());
 }
 
-const BodyFollower& ClipReader::follower() const {
+const PlayerFollower& ClipReader::follower() const {
   const std::scoped_lock lock(mutex_);
   if (!follower_) follower_.emplace(extras_);
   return *follower_;

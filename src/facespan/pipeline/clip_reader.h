@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "facespan/body/body_follower.h"
 #include "facespan/data/dataset.h"
+#include "facespan/sport/player_follower.h"
 
 namespace facespan {
 
@@ -19,12 +19,12 @@ class ClipReader {
   Clip read(const Path& photo_or_video) const;
   Clip read(const Dataset& data, Index row) const;
 
-  const BodyFollower& follower() const;
+  const PlayerFollower& follower() const;
 
  private:
-  BodyExtras extras_;
+  PlayerExtras extras_;
   mutable std::mutex mutex_;
-  mutable std::optional<BodyFollower> follower_;
+  mutable std::optional<PlayerFollower> follower_;
 };
 
 }  // namespace facespan

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "facespan/body/key_measures.h"
+#include "facespan/sport/key_measures.h"
 #include "facespan/tasks/bodies/throw_series.h"
 
 namespace facespan {

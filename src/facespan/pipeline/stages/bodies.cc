@@ -1,7 +1,7 @@
-#include "facespan/body/action_features.h"
-#include "facespan/body/ball_handling.h"
-#include "facespan/body/throws.h"
 #include "facespan/pipeline/stages/list.h"
+#include "facespan/sport/action_features.h"
+#include "facespan/sport/ball_handling.h"
+#include "facespan/sport/throws.h"
 
 namespace facespan {
 namespace {

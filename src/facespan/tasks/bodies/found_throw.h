@@ -1,8 +1,8 @@
 #pragma once
 
-#include "facespan/body/ball/shots.h"
-#include "facespan/body/throws.h"
 #include "facespan/pipeline/prediction.h"
+#include "facespan/sport/shots.h"
+#include "facespan/sport/throws.h"
 
 namespace facespan {
 

@@ -2,12 +2,12 @@
 
 #include <set>
 
-#include "facespan/body/throws.h"
 #include "facespan/core/csv.h"
 #include "facespan/core/text.h"
 #include "facespan/data/cells.h"
 #include "facespan/data/clip_files.h"
 #include "facespan/data/csv_file.h"
+#include "facespan/sport/throws.h"
 
 namespace facespan {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "facespan/body/outcome.h"
 #include "facespan/core/files.h"
+#include "facespan/sport/outcome.h"
 
 namespace facespan {
 

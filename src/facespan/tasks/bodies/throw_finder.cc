@@ -1,12 +1,12 @@
 #include "facespan/tasks/bodies/throw_finder.h"
 
-#include "facespan/body/median.h"
 #include "facespan/core/advice.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/data/clip_files.h"
 #include "facespan/data/keypoint_file.h"
+#include "facespan/sport/median.h"
 #include "facespan/tasks/bodies/timeline.h"
 
 namespace facespan {
@@ -189,7 +189,7 @@ std::vector<FoundThrow> ThrowFinder::in_keypoints(const Path& path) const {
 
 ThrowFinder::Found ThrowFinder::in_pictures(const Path& path) {
   if (!follower_)
-    follower_.emplace(BodyExtras{options_.fingers, options_.actions.has_value(), options_.ball});
+    follower_.emplace(PlayerExtras{options_.fingers, options_.actions.has_value(), options_.ball});
   Found found{.footage = follower_->follow(path, options_.naming)};
   const Footage& footage = *found.footage;
   const Shots shots = find_shots(footage, options_.shots);

@@ -2,7 +2,7 @@
 
 // From footage or keypoints to its throws, each measured and perhaps judged.
 
-#include "facespan/body/body_follower.h"
+#include "facespan/sport/player_follower.h"
 #include "facespan/tasks/bodies/found_throw.h"
 
 namespace facespan {
@@ -55,7 +55,7 @@ class ThrowFinder {
   void keep_to_action(const Footage& footage, std::vector<FoundThrow>& throws) const;
 
   ThrowSearch options_;
-  std::optional<BodyFollower> follower_;  // Loaded for the first picture.
+  std::optional<PlayerFollower> follower_;  // Loaded for the first picture.
 };
 
 }  // namespace facespan

@@ -1,8 +1,8 @@
 #include "facespan/tasks/bodies/throw_series.h"
 
-#include "facespan/body/key_measures.h"
 #include "facespan/core/text.h"
 #include "facespan/data/cells.h"
+#include "facespan/sport/key_measures.h"
 
 namespace facespan {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "facespan/body/consistency.h"
+#include "facespan/sport/consistency.h"
 #include "facespan/tasks/bodies/found_throw.h"
 
 namespace facespan {

@@ -1,12 +1,12 @@
-#include "facespan/body/ball/shots.h"
+#include "facespan/sport/shots.h"
 
 #include <numbers>
 #include <set>
 
-#include "facespan/body/ball/release.h"
-#include "facespan/body/median.h"
 #include "facespan/core/advice.h"
 #include "facespan/core/text.h"
+#include "facespan/sport/median.h"
+#include "facespan/sport/release.h"
 
 namespace facespan {
 namespace {

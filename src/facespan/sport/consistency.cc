@@ -1,7 +1,7 @@
-#include "facespan/body/consistency.h"
+#include "facespan/sport/consistency.h"
 
-#include "facespan/body/key_measures.h"
-#include "facespan/body/median.h"
+#include "facespan/sport/key_measures.h"
+#include "facespan/sport/median.h"
 
 namespace facespan {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "facespan/body/ball/flight.h"
 #include "facespan/body/footage.h"
+#include "facespan/sport/flight.h"
 
 namespace facespan {
 

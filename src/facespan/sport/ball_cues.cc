@@ -1,4 +1,4 @@
-#include "facespan/body/ball_cues.h"
+#include "facespan/sport/ball_cues.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "facespan/body/throws.h"
+#include "facespan/sport/throws.h"
 
 namespace facespan {
 

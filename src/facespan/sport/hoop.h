@@ -1,7 +1,7 @@
 #pragma once
 
-#include "facespan/body/ball/flight.h"
-#include "facespan/body/outcome.h"
+#include "facespan/sport/flight.h"
+#include "facespan/sport/outcome.h"
 
 namespace facespan {
 

@@ -1,6 +1,6 @@
-#include "facespan/body/ball/hoop.h"
+#include "facespan/sport/hoop.h"
 
-#include "facespan/body/median.h"
+#include "facespan/sport/median.h"
 
 namespace facespan {
 namespace {

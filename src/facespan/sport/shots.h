@@ -1,7 +1,7 @@
 #pragma once
 
-#include "facespan/body/ball/hoop.h"
 #include "facespan/body/footage.h"
+#include "facespan/sport/hoop.h"
 
 namespace facespan {
 

@@ -1,6 +1,6 @@
-#include "facespan/body/ball/release.h"
+#include "facespan/sport/release.h"
 
-#include "facespan/body/median.h"
+#include "facespan/sport/median.h"
 
 namespace facespan {
 namespace {

@@ -1,7 +1,7 @@
-#include "facespan/body/throws.h"
+#include "facespan/sport/throws.h"
 
-#include "facespan/body/median.h"
 #include "facespan/body/smoothing.h"
+#include "facespan/sport/median.h"
 
 namespace facespan {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "facespan/body/consistency.h"
 #include "facespan/core/testing.h"
+#include "facespan/sport/consistency.h"
 
 namespace facespan {
 namespace {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "facespan/body/ball/flight.h"
+#include "facespan/sport/flight.h"
 
 namespace facespan {
 namespace {

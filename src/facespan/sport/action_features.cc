@@ -1,7 +1,7 @@
-#include "facespan/body/action_features.h"
+#include "facespan/sport/action_features.h"
 
 #include "facespan/body/angles.h"
-#include "facespan/body/ball_cues.h"
+#include "facespan/sport/ball_cues.h"
 
 namespace facespan {
 namespace {

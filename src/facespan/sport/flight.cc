@@ -1,4 +1,4 @@
-#include "facespan/body/ball/flight.h"
+#include "facespan/sport/flight.h"
 
 namespace facespan {
 

@@ -1,4 +1,4 @@
-#include "facespan/body/ball/shots.h"
+#include "facespan/sport/shots.h"
 
 #include <numbers>
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "facespan/body/throws.h"
+#include "facespan/sport/throws.h"
 
 namespace facespan {
 

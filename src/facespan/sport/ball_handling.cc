@@ -1,9 +1,9 @@
-#include "facespan/body/ball_handling.h"
+#include "facespan/sport/ball_handling.h"
 
 #include <opencv2/imgproc.hpp>
 
-#include "facespan/body/ball_cues.h"
 #include "facespan/body/outputs.h"
+#include "facespan/sport/ball_cues.h"
 
 namespace facespan {
 namespace {

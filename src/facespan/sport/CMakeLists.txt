@@ -1,0 +1,1 @@
+facespan_module(sport light facespan_body opencv_imgproc)
