@@ -134,6 +134,22 @@ def test_pictures_come_by_id_and_only_while_the_file_is_the_same(server, demo_fa
     assert part == video.read_bytes()[4:8] == b"ftyp"
 
 
+def test_a_copy_that_is_laid_over_the_gallery_is_noticed(server, with_networks, tmp_path):
+    def names():
+        (face,) = server.upload("identify", photo=tmp_path / "photos/a/1.pgm")["faces"]
+        return face["name"], [one["name"] for one in server.get("questions")["people"]]
+
+    server.post("edits/name", faces=faces_of(server, "a")[:2], name="Ada")
+    assert names() == ("Ada", ["Ada"])
+    # Each gets one more commit, so SQLite cannot tell the two files apart.
+    shutil.copyfile(tmp_path / "facespan.db", tmp_path / "backup.db")
+    with_networks("people", "rename", "Ada", "Bea", "--gallery", "backup.db")
+    with_networks("people", "rename", "Ada", "Cyd")
+    assert names() == ("Cyd", ["Cyd"])
+    shutil.copyfile(tmp_path / "backup.db", tmp_path / "facespan.db")
+    assert names() == ("Bea", ["Bea"])
+
+
 def test_a_no_is_remembered_through_a_rename(server):
     first, *others = faces_of(server, "a")
     server.post("edits/name", faces=[first], name="Ada")

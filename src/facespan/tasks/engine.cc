@@ -13,14 +13,6 @@
 #include "facespan/pipeline/networks.h"
 
 namespace facespan {
-namespace {
-
-std::uint64_t inode_of(const Path& file) {
-  struct stat status{};
-  return stat(file.c_str(), &status) == 0 ? status.st_ino : 0;
-}
-
-}  // namespace
 
 Engine::Engine(Path gallery, NetworkOptions options, EmptyGallery empty)
     : path_(std::move(gallery)), options_(std::move(options)), empty_(empty) {
@@ -91,50 +83,58 @@ Index Engine::embedding_length() {
   return length_.second;
 }
 
-Engine::Warm& Engine::warm(const Gallery& open) {
-  if (const std::uint64_t file = inode_of(path_);
-      !in_memory_ && (!watcher_ || file != watched_file_)) {
-    watcher_.emplace(path_);
-    watched_file_ = file;
-    warm_ = {};
+std::shared_ptr<GallerySnapshot> Engine::snapshot() {
+  const std::scoped_lock lock(snapshot_mutex_);
+  Revision now;
+  if (struct stat file{}; !in_memory_) {
+    stat(path_.c_str(), &file);  // If it is gone, opening it says so.
+    now = {file.st_ino, file.st_ctim.tv_sec * 1'000'000'000 + file.st_ctim.tv_nsec};
+    if (!watcher_ || !snapshot_ || now.inode != snapshot_->revision.inode) watcher_.emplace(path_);
   }
-  const std::int64_t revision = (in_memory_ ? open : *watcher_).revision();
-  if (revision != warm_.revision) warm_ = {revision};
-  return warm_;
+  now.commits = (in_memory_ ? *in_memory_ : *watcher_).revision();
+  if (!snapshot_ || snapshot_->revision != now) snapshot_ = std::make_shared<GallerySnapshot>(now);
+  return snapshot_;
+}
+
+// The gallery is opened after its revision is taken, so a part is never older than its snapshot.
+template <class Part, class Make>
+std::shared_ptr<const Part> Engine::cached(Lazy<Part> GallerySnapshot::* part, Make make) {
+  std::unique_lock memory(memory_mutex_, std::defer_lock);
+  if (in_memory_) memory.lock();
+  const std::shared_ptr<GallerySnapshot> now = snapshot();
+  return (*now.*part).get([&] { return make(*gallery()); });
 }
 
 std::shared_ptr<const Calibration> Engine::calibration() {
-  const std::shared_ptr<Gallery> open = has_gallery() ? gallery() : nullptr;
-  const std::scoped_lock lock(warm_mutex_);  // Also so that threads do not each calibrate.
-  if (!open) return std::make_shared<Calibration>(calibration_of(analyser()));
-
-  std::shared_ptr<const Calibration>& known = warm(*open).calibration;
-  if (known) return known;
-  std::optional<EncoderIdentity> encoder = open->encoder();
-  const std::string named = options_.encoder_name();
-  if (!encoder || (!named.empty() && named != encoder->name))
-    encoder = analyser().encoder().identity();
-  std::optional<Calibration> calibration = stored_calibration(*open, *encoder);
-  try {
-    if (!calibration || is_outdated(*calibration)) {
-      calibration = calibration_of(analyser());
-      adopt_calibration(*open, *encoder, *calibration);
+  const auto calibrate = [&] {
+    const std::scoped_lock lock(calibrating_mutex_);
+    return calibration_of(analyser());
+  };
+  if (!has_gallery()) return std::make_shared<Calibration>(calibrate());
+  return cached(&GallerySnapshot::calibration, [&](Gallery& open) {
+    std::optional<EncoderIdentity> encoder = open.encoder();
+    const std::string named = options_.encoder_name();
+    if (!encoder || (!named.empty() && named != encoder->name))
+      encoder = analyser().encoder().identity();
+    std::optional<Calibration> calibration = stored_calibration(open, *encoder);
+    try {
+      if (!calibration || is_outdated(*calibration)) {
+        calibration = calibrate();
+        adopt_calibration(open, *encoder, *calibration);
+      }
+    } catch (const InputError&) {
+      if (!calibration) throw;  // Else that one serves, for work that needs no networks.
     }
-  } catch (const InputError&) {
-    if (!calibration) throw;  // Else that one serves, for work that needs no networks.
-  }
-  known = std::make_shared<Calibration>(std::move(*calibration));
-  return known;
+    return std::make_shared<Calibration>(std::move(*calibration));
+  });
 }
 
 std::shared_ptr<const EnrolledPeople> Engine::people() {
-  const bool is_there = has_gallery();
-  const std::shared_ptr<Gallery> open = gallery();
-  if (!is_there) return std::make_shared<EnrolledPeople>();
-  const std::scoped_lock lock(warm_mutex_);
-  std::shared_ptr<const EnrolledPeople>& known = warm(*open).people;
-  if (!known) known = index_.current(*open);
-  return known;
+  if (!has_gallery()) return std::make_shared<EnrolledPeople>(EnrolledPeople::of(*gallery()));
+  return cached(&GallerySnapshot::people, [&](const Gallery& open) {
+    const std::scoped_lock lock(index_mutex_);
+    return index_.current(open);
+  });
 }
 
 std::shared_ptr<Gallery> Engine::filled_gallery() {
@@ -143,25 +143,20 @@ std::shared_ptr<Gallery> Engine::filled_gallery() {
   throw InputError("{} has no faces in it; add some with {}", open->path(), task_text("scan"));
 }
 
-template <class Result, class Work>
-Result Engine::keeping(Kept<Result>& kept, Work work) {
-  const std::shared_ptr<Gallery> open = gallery();
-  const std::scoped_lock lock(kept.mutex);
-  if (people()->names.empty()) return {};
-  const std::shared_ptr<const Calibration> now = calibration();
-  if (kept.calibration.lock() != now) {
-    kept.result = work(GallerySearch{*open, *people(), *now});
-    kept.calibration = now;
-  }
-  return kept.result;
-}
-
 std::vector<Person> Engine::questions() {
-  return keeping(asked_, [&](const GallerySearch& search) { return questions_.update(search); });
+  if (people()->names.empty()) return {};
+  return *cached(&GallerySnapshot::questions, [&](const Gallery& open) {
+    const std::scoped_lock lock(questions_mutex_);
+    return std::make_shared<std::vector<Person>>(
+        questions_.update({open, *people(), *calibration()}));
+  });
 }
 
 LabelChecks Engine::label_checks() {
-  return keeping(checks_, [](const GallerySearch& search) { return check_labels(search); });
+  if (people()->names.empty()) return {};
+  return *cached(&GallerySnapshot::checks, [&](const Gallery& open) {
+    return std::make_shared<LabelChecks>(check_labels({open, *people(), *calibration()}));
+  });
 }
 
 Identifier Engine::identifier(double rate, int top) {

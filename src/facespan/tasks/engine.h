@@ -5,6 +5,7 @@
 #include "facespan/gallery/search/identifier.h"
 #include "facespan/gallery/search/review_queue.h"
 #include "facespan/tasks/faces/expression_reader.h"
+#include "facespan/tasks/gallery_snapshot.h"
 #include "facespan/tasks/options.h"
 
 namespace facespan {
@@ -58,25 +59,11 @@ class Engine {
   std::shared_ptr<const ExpressionReader> expression_reader(const Path& model);
 
  private:
-  // What was read from the gallery as it was at one revision.
-  struct Warm {
-    std::int64_t revision = 0;
-    std::shared_ptr<const Calibration> calibration;
-    std::shared_ptr<const EnrolledPeople> people;
-  };
+  std::shared_ptr<GallerySnapshot> snapshot();  // Of the gallery's present revision.
 
-  // What was worked out at one revision, which is known by its calibration.
-  template <class Result>
-  struct Kept {
-    std::mutex mutex;
-    std::weak_ptr<const Calibration> calibration;
-    Result result;
-  };
-
-  Warm& warm(const Gallery& open);
-
-  template <class Result, class Work>
-  Result keeping(Kept<Result>& kept, Work work);
+  // That part of the snapshot. If it lacks it, `make(gallery)` gives it.
+  template <class Part, class Make>
+  std::shared_ptr<const Part> cached(Lazy<Part> GallerySnapshot::* part, Make make);
 
   Path path_;
   NetworkOptions options_;
@@ -86,15 +73,17 @@ class Engine {
   std::recursive_mutex memory_mutex_;
   std::optional<Gallery> in_memory_;
 
-  Kept<LabelChecks> checks_;
-  Kept<std::vector<Person>> asked_;
-  ReviewQueue questions_;  // Under the lock of `asked_`.
+  std::mutex questions_mutex_;
+  ReviewQueue questions_;
 
-  std::mutex warm_mutex_;
-  std::optional<Gallery> watcher_;  // It sees the changes of every other connection.
-  std::uint64_t watched_file_ = 0;
-  Warm warm_;
+  std::mutex index_mutex_;
   PeopleIndex index_;
+
+  std::mutex calibrating_mutex_;  // So that threads do not each calibrate.
+
+  std::mutex snapshot_mutex_;
+  std::optional<Gallery> watcher_;  // It sees the commits of every other connection.
+  std::shared_ptr<GallerySnapshot> snapshot_;
 
   std::mutex networks_mutex_;
   std::optional<FaceAnalyser> analyser_;
