@@ -138,7 +138,7 @@ Json undo_last(Recognizer& self) {
 Json cluster_faces(Recognizer& self, const ClusterOptions& options) {
   return released([&] {
     const std::vector<Cluster> found = self.cluster(options);
-    return clusters_json(*self.gallery(), found);
+    return clusters_json(Collection(self).with_faces(found));
   });
 }
 

@@ -21,13 +21,12 @@ void declare(Parser& parser, ClusterArgs& args) {
 ExitCode run(const ClusterArgs& args, Context& context) {
   Recognizer recognizer = recognizer_of(args.gallery);
   std::vector<Cluster> found = recognizer.cluster(args.options);
-  const std::shared_ptr<Gallery> gallery = recognizer.gallery();
-  if (context.json()) context.emit(clusters_json(*gallery, found));
+  if (context.json()) context.emit(clusters_json(Collection(recognizer).with_faces(found)));
 
   const auto alone = std::erase_if(found, [](const Cluster& one) { return one.faces == 1; });
   std::vector<FaceId> ids(found.size());
   std::ranges::transform(found, ids.begin(), &Cluster::clearest);
-  const std::vector<StoredFace> clearest = gallery->faces(ids);
+  const std::vector<StoredFace> clearest = recognizer.gallery()->faces(ids);
   for (std::size_t i = 0; i < found.size(); ++i) {
     const Cluster& one = found[i];
     const std::vector<Path>& paths = clearest[i].paths;

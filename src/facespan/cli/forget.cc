@@ -1,5 +1,3 @@
-#include "facespan/gallery/labels/forget.h"
-
 #include <unistd.h>
 
 #include <iostream>
@@ -13,7 +11,7 @@
 #include "facespan/core/installation.h"
 #include "facespan/core/text.h"
 #include "facespan/report/gallery_json.h"
-#include "facespan/tasks/collections/sheets.h"
+#include "facespan/tasks/collection.h"
 
 namespace facespan::cli {
 namespace {
@@ -75,7 +73,7 @@ std::vector<FaceId> picked(std::string answer, std::span<const Hit> offered) {
   throw InputError("'{}' is none of those faces; nothing was erased", *words.begin());
 }
 
-void ask_about_look_alikes(const Gallery& gallery, const Path& sheet, Erasure& erasure) {
+void ask_about_look_alikes(const Collection& collection, const Path& sheet, Erasure& erasure) {
   // Without --sheet it lasts only as long as the question, as it may show the person.
   const Path shown = sheet.empty() ? cache_folder() / "work" / "look-alikes.png" : sheet;
   const std::shared_ptr<void> removal(nullptr, [&](void*) {
@@ -83,22 +81,22 @@ void ask_about_look_alikes(const Gallery& gallery, const Path& sheet, Erasure& e
   });
   if (sheet.empty()) {
     AtomicFile file(shown, AtomicFile::Readers::kOwnerOnly);
-    file.write(encode_image(look_alikes_sheet(gallery, erasure), ".png"));
+    file.write(encode_image(collection.look_alikes_sheet(erasure), ".png"));
     file.finish();
   }
   note("Their pictures are in {}", shown);
   const std::string answer = ask("Which of them are to be erased too? [numbers, all, or none]");
-  confirm_faces(gallery, picked(answer, erasure.look_alikes), erasure);
+  collection.confirm_faces(picked(answer, erasure.look_alikes), erasure);
 }
 
-void ask_first(const Gallery& gallery, const Path& sheet, Erasure& erasure) {
+void ask_first(const Collection& collection, const Path& sheet, Erasure& erasure) {
   if (!erasure.look_alikes.empty()) {
     note("{} may show them too:", counted(std::ssize(erasure.look_alikes), "more face"));
     list_look_alikes(erasure);
   }
   if (isatty(STDIN_FILENO) == 0)
     throw InputError("add --yes to erase {} for good", text_of(erasure));
-  if (!erasure.look_alikes.empty()) ask_about_look_alikes(gallery, sheet, erasure);
+  if (!erasure.look_alikes.empty()) ask_about_look_alikes(collection, sheet, erasure);
   const std::string answer = ask(fmt::format("Erase {} for good? [y/N]", text_of(erasure)));
   if (answer != "y" && answer != "yes") throw InputError("nothing was erased");
 }
@@ -109,7 +107,7 @@ ExitCode run(const ForgetArgs& args, Context& context) {
   if (!options.name && options.faces.empty()) throw InputError("give a name, or faces with --face");
   Recognizer recognizer = recognizer_of(args.gallery);
   Erasure erasure = recognizer.plan_erasure(options);
-  if (!args.yes) ask_first(*recognizer.gallery(), options.sheet, erasure);
+  if (!args.yes) ask_first(Collection(recognizer), options.sheet, erasure);
 
   const Remains remains = recognizer.forget(erasure);
   context.emit(erasure_json(erasure, remains));

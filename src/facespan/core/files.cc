@@ -35,4 +35,8 @@ void write_file(const Path& path, std::string_view bytes) {
 
 std::string extension_of(const Path& path) { return fold_case(path.extension().native()); }
 
+Path numbered_name(const Path& file, int number) {
+  return file.stem().native() + fmt::format("-{}", number) + file.extension().native();
+}
+
 }  // namespace facespan

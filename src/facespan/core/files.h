@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -25,6 +26,13 @@ void write_file(const Path& path, std::string_view bytes);
 
 // In lower case, with the dot: ".jpg".
 std::string extension_of(const Path& path);
+
+Path numbered_name(const Path& file, int number);  // "a-2.jpg"
+
+// Whether `path` is `root` or lies below it. Links are not followed.
+inline bool lies_within(const Path& path, const Path& root) {
+  return std::ranges::mismatch(root, path).in1 == root.end();
+}
 
 }  // namespace facespan
 

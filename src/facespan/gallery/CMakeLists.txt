@@ -1,6 +1,5 @@
 find_package(SQLiteCpp REQUIRED)
 find_package(pugixml REQUIRED)
-find_library(ARCHIVE_LIBRARY archive REQUIRED)
 
 facespan_module(gallery light facespan_data facespan_face facespan_pipeline
-  SQLiteCpp pugixml::pugixml ${ARCHIVE_LIBRARY})
+  SQLiteCpp pugixml::pugixml)

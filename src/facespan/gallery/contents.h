@@ -27,11 +27,6 @@ Path stored_path(const Path& path);
 // A file or folder, as the gallery has the paths below it.
 Path root_of(const Path& input);
 
-// Whether `path` is `root` or lies below it, both being as the gallery has them.
-inline bool lies_within(const Path& path, const Path& root) {
-  return std::ranges::mismatch(root, path).in1 == root.end();
-}
-
 // Whether the file is missing from a folder that still holds something, and so is not unplugged.
 bool is_deleted(const Path& file);
 

@@ -1,6 +1,5 @@
 #include "facespan/report/gallery_json.h"
 
-#include "facespan/gallery/store/clusters.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan {
@@ -78,36 +77,31 @@ Json searched_json(const SearchedFace& searched, const Json& found) {
   return document;
 }
 
-Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters, FaceState state,
-                   Index sample) {
-  const Snapshot snapshot(gallery);
-  const auto cluster_json = [&](const Cluster& cluster) {
-    std::vector<FaceId> ids = members_of(gallery, cluster.id, state);
-    if (sample > 0) ids.resize(std::min(sample, std::ssize(ids)));
+Json clusters_json(std::span<const ClusterFaces> clusters, bool with_copies) {
+  const auto cluster_json = [&](const ClusterFaces& one) {
     Json faces = Json::array();
-    for (const StoredFace& face : gallery.faces(ids)) {
+    for (const StoredFace& face : one.faces) {
       faces.push_back(stored_face_json(face));
-      for (std::size_t copy = 1; copy < face.paths.size() && sample == 0; ++copy) {
+      for (std::size_t copy = 1; copy < face.paths.size() && with_copies; ++copy) {
         faces.push_back(stored_face_json(face));
         faces.back()["path"] = face.paths[copy].native();
       }
     }
-    return Json{{"id", cluster.id}, {"size", cluster.faces}, {"faces", faces}};
+    return Json{{"id", one.cluster.id}, {"size", one.cluster.faces}, {"faces", faces}};
   };
   return {{"clusters", array_of(clusters, cluster_json)}};
 }
 
-Json media_json(const Gallery& gallery, MediaId id) {
-  const Snapshot snapshot(gallery);
-  const StoredMedia media = gallery.media(id);
+Json media_json(const MediaFaces& found) {
+  const StoredMedia& media = found.media;
   return {
-      {"id", id},
+      {"id", media.id},
       {"path", media.paths.empty() ? Json() : Json(media.paths.front().native())},
       {"size", {media.size.width, media.size.height}},
       {"seconds", media.seconds},
       {"taken", media.taken},
       {"companions", array_of(media.companions, [](const Path& path) { return path.native(); })},
-      {"faces", array_of(gallery.faces(gallery.faces_in(id)), stored_face_json)}};
+      {"faces", array_of(found.faces, stored_face_json)}};
 }
 
 Json folders_json(std::span<const LibraryFolder> folders) {

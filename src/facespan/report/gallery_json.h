@@ -1,7 +1,7 @@
 #pragma once
 
 #include "facespan/core/json.h"
-#include "facespan/tasks/recognizer.h"
+#include "facespan/tasks/collection.h"
 
 namespace facespan {
 
@@ -29,11 +29,10 @@ Json found_json(std::span<const FileHits> files, Index total, const Found& found
 // `found` is a part of what was found for it, as found_json() gives that.
 Json searched_json(const SearchedFace& searched, const Json& found);
 
-// With the `sample` clearest faces of each; or with all, and those of a photo's copies too.
-Json clusters_json(const Gallery& gallery, std::span<const Cluster> clusters,
-                   FaceState state = FaceState::kShown, Index sample = 0);
+// `with_copies` lists a face once for each copy of its photo.
+Json clusters_json(std::span<const ClusterFaces> clusters, bool with_copies = true);
 
-Json media_json(const Gallery& gallery, MediaId id);
+Json media_json(const MediaFaces& found);
 
 Json folders_json(std::span<const LibraryFolder> folders);
 Json checks_json(const Gallery& gallery, const LabelChecks& checks);

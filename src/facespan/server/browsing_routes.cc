@@ -1,8 +1,4 @@
 #include "facespan/core/installation.h"
-#include "facespan/gallery/search/search.h"
-#include "facespan/gallery/store/clusters.h"
-#include "facespan/gallery/store/faces.h"
-#include "facespan/gallery/store/media.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
@@ -22,15 +18,13 @@ Reply health(Session& /*session*/, const Request& /*request*/) {
 Reply status(Session& session, const Request& /*request*/) {
   // The job first, so that the counts are no older than a job that is said to be done.
   const Json job = session.jobs().status();
-  const auto gallery = session.gallery();
-  const Overview counts = overview(*gallery);
-  const std::optional<Edit> edit = last_edit(*gallery);
-  return Json{{"gallery", std::filesystem::absolute(gallery->path()).native()},
-              {"media", counts.media},
-              {"named", counts.named},
-              {"unnamed", counts.unnamed},
-              {"unclustered", has_unclustered_faces(*gallery)},
-              {"undo", edit ? edit_json(*edit) : Json()},
+  const CollectionStatus now = session.collection().status();
+  return Json{{"gallery", std::filesystem::absolute(session.path()).native()},
+              {"media", now.media},
+              {"named", now.named},
+              {"unnamed", now.unnamed},
+              {"unclustered", now.has_unclustered_faces},
+              {"undo", now.last_edit ? edit_json(*now.last_edit) : Json()},
               {"job", job},
               {"key", session.picture_key()}};
 }
@@ -41,10 +35,10 @@ Reply people(Session& session, const Request& /*request*/) {
 
 Reply list_clusters(Session& session, const Request& request) {
   const FaceState state = state_of(request);
-  const auto gallery = session.gallery();
-  const std::vector<Cluster> all = clusters(*gallery, state);
-  const std::span<const Cluster> page = request.page_of(all);
-  Json document = clusters_json(*gallery, page, state, request.count("sample", 0));
+  const Index sample = request.count("sample", 0);
+  const std::vector<Cluster> all = session.collection().clusters(state);
+  const std::span<const Cluster> page = request.page().of(all);
+  Json document = clusters_json(session.collection().with_faces(page, state, sample), sample == 0);
   document["total"] = all.size();
   const auto names = session.recognizer().likely_names(page, state);
   for (std::size_t i = 0; i < names.size(); ++i) document["clusters"][i]["likely_name"] = names[i];
@@ -52,22 +46,19 @@ Reply list_clusters(Session& session, const Request& request) {
 }
 
 Reply list_faces(Session& session, const Request& request) {
-  const auto gallery = session.gallery();
-  const Snapshot snapshot(*gallery);
-  std::vector<FaceId> all;
-  if (request.has("cluster")) {
-    all = faces_of_cluster(*gallery, request.count("cluster"), state_of(request));
-  } else {
-    const std::string name = gallery->person(request.text("name")).name;
-    all = (request.count("best", 0) > 0 ? best_faces_of : least_likely_first)(*gallery, name);
-  }
-  return Json{{"faces", array_of(gallery->faces(request.page_of(all)), stored_face_json)},
-              {"total", all.size()}};
+  const Collection collection = session.collection();
+  const FaceOrder order =
+      request.count("best", 0) > 0 ? FaceOrder::kBestFirst : FaceOrder::kLeastLikelyFirst;
+  const auto [faces, total] =
+      request.has("cluster")
+          ? collection.faces_of(request.count("cluster"), state_of(request), request.page())
+          : collection.faces_of(request.text("name"), order, request.page());
+  return Json{{"faces", array_of(faces, stored_face_json)}, {"total", total}};
 }
 
 Reply suggestions(Session& session, const Request& request) {
   const Found found = session.recognizer().suggestions(request.text("name"));
-  return Json{{"faces", array_of(request.page_of(found.hits), hit_json)},
+  return Json{{"faces", array_of(request.page().of(found.hits), hit_json)},
               {"total", found.hits.size()}};
 }
 
@@ -87,7 +78,7 @@ Reply find(Session& session, const Request& request) {
   const Found found =
       session.recognizer().find(request.text("name"), {request.number("false_match_rate")});
   const std::vector<FileHits> files = hits_by_file(found);
-  return found_json(request.page_of(files), std::ssize(files), found);
+  return found_json(request.page().of(files), std::ssize(files), found);
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include "facespan/gallery/store/clusters.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
 #include "facespan/server/session.h"
@@ -9,10 +8,11 @@ namespace {
 using Faces = std::vector<FaceId>;
 
 // The faces that a request lists, or those of its cluster or of its person.
-Faces faces_in(const Json& body, const Gallery& gallery, FaceState state = FaceState::kShown) {
-  if (body.contains("cluster")) return faces_of_cluster(gallery, body["cluster"], state);
-  if (body.contains("person")) return gallery.faces_of(gallery.person(body["person"]).name);
-  return body.at("faces");
+FaceSelection faces_in(const Request& request) {
+  const Json body = request.json();
+  if (body.contains("cluster")) return body["cluster"].get<ClusterId>();
+  if (body.contains("person")) return body["person"].get<std::string>();
+  return body.at("faces").get<Faces>();
 }
 
 Edit name(Gallery& gallery, const Json& body) {
@@ -39,20 +39,13 @@ Edit merge(Gallery& gallery, const Json& body) {
   return merge_people(gallery, body.at("person"), body.at("name"));
 }
 
-Edit group(Gallery& gallery, const Json& body) {
-  return group_faces(gallery, faces_in(body, gallery));
+Reply group(Session& session, const Request& request) {
+  return edit_json(session.collection().group(faces_in(request)));
 }
 
-Edit hide(Gallery& gallery, const Json& body) {
-  return set_state(gallery, faces_in(body, gallery), FaceState::kHidden);
-}
-
-Edit show(Gallery& gallery, const Json& body) {
-  return set_state(gallery, faces_in(body, gallery, FaceState::kHidden), FaceState::kShown);
-}
-
-Edit remove(Gallery& gallery, const Json& body) {
-  return set_state(gallery, faces_in(body, gallery), FaceState::kNotAFace);
+template <FaceState kState>
+Reply change_state(Session& session, const Request& request) {
+  return edit_json(session.collection().set_state(faces_in(request), kState));
 }
 
 Reply accept(Session& session, const Request& request) {
@@ -94,10 +87,10 @@ Routes editing_routes() {
           edit("review", answer),
           edit("rename", rename),
           edit("merge", merge),
-          edit("group", group),
-          edit("hide", hide),
-          edit("show", show),
-          edit("remove", remove),
+          {"POST", "/api/edits/group", group},
+          {"POST", "/api/edits/hide", change_state<FaceState::kHidden>},
+          {"POST", "/api/edits/show", change_state<FaceState::kShown>},
+          {"POST", "/api/edits/remove", change_state<FaceState::kNotAFace>},
           {"POST", "/api/edits/accept", accept},
           {"POST", "/api/undo", undo_last},
           {"POST", "/api/redo", redo_last},

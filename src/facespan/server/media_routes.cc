@@ -1,27 +1,15 @@
 #include <sstream>
 
-#include "facespan/gallery/contents.h"
-#include "facespan/gallery/interchange/zip.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
 #include "facespan/server/session.h"
+#include "facespan/server/zip.h"
 
 namespace facespan::server {
 namespace {
 
 constexpr Index kLargestPicture = 2048;
-
-struct Source {
-  StoredMedia media;
-  Path file;  // One that the gallery names, and that still holds what was scanned.
-};
-
-Source media_and_file(Session& session, const Request& request) {
-  const auto gallery = session.gallery();
-  const StoredMedia media = gallery->media(request.count("id"));
-  return {media, current_file(*gallery, media.paths)};
-}
 
 MediaFilter filter_in(const Request& request) {
   const auto field = [&](const char* name) { return request.has(name) ? request.text(name) : ""; };
@@ -36,22 +24,18 @@ MediaFilter filter_in(const Request& request) {
 }
 
 Reply many_media(Session& session, const Request& request) {
-  const std::vector<MediaId> all =
-      session.recognizer().media(filter_in(request), request.count("newest_first", 0) > 0);
-  const auto gallery = session.gallery();
-  const Snapshot snapshot(*gallery);
-  return Json{{"media", array_of(request.page_of(all),
-                                 [&](MediaId id) { return media_json(*gallery, id); })},
-              {"total", all.size()}};
+  const auto [media, total] = session.collection().media(
+      filter_in(request), request.count("newest_first", 0) > 0, request.page());
+  return Json{{"media", array_of(media, media_json)}, {"total", total}};
 }
 
 Reply one_media(Session& session, const Request& request) {
-  return media_json(*session.gallery(), request.count("id"));
+  return media_json(session.collection().media(request.count("id")));
 }
 
 // Always coded anew, so that a browser gets an upright JPEG whatever the file is.
 Reply picture(Session& session, const Request& request) {
-  const auto [media, file] = media_and_file(session, request);
+  const auto [media, file] = session.collection().file_of(request.count("id"));
   const Index side = std::clamp<Index>(request.count("size", kLargestPicture), 16, kLargestPicture);
   return session.decoding([&] {
     const double time =
@@ -63,7 +47,7 @@ Reply picture(Session& session, const Request& request) {
 }
 
 Reply video(Session& session, const Request& request) {
-  const auto [media, file] = media_and_file(session, request);
+  const auto [media, file] = session.collection().file_of(request.count("id"));
   if (!media.seconds) throw InputError("{} is a photo, not a video", media.id);
   Reply reply("",
               "video/mp4");  // Browsers go by the content, and play those formats that they can.
@@ -73,7 +57,7 @@ Reply video(Session& session, const Request& request) {
 
 Reply original(Session& session, const Request& request) {
   Reply reply("", "application/octet-stream");
-  reply.file = media_and_file(session, request).file;
+  reply.file = session.collection().file_of(request.count("id")).file;
   return reply;
 }
 

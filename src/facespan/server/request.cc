@@ -5,7 +5,6 @@
 #include <set>
 
 #include "facespan/core/stop.h"
-#include "facespan/gallery/contents.h"
 #include "facespan/pipeline/syntax.h"
 #include "facespan/server/callers.h"
 

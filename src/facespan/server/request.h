@@ -9,6 +9,7 @@
 #include "facespan/core/files.h"
 #include "facespan/core/json.h"
 #include "facespan/core/matrix.h"
+#include "facespan/tasks/collection.h"
 #include "facespan/tasks/input.h"
 
 namespace facespan::server {
@@ -53,12 +54,7 @@ struct Request {
   }
 
   // The part of a list that the fields "offset" and "limit" ask for; by default, all.
-  template <class Item>
-  std::span<const Item> page_of(const std::vector<Item>& items) const {
-    const Index offset = std::min(count("offset", 0), std::ssize(items));
-    return std::span(items).subspan(
-        offset, std::min(count("limit", items.size()), std::ssize(items) - offset));
-  }
+  Page page() const { return {count("offset", 0), count("limit", Page().limit)}; }
 };
 
 // Throws Forbidden if a link at or below `path` leads out of the caller's folders.

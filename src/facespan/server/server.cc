@@ -2,7 +2,6 @@
 
 #include "facespan/core/advice.h"
 #include "facespan/core/stop.h"
-#include "facespan/gallery/store/clusters.h"
 #include "facespan/server/gate.h"
 #include "facespan/server/http.h"
 #include "facespan/server/monitor.h"
@@ -263,7 +262,7 @@ Server::Server(const Path& gallery, const ServerOptions& options)
     : parts_(std::make_unique<Parts>(gallery, options)) {
   // Whoever has the token is about to open the app, which begins with the groups.
   const Caller* user = parts_->callers->with_secret(parts_->options.token);
-  if (user && has_unclustered_faces(*user->session->gallery()))
+  if (user && user->session->collection().status().has_unclustered_faces)
     server::start_clustering(*user->session);
 }
 

@@ -15,7 +15,7 @@ using server::Request;
 TEST(Request, APageIsCutToItsList) {
   const std::vector<int> list{1, 2, 3, 4};
   const auto page = [&](std::map<std::string, std::string> fields) {
-    const std::span<const int> part = Request{std::move(fields)}.page_of(list);
+    const std::span<const int> part = Request{std::move(fields)}.page().of(list);
     return std::vector(part.begin(), part.end());
   };
   EXPECT_EQ(page({}), list);

@@ -4,7 +4,7 @@
 #include <semaphore>
 
 #include "facespan/server/jobs.h"
-#include "facespan/tasks/recognizer.h"
+#include "facespan/tasks/collection.h"
 
 namespace facespan::server {
 
@@ -15,6 +15,7 @@ class Session {
 
   const Path& path() const { return path_; }
   Recognizer& recognizer() { return recognizer_; }
+  Collection collection() { return Collection(recognizer_); }
   std::shared_ptr<Gallery> gallery() { return recognizer_.gallery(); }
 
   // Runs `work` when few enough others are decoding photos, which bounds the memory that they take.

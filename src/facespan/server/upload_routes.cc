@@ -88,7 +88,7 @@ Reply search(Session& session, const Request& request) {
   const auto with_page = [&](const SearchedFace& searched) {
     const std::vector<FileHits> files = hits_by_file(searched.found);
     return searched_json(searched,
-                         found_json(request.page_of(files), std::ssize(files), searched.found));
+                         found_json(request.page().of(files), std::ssize(files), searched.found));
   };
   const std::vector<SearchedFace> searched =
       session.recognizer().search(photo, request.number("false_match_rate"));

@@ -31,10 +31,6 @@ void copy_into(const Path& file, const Path& folder) {
 
 }  // namespace
 
-Path numbered_name(const Path& file, int number) {
-  return file.stem().native() + fmt::format("-{}", number) + file.extension().native();
-}
-
 std::vector<Skipped> copy_hits(const Gallery& gallery, const Found& found, const Path& folder) {
   make_folder(folder);
   std::vector<Skipped> skipped;

@@ -8,6 +8,4 @@ namespace facespan {
 // replaced: a name that another file has gets a number. Returns those that could not be read.
 std::vector<Skipped> copy_hits(const Gallery& gallery, const Found& found, const Path& folder);
 
-Path numbered_name(const Path& file, int number);  // "a-2.jpg"
-
 }  // namespace facespan

@@ -1,4 +1,4 @@
-#include "facespan/gallery/interchange/zip.h"
+#include "facespan/server/zip.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -10,7 +10,6 @@
 
 #include "facespan/core/error.h"
 #include "facespan/core/text.h"
-#include "facespan/gallery/interchange/copy_hits.h"
 
 namespace facespan {
 namespace {
