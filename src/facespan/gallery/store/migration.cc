@@ -83,6 +83,10 @@ constexpr const char* kFromFormat3 = R"(
     WHERE media = photo AND 0.8 * max(width, height) >
       min(x + width / 2, across - x - width / 2, y + height / 2, down - y - height / 2);
 
+  -- Panasonic's and Leica's RAW files lacked the camera's model, and so are to be read once more.
+  UPDATE media SET shot = NULL WHERE id IN
+    (SELECT media FROM files WHERE lower(substr(path, -4)) IN ('.rw2', '.rwl', '.raw'));
+
   CREATE TABLE excluded_folders (path TEXT PRIMARY KEY);
 
   PRAGMA user_version = 4;
