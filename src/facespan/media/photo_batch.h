@@ -9,31 +9,39 @@
 
 namespace facespan {
 
-// Reads the photos and runs `work(i, photo)` on all threads, with progress under the name `task`.
-// Then, one at a time and in order, each result goes to `take(i, result)`, and each photo that
-// could not be used to `skip(skipped)`.
+// Runs `work(i)` for each i in [0, count) on all threads. Then, one at a time and in order, each
+// result goes to `take(i, result)`, and the cause of each PhotoError to `skip(i, cause)`.
 template <class Work, class Take, class Skip>
-void for_each_photo(std::span<const Path> paths, const std::string& task, Work work, Take take,
-                    Skip skip) {
-  using Outcome = std::variant<std::invoke_result_t<Work, Index, const TaggedImage&>, Skipped>;
-  Progress progress(task, std::ssize(paths));
+void for_each_readable(Index count, Progress& progress, Work work, Take take, Skip skip) {
+  using Outcome = std::variant<std::invoke_result_t<Work, Index>, PhotoError>;
   parallel_stream(
-      std::ssize(paths),
+      count,
       [&](Index i) -> Outcome {
         try {
-          return work(i, read_tagged_image(paths[i]));
+          return work(i);
         } catch (const PhotoError& error) {
-          return Skipped{paths[i], error.cause()};
+          return error;
         }
       },
       [&](Index i, Outcome outcome) {
         if (outcome.index() == 0) {
           take(i, std::get<0>(std::move(outcome)));
         } else {
-          skip(std::get<1>(outcome));
+          skip(i, std::get<1>(outcome).cause());
         }
         progress.advance();
       });
+}
+
+// The same for files, which it reads for `work(i, photo)`, with progress under the name `task`.
+// Each that could not be used goes to `skip(skipped)`.
+template <class Work, class Take, class Skip>
+void for_each_photo(std::span<const Path> paths, const std::string& task, Work work, Take take,
+                    Skip skip) {
+  Progress progress(task, std::ssize(paths));
+  for_each_readable(
+      std::ssize(paths), progress, [&](Index i) { return work(i, read_tagged_image(paths[i])); },
+      take, [&](Index i, const std::string& cause) { skip(Skipped{paths[i], cause}); });
 }
 
 }  // namespace facespan

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <variant>
-
-#include "facespan/core/parallel.h"
-#include "facespan/core/progress.h"
 #include "facespan/media/output_folder.h"
+#include "facespan/media/photo_batch.h"
 #include "facespan/media/video.h"
 #include "facespan/tasks/input.h"
 
@@ -58,25 +55,12 @@ class InputBatch {
   template <class Work, class Take, class Skip>
   void each_photo(Index start, Index count, const std::string& task, Work& work, Take& take,
                   Skip& skip) const {
-    using Outcome = std::variant<std::invoke_result_t<Work, Index, const TaggedImage&>, Failure>;
     Progress progress(task, count);
-    parallel_stream(
-        count,
-        [&](Index i) -> Outcome {
-          const Item& item = items_[start + i];
-          try {
-            return work(start + i, item.read_tagged());
-          } catch (const PhotoError& error) {
-            return Failure{{item.path, error.cause()}, item.input};
-          }
-        },
-        [&](Index i, Outcome outcome) {
-          if (outcome.index() == 0) {
-            take(start + i, std::get<0>(std::move(outcome)));
-          } else {
-            skip(std::get<1>(outcome));
-          }
-          progress.advance();
+    for_each_readable(
+        count, progress, [&](Index i) { return work(start + i, items_[start + i].read_tagged()); },
+        [&](Index i, auto result) { take(start + i, std::move(result)); },
+        [&](Index i, const std::string& cause) {
+          skip(Failure{{items_[start + i].path, cause}, items_[start + i].input});
         });
   }
 

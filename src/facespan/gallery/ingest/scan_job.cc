@@ -1,7 +1,5 @@
 #include "facespan/gallery/ingest/scan_job.h"
 
-#include <variant>
-
 #include "facespan/core/hash.h"
 #include "facespan/core/messages.h"
 #include "facespan/core/parallel.h"
@@ -9,6 +7,7 @@
 #include "facespan/core/stop.h"
 #include "facespan/face/network_options_json.h"
 #include "facespan/gallery/ingest/backfill.h"
+#include "facespan/media/photo_batch.h"
 #include "facespan/nets/catalogue.h"
 #include "facespan/pipeline/networks.h"
 
@@ -132,23 +131,11 @@ void read_on(Workers& workers, std::span<const FileStamp> files, Scan& writer, P
 
 void read_here(std::span<const FileStamp> files, const FaceAnalyser& analyser,
                const Calibration& calibration, Scan& writer, Progress& progress) {
-  parallel_stream(
-      std::ssize(files),
-      [&](Index i) -> std::variant<ScannedFile, Skipped> {
-        try {
-          return read_for_scan(files[i], analyser, calibration);
-        } catch (const PhotoError& error) {
-          return Skipped{files[i].path, error.cause()};
-        }
-      },
-      [&](Index, std::variant<ScannedFile, Skipped> outcome) {
-        if (auto* scanned = std::get_if<ScannedFile>(&outcome)) {
-          writer.take(std::move(*scanned));
-        } else {
-          writer.skip(std::get<Skipped>(outcome));
-        }
-        progress.advance();
-      });
+  for_each_readable(
+      std::ssize(files), progress,
+      [&](Index i) { return read_for_scan(files[i], analyser, calibration); },
+      [&](Index, ScannedFile scanned) { writer.take(std::move(scanned)); },
+      [&](Index i, const std::string& cause) { writer.skip({files[i].path, cause}); });
 }
 
 NetworkOptions by_name(NetworkOptions networks, const FaceAnalyser& analyser) {
