@@ -2,8 +2,6 @@
 
 #include "facespan/core/json_values.h"
 #include "facespan/face/network_options_json.h"
-#include "facespan/gallery/contents.h"
-#include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/transaction.h"
 #include "facespan/media/image_file.h"
 #include "facespan/media/photo_files.h"
@@ -28,7 +26,8 @@ NetworkOptions with_search(NetworkOptions options, const std::string& text) try 
   throw InputError("the options that a folder remembers are damaged; scan it with new ones");
 }
 
-FolderSearches::FolderSearches(const Gallery& gallery) : searches_(folder_searches(gallery)) {}
+FolderSearches::FolderSearches(const Gallery& gallery, bool is_given)
+    : searches_(folder_searches(gallery)), is_given_(is_given) {}
 
 const std::string& FolderSearches::of(const Path& file) const {
   static const std::string defaults;
@@ -44,7 +43,7 @@ void FolderSearches::remember(Gallery& gallery, const Path& root, const std::str
     for (const Path& folder : folder_searches(gallery) | std::views::keys) {
       if (lies_within(folder, root)) drop_folder(gallery, folder);
     }
-    *this = FolderSearches(gallery);
+    searches_ = folder_searches(gallery);
     if (of(root) == search) return;
     add_folder(gallery, root, search);
     searches_[root] = search;

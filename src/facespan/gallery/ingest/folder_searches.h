@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "facespan/gallery/gallery.h"
+#include "facespan/gallery/store/files.h"
 
 namespace facespan {
 
@@ -16,10 +16,17 @@ NetworkOptions with_search(NetworkOptions options, const std::string& text);
 
 class FolderSearches {
  public:
-  explicit FolderSearches(const Gallery& gallery);
+  // `is_given` says whether the user has said how this scan searches.
+  FolderSearches(const Gallery& gallery, bool is_given);
 
   // That of the nearest folder above the file that has one.
   const std::string& of(const Path& file) const;
+
+  // The files that were searched as this one is to be. One whose search was not recorded counts,
+  // unless a search is given.
+  SearchedFiles searched_like(const Gallery& gallery, const Path& file) const {
+    return {gallery, of(file), !is_given_};
+  }
 
   // From now on, for all that is at or below `root`.
   void remember(Gallery& gallery, const Path& root, const std::string& search);
@@ -30,6 +37,7 @@ class FolderSearches {
 
  private:
   std::map<Path, std::string> searches_;
+  bool is_given_;
 };
 
 }  // namespace facespan

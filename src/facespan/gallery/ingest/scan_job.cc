@@ -7,6 +7,9 @@
 #include "facespan/core/stop.h"
 #include "facespan/face/network_options_json.h"
 #include "facespan/gallery/ingest/backfill.h"
+#include "facespan/gallery/ingest/pairing.h"
+#include "facespan/gallery/ingest/scan_writer.h"
+#include "facespan/gallery/store/encoders.h"
 #include "facespan/media/photo_batch.h"
 #include "facespan/nets/catalogue.h"
 #include "facespan/pipeline/networks.h"
@@ -22,54 +25,6 @@ constexpr std::size_t kPhotosInATask = 16;
 
 // In memory at once. Threads idle only at the end of so many.
 constexpr Index kFilesForEachThread = 1024;
-
-// It takes each struct apart, so that a field that is added cannot be forgotten here. A Face
-// is plain numbers, and goes as its bytes.
-Json message_of(const ScannedFile& scanned) {
-  const auto& [file, sha256, content, faces, flaw] = scanned;
-  const auto& [fingerprint, size, seconds, face_count, thumbnail, hash, taken, shot] = content;
-  Json found = Json::array();
-  for (const auto& [face, embedding, picture, span, time, outdated] : faces) {
-    found.push_back({packed<Face>({&face, 1}),
-                     packed<float>({embedding.data(), embedding.data() + embedding.size()}),
-                     packed<char>(picture), span ? Json{span->start, span->end} : Json(), time});
-  }
-  return Json::array({sha256, fingerprint, size.width, size.height, seconds, face_count, found,
-                      flaw, packed<char>(hash),
-                      packed<uchar>({thumbnail.gray.data, thumbnail.gray.total()}), taken, shot});
-}
-
-NewFace face_from(const Json& message) {
-  const std::vector<float> embedding = unpacked<float>(message.at(1));
-  const std::vector<char> picture = unpacked<char>(message.at(2));
-  NewFace result{.face = unpacked<Face>(message.at(0)).at(0),
-                 .embedding = Vector::Map(embedding.data(), std::ssize(embedding)),
-                 .picture = {picture.begin(), picture.end()},
-                 .time = message.at(4)};
-  if (const Json& span = message.at(3); !span.is_null())
-    result.span = TimeSpan{span.at(0), span.at(1)};
-  return result;
-}
-
-ScannedFile scanned_from(const Json& message, const FileStamp& file) {
-  ScannedFile scanned{.file = file,
-                      .sha256 = message.at(0),
-                      .content = {.fingerprint = message.at(1),
-                                  .size = {message.at(2), message.at(3)},
-                                  .face_count = message.at(5),
-                                  .taken = message.at(10),
-                                  .shot = message.at(11)},
-                      .flaw = message.at(7)};
-  if (!message.at(4).is_null()) scanned.content.seconds = message.at(4).get<double>();
-  Content& content = scanned.content;
-  const std::vector<char> hash = unpacked<char>(message.at(8));
-  content.hash.assign(hash.begin(), hash.end());
-  if (const std::vector<uchar> gray = unpacked<uchar>(message.at(9)); !gray.empty()) {
-    content.thumbnail = {content.size, Image(gray, true).reshape(1, Thumbnail::kSide)};
-  }
-  for (const Json& face : message.at(6)) scanned.faces.push_back(face_from(face));
-  return scanned;
-}
 
 std::string detector_fingerprint(const NetworkOptions& networks) {
   const std::string name = networks.detector_name();
@@ -102,7 +57,8 @@ std::vector<std::span<const FileStamp>> batches_of(std::span<const FileStamp> fi
   return batches;
 }
 
-void read_on(Workers& workers, std::span<const FileStamp> files, Scan& writer, Progress& progress) {
+void read_on(Workers& workers, std::span<const FileStamp> files, ScanWriter& writer,
+             Progress& progress) {
   const std::vector<std::span<const FileStamp>> batches = batches_of(files);
   const auto task = [&](Index i) {
     Json listed = Json::array();
@@ -130,7 +86,7 @@ void read_on(Workers& workers, std::span<const FileStamp> files, Scan& writer, P
 }
 
 void read_here(std::span<const FileStamp> files, const FaceAnalyser& analyser,
-               const Calibration& calibration, Scan& writer, Progress& progress) {
+               const Calibration& calibration, ScanWriter& writer, Progress& progress) {
   for_each_readable(
       std::ssize(files), progress,
       [&](Index i) { return read_for_scan(files[i], analyser, calibration); },
@@ -141,6 +97,45 @@ void read_here(std::span<const FileStamp> files, const FaceAnalyser& analyser,
 NetworkOptions by_name(NetworkOptions networks, const FaceAnalyser& analyser) {
   networks.encoder = analyser.encoder().identity().name;
   return networks;
+}
+
+void read_files(const ScanJob& job, const FilesToRead& to_read, ScanWriter& writer) try {
+  for (const auto& [search, files] : to_read) {
+    const NetworkOptions networks = with_search(by_name(job.networks, job.analyser), search);
+    Progress progress(job.workers ? "Scanning on the workers" : "Scanning", files.size());
+    if (job.workers) {
+      job.workers->start(kScanJob, setup_of(job, networks));
+      files.for_each_batch(kFilesForEachThread * job.workers->threads(), [&](auto entries) {
+        read_on(*job.workers, files_of(entries), writer, progress);
+      });
+    } else {
+      const FaceAnalyser analyser =
+          search == search_text(job.networks) ? job.analyser : open_analyser(networks);
+      files.for_each_batch(kFilesForEachThread * thread_count(), [&](auto entries) {
+        read_here(files_of(entries), analyser, job.calibration, writer, progress);
+      });
+    }
+  }
+  writer.commit();
+} catch (const Stopped&) {
+  writer.commit();
+  throw;
+}
+
+// Adds the inputs to the library, with how they are searched from now on.
+FolderSearches remember_inputs(Gallery& gallery, const ScanJob& job, std::span<const Path> roots) {
+  const std::string search = search_text(job.networks);
+  const bool is_given = job.search_is_given || !search.empty();
+  FolderSearches searches(gallery, is_given);
+  for (const Path& root : roots) {
+    if (fs::is_directory(root)) add_to_library(gallery, root);
+    if (is_given) {
+      searches.remember(gallery, root, search);
+    } else {
+      searches.follow_move(gallery, root);
+    }
+  }
+  return searches;
 }
 
 // What the gallery keeps of the file, or why it cannot.
@@ -160,40 +155,32 @@ void ScanJob::check_workers() const {
 }
 
 ScanReport ScanJob::run(Gallery& gallery) const {
-  const std::string given = search_text(networks);
-  const bool is_given = search_is_given || !given.empty();
-  Scan writer(gallery, inputs, analyser.encoder().identity(), calibration,
-              is_given ? std::optional(given) : std::nullopt, prune);
-  const auto read_pending = [&] {
-    for (const auto& [search, files] : writer.pending()) {
-      const NetworkOptions own = with_search(by_name(networks, analyser), search);
-      Progress progress(workers ? "Scanning on the workers" : "Scanning", files.size());
-      if (workers) {
-        workers->start(kScanJob, setup_of(*this, own));
-        files.for_each_batch(kFilesForEachThread * workers->threads(), [&](auto entries) {
-          read_on(*workers, files_of(entries), writer, progress);
-        });
-      } else {
-        const FaceAnalyser searching = search == given ? analyser : open_analyser(own);
-        files.for_each_batch(kFilesForEachThread * thread_count(), [&](auto entries) {
-          read_here(files_of(entries), searching, calibration, writer, progress);
-        });
-      }
-    }
-  };
-  try {
-    read_pending();
-    writer.pair_companions();
-    read_pending();
-  } catch (const Stopped&) {
-    writer.commit();
-    throw;
-  }
-  ScanReport report = writer.finish();
+  const EncoderIdentity encoder = analyser.encoder().identity();
+  gallery.check_encoder(encoder);
+  const ScanListing listing = list_inputs(gallery, inputs);
+
+  FolderSearches searches = remember_inputs(gallery, *this, listing.roots);
+  adopt_calibration(gallery, encoder, calibration);
+  // Anywhere, as a link may lead out of the roots.
+  fill_in_from_photos(gallery, {"/"},
+                      [&](const Path& path) { return listing.files.contains(path); });
+
+  ScanPlan plan = plan_scan(gallery, listing, searches);
+  ScanReport report{.files = listing.files.size() - plan.paired - plan.own_copies,
+                    .unchanged = plan.unchanged,
+                    .skipped = listing.skipped,
+                    .passed_over = listing.passed_over};
+  report.passed_over += {.companions = plan.paired, .own_copies = plan.own_copies};
+
+  ScanWriter writer(gallery, listing, searches, encoder, calibration, prune, report);
+  writer.begin(plan);
+  read_files(*this, plan.to_read, writer);
+  read_files(*this, pair_companions(gallery, plan, searches, report), writer);
+  writer.finish();
+
   // Last, when the files that have moved are known in their new places.
-  std::set<Path> roots;
-  for (const Path& input : inputs) roots.insert(root_of(input));
-  renew_outdated_faces(gallery, analyser.encoder(), roots, [](const Path&) { return true; });
+  renew_outdated_faces(gallery, analyser.encoder(), {listing.roots.begin(), listing.roots.end()},
+                       [](const Path&) { return true; });
   return report;
 }
 

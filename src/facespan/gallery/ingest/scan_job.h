@@ -3,7 +3,9 @@
 // A whole scan, on this machine or on many.
 
 #include "facespan/core/workers.h"
-#include "facespan/gallery/ingest/scan.h"
+#include "facespan/face/describe/analyser.h"
+#include "facespan/face/match/calibration.h"
+#include "facespan/gallery/results.h"
 
 namespace facespan {
 
@@ -25,7 +27,8 @@ struct ScanJob {
   // Throws InputError if a worker lacks the networks or the files.
   void check_workers() const;
 
-  // Stores every face of the photos and videos below the inputs.
+  // Stores every face of the photos and videos below the inputs. Throws InputError if an input is
+  // unknown to both the disk and the gallery, or another encoder filled the gallery.
   ScanReport run(Gallery& gallery) const;
 };
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "facespan/core/progress.h"
 #include "facespan/core/stop.h"
 #include "facespan/core/testing.h"
 #include "facespan/face/testing.h"

@@ -13,7 +13,8 @@ SQLite::Database temporary_database() {
   SQLite::Database database("", SQLite::OPEN_READWRITE);
   database.exec(R"(
     PRAGMA journal_mode = OFF;
-    CREATE TABLE files (name TEXT, path TEXT UNIQUE, bytes INTEGER, modified INTEGER, number INTEGER);
+    CREATE TABLE files (name TEXT, path TEXT UNIQUE, bytes INTEGER, modified INTEGER,
+      longest_side INTEGER, sha256 TEXT);
     CREATE INDEX files_by_group ON files (name);
     BEGIN)");
   return database;
@@ -23,18 +24,19 @@ SQLite::Database temporary_database() {
 
 struct FileList::Table {
   SQLite::Database database = temporary_database();
-  SQLite::Statement add{database, "INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?, ?)"};
+  SQLite::Statement add{database, "INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?, ?, ?)"};
   SQLite::Statement find{database, "SELECT 1 FROM files WHERE path = ?"};
 };
 
 FileList::FileList() : table_(std::make_unique<Table>()) {}
+FileList::FileList(FileList&&) noexcept = default;
 FileList::~FileList() = default;
 
 void FileList::add(const Entry& entry) try {
   SQLite::Statement& add = table_->add;
   add.reset();
   SQLite::bind(add, entry.group, entry.file.path.native(), entry.file.bytes, entry.file.modified,
-               entry.number);
+               entry.longest_side, entry.sha256);
   size_ += add.exec();
 } catch (const SQLite::Exception& error) {
   throw InputError(
@@ -62,7 +64,8 @@ void FileList::for_each_batch(Index count,
     batch.push_back(
         {{row.getColumn(1).getString(), row.getColumn(2).getInt64(), row.getColumn(3).getInt64()},
          group,
-         row.getColumn(4).getInt()});
+         row.getColumn(4).getInt(),
+         row.getColumn(5).getString()});
   }
   if (!batch.empty()) take(batch);
 }

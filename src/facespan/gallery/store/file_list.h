@@ -13,13 +13,13 @@ class FileList {
   struct Entry {
     FileStamp file;
     std::string group;
-    int number = 0;  // For whatever goes with the file.
+    int longest_side = 0;  // These two only if they are known.
+    std::string sha256;
   };
 
   FileList();
   ~FileList();
-  FileList(const FileList&) = delete;
-  FileList& operator=(const FileList&) = delete;
+  FileList(FileList&&) noexcept;
 
   void add(const Entry& entry);  // Unless its path is listed already.
   bool contains(const Path& path) const;
