@@ -45,7 +45,7 @@ void add_templates(const FaceSet& set, std::span<const std::vector<Index>> peopl
 }  // namespace
 
 FaceSet FaceSet::of(const FaceAnalyser& analyser, std::span<const LabelledPhoto> photos,
-                    const Spoil& spoil) {
+                    const Degradation& degrade) {
   FaceSet set{.faces = std::vector(photos.size(), Face{.quality = {0}})};
   std::map<std::string, int> numbers;
   for (const LabelledPhoto& photo : photos) {
@@ -56,7 +56,7 @@ FaceSet FaceSet::of(const FaceAnalyser& analyser, std::span<const LabelledPhoto>
   for_each_photo(
       set.paths, "Embedding",
       [&](Index, const Image& photo) {
-        return analyser.read_main_face(spoil ? spoil(photo) : photo);
+        return analyser.read_main_face(degrade ? degrade(photo) : photo);
       },
       [&](Index i, const std::optional<EmbeddedFace>& found) {
         if (!found) return;

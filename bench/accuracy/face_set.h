@@ -9,7 +9,7 @@
 
 namespace facespan {
 
-using Spoil = std::function<Image(const Image&)>;
+using Degradation = std::function<Image(const Image&)>;
 
 // The main face of each photo. A photo with none has an embedding of zeros, and counts as a miss
 // but as no stranger.
@@ -19,7 +19,7 @@ struct FaceSet {
   LabelledEmbeddings all;
 
   static FaceSet of(const FaceAnalyser& analyser, std::span<const LabelledPhoto> photos,
-                    const Spoil& spoil = {});
+                    const Degradation& degrade = {});
 
   bool has_face(Index row) const { return faces[row].confidence > 0; }
 };

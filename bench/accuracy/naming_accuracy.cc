@@ -53,7 +53,7 @@ Photos two_each(const Photos& photos, std::size_t people) {
   return chosen;
 }
 
-Spoil blur(double sigma) {
+Degradation blur(double sigma) {
   return [=](const Image& photo) {
     Image result;
     cv::GaussianBlur(photo, result, {}, sigma);
@@ -61,11 +61,11 @@ Spoil blur(double sigma) {
   };
 }
 
-Spoil shrink(int factor) {
+Degradation shrink(int factor) {
   return [=](const Image& photo) { return resized(photo, photo.size() / factor); };
 }
 
-Spoil turn(int quarters) {
+Degradation turn(int quarters) {
   return [=](const Image& photo) { return quarter_turned(photo, quarters); };
 }
 
@@ -145,12 +145,12 @@ class Figures {
     }
   }
 
-  void print_spoilt() const {
+  void print_degraded() const {
     const Photos photos = two_each(lfw_photos_, 150);
     const FaceSet clear = FaceSet::of(analyser_, photos);
     fmt::print("\n| LFW | verify | 10 clear people | 50 clear people |\n");
-    for (const auto& [name, spoil] :
-         std::vector<std::pair<std::string, Spoil>>{{"as it is", {}},
+    for (const auto& [name, degrade] :
+         std::vector<std::pair<std::string, Degradation>>{{"as it is", {}},
                                                     {"blur of 2", blur(2)},
                                                     {"blur of 4", blur(4)},
                                                     {"blur of 6", blur(6)},
@@ -161,10 +161,10 @@ class Figures {
                                                     {"turned by 90 degrees", turn(1)},
                                                     {"upside down", turn(2)},
                                                     {"turned by 270 degrees", turn(3)}}) {
-      const FaceSet spoilt = FaceSet::of(analyser_, photos, spoil);
-      fmt::print("| {} | {} | {} | {} |\n", name, cell(verification(spoilt, calibration_), 2),
-                 cell(identification(clear, calibration_, {.people = 10, .probes = &spoilt})),
-                 cell(identification(clear, calibration_, {.people = 50, .probes = &spoilt})));
+      const FaceSet degraded = FaceSet::of(analyser_, photos, degrade);
+      fmt::print("| {} | {} | {} | {} |\n", name, cell(verification(degraded, calibration_), 2),
+                 cell(identification(clear, calibration_, {.people = 10, .probes = &degraded})),
+                 cell(identification(clear, calibration_, {.people = 50, .probes = &degraded})));
     }
   }
 
@@ -248,7 +248,7 @@ int main(int count, char** arguments) try {
   figures.print_groups();
   figures.print_families();
   figures.print_odd_kinds();
-  figures.print_spoilt();
+  figures.print_degraded();
 } catch (const std::exception& error) {
   std::puts(error.what());
   return 2;

@@ -84,7 +84,7 @@ std::vector<TrialFace> demo_trial_faces(const Detector& detector) {
 }
 
 // The demo faces are grey, and so say nothing of the order of the colours. But a network has learnt
-// to see through flaws only on faces like its own: with blue skin, a spoilt copy strays further.
+// to see through flaws only on faces like its own: with blue skin, a degraded copy strays further.
 std::vector<TrialFace> colour_trial_faces() {
   const Image sheet = read_image(share_folder() / "cohort.jpg");
   const int across = sheet.cols / kCohortSide;
@@ -95,9 +95,9 @@ std::vector<TrialFace> colour_trial_faces() {
     const Image portrait = sheet({place % across * kCohortSide, place / across * kCohortSide,
                                   kCohortSide, kCohortSide})
                                .clone();
-    Image spoilt;
-    cv::GaussianBlur(mirrored(portrait) * 0.7, spoilt, {}, 2.2);
-    for (const Image& copy : {portrait, spoilt})
+    Image degraded;
+    cv::GaussianBlur(mirrored(portrait) * 0.7, degraded, {}, 2.2);
+    for (const Image& copy : {portrait, degraded})
       faces.push_back({copy, cohort_face().landmarks, person});
   }
   return faces;

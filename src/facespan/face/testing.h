@@ -42,8 +42,8 @@ inline int person_at(const Image& photo, const Box& box) {
 }
 
 class SquareDetector : public Detector {
- protected:
-  std::vector<Face> search(const Image& photo, Search /*search*/) const override {
+ public:
+  std::vector<Face> search(const Image& photo, const SearchPlan& /*plan*/) const override {
     Image red;
     cv::extractChannel(photo, red, 0);
     std::vector<std::vector<cv::Point>> outlines;

@@ -18,8 +18,8 @@ namespace facespan {
 namespace {
 
 class WholePhoto : public Detector {
- protected:
-  std::vector<Face> search(const Image& photo, Search /*search*/) const override {
+ public:
+  std::vector<Face> search(const Image& photo, const SearchPlan& /*plan*/) const override {
     return {{.box = Box({0, 0}, photo.size()), .confidence = 1}};
   }
 };

@@ -10,8 +10,7 @@ class AlignedCrops : public Detector {
  public:
   bool finds_landmarks() const override { return true; }
 
- protected:
-  std::vector<Face> search(const Image& photo, Search /*search*/) const override {
+  std::vector<Face> search(const Image& photo, const SearchPlan& /*plan*/) const override {
     return {face_of_crop(photo.size())};
   }
 };

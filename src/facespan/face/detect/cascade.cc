@@ -14,11 +14,9 @@ Landmarks cascade_landmarks(const Box& box) {
   return landmarks;
 }
 
-std::vector<Face> Cascade::search(const Image& photo, Search search) const {
-  const bool generous = search.purpose == Purpose::kGenerous;
-
+std::vector<Face> Cascade::search(const Image& photo, const SearchPlan& plan) const {
   const int longest = std::max(photo.cols, photo.rows);
-  const Image gray = to_gray(fitted_within(photo, std::clamp(longest, 64, generous ? 2048 : 1024)));
+  const Image gray = to_gray(fitted_within(photo, std::clamp(longest, 64, plan.lenient ? 2048 : 1024)));
   const float scale = static_cast<float>(longest) / std::max(gray.cols, gray.rows);
   // The cascade's window takes in more than the face, so a close-up needs room around it.
   const int margin = std::min(gray.cols, gray.rows) / 5;
@@ -28,7 +26,7 @@ std::vector<Face> Cascade::search(const Image& photo, Search search) const {
 
   std::vector<cv::Rect> windows;
   std::vector<int> votes;
-  run_cascade(share_folder() / "face-cascade.xml", padded, generous ? 1 : 3, windows, votes);
+  run_cascade(share_folder() / "face-cascade.xml", padded, plan.lenient ? 1 : 3, windows, votes);
 
   std::vector<Face> faces;
   for (std::size_t i = 0; i < windows.size(); ++i) {
@@ -43,7 +41,7 @@ std::vector<Face> Cascade::search(const Image& photo, Search search) const {
       const float smaller = std::min(face.box.area(), other.box.area());
       return std::pair(other.confidence, other.box.area()) >
                  std::pair(face.confidence, face.box.area()) &&
-             (face.box & other.box).area() > 0.6F * smaller && !generous;
+             (face.box & other.box).area() > 0.6F * smaller && !plan.lenient;
     });
   });
   return faces;

@@ -10,9 +10,9 @@ class Cascade : public Detector {
  public:
   using Detector::Detector;
 
- protected:
-  std::vector<Face> search(const Image& photo, Search search) const override;
+  std::vector<Face> search(const Image& photo, const SearchPlan& plan) const override;
 
+ protected:
   // It finds no face that is the wrong way up, and other things seldom get 14 votes.
   std::optional<Righting> righting() const override {
     return Righting{.likely = 0.77F, .sure = 0.77F, .side = 320};

@@ -1,10 +1,8 @@
 #include "facespan/face/detect/detector.h"
 
 #include "facespan/core/error.h"
-#include "facespan/core/parallel.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/face/detect/cascade.h"
-#include "facespan/face/detect/levels.h"
 #include "facespan/face/detect/quarter_turns.h"
 
 namespace facespan {
@@ -45,11 +43,19 @@ Face surest(std::span<const Face> faces) {
 Detector::Detector(const SearchOptions& options) : options_(options) { options.validate(); }
 
 std::vector<Face> Detector::find(const Image& photo) const {
-  return wanted(post_process(search_any_way_up(photo, {Purpose::kWanted}), photo));
+  return wanted(post_process(search_any_way_up(photo, plan_for(Picture::kPhoto)), photo));
 }
 
 std::vector<Face> Detector::find_in_frame(const Image& frame) const {
-  return wanted(post_process(search(frame, {Purpose::kWanted, Picture::kFrame}), frame));
+  return wanted(post_process(search(frame, plan_for(Picture::kFrame)), frame));
+}
+
+SearchPlan Detector::plan_for(Picture picture) const {
+  SearchPlan plan{.picture = picture, .least_face = options_.min_size};
+  // A higher bar is applied afterwards, so that it does not move the faces that pass it.
+  if (const auto asked = static_cast<float>(options_.min_confidence); asked > 0)
+    plan.least_confidence = [asked](float) { return std::min(asked, kUsualConfidence); };
+  return plan;
 }
 
 std::vector<Face> Detector::wanted(std::vector<Face> faces) const {
@@ -85,9 +91,9 @@ std::vector<Face> Detector::find_all(const Image& photo) const {
   return post_process(search_any_way_up(photo, {}), photo);
 }
 
-std::vector<Face> Detector::search_any_way_up(const Image& photo, Search kind) const {
+std::vector<Face> Detector::search_any_way_up(const Image& photo, const SearchPlan& plan) const {
   constexpr int kCloseUpSide = 128;
-  std::vector<Face> upright = search(photo, kind);
+  std::vector<Face> upright = search(photo, plan);
   const std::optional<Righting> rule = righting();
   const Face best = surest(upright);
   if (!rule || best.confidence >= rule->sure) return upright;
@@ -100,7 +106,7 @@ std::vector<Face> Detector::search_any_way_up(const Image& photo, Search kind) c
           : quickly_fitted_within(photo, std::min(rule->side, std::max(photo.cols, photo.rows))));
   if (turns == 0) return upright;
 
-  std::vector<Face> turned = search(quarter_turned(photo, turns), kind);
+  std::vector<Face> turned = search(quarter_turned(photo, turns), plan);
   if (surest(turned).confidence < rule->likely || !outweighs(turned, upright)) return upright;
   for (Face& face : turned) face = turned_back(face, turns, photo.size());
   return turned;
@@ -116,40 +122,6 @@ int Detector::best_turns(const Image& sample) const {
     most = std::move(faces);
   }
   return best > 0 && outweighs(most, search(sample, {})) ? best : 0;
-}
-
-std::vector<Box> Detector::find_generously(const Image& photo, Picture picture) const {
-  std::vector<std::function<std::vector<Face>()>> searches;
-  const auto search_every_way = [&](const Image& image) {
-    for (const Purpose purpose : {Purpose::kHiding, Purpose::kGenerous})
-      searches.emplace_back([=, this] { return search(image, {purpose, picture}); });
-    for (const int turns : {1, 2, 3}) {
-      searches.emplace_back([=, this] {
-        std::vector<Face> faces = search(quarter_turned(image, turns), {Purpose::kHiding, picture});
-        for (Face& face : faces) face = turned_back(face, turns, image.size());
-        return faces;
-      });
-    }
-  };
-  search_every_way(photo);
-
-  // Whoever gets a copy can brighten it, and would then see the faces in its shadows.
-  if (is_dark(photo)) search_every_way(brightened(photo));
-  searches.emplace_back([&] {
-    std::vector<Face> faces = search(mirrored(evenly_lit(photo)), {Purpose::kSecondLook, picture});
-    for (Face& face : faces) face.box.x = photo.cols - face.box.br().x;
-    return faces;
-  });
-
-  // Side by side for a frame. A photo may be too large for several copies at once.
-  std::vector<std::vector<Face>> found(searches.size());
-  const Index shares = picture == Picture::kFrame ? std::ssize(searches) : 1;
-  parallel_for(shares, [&](Index share) {
-    for (Index i = share; i < std::ssize(searches); i += shares) found[i] = searches[i]();
-  });
-  std::vector<Box> boxes;
-  for (const Face& face : found | std::views::join) boxes.push_back(face.box);
-  return boxes;
 }
 
 }  // namespace facespan

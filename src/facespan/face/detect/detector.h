@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,22 @@ namespace facespan {
 
 // A frame of a video is known to be upright, and what is missed in one is seen in the next.
 enum class Picture { kPhoto, kFrame };
+
+// What a network's face must reach, unless a plan says otherwise.
+constexpr float kUsualConfidence = 0.65F;
+
+// How one search is made. A detector ignores what its method has no use for.
+struct SearchPlan {
+  Picture picture = Picture::kPhoto;
+  int least_face = 0;        // It may save time by missing faces of fewer pixels.
+  bool exhaustive = false;   // Takes no short cut in a large photo.
+  double magnification = 1;  // Above 1 it looks closer, and so finds smaller faces.
+  bool needs_landmarks = true;
+
+  // For a face whose size is that share of its photo, in place of the usual confidence of a network.
+  std::function<float(float share)> least_confidence;
+  bool lenient = false;  // The same for the other detectors, whose confidences mean other things.
+};
 
 // Finds faces. Immutable, so threads may share one.
 class Detector {
@@ -32,26 +49,13 @@ class Detector {
   // The face in a box that a user gave: that box, with the landmarks that are found or usual there.
   Face face_in(const Image& photo, const Box& box) const;
 
-  // Everything that might be a face, for hiding: also doubtful, smaller, dark and sideways ones.
-  std::vector<Box> find_generously(const Image& photo, Picture picture = Picture::kPhoto) const;
+  // The faces that are upright in the photo as it lies, unsorted and with no quality.
+  virtual std::vector<Face> search(const Image& photo, const SearchPlan& plan) const = 0;
 
   // If not, each face gets the landmarks that are usual in its box.
   virtual bool finds_landmarks() const { return false; }
 
  protected:
-  enum class Purpose {
-    kUsual,
-    kWanted,  // As usual, but it may save time by missing faces that the options leave out.
-    kGenerous,
-    kSecondLook,  // After a generous search, for what that missed: it may be coarser and stricter.
-    kHiding,      // As usual, but as a part of a generous search, so with no short cuts in a photo.
-  };
-
-  struct Search {
-    Purpose purpose = Purpose::kUsual;
-    Picture picture = Picture::kPhoto;
-  };
-
   // How to tell from a detector's confidences which way up a photo is.
   struct Righting {
     float likely = 0;  // What reaches this is a face, but may be the wrong way up.
@@ -59,20 +63,18 @@ class Detector {
     int side = 0;      // The length at which a photo with no likely face is tried each way up.
   };
 
-  // The faces that are upright in the photo as it lies.
-  virtual std::vector<Face> search(const Image& photo, Search search) const = 0;
-
   // With none, every photo is taken to be upright.
   virtual std::optional<Righting> righting() const { return std::nullopt; }
 
   const SearchOptions& options() const { return options_; }
 
  private:
-  std::vector<Face> search_any_way_up(const Image& photo, Search kind) const;
+  std::vector<Face> search_any_way_up(const Image& photo, const SearchPlan& plan) const;
 
   // The quarter turns clockwise, from 0 to 3, after which a small picture shows faces best.
   int best_turns(const Image& sample) const;
 
+  SearchPlan plan_for(Picture picture) const;  // By the options.
   std::vector<Face> wanted(std::vector<Face> faces) const;
 
   SearchOptions options_;

@@ -104,7 +104,7 @@ std::vector<Face> FaceSpaceDetector::candidates(const Image& gray, const Image& 
   return faces;
 }
 
-std::vector<Face> FaceSpaceDetector::search(const Image& photo, Search search) const {
+std::vector<Face> FaceSpaceDetector::search(const Image& photo, const SearchPlan& plan) const {
   const SearchOptions& wanted = options();
   const double own = std::max(mean_.cols, mean_.rows);
   const double longest = std::max(photo.cols, photo.rows);
@@ -128,7 +128,7 @@ std::vector<Face> FaceSpaceDetector::search(const Image& photo, Search search) c
       });
   std::ranges::stable_sort(all, std::greater(), &Face::confidence);
 
-  const float least = wanted.count > 0 ? 0 : search.purpose == Purpose::kGenerous ? 0.55F : 0.65F;
+  const float least = wanted.count > 0 ? 0 : plan.lenient ? 0.55F : 0.65F;
   std::vector<Face> faces;
   for (const Face& candidate : all) {
     if (candidate.confidence < least || (wanted.count > 0 && std::ssize(faces) == wanted.count))

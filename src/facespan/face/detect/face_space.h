@@ -22,8 +22,7 @@ class FaceSpaceDetector : public Detector {
   // For each place of the window's top left corner in a grey picture. Floats.
   cv::Mat scores(const Image& gray) const;
 
- protected:
-  std::vector<Face> search(const Image& photo, Search search) const override;
+  std::vector<Face> search(const Image& photo, const SearchPlan& plan) const override;
 
  private:
   std::vector<Face> candidates(const Image& gray, const Image& skin, double size) const;

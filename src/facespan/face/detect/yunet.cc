@@ -6,7 +6,7 @@
 
 #include "facespan/face/describe/align.h"
 #include "facespan/face/describe/quality.h"
-#include "facespan/face/detect/scout.h"
+#include "facespan/face/detect/coarse_pass.h"
 #include "facespan/face/detect/tiles.h"
 
 namespace facespan {
@@ -19,8 +19,6 @@ constexpr int kLargestFirstLevel = 2048;  // Or half the photo, so no face of 40
 constexpr int kLargestLastLevel = 400;
 constexpr int kLevelRatio = 4;
 
-constexpr float kLeastConfidence = 0.65F;
-
 int first_level(int longest, int least_face) {
   const int usual =
       std::clamp(longest, kSmallestFirstLevel, std::max(kLargestFirstLevel, longest / 2));
@@ -30,8 +28,8 @@ int first_level(int longest, int least_face) {
 
 // Landmarks from a level on which the face was tiny are coarser than the photo allows. `seen` is
 // the face's size on the first level.
-bool has_rough_landmarks(float seen, bool shrunk, bool scouts) {
-  if (scouts && seen >= 2 * kClearToScout) return seen < 6 * kSurelySeen;
+bool has_rough_landmarks(float seen, bool shrunk, bool coarse_first) {
+  if (coarse_first && seen >= 2 * kClearWhenCoarse) return seen < 6 * kSurelySeen;
   return shrunk && seen < 3 * kSurelySeen;
 }
 
@@ -82,39 +80,24 @@ Face YuNet::levelled(const Image& photo, Face face, bool rough) const {
   return face;
 }
 
-// A small patch that is blurred for nothing does little harm, and small faces get low confidences.
-// The numbers were chosen on the first half of the photos of bench/blur_coverage.py.
-float YuNet::least_to_hide(float share, Purpose purpose) {
-  return std::clamp(0.4F + 0.15F * std::log2(8 * share), 0.15F,
-                    purpose == Purpose::kGenerous ? 0.4F : kLeastConfidence);
-}
-
-std::vector<Face> YuNet::search(const Image& photo, Search search) const {
-  const Purpose purpose = search.purpose;
-  const bool hiding = purpose == Purpose::kGenerous || purpose == Purpose::kSecondLook;
-  const double boost = !hiding ? 1 : purpose == Purpose::kGenerous ? 2 : std::numbers::sqrt2;
-  const SearchOptions wanted = purpose == Purpose::kWanted ? options() : SearchOptions();
-  const auto asked = static_cast<float>(wanted.min_confidence);
-  const float usual = asked > 0 ? std::min(asked, kLeastConfidence) : kLeastConfidence;
+std::vector<Face> YuNet::search(const Image& photo, const SearchPlan& plan) const {
   const auto least_confidence = [&](float share) {
-    return hiding ? least_to_hide(share, purpose) : usual;
+    return plan.least_confidence ? plan.least_confidence(share) : kUsualConfidence;
   };
   const int longest = std::max(photo.cols, photo.rows);
-  const int first = cvFloor(boost * first_level(longest, wanted.min_size));
-  const bool may_be_quick =
-      search.picture == Picture::kFrame ||
-      (first < longest && (purpose == Purpose::kUsual || purpose == Purpose::kWanted));
-  const bool scouts = may_be_quick && suits_scouting(photo, first, wanted.min_size);
+  const int first = cvFloor(plan.magnification * first_level(longest, plan.least_face));
+  const bool may_be_quick = plan.picture == Picture::kFrame || (first < longest && !plan.exhaustive);
+  const bool coarse_first = may_be_quick && suits_coarse_pass(photo, first, plan.least_face);
 
   std::vector<Face> found;
   std::vector<LevelTile> tiles;
   Image level = photo;
   for (int side = first;; side /= kLevelRatio) {
     level = quickly_fitted_within(level, side);
-    if (side == first && scouts) {
+    if (side == first && coarse_first) {
       const Image half = quickly_fitted_within(level, side / 2);
-      found = scouted(network_, std::exchange(level, half), half, photo.size(), least_confidence(0),
-                      search.picture);
+      found = coarse_to_fine(network_, std::exchange(level, half), half, photo.size(), least_confidence(0),
+                      plan.picture);
     } else {
       std::ranges::copy(tiles_on(level, tiles_of(level.size())), std::back_inserter(tiles));
     }
@@ -127,10 +110,10 @@ std::vector<Face> YuNet::search(const Image& photo, Search search) const {
   });
 
   std::vector<Face> faces = weighted_nms(std::move(found));
-  if (hiding || purpose == Purpose::kHiding) return faces;  // Only their boxes are used.
+  if (!plan.needs_landmarks) return faces;
   for (Face& face : faces) {
     const float seen = size_of(face) * first / longest;
-    face = levelled(photo, face, has_rough_landmarks(seen, 3 * first < 2 * longest, scouts));
+    face = levelled(photo, face, has_rough_landmarks(seen, 3 * first < 2 * longest, coarse_first));
   }
   return faces;
 }

@@ -13,18 +13,15 @@ class YuNet : public Detector {
 
   bool finds_landmarks() const override { return true; }
 
- protected:
-  std::vector<Face> search(const Image& photo, Search search) const override;
+  std::vector<Face> search(const Image& photo, const SearchPlan& plan) const override;
 
+ protected:
   // It finds most faces upside down too, with wrong landmarks and a confidence of up to 0.9.
   std::optional<Righting> righting() const override {
     return Righting{.likely = 0.85F, .sure = 0.91F, .side = 640};
   }
 
  private:
-  // What a search for faces to hide takes, of a candidate whose size is that share of its photo.
-  static float least_to_hide(float share, Purpose purpose);
-
   // The face with landmarks that follow its tilt. With `rough`, they are placed anew in any case.
   Face levelled(const Image& photo, Face face, bool rough) const;
 

@@ -15,7 +15,7 @@ namespace {
 // numbers to a face gets only a sample.
 constexpr Index kMostCohortValues = 250'000;
 
-// Poor pictures of different people look alike to an encoder. These spoil a picture in each of the
+// Poor pictures of different people look alike to an encoder. These degrade a picture in each of the
 // ways that photos are poor, to a degree or in a manner that goes round with `turn`.
 
 Image out_of_focus(const Image& picture, int turn) {
@@ -64,13 +64,13 @@ Image upside_down(const Image& picture, int /*turn*/) {
   return result;
 }
 
-struct Spoiling {
-  Image (*spoil)(const Image&, int);
+struct Degradation {
+  Image (*degrade)(const Image&, int);
   int every;  // Of the pictures.
 };
 
 // Few, as each also crowds the sound faces near it.
-constexpr std::array<Spoiling, 6> kSpoilings{
+constexpr std::array<Degradation, 6> kDegradations{
     {{out_of_focus, 13}, {tiny, 47}, {dark, 17}, {masked, 11}, {side_on, 23}, {upside_down, 59}}};
 
 std::vector<Image> cohort_pictures() {
@@ -83,8 +83,8 @@ std::vector<Image> cohort_pictures() {
   }
   const auto count = static_cast<int>(pictures.size());
   int first = 0;
-  for (const auto& [spoil, every] : kSpoilings) {
-    for (int i = first++; i < count; i += every) pictures.push_back(spoil(pictures[i], i / every));
+  for (const auto& [degrade, every] : kDegradations) {
+    for (int i = first++; i < count; i += every) pictures.push_back(degrade(pictures[i], i / every));
   }
   return pictures;
 }

@@ -13,7 +13,7 @@ constexpr int kCohortSide = 160;
 // Where the face lies in each.
 Face cohort_face();
 
-// A row for each of the installed pictures, and for each of some spoilt copies of them.
+// A row for each of the installed pictures, and for each of some degraded copies of them.
 Matrix embed_cohort(const Encoder& encoder);
 
 }  // namespace facespan

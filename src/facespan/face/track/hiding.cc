@@ -1,6 +1,7 @@
 #include "facespan/face/track/hiding.h"
 
 #include "facespan/core/parallel.h"
+#include "facespan/face/detect/high_recall.h"
 #include "facespan/media/drawing.h"
 
 namespace facespan {
@@ -8,8 +9,8 @@ namespace {
 
 constexpr double kMoment = 0.3;  // In seconds.
 
-// The generous search costs ten usual ones, so it is made just often enough for moments to meet.
-constexpr double kGenerousInterval = 0.25;
+// The high-recall search costs ten usual ones, so it is made just often enough for moments to meet.
+constexpr double kHighRecallInterval = 0.25;
 
 constexpr Index kFramesAtOnce = 8;  // So that some are covered while another is encoded.
 
@@ -28,7 +29,7 @@ void add_merged(std::vector<Box>& boxes, const Box& box) {
 std::vector<Box> boxes_to_hide(const Image& photo, const Detector& detector,
                                std::span<const Box> hidden, std::span<const Box> kept,
                                Picture picture) {
-  std::vector<Box> boxes = detector.find_generously(photo, picture);
+  std::vector<Box> boxes = high_recall_search(photo, detector, picture);
   std::erase_if(boxes, [&](const Box& box) {
     return std::ranges::any_of(kept, [&](const Box& face) {
       // The same face, or a part of it, or it with its whole head.
@@ -54,7 +55,7 @@ void HiddenCopy::add(const FollowedFrame& followed,
   if (frame.shown.start >= next_search_ || held_.back().shot != followed.shot) {
     std::ranges::copy(boxes_to_hide(frame.image, detector_, {}, kept, Picture::kFrame),
                       std::back_inserter(held.boxes));
-    next_search_ = frame.shown.start + kGenerousInterval;
+    next_search_ = frame.shown.start + kHighRecallInterval;
   }
   held_.push_back(std::move(held));
   if (frame.number % kFramesAtOnce != 0) return;

@@ -17,7 +17,7 @@ struct Track {
     Face face;
     Vector measures;  // See FollowOptions.
   };
-  // One of the few frames in which it was studied.
+  // One of the few frames in which it was cropped and embedded.
   struct KeyFrame {
     double time = 0;
     Face face;

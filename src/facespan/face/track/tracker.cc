@@ -25,7 +25,7 @@ Track::KeyFrame key_frame_at(const Image& image, const Track::Detection& detecti
   return {detection.shown.start, face, face_picture(image, face.box)};
 }
 
-void study(Track::KeyFrame& key_frame, const Image& image,
+void describe_key_frame(Track::KeyFrame& key_frame, const Image& image,
            const std::optional<Recognition>& recognition) {
   key_frame.aligned = aligned_face(image, key_frame.face, kCropSide);
   if (recognition) key_frame.embedding = recognition->encoder->embed(image, key_frame.face);
@@ -168,7 +168,7 @@ void Tracker::finish(std::list<Open>::iterator place) {
   Arrival tail{.paired = &open, .is_key_frame = true};
   if (recognition_ && open.sharpest_change >= 0) {
     tail.key_frame = key_frame_at(open.image, open.last());
-    study(tail.key_frame, open.image, recognition_);
+    describe_key_frame(tail.key_frame, open.image, recognition_);
     check_pairing(tail);
   }
   hand_over(std::move(open.track));
@@ -194,7 +194,7 @@ bool Tracker::advance(const Image& image, TimeSpan shown,
     Arrival& arrival = arrivals[i];
     arrival.is_key_frame = needs_key_frame(arrival);
     if (!arrival.is_key_frame) return;
-    study(arrival.key_frame, image, recognition_);
+    describe_key_frame(arrival.key_frame, image, recognition_);
   });
   for (Arrival& arrival : arrivals) check_pairing(arrival);
 
@@ -225,7 +225,7 @@ std::vector<Track*> Tracker::open_tracks() {
   return tracks;
 }
 
-void Tracker::forget_the_way() {
+void Tracker::trim_history() {
   for (Open& open : open_) {
     // Those since its last key frame may yet turn out to be someone else's.
     std::vector<Track::Detection>& own = open.track.detections;

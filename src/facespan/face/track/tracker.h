@@ -43,7 +43,7 @@ class Tracker {
   std::vector<Track*> open_tracks();
 
   // Drops where the open tracks have been since they began, so that one may last for days.
-  void forget_the_way();
+  void trim_history();
 
   // The frame in which the oldest open track began.
   std::optional<Index> first_open_frame() const;

@@ -38,8 +38,8 @@ class FaceTracker::State {
     std::vector<Track::Detection> detections;
     for (const Face& face : detector_->find_in_frame(image))
       detections.push_back({tracked.frame.number, tracked.frame.shown, face});
-    const bool has_studied = tracker_.advance(image, tracked.frame.shown, std::move(detections));
-    tracker_.forget_the_way();
+    const bool is_key_frame = tracker_.advance(image, tracked.frame.shown, std::move(detections));
+    tracker_.trim_history();
 
     std::vector<Track*> seen = tracker_.open_tracks();
     std::erase_if(seen, [&](const Track* track) { return !track->covers(tracked.frame.number); });
@@ -48,7 +48,7 @@ class FaceTracker::State {
     for (Track* track : seen) {
       if (track->number == 0) track->number = ++tracks_;
     }
-    if (has_studied && encoder_) name(seen);
+    if (is_key_frame && encoder_) name(seen);
     for (const Track* track : seen) {
       announce(*track);
       tracked.faces.push_back({.face = track->detections.back().face,

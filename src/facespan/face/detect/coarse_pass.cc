@@ -1,4 +1,4 @@
-#include "facespan/face/detect/scout.h"
+#include "facespan/face/detect/coarse_pass.h"
 
 #include "facespan/face/describe/quality.h"
 #include "facespan/face/detect/levels.h"
@@ -7,8 +7,8 @@
 namespace facespan {
 namespace {
 
-constexpr int kLeastScoutedLevel = 1600;
-constexpr int kHintedAt = 10;        // Pixels of a face that the scout still notices.
+constexpr int kLeastCoarseLevel = 1600;
+constexpr int kHintedAt = 10;        // Pixels of a face that the coarse pass still notices.
 constexpr float kLeastHint = 0.05F;  // For a small face. A larger one needs more, as it costs more.
 constexpr float kLikelyHint = 0.5F;
 constexpr int kCrowd = 5;
@@ -16,14 +16,14 @@ constexpr float kClearConfidence = 0.8F;
 
 }  // namespace
 
-bool suits_scouting(const Image& photo, int level_length, int least_face) {
+bool suits_coarse_pass(const Image& photo, int level_length, int least_face) {
   const double on_half = 0.5 * least_face * level_length / std::max(photo.cols, photo.rows);
   // It takes the colour of skin for the network to notice a face of so few pixels.
-  return level_length >= kLeastScoutedLevel && (least_face == 0 || on_half >= kHintedAt) &&
+  return level_length >= kLeastCoarseLevel && (least_face == 0 || on_half >= kHintedAt) &&
          !is_colourless(photo);
 }
 
-std::vector<Face> scouted(const YuNetNetwork& network, const Image& level, const Image& half,
+std::vector<Face> coarse_to_fine(const YuNetNetwork& network, const Image& level, const Image& half,
                           cv::Size photo, float least_confidence, Picture picture) {
   const float scale = 1.0F * level.cols / photo.width;
   const auto in_level = [&](std::span<const cv::Rect> parts) {
@@ -35,12 +35,12 @@ std::vector<Face> scouted(const YuNetNetwork& network, const Image& level, const
   int tiny_faces = 0;
   for (const Face& face : weighted_nms(found)) {
     const float seen = size_of(face) * scale / 2;
-    const bool is_clear = seen >= kClearToScout && face.confidence >= kClearConfidence;
-    if (!is_clear && face.confidence * kClearToScout >= kLeastHint * seen)
+    const bool is_clear = seen >= kClearWhenCoarse && face.confidence >= kClearConfidence;
+    if (!is_clear && face.confidence * kClearWhenCoarse >= kLeastHint * seen)
       hints.emplace_back(face.box.tl() * scale, face.box.br() * scale);
     if (seen < kSurelySeen && face.confidence >= kLikelyHint) ++tiny_faces;
   }
-  // A crowd has more faces than the scout sees, and a photo gets no second chance.
+  // A crowd has more faces than the coarse pass sees, and a photo gets no second chance.
   if (picture == Picture::kPhoto && tiny_faces >= kCrowd) return in_level(tiles_of(level.size()));
 
   std::erase_if(found, [&](const Face& face) {
