@@ -38,7 +38,6 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter
 set(FACESPAN_SITE_PACKAGES "lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages")
 find_package(PkgConfig REQUIRED)
 include(cmake/modules.cmake)
-include(cmake/late_libraries.cmake)
 
 # A module depends only on those above it.
 add_subdirectory(src/facespan/core)
@@ -63,6 +62,9 @@ endif()
 
 if(FACESPAN_WITH_PYTHON)
   add_subdirectory(python)
+endif()
+if(BUILD_TESTING)
+  facespan_check_headers()
 endif()
 add_subdirectory(bench)
 add_subdirectory(examples)

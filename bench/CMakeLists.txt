@@ -2,6 +2,7 @@ foreach(source accuracy/naming_accuracy.cc scan_ceiling.cc speed/learning.cc spe
   cmake_path(GET source STEM program)
   add_executable(${program} EXCLUDE_FROM_ALL ${source})
   target_link_libraries(${program} PRIVATE facespan)
+  add_dependencies(${program} plugins)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
 endforeach()
 target_sources(naming_accuracy PRIVATE accuracy/face_set.cc)

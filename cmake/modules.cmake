@@ -87,10 +87,10 @@ function(facespan_check_layers target)
 endfunction()
 
 # facespan_objects(TARGET full|light|none [library...]) compiles this folder's sources, less the
-# tests and those of late libraries. A quick build gives them that much optimisation.
+# tests and the plugins. A quick build gives them that much optimisation.
 function(facespan_objects target optimisation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-  list(FILTER sources EXCLUDE REGEX "_(test|late)\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "_test\\.cc$|_plugin/[^/]*$")
   add_library(${target} OBJECT ${sources})
   set(headers facespan_full_headers)
   if(FACESPAN_QUICK)
@@ -100,6 +100,22 @@ function(facespan_objects target optimisation)
   target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${headers},INTERFACE_COMPILE_OPTIONS>)
   facespan_share_compiling(${target} ${headers})
   facespan_check_layers(${target})
+endfunction()
+
+# A plugin links the library, so it is each program that depends on them all.
+add_custom_target(plugins ALL)
+
+# facespan_plugin(NAME [library...]) builds the folder NAME_plugin, as core/plugin.h describes.
+function(facespan_plugin name)
+  set(target facespan_${name}_plugin)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}_plugin/*.cc)
+  add_library(${target} MODULE ${sources})
+  target_link_libraries(${target} PRIVATE facespan ${ARGN})
+  target_link_options(${target} PRIVATE LINKER:--as-needed,-Bsymbolic-functions
+    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/symbols.map")
+  facespan_share_compiling(${target} facespan_full_headers)
+  install(TARGETS ${target} LIBRARY DESTINATION lib)
+  add_dependencies(plugins ${target})
 endfunction()
 
 # facespan_module(NAME full|light [library...]) adds this folder to the library, and its *_test.cc
@@ -117,8 +133,23 @@ function(facespan_module name optimisation)
     target_link_libraries(${name}_test PRIVATE ${name}_test_objects facespan GTest::gmock_main)
     set_target_properties(${name}_test PROPERTIES
       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    add_dependencies(${name}_test plugins)
     add_dependencies(unit_tests ${name}_test)
     gtest_discover_tests(${name}_test
       DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
   endif()
+endfunction()
+
+# Two types of one name would share one copy of a vector's code, and no linker objects. The compiler
+# does if it sees both, so the unit tests come with a file that includes every header.
+function(facespan_check_headers)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" src/*.h)
+  list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+  string(JOIN "" text ${headers})
+  file(CONFIGURE OUTPUT all_headers.cc CONTENT "${text}")
+  add_library(all_headers OBJECT EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/all_headers.cc")
+  get_property(modules GLOBAL PROPERTY facespan_modules)
+  list(TRANSFORM modules PREPEND facespan_)
+  target_link_libraries(all_headers PRIVATE facespan_testing ${modules})
+  add_dependencies(unit_tests all_headers)
 endfunction()

@@ -55,10 +55,10 @@ def run(*line: str | Path) -> str:
 def check_libraries() -> None:
     """Each is the environment's own, or a part of the C library."""
     (module,) = PACKAGE.glob("_core.*.so")
-    late = list(ROOT.glob("lib/libfacespan_late_*.so"))
-    assert late
+    plugins = list(ROOT.glob("lib/libfacespan_*_plugin.so"))
+    assert plugins
     program = (ROOT / "bin/facespan", ROOT / "lib/libfacespan_commands.so")
-    for binary in (*program, module, *ROOT.glob("lib/vips/*.so"), *late):
+    for binary in (*program, module, *ROOT.glob("lib/vips/*.so"), *plugins):
         for name, found in re.findall(r"(\S+) => (\S+)", run("ldd", binary)):
             is_own = Path(found).resolve().is_relative_to(PREFIX.resolve())
             is_libc = re.match(r"lib(c|m|mvec|dl|rt|anl|pthread|resolv|util)\.so", name)

@@ -114,8 +114,8 @@ def lay_package(prefix: Path, package: Path, libraries: Path) -> list[Path]:
     share = shutil.copytree(prefix / "share/facespan", package / "share/facespan")
     modules = [next(prefix.glob(f"lib/vips-modules-*/{name}")) for name in VIPS_MODULES]
     soname = run("patchelf", "--print-soname", prefix / "lib/libfacespan.so").strip()
-    late = [f"lib/{file.name}" for file in prefix.glob("lib/libfacespan_late_*.so")]
-    own = (f"lib/{soname}", *late, "lib/libfacespan_commands.so", "bin/facespan")
+    plugins = [f"lib/{file.name}" for file in prefix.glob("lib/libfacespan_*_plugin.so")]
+    own = (f"lib/{soname}", *plugins, "lib/libfacespan_commands.so", "bin/facespan")
     binaries = [
         package / "_core.abi3.so",
         *(copy(prefix / name, package / name) for name in own),

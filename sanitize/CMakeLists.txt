@@ -1,6 +1,7 @@
 # In an ordinary build these only give clang-tidy their commands.
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz.cc)
 target_link_libraries(fuzz PRIVATE facespan)
+add_dependencies(fuzz plugins)
 add_library(plain_threads OBJECT EXCLUDE_FROM_ALL plain_threads.cc)
 target_link_libraries(plain_threads PRIVATE facespan_common)
 

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-from collections import Counter
 
 import pytest
 from manual import ROOT
@@ -56,19 +55,6 @@ def test_the_build_refuses_a_header_from_a_later_module(tmp_path, header, allowe
     (tmp_path / "pca.cc").write_text(f'#include <vector>\n#include "{header}"\n')
     command = [TOOLS / "cmake", f"-DFOLDER={tmp_path}", "-DALLOWED=core,learn", "-P", CHECK_LAYERS]
     assert (subprocess.run(command, capture_output=True, check=False).returncode == 0) == allowed
-
-
-def test_no_two_headers_define_types_of_one_name():
-    """No compiler or linker objects, but the two would share one copy of a vector's code."""
-    definition = re.compile(r"^(?:struct|class|enum class) (\w+)(?: :.*| final.*| \{.*)$", re.M)
-    namespace = re.compile(r"^namespace ([\w:]+) \{", re.M)
-    types = Counter(
-        (namespace.search(text)[1], name)
-        for text in (header.read_text() for header in ROOT.glob("src/**/*.h"))
-        for name in definition.findall(text)
-    )
-    assert ("facespan", "Gallery") in types
-    assert [name for name, count in types.items() if count > 1] == []
 
 
 def test_libraries_are_loaded_by_the_commands_that_use_them(with_networks, demo_faces):

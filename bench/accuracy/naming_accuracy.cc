@@ -151,16 +151,16 @@ class Figures {
     fmt::print("\n| LFW | verify | 10 clear people | 50 clear people |\n");
     for (const auto& [name, degrade] :
          std::vector<std::pair<std::string, Degradation>>{{"as it is", {}},
-                                                    {"blur of 2", blur(2)},
-                                                    {"blur of 4", blur(4)},
-                                                    {"blur of 6", blur(6)},
-                                                    {"half size", shrink(2)},
-                                                    {"a sixth of the size", shrink(6)},
-                                                    {"a tenth of the light", darken},
-                                                    {"masked", mask},
-                                                    {"turned by 90 degrees", turn(1)},
-                                                    {"upside down", turn(2)},
-                                                    {"turned by 270 degrees", turn(3)}}) {
+                                                          {"blur of 2", blur(2)},
+                                                          {"blur of 4", blur(4)},
+                                                          {"blur of 6", blur(6)},
+                                                          {"half size", shrink(2)},
+                                                          {"a sixth of the size", shrink(6)},
+                                                          {"a tenth of the light", darken},
+                                                          {"masked", mask},
+                                                          {"turned by 90 degrees", turn(1)},
+                                                          {"upside down", turn(2)},
+                                                          {"turned by 270 degrees", turn(3)}}) {
       const FaceSet degraded = FaceSet::of(analyser_, photos, degrade);
       fmt::print("| {} | {} | {} | {} |\n", name, cell(verification(degraded, calibration_), 2),
                  cell(identification(clear, calibration_, {.people = 10, .probes = &degraded})),

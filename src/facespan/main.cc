@@ -50,6 +50,16 @@ void set_up_process() {
   mallopt(M_TOP_PAD, 16 * kMegabyte);
 }
 
+// The libraries would spend a tenth of a short command on freeing their memory piece by piece. A
+// sanitizer needs the usual end, at which it looks for leaks.
+int end_process(int code) {
+#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
+  std::fflush(nullptr);
+  std::_Exit(code);
+#endif
+  return code;
+}
+
 }  // namespace
 
 int main(int count, char** values) try {
@@ -62,7 +72,7 @@ int main(int count, char** values) try {
       dlopen((bin.parent_path() / "lib" / FACESPAN_PROGRAM).c_str(), RTLD_LAZY | RTLD_GLOBAL);
   void* start = program ? dlsym(program, "facespan_main") : nullptr;
   if (start == nullptr) throw std::runtime_error(dlerror());
-  return reinterpret_cast<int (*)(int, char**)>(start)(count, values);
+  return end_process(reinterpret_cast<int (*)(int, char**)>(start)(count, values));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "facespan: %s\n", error.what());
   return kCannotRun;

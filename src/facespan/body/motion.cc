@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "facespan/media/opencv_late.h"
+#include "facespan/media/opencv_plugin.h"
 
 namespace facespan {
 namespace {
@@ -30,7 +30,8 @@ cv::Scalar median_within(const cv::Mat2f& flow, const Image& mask) {
 cv::Mat2f flow_in(const Square& view, const Image& before, const Image& now, const Image& body) {
   const Image picture = to_gray(view.crop(now, kPixels));
   // Backwards, so that it lies on the pixels of the mask.
-  const cv::Mat2f backwards = optical_flow(picture, to_gray(view.crop(before, kPixels)));
+  const cv::Mat2f backwards =
+      plugin<OpenCvPlugin>().optical_flow(picture, to_gray(view.crop(before, kPixels)));
 
   // Past the picture's edge all is black, and stands still whatever the camera does.
   Image excluded;

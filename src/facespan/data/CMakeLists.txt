@@ -6,8 +6,8 @@ find_library(matio_library matio REQUIRED)
 find_library(zip_library zip REQUIRED)
 
 facespan_module(data light
-  facespan_sport PkgConfig::glib pugixml::pugixml ZLIB::ZLIB ${matio_library} ${zip_library})
-facespan_late_library(arrays FILES ${matio_library} ${zip_library} LINK ${matio_library} ${zip_library})
+  facespan_sport PkgConfig::glib pugixml::pugixml ZLIB::ZLIB)
+facespan_plugin(arrays PkgConfig::glib ${matio_library} ${zip_library})
 
 # Parsing pixels is nearly all the work of reading FER2013.
 set_source_files_properties(read_pixel_table.cc PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

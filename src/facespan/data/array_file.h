@@ -6,6 +6,7 @@
 
 #include "facespan/core/files.h"
 #include "facespan/core/matrix.h"
+#include "facespan/core/plugin.h"
 
 namespace facespan {
 
@@ -35,7 +36,11 @@ double decode_as(const char* bytes, Index position) {
 }
 
 // These pass over what is neither numbers nor texts, and throw InputError if the file is damaged.
-std::vector<Array> read_mat(const Path& path);
-std::vector<Array> read_npz(const Path& path);
+struct ArraysPlugin {
+  static constexpr auto kName = "arrays";
+
+  std::vector<Array> (*read_mat)(const Path& path);
+  std::vector<Array> (*read_npz)(const Path& path);
+};
 
 }  // namespace facespan

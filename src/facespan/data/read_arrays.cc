@@ -49,7 +49,8 @@ class ArrayReader {
       : path_(path),
         options_(options),
         is_matlab_(extension_of(path) == ".mat"),
-        arrays_(is_matlab_ ? read_mat(path) : read_npz(path)),
+        arrays_(is_matlab_ ? plugin<ArraysPlugin>().read_mat(path)
+                           : plugin<ArraysPlugin>().read_npz(path)),
         samples_(largest_table()),
         axes_(axes_of(samples_)),
         labels_(options.per_class == 0 ? &label_array() : nullptr),

@@ -1,7 +1,7 @@
 find_package(dnnl REQUIRED)
 
-facespan_module(learn full facespan_core DNNL::dnnl)
-facespan_late_library(dnnl FILES $<TARGET_FILE:DNNL::dnnl> LINK DNNL::dnnl)
+facespan_module(learn full facespan_core)
+facespan_plugin(onednn DNNL::dnnl)
 
 # These let the loops be vectorised, which a sanitizer prevents. clang-tidy's precompiled header is
 # made without them.
@@ -12,6 +12,3 @@ endif()
 
 set_source_files_properties(reference_test.cc PROPERTIES
   COMPILE_DEFINITIONS FACESPAN_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
-
-# GCC would take it for a header there, and warn of its anonymous namespace.
-set_source_files_properties(conv_stack.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,75 +1,8 @@
 #include "facespan/learn/conv_stack.h"
 
-#include <oneapi/dnnl/dnnl_threadpool.h>
-
-#include <functional>
-#include <oneapi/dnnl/dnnl.hpp>
-#include <ranges>
-#include <unordered_map>
+#include "facespan/learn/onednn_plugin.h"
 
 namespace facespan {
-namespace {
-
-using dnnl::memory;
-using Arguments = std::unordered_map<int, memory>;
-using Tag = memory::format_tag;
-using Type = memory::data_type;
-
-constexpr float kVarianceFloor = 1e-5F;
-const memory::dims kOnes{1, 1};
-const memory::dims kZeros{0, 0};
-
-const dnnl::engine& engine() {
-  static const dnnl::engine cpu(dnnl::engine::kind::cpu, 0);
-  return cpu;
-}
-
-bool multiplies_bfloat16() {
-  const auto wanted = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_bf16);
-  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & wanted) == wanted;
-}
-
-memory floats(const memory::dims& shape, Tag order, float* values) {
-  return {{shape, Type::f32, order}, engine(), values};
-}
-
-// Operations in the order in which they run.
-class Sequence {
- public:
-  // With working memory of its own, an operation may run on any thread.
-  static dnnl::primitive_attr settings() {
-    dnnl::primitive_attr attributes;
-    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-    return attributes;
-  }
-
-  void add(const dnnl::primitive_desc_base& operation, Arguments arguments) {
-    arguments[DNNL_ARG_SCRATCHPAD] = memory(operation.scratchpad_desc(), engine());
-    steps_.emplace_back(dnnl::primitive(operation.get()), std::move(arguments));
-  }
-
-  void add_copy(const memory& from, const memory& to) {
-    add(dnnl::reorder::primitive_desc(from, to, settings()),
-        {{DNNL_ARG_FROM, from}, {DNNL_ARG_TO, to}});
-  }
-
-  memory converted(const memory& from, const memory::desc& form) {
-    memory to(form, engine());
-    add_copy(from, to);
-    return to;
-  }
-
-  void run() const {
-    dnnl::stream stream(engine());
-    for (const auto& [operation, arguments] : steps_) operation.execute(stream, arguments);
-    stream.wait();
-  }
-
- private:
-  std::vector<std::pair<dnnl::primitive, Arguments>> steps_;
-};
-
-}  // namespace
 
 ConvLayout::ConvLayout(Grid grid, const std::vector<int>& widths) {
   for (std::size_t block = 0; block < widths.size(); ++block) {
@@ -84,169 +17,8 @@ ConvLayout::ConvLayout(Grid grid, const std::vector<int>& widths) {
   }
 }
 
-// Each of its layer functions adds an operation to the forward pass and returns its output. For
-// training it also leaves a function that adds the operation's part of the backward pass.
-class ConvStack::Program {
- public:
-  Program(const ConvLayout& layout, Index count, Use use)
-      : parameters(layout.parameter_count),
-        gradient(layout.parameter_count),
-        statistics(layout.statistic_count),
-        samples(count, layout.layers.front().input.values()),
-        features(count, layout.features()),
-        feature_gradient(count, layout.features()),
-        trains_(use != Use::kInference),
-        type_(use == Use::kFastTraining && multiplies_bfloat16() ? Type::bf16 : Type::f32) {
-    // Also keeps oneDNN from dividing its sums, and so rounding them, by the number of cores.
-    dnnl_threadpool_interop_set_max_concurrency(1);
-
-    const Grid grid = layout.layers.front().input;
-    const memory::dims shape{count, grid.channels, grid.height, grid.width};
-    memory value = forward.converted(floats(shape, Tag::nhwc, samples.data()), activations(shape));
-    for (const ConvLayout::Layer& layer : layout.layers) {
-      value = normalise(convolve(value, layer), layer);
-      if (layer.halves) value = pool(value, dnnl::algorithm::pooling_max, {2, 2});
-    }
-    const memory::dims last = value.get_desc().get_dims();
-    value = pool(value, dnnl::algorithm::pooling_avg_exclude_padding, {last[2], last[3]});
-    const memory::dims flat = value.get_desc().get_dims();
-    forward.add_copy(value, floats(flat, Tag::nhwc, features.data()));
-
-    if (!trains_) return;
-    memory slope =
-        backward.converted(floats(flat, Tag::nhwc, feature_gradient.data()), value.get_desc());
-    for (const auto& add_backward : undo_ | std::views::reverse) slope = add_backward(slope);
-  }
-
-  Vector parameters;
-  Vector gradient;
-  Vector statistics;
-  Matrix samples;
-  Matrix features;
-  Matrix feature_gradient;
-  Sequence forward;
-  Sequence backward;
-
- private:
-  memory::desc activations(const memory::dims& shape) const { return {shape, type_, Tag::nhwc}; }
-
-  dnnl::prop_kind purpose() const {
-    return trains_ ? dnnl::prop_kind::forward_training : dnnl::prop_kind::forward_inference;
-  }
-
-  memory convolve(const memory& input, const ConvLayout::Layer& layer) {
-    const memory::desc from = input.get_desc();
-    memory output(
-        activations({samples.rows(), layer.channels, layer.input.height, layer.input.width}),
-        engine());
-    const memory::desc to = output.get_desc();
-    const memory::dims kernel{layer.channels, layer.input.channels, 3, 3};
-    const memory::desc packed(kernel, type_, Tag::any);
-    const memory weights = floats(kernel, Tag::hwio, &parameters(layer.weights));
-    constexpr auto kDirect = dnnl::algorithm::convolution_direct;
-
-    const dnnl::convolution_forward::primitive_desc operation(
-        engine(), purpose(), kDirect, from, packed, to, kOnes, kOnes, kOnes, Sequence::settings());
-    forward.add(operation,
-                {{DNNL_ARG_SRC, input},
-                 {DNNL_ARG_WEIGHTS, forward.converted(weights, operation.weights_desc())},
-                 {DNNL_ARG_DST, output}});
-
-    undo_.emplace_back([=, this](const memory& slope) {
-      const dnnl::convolution_backward_weights::primitive_desc to_weights(
-          engine(), kDirect, from, {kernel, Type::f32, Tag::any}, to, kOnes, kOnes, kOnes,
-          operation, Sequence::settings());
-      const memory weight_slope(to_weights.diff_weights_desc(), engine());
-      backward.add(to_weights, {{DNNL_ARG_SRC, input},
-                                {DNNL_ARG_DIFF_DST, slope},
-                                {DNNL_ARG_DIFF_WEIGHTS, weight_slope}});
-      backward.add_copy(weight_slope, floats(kernel, Tag::hwio, &gradient(layer.weights)));
-      if (layer.weights == 0) return memory();  // Nothing is learnt before the first layer.
-
-      const dnnl::convolution_backward_data::primitive_desc to_input(
-          engine(), kDirect, from, packed, to, kOnes, kOnes, kOnes, operation,
-          Sequence::settings());
-      memory input_slope(from, engine());
-      backward.add(to_input,
-                   {{DNNL_ARG_DIFF_DST, slope},
-                    {DNNL_ARG_WEIGHTS, backward.converted(weights, to_input.weights_desc())},
-                    {DNNL_ARG_DIFF_SRC, input_slope}});
-      return input_slope;
-    });
-    return output;
-  }
-
-  // With the ReLU that follows.
-  memory normalise(const memory& input, const ConvLayout::Layer& layer) {
-    using Flags = dnnl::normalization_flags;
-    const Flags flags = Flags::use_scale | Flags::use_shift | Flags::fuse_norm_relu |
-                        (trains_ ? Flags::none : Flags::use_global_stats);
-    const memory::desc form = input.get_desc();
-    const auto per_channel = [=](Vector& values, Index start, int position) {
-      return floats({layer.channels}, Tag::x, &values(start + position * layer.channels));
-    };
-    const Index gains = layer.weights + layer.weight_count();
-
-    const dnnl::batch_normalization_forward::primitive_desc operation(
-        engine(), purpose(), form, form, kVarianceFloor, flags, Sequence::settings());
-    memory output(form, engine());
-    const Arguments shared{{DNNL_ARG_SRC, input},
-                           {DNNL_ARG_SCALE, per_channel(parameters, gains, 0)},
-                           {DNNL_ARG_MEAN, per_channel(statistics, layer.statistics, 0)},
-                           {DNNL_ARG_VARIANCE, per_channel(statistics, layer.statistics, 1)},
-                           {DNNL_ARG_WORKSPACE, memory(operation.workspace_desc(), engine())}};
-    Arguments arguments = shared;
-    arguments.insert({{DNNL_ARG_SHIFT, per_channel(parameters, gains, 1)}, {DNNL_ARG_DST, output}});
-    forward.add(operation, arguments);
-
-    undo_.emplace_back([=, this](const memory& slope) {
-      Arguments back = shared;
-      back.insert({{DNNL_ARG_DIFF_DST, slope},
-                   {DNNL_ARG_DIFF_SRC, slope},
-                   {DNNL_ARG_DIFF_SCALE, per_channel(gradient, gains, 0)},
-                   {DNNL_ARG_DIFF_SHIFT, per_channel(gradient, gains, 1)}});
-      backward.add(dnnl::batch_normalization_backward::primitive_desc(
-                       engine(), dnnl::prop_kind::backward, form, form, form, kVarianceFloor, flags,
-                       operation, Sequence::settings()),
-                   back);
-      return slope;
-    });
-    return output;
-  }
-
-  memory pool(const memory& input, dnnl::algorithm kind, const memory::dims& window) {
-    const memory::desc from = input.get_desc();
-    const memory::dims shape = from.get_dims();
-    const memory::desc to =
-        activations({shape[0], shape[1], shape[2] / window[0], shape[3] / window[1]});
-    const dnnl::pooling_forward::primitive_desc operation(engine(), purpose(), kind, from, to,
-                                                          window, window, kZeros, kZeros, kZeros,
-                                                          Sequence::settings());
-    memory output(to, engine());
-    const memory winners(operation.workspace_desc(), engine());
-    forward.add(operation,
-                {{DNNL_ARG_SRC, input}, {DNNL_ARG_DST, output}, {DNNL_ARG_WORKSPACE, winners}});
-
-    undo_.emplace_back([=, this](const memory& slope) {
-      memory input_slope(from, engine());
-      backward.add(
-          dnnl::pooling_backward::primitive_desc(engine(), kind, from, to, window, window, kZeros,
-                                                 kZeros, kZeros, operation, Sequence::settings()),
-          {{DNNL_ARG_DIFF_DST, slope},
-           {DNNL_ARG_WORKSPACE, winners},
-           {DNNL_ARG_DIFF_SRC, input_slope}});
-      return input_slope;
-    });
-    return output;
-  }
-
-  bool trains_;
-  Type type_;
-  std::vector<std::function<memory(const memory&)>> undo_;
-};
-
 ConvStack::ConvStack(const ConvLayout& layout, Index samples, Use use)
-    : program_(std::make_unique<Program>(layout, samples, use)) {}
+    : program_(plugin<OneDnnPlugin>().make_program(layout, samples, use)) {}
 
 ConvStack::ConvStack(ConvStack&&) noexcept = default;
 ConvStack::~ConvStack() = default;
@@ -256,13 +28,13 @@ Eigen::Ref<Vector> ConvStack::statistics() { return program_->statistics; }
 const Matrix& ConvStack::forward(VectorView parameters, MatrixView samples) {
   program_->parameters = parameters;
   program_->samples = samples;
-  program_->forward.run();
+  program_->run_forward();
   return program_->features;
 }
 
 const Vector& ConvStack::backward(MatrixView feature_gradient) {
   program_->feature_gradient = feature_gradient;
-  program_->backward.run();
+  program_->run_backward();
   return program_->gradient;
 }
 

@@ -40,6 +40,8 @@ struct ConvLayout {
   Index statistic_count = 0;
 };
 
+struct ConvProgram;
+
 // Runs those layers on oneDNN for a fixed number of samples, and averages the last over its grid.
 // It keeps to the calling thread, and is for one thread at a time.
 class ConvStack {
@@ -64,9 +66,7 @@ class ConvStack {
   const Vector& backward(MatrixView feature_gradient);
 
  private:
-  class Program;
-
-  std::unique_ptr<Program> program_;
+  std::unique_ptr<ConvProgram> program_;
 };
 
 }  // namespace facespan

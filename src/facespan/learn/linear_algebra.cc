@@ -3,14 +3,13 @@
 #define HAVE_LAPACK_CONFIG_H
 #define LAPACK_COMPLEX_CPP
 #include <cblas.h>
-#include <dnnl.h>
-#include <dnnl_threadpool.h>
 #include <lapacke.h>
 
 #include "facespan/core/error.h"
 #include "facespan/core/memory.h"
 #include "facespan/core/parallel.h"
 #include "facespan/learn/loops.h"
+#include "facespan/learn/onednn_plugin.h"
 
 namespace facespan {
 namespace {
@@ -141,13 +140,7 @@ Matrix row_products(MatrixView left, MatrixView right) {
 
 void multiply_small(MatrixView left, MatrixView right, Transposed transposed,
                     Eigen::Ref<Matrix> result, float scale, float keep) {
-  const bool turns_left = transposed == Transposed::kLeft;
-  dnnl_threadpool_interop_set_max_concurrency(1);
-  const dnnl_status_t status = dnnl_sgemm(
-      turns_left ? 'T' : 'N', transposed == Transposed::kRight ? 'T' : 'N', result.rows(),
-      result.cols(), turns_left ? left.rows() : left.cols(), scale, left.data(), left.outerStride(),
-      right.data(), right.outerStride(), keep, result.data(), result.outerStride());
-  if (status != dnnl_success) throw std::runtime_error("oneDNN cannot multiply two matrices");
+  plugin<OneDnnPlugin>().multiply(left, right, transposed, result, scale, keep);
 }
 
 double rounding_error(Index side) {

@@ -9,13 +9,9 @@ find_library(RAW_LIBRARY raw_r REQUIRED)
 find_library(OPENMP_LIBRARY gomp REQUIRED)
 
 facespan_module(media light
-  facespan_core PkgConfig::vips PkgConfig::ffmpeg opencv_imgproc ${CMAKE_DL_LIBS})
+  facespan_core PkgConfig::vips opencv_imgproc ${CMAKE_DL_LIBS})
 target_link_libraries(facespan_media PUBLIC
   PkgConfig::heif PkgConfig::turbojpeg pugixml::pugixml ZLIB::ZLIB ${RAW_LIBRARY} ${OPENMP_LIBRARY})
 
-# Its loop runs over every pixel of a video.
-set_source_files_properties(tone_map.cc PROPERTIES
-  COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
-
-facespan_late_library(opencv SOURCE opencv_late.cc LINK opencv_objdetect opencv_video)
-facespan_late_library(ffmpeg FILES ${ffmpeg_LINK_LIBRARIES} LINK PkgConfig::ffmpeg)
+facespan_plugin(opencv opencv_objdetect opencv_video)
+facespan_plugin(ffmpeg PkgConfig::ffmpeg PkgConfig::heif opencv_imgproc ${CMAKE_DL_LIBS})

@@ -3,8 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "facespan/media/ffmpeg.h"
-#include "facespan/media/image_file.h"
+#include "facespan/media/ffmpeg_plugin.h"
 
 namespace facespan {
 namespace {
@@ -38,26 +37,7 @@ bool starts_as_bmp(std::string_view bytes) {
 }
 
 Image read_bmp(std::string_view bytes, const Path& name) {
-  const auto check = [&](int code) {
-    if (code < 0) throw PhotoError(name, "it is damaged or of a kind that cannot be decoded (BMP)");
-  };
-  ffmpeg::silence();
-  const ffmpeg::Codec codec(avcodec_alloc_context3(avcodec_find_decoder(AV_CODEC_ID_BMP)));
-  const ffmpeg::Packet packet(av_packet_alloc());
-  const ffmpeg::Picture decoded(av_frame_alloc());
-  check(avcodec_open2(codec.get(), codec->codec, nullptr));
-  check(av_new_packet(packet.get(), cv::saturate_cast<int>(bytes.size())));
-  std::memcpy(packet->data, bytes.data(), packet->size);
-  check(avcodec_send_packet(codec.get(), packet.get()));
-  check(avcodec_receive_frame(codec.get(), decoded.get()));
-
-  const ffmpeg::Scaler scaler(sws_alloc_context());
-  const ffmpeg::Picture rgba(av_frame_alloc());
-  rgba->format = AV_PIX_FMT_RGBA;
-  rgba->width = decoded->width;
-  rgba->height = decoded->height;
-  check(sws_scale_frame(scaler.get(), rgba.get(), decoded.get()));
-  return Image(rgba->height, rgba->width, CV_8UC4, rgba->data[0], rgba->linesize[0]).clone();
+  return plugin<FfmpegPlugin>().read_bmp(bytes, name);
 }
 
 }  // namespace facespan

@@ -1,7 +1,7 @@
 #include "facespan/media/stream.h"
 
 #include "facespan/core/stop.h"
-#include "facespan/media/video_decoder.h"
+#include "facespan/media/ffmpeg_plugin.h"
 
 namespace facespan {
 namespace {
@@ -13,29 +13,18 @@ constexpr std::size_t kFramesKept = 3;
 // Behind by more seconds than this, even decoding is too slow, and only key frames are decoded.
 constexpr double kMostLag = 1;
 
-// A row of JPEG files, for which FFmpeg makes up a rate.
-bool has_no_clock(const AVFormatContext& input) {
-  return std::string_view(input.iformat->name).ends_with("jpeg");
-}
-
-// A recording states its size or its length.
-bool is_recording(const AVFormatContext& input) {
-  return !has_no_clock(input) && (input.pb ? avio_size(input.pb) > 0 : input.duration > 0);
-}
-
 }  // namespace
 
 Stream::Stream(Path name, std::string address)
     : name_(std::move(name)), address_(std::move(address)), decoder_(open()) {
-  if (address_.empty() ? is_camera(name_) : !is_recording(decoder_->input()))
+  if (address_.empty() ? is_camera(name_) : !decoder_->is_recording)
     thread_ = std::jthread([this](const std::stop_token& stop) { read_live(stop); });
 }
 
 Stream::~Stream() = default;
 
 std::unique_ptr<VideoDecoder> Stream::open() const {
-  return std::make_unique<VideoDecoder>(
-      name_, address_.empty() ? ffmpeg::open_input(name_) : ffmpeg::open_address(address_));
+  return plugin<FfmpegPlugin>().open_decoder(name_, address_, 1);
 }
 
 std::optional<Frame> Stream::next() {
@@ -90,7 +79,7 @@ void Stream::read_connection(const std::stop_token& stop) {
     const double by_stamp =
         decoder_->shown.start - std::exchange(last_stamp, decoder_->shown.start);
     // Frames may arrive in bursts, so their stamps tell the time better, where they are sound.
-    const bool stamp_is_sound = !has_no_clock(decoder_->input()) && by_stamp > 0 && by_stamp < 10;
+    const bool stamp_is_sound = !decoder_->has_no_clock && by_stamp > 0 && by_stamp < 10;
     const double step = stamp_is_sound ? by_stamp : by_arrival;
     const bool is_first = decoder_->number == 0;
     time_ = is_first ? std::max(time_, arrival) : time_ + step;

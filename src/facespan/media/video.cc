@@ -5,7 +5,7 @@
 #include <set>
 
 #include "facespan/core/parallel.h"
-#include "facespan/media/video_decoder.h"
+#include "facespan/media/ffmpeg_plugin.h"
 
 namespace facespan {
 namespace {
@@ -27,14 +27,16 @@ bool has_video_extension(const Path& path) {
 
 bool is_video(const Path& path) {
   return is_camera(path) || has_video_extension(path) ||
-         (!has_photo_extension(path) && ffmpeg::starts_as_video(path) && !starts_as_photo(path));
+         (!has_photo_extension(path) && plugin<FfmpegPlugin>().starts_as_video(path) &&
+          !starts_as_photo(path));
 }
 
 bool is_camera(const Path& path) { return path.native().starts_with("/dev/video"); }
 
 VideoReader::VideoReader(const Path& path)
-    : decoder_(std::make_unique<VideoDecoder>(
-          path, is_camera(path) ? 1 : std::clamp(thread_count() / 2, 1, kMostDecodingThreads))) {}
+    : decoder_(plugin<FfmpegPlugin>().open_decoder(
+          path, "",
+          is_camera(path) ? 1 : std::clamp(thread_count() / 2, 1, kMostDecodingThreads))) {}
 VideoReader::~VideoReader() = default;
 
 std::optional<Frame> VideoReader::next() {
@@ -62,12 +64,12 @@ Image VideoReader::frame_at(const Path& path, double seconds) {
   const double time = seconds + kRounding;
   // From a little before, since frames may be stored ahead of those that are shown earlier.
   for (double lead = 0.5;; lead *= 4) {
-    VideoDecoder decoder(path);
-    const bool is_past_a_jump = decoder.has_loose_clock() && seconds > decoder.seconds + 1;
-    if (seconds > lead + 0.5 && !is_past_a_jump && !decoder.seek(seconds - lead, time)) continue;
-    while (decoder.shown.end <= time && decoder.advance()) {
+    const auto decoder = plugin<FfmpegPlugin>().open_decoder(path, "", 1);
+    const bool is_past_a_jump = decoder->has_loose_clock && seconds > decoder->seconds + 1;
+    if (seconds > lead + 0.5 && !is_past_a_jump && !decoder->seek(seconds - lead, time)) continue;
+    while (decoder->shown.end <= time && decoder->advance()) {
     }
-    return decoder.image();
+    return decoder->image();
   }
 }
 

@@ -6,6 +6,8 @@
 
 namespace facespan {
 
+class VideoEncoder;
+
 // Writes an altered copy of a video as an H.264 MP4, with its timing and sound. Of its metadata,
 // only the credits can be kept. The file appears whole, at finish(), or not at all. Throws
 // InputError if it cannot.
@@ -22,8 +24,7 @@ class VideoWriter {
   void finish();
 
  private:
-  class Encoder;
-  std::unique_ptr<Encoder> encoder_;
+  std::unique_ptr<VideoEncoder> encoder_;
 };
 
 }  // namespace facespan

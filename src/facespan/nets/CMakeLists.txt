@@ -10,12 +10,11 @@ find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
 
 include("${PROJECT_SOURCE_DIR}/cmake/openvino.cmake")
 
-facespan_module(nets light facespan_media
-  CURL::libcurl PkgConfig::glib tomlplusplus::tomlplusplus "${ONNXRUNTIME_LIBRARY}")
-target_include_directories(facespan_nets SYSTEM PRIVATE "${ONNXRUNTIME_INCLUDE}")
-facespan_late_library(onnxruntime FILES "${ONNXRUNTIME_LIBRARY}" LINK "${ONNXRUNTIME_LIBRARY}")
-facespan_late_library(openvino SOURCE openvino_late.cc LINK facespan_openvino TBB::tbb)
-facespan_late_library(graph_edits SOURCE graph_edits_late.cc LINK PkgConfig::protobuf)
+facespan_module(nets light facespan_media CURL::libcurl PkgConfig::glib tomlplusplus::tomlplusplus)
+facespan_plugin(onnx_runtime "${ONNXRUNTIME_LIBRARY}")
+target_include_directories(facespan_onnx_runtime_plugin SYSTEM PRIVATE "${ONNXRUNTIME_INCLUDE}")
+facespan_plugin(openvino facespan_openvino TBB::tbb)
+facespan_plugin(protobuf PkgConfig::protobuf)
 
 file(GLOB manifests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/models/catalogue/*.toml")
 foreach(manifest IN LISTS manifests)

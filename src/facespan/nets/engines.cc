@@ -7,8 +7,8 @@
 #include "facespan/core/error.h"
 #include "facespan/core/parallel.h"
 #include "facespan/nets/network_input.h"
-#include "facespan/nets/onnx_runtime.h"
-#include "facespan/nets/openvino_late.h"
+#include "facespan/nets/onnx_runtime_plugin.h"
+#include "facespan/nets/openvino_plugin.h"
 #include "facespan/nets/optimised_file.h"
 
 namespace facespan {
@@ -16,6 +16,23 @@ namespace {
 
 // The cosine between the two engines' embeddings. Two photos of one person have about 0.7.
 constexpr float kLeastAgreement = 0.998F;
+
+SharedSession start_onnx_runtime(const Manifest& manifest) {
+  const auto& engine = plugin<OnnxRuntimePlugin>();
+  const OptimisedFile cached(manifest, engine.version(), "ort");
+  const bool any_size = manifest.input.size.empty();
+  if (const std::optional<MappedBytes> graph = cached.read())
+    return engine.start(graph->bytes, {.any_size = any_size, .optimised = graph->owner});
+  const std::string onnx = edited_graph(manifest);
+  try {
+    AtomicFile file(cached.path());
+    SharedSession session = engine.start(onnx, {any_size, file.path()});
+    cached.seal_and_finish(file);
+    return session;
+  } catch (const std::exception&) {  // The cache may be full or read-only.
+    return engine.start(onnx, {any_size});
+  }
+}
 
 bool wants_exact_floats() {
   const char* given = std::getenv("FACESPAN_PRECISION");
@@ -43,7 +60,7 @@ SharedSession tried_openvino(const std::string& onnx, const InputFormat& format,
   };
   const Vector expected = embedding_by(exact);
   std::ostringstream bytes;
-  SharedSession session = compile_with_openvino(onnx, input.shape, options, bytes);
+  SharedSession session = plugin<OpenVinoPlugin>().compile(onnx, input.shape, options, bytes);
   const Vector embedding = embedding_by(*session);
   const bool agrees =
       embedding.size() == expected.size() && embedding.dot(expected) >= kLeastAgreement;
@@ -58,7 +75,7 @@ SharedSession tried_openvino(const std::string& onnx, const InputFormat& format,
 SharedSession choose_engine(const Manifest& manifest, const OpenVinoOptions& options,
                             const OptimisedFile& cached) {
   const std::string onnx = edited_graph(manifest);
-  const SharedSession exact = start_onnx_runtime(manifest, onnx);
+  const SharedSession exact = plugin<OnnxRuntimePlugin>().start(onnx, {});
   std::string compiled;
   const SharedSession quick = tried_openvino(onnx, manifest.input, *exact, options, compiled);
   try {
@@ -102,7 +119,7 @@ SharedSession start_session(const Manifest& manifest) {
   if (compiled->bytes.empty()) return start_onnx_runtime(manifest);
   return std::make_shared<StartingSession>(*compiled, [=] {
     try {
-      return import_into_openvino(compiled->bytes, options);
+      return plugin<OpenVinoPlugin>().load(compiled->bytes, options);
     } catch (const std::exception&) {  // OpenVINO or the processor has changed.
       return choose_engine(manifest, options, cached);
     }

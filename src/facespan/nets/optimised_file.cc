@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "facespan/core/installation.h"
-#include "facespan/nets/graph_edits_late.h"
+#include "facespan/nets/protobuf_plugin.h"
 #include "facespan/nets/store.h"
 
 namespace facespan {
@@ -51,9 +51,10 @@ void OptimisedFile::seal_and_finish(AtomicFile& file) const {
 }
 
 std::string edited_graph(const Manifest& manifest) {
-  std::string onnx = without_weights_as_inputs(load_network(manifest));
-  if (manifest.input.size.empty()) onnx = without_fixed_sizes(onnx);
-  return manifest.layer.empty() ? onnx : cut_at_layer(onnx, manifest.layer);
+  const auto& edits = plugin<ProtobufPlugin>();
+  std::string onnx = edits.without_weights_as_inputs(load_network(manifest));
+  if (manifest.input.size.empty()) onnx = edits.without_fixed_sizes(onnx);
+  return manifest.layer.empty() ? onnx : edits.cut_at_layer(onnx, manifest.layer);
 }
 
 }  // namespace facespan

@@ -1,7 +1,7 @@
 #include "facespan/face/detect/cascade.h"
 
 #include "facespan/core/installation.h"
-#include "facespan/media/opencv_late.h"
+#include "facespan/media/opencv_plugin.h"
 
 namespace facespan {
 
@@ -16,7 +16,8 @@ Landmarks cascade_landmarks(const Box& box) {
 
 std::vector<Face> Cascade::search(const Image& photo, const SearchPlan& plan) const {
   const int longest = std::max(photo.cols, photo.rows);
-  const Image gray = to_gray(fitted_within(photo, std::clamp(longest, 64, plan.lenient ? 2048 : 1024)));
+  const Image gray =
+      to_gray(fitted_within(photo, std::clamp(longest, 64, plan.lenient ? 2048 : 1024)));
   const float scale = static_cast<float>(longest) / std::max(gray.cols, gray.rows);
   // The cascade's window takes in more than the face, so a close-up needs room around it.
   const int margin = std::min(gray.cols, gray.rows) / 5;
@@ -26,7 +27,8 @@ std::vector<Face> Cascade::search(const Image& photo, const SearchPlan& plan) co
 
   std::vector<cv::Rect> windows;
   std::vector<int> votes;
-  run_cascade(share_folder() / "face-cascade.xml", padded, plan.lenient ? 1 : 3, windows, votes);
+  plugin<OpenCvPlugin>().run_cascade(share_folder() / "face-cascade.xml", padded,
+                                     plan.lenient ? 1 : 3, windows, votes);
 
   std::vector<Face> faces;
   for (std::size_t i = 0; i < windows.size(); ++i) {

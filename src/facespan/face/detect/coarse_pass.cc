@@ -24,7 +24,7 @@ bool suits_coarse_pass(const Image& photo, int level_length, int least_face) {
 }
 
 std::vector<Face> coarse_to_fine(const YuNetNetwork& network, const Image& level, const Image& half,
-                          cv::Size photo, float least_confidence, Picture picture) {
+                                 cv::Size photo, float least_confidence, Picture picture) {
   const float scale = 1.0F * level.cols / photo.width;
   const auto in_level = [&](std::span<const cv::Rect> parts) {
     return network.candidates_in(tiles_on(level, parts), photo, least_confidence);

@@ -25,7 +25,8 @@ struct SearchPlan {
   double magnification = 1;  // Above 1 it looks closer, and so finds smaller faces.
   bool needs_landmarks = true;
 
-  // For a face whose size is that share of its photo, in place of the usual confidence of a network.
+  // For a face whose size is that share of its photo, in place of the usual confidence of a
+  // network.
   std::function<float(float share)> least_confidence;
   bool lenient = false;  // The same for the other detectors, whose confidences mean other things.
 };

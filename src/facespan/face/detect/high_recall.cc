@@ -25,7 +25,9 @@ std::vector<Box> high_recall_search(const Image& photo, const Detector& detector
   closest.lenient = true;
   SearchPlan second_look = usual;  // For what the others miss, so it may be coarser and stricter.
   second_look.magnification = std::numbers::sqrt2;
-  second_look.least_confidence = [](float share) { return least_confidence_to_hide(share, kUsualConfidence); };
+  second_look.least_confidence = [](float share) {
+    return least_confidence_to_hide(share, kUsualConfidence);
+  };
 
   std::vector<std::function<std::vector<Face>()>> searches;
   const auto search_every_way = [&](const Image& image) {

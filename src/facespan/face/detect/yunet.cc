@@ -86,7 +86,8 @@ std::vector<Face> YuNet::search(const Image& photo, const SearchPlan& plan) cons
   };
   const int longest = std::max(photo.cols, photo.rows);
   const int first = cvFloor(plan.magnification * first_level(longest, plan.least_face));
-  const bool may_be_quick = plan.picture == Picture::kFrame || (first < longest && !plan.exhaustive);
+  const bool may_be_quick =
+      plan.picture == Picture::kFrame || (first < longest && !plan.exhaustive);
   const bool coarse_first = may_be_quick && suits_coarse_pass(photo, first, plan.least_face);
 
   std::vector<Face> found;
@@ -96,8 +97,8 @@ std::vector<Face> YuNet::search(const Image& photo, const SearchPlan& plan) cons
     level = quickly_fitted_within(level, side);
     if (side == first && coarse_first) {
       const Image half = quickly_fitted_within(level, side / 2);
-      found = coarse_to_fine(network_, std::exchange(level, half), half, photo.size(), least_confidence(0),
-                      plan.picture);
+      found = coarse_to_fine(network_, std::exchange(level, half), half, photo.size(),
+                             least_confidence(0), plan.picture);
     } else {
       std::ranges::copy(tiles_on(level, tiles_of(level.size())), std::back_inserter(tiles));
     }

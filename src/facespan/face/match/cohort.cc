@@ -15,8 +15,8 @@ namespace {
 // numbers to a face gets only a sample.
 constexpr Index kMostCohortValues = 250'000;
 
-// Poor pictures of different people look alike to an encoder. These degrade a picture in each of the
-// ways that photos are poor, to a degree or in a manner that goes round with `turn`.
+// Poor pictures of different people look alike to an encoder. These degrade a picture in each of
+// the ways that photos are poor, to a degree or in a manner that goes round with `turn`.
 
 Image out_of_focus(const Image& picture, int turn) {
   Image result;
@@ -84,7 +84,8 @@ std::vector<Image> cohort_pictures() {
   const auto count = static_cast<int>(pictures.size());
   int first = 0;
   for (const auto& [degrade, every] : kDegradations) {
-    for (int i = first++; i < count; i += every) pictures.push_back(degrade(pictures[i], i / every));
+    for (int i = first++; i < count; i += every)
+      pictures.push_back(degrade(pictures[i], i / every));
   }
   return pictures;
 }

@@ -5,7 +5,7 @@
 namespace facespan {
 namespace {
 
-// A collage or a mirror shows one person twice. A companion as alike as this is taken for such.
+// A collage or a mirror shows one person twice. A bystander as alike as this is taken for such.
 constexpr double kCopyRate = 1e-5;
 
 // A face that is so much nearer to one name than to another is not torn between them. Under two
@@ -46,8 +46,8 @@ Matrix Matcher::rivals_of(int person, std::span<const Resemblance> ranking) cons
   for (const Resemblance& other : without(person, ranking) | std::views::take(kRanked - 1)) {
     append(rivals, templates().row(other.person));
   }
-  if (people_.companions.empty()) return rivals;
-  for (const auto face : people_.companions[person].rowwise()) {
+  if (people_.bystanders.empty()) return rivals;
+  for (const auto face : people_.bystanders[person].rowwise()) {
     if (!copy_rule_.matches(face, templates().row(person))) append(rivals, face);
   }
   return rivals;

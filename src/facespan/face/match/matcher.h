@@ -13,7 +13,7 @@ namespace facespan {
 struct KnownPeople {
   Matrix templates;  // A row for each.
   // For each, or empty: the embeddings of unnamed faces that share a photo with them.
-  std::vector<Matrix> companions;
+  std::vector<Matrix> bystanders;
   std::set<std::pair<int, int>> seen_together;  // In both orders.
 };
 

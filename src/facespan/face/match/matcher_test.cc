@@ -127,7 +127,7 @@ TEST(Matcher, ASiblingFromTheSamePhotoIsNotTakenForThePerson) {
   const Vector again = leaning(sibling, people.row(0) + people.row(2), 0.9F);
   KnownPeople known{people.topRows(1)};
   EXPECT_EQ(answer(Matcher::for_naming(known, calibration(), 0.01), again), std::nullopt);
-  known.companions = {sibling};
+  known.bystanders = {sibling};
   EXPECT_EQ(answer(Matcher::for_naming(known, calibration(), 0.01), again), Unknown::kNoMatch);
 }
 

@@ -31,7 +31,7 @@ struct Track {
   std::vector<KeyFrame> key_frames;   // The clearest first, never empty.
 
   // The faces that were on screen with it and end later, as far as they are known by now.
-  std::vector<EmbeddedFace> companions;
+  std::vector<EmbeddedFace> bystanders;
 
   TimeSpan span() const { return {detections.front().shown.start, detections.back().shown.end}; }
   bool covers(Index frame) const {

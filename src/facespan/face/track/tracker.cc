@@ -26,7 +26,7 @@ Track::KeyFrame key_frame_at(const Image& image, const Track::Detection& detecti
 }
 
 void describe_key_frame(Track::KeyFrame& key_frame, const Image& image,
-           const std::optional<Recognition>& recognition) {
+                        const std::optional<Recognition>& recognition) {
   key_frame.aligned = aligned_face(image, key_frame.face, kCropSide);
   if (recognition) key_frame.embedding = recognition->encoder->embed(image, key_frame.face);
 }
@@ -156,7 +156,7 @@ void Tracker::hand_over(Track track) {
     const bool met = other.track.detections.front().frame <= track.detections.back().frame &&
                      other.last().frame >= track.detections.front().frame;
     if (recognition_ && met)
-      track.companions.push_back({other.track.face(), other.track.embedding()});
+      track.bystanders.push_back({other.track.face(), other.track.embedding()});
   }
   finished_(std::move(track));
 }

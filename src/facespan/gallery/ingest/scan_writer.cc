@@ -177,16 +177,16 @@ void ScanWriter::drop_deleted_files() {
 
 // A photo that was saved under a new name may have been scanned before the first was deleted.
 void ScanWriter::attach_to_later_versions() {
-  std::vector<FaceId> homeless;
+  std::vector<FaceId> orphaned;
   for (const auto& [media, path] : replaced_) {
     if (!path.empty())
-      std::ranges::copy(homeless_faces_in(gallery_, media), std::back_inserter(homeless));
+      std::ranges::copy(orphaned_faces_in(gallery_, media), std::back_inserter(orphaned));
   }
-  for (const auto& pair : VersionIndex::later_candidates(gallery_, homeless, calibration_)) {
+  for (const auto& pair : VersionIndex::later_candidates(gallery_, orphaned, calibration_)) {
     const MediaId from = pair.first;
     const MediaId to = pair.second;
     try {
-      if (homeless_faces_in(gallery_, from).empty()) continue;
+      if (orphaned_faces_in(gallery_, from).empty()) continue;
       const auto later =
           Thumbnail::of(read_image(current_file(gallery_, gallery_.media(to).paths)));
       transact(gallery_, [&] {
@@ -210,7 +210,7 @@ void ScanWriter::finish() {
   drop_vanished_folders(gallery_, pruning_ ? listing_.roots : std::vector<Path>());
   const Snapshot snapshot(gallery_);
   for (const auto& [media, path] : replaced_) {
-    for (const StoredFace& face : gallery_.faces(homeless_faces_in(gallery_, media))) {
+    for (const StoredFace& face : gallery_.faces(orphaned_faces_in(gallery_, media))) {
       if (path.empty() || !face.label.name) continue;
       report_.lost_labels.push_back({face.id, *face.label.name, path});
     }

@@ -66,7 +66,7 @@ VersionIndex::VersionIndex(const Gallery& gallery, const Calibration& calibratio
     if (Hashed* drawn = photo.has_drawn_face ? hashed(media) : nullptr)
       drawn->has_drawn_face = true;
   }
-  homeless_ = embeddings_of(gallery, faces);
+  orphaned_ = embeddings_of(gallery, faces);
 }
 
 VersionIndex::Hashed* VersionIndex::hashed(MediaId media) {
@@ -96,10 +96,10 @@ std::vector<EarlierVersion> VersionIndex::versions_of(MediaId media, const Conte
 
   std::set<MediaId> candidates;
   for (const NewFace& face : faces) {
-    if (homeless_.size() == 0) break;
-    const Ranking nearest = nearest_people(homeless_, face.embedding, kCandidatesEach).front();
+    if (orphaned_.size() == 0) break;
+    const Ranking nearest = nearest_people(orphaned_, face.embedding, kCandidatesEach).front();
     for (const auto& [row, similarity] : nearest) {
-      if (same_face_.matches(face.embedding, homeless_.row(row))) candidates.insert(homes_[row]);
+      if (same_face_.matches(face.embedding, orphaned_.row(row))) candidates.insert(homes_[row]);
     }
   }
   follow_erasures();
@@ -122,13 +122,13 @@ std::vector<EarlierVersion> VersionIndex::versions_of(MediaId media, const Conte
 }
 
 std::multimap<MediaId, MediaId> VersionIndex::later_candidates(const Gallery& gallery,
-                                                               std::span<const FaceId> homeless,
+                                                               std::span<const FaceId> orphaned,
                                                                const Calibration& calibration) {
   const Snapshot snapshot(gallery);
-  const Matrix sought = embeddings_of(gallery, homeless);
+  const Matrix sought = embeddings_of(gallery, orphaned);
   if (sought.size() == 0) return {};
   const auto rule = MatchRule::for_pairs(calibration, kSameFaceRate);
-  std::vector<std::multimap<float, MediaId, std::greater<>>> nearest(homeless.size());
+  std::vector<std::multimap<float, MediaId, std::greater<>>> nearest(orphaned.size());
   for_each_embedding_in_photos(gallery, sought.cols(), [&](MediaId media, VectorView face) {
     const Vector similarities = face * sought.transpose();
     for (Index row = 0; row < sought.rows(); ++row) {
@@ -139,9 +139,9 @@ std::multimap<MediaId, MediaId> VersionIndex::later_candidates(const Gallery& ga
     }
   });
   std::set<std::pair<MediaId, MediaId>> pairs;
-  for (std::size_t row = 0; row < homeless.size(); ++row) {
+  for (std::size_t row = 0; row < orphaned.size(); ++row) {
     for (const MediaId later : nearest[row] | std::views::values) {
-      pairs.emplace(gallery.face(homeless[row]).media, later);
+      pairs.emplace(gallery.face(orphaned[row]).media, later);
     }
   }
   return {pairs.begin(), pairs.end()};

@@ -40,9 +40,9 @@ class VersionIndex {
                                           std::span<const NewFace> faces,
                                           std::optional<MediaId> before);
 
-  // For each of the `homeless` faces' photos, the other photos with a face that may be the same.
+  // For each of the `orphaned` faces' photos, the other photos with a face that may be the same.
   static std::multimap<MediaId, MediaId> later_candidates(const Gallery& gallery,
-                                                          std::span<const FaceId> homeless,
+                                                          std::span<const FaceId> orphaned,
                                                           const Calibration& calibration);
 
  private:
@@ -61,7 +61,7 @@ class VersionIndex {
   MatchRule same_face_;
   std::map<MediaId, Hashed> hashed_;
   std::int64_t last_erasure_ = 0;
-  Matrix homeless_;  // The embeddings of the labelled faces whose files are gone.
+  Matrix orphaned_;  // The embeddings of the labelled faces whose files are gone.
   std::vector<MediaId> homes_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "facespan/core/text.h"
 #include "facespan/core/work_cache.h"
-#include "facespan/gallery/labels/telling_paths.h"
+#include "facespan/gallery/labels/identifying_paths.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/filings.h"
@@ -122,7 +122,7 @@ Remains forget(Gallery& gallery, const Erasure& erasure) {
     faces.insert(faces.end(), erasure.unnamed.begin(), erasure.unnamed.end());
     const std::set<MediaId> photos = erase_faces(gallery, faces, name_key(name));
     scrub_labels(gallery, keys);
-    remains.paths = drop_telling_paths(gallery, keys, photos);
+    remains.paths = drop_identifying_paths(gallery, keys, photos);
   });
 
   // From here on the erasing is done, whatever else fails.

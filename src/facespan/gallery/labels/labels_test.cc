@@ -392,9 +392,9 @@ class World {
     EXPECT_EQ(kept->known.seen_together, read.known.seen_together);
     for (int person = 0; person < std::ssize(read.names); ++person) {
       EXPECT_TRUE(kept->known.templates.row(person).isApprox(read.known.templates.row(person)));
-      const Matrix& companions = read.known.companions[person];
-      ASSERT_EQ(kept->known.companions[person].size(), companions.size());
-      EXPECT_TRUE(kept->known.companions[person] == companions);
+      const Matrix& companions = read.known.bystanders[person];
+      ASSERT_EQ(kept->known.bystanders[person].size(), companions.size());
+      EXPECT_TRUE(kept->known.bystanders[person] == companions);
     }
   }
 

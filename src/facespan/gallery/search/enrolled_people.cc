@@ -10,7 +10,7 @@ namespace facespan {
 namespace {
 
 // The latest of a person's. Whoever is often with them, as a sibling is, will be among these.
-constexpr std::size_t kMostCompanions = 16;
+constexpr std::size_t kMostBystanders = 16;
 
 // Reading fewer faces takes no longer than starting the program, so a copy would gain nothing.
 constexpr Index kFacesWorthSaving = 5000;
@@ -47,7 +47,7 @@ EnrolledPeople read_people(const Gallery& gallery, const Whom& whom, Index& face
   EnrolledPeople people;
   people.known.templates.resize(std::ssize(sums),
                                 sums.empty() ? 0 : sums.begin()->second.total.size());
-  people.known.companions.resize(sums.size());
+  people.known.bystanders.resize(sums.size());
   for (const auto& [key, sum] : sums) {
     people.known.templates.row(std::ssize(people.keys)) =
         template_of((sum.total / sum.count).cast<float>());
@@ -59,33 +59,33 @@ EnrolledPeople read_people(const Gallery& gallery, const Whom& whom, Index& face
 
 void add_company(const Gallery& gallery, const Whom& whom, EnrolledPeople& people) {
   KnownPeople& known = people.known;
-  std::map<int, std::set<FaceId>> companions;
+  std::map<int, std::set<FaceId>> bystanders;
   const auto take = [&](const std::string& key, const std::optional<std::string>& other_key,
                         FaceId other_face) {
     const std::optional<int> own = number_with_key(people, key);
     if (!own) return;
     if (!other_key) {
-      std::set<FaceId>& latest = companions[*own];
+      std::set<FaceId>& latest = bystanders[*own];
       latest.insert(other_face);
-      if (latest.size() > kMostCompanions) latest.erase(latest.begin());
+      if (latest.size() > kMostBystanders) latest.erase(latest.begin());
     } else if (const std::optional<int> other = number_with_key(people, *other_key)) {
       known.seen_together.emplace(*own, *other);
       known.seen_together.emplace(*other, *own);
     }
   };
-  for (const std::optional<std::string>& only : whom) for_each_companion(gallery, only, take);
+  for (const std::optional<std::string>& only : whom) for_each_bystander(gallery, only, take);
 
   // All at once and in order, as the file is then read from start to end.
   std::set<FaceId> wanted;
-  for (const auto& [person, ids] : companions) wanted.insert(ids.begin(), ids.end());
+  for (const auto& [person, ids] : bystanders) wanted.insert(ids.begin(), ids.end());
   const std::vector<FaceId> all(wanted.begin(), wanted.end());
   const Matrix embeddings = embeddings_of(gallery, all);
   if (embeddings.size() == 0) return;
-  for (const auto& [person, ids] : companions) {
+  for (const auto& [person, ids] : bystanders) {
     std::vector<Index> rows;
     rows.reserve(ids.size());
     for (const FaceId id : ids) rows.push_back(std::ranges::lower_bound(all, id) - all.begin());
-    known.companions[person] = embeddings(rows, Eigen::placeholders::all);
+    known.bystanders[person] = embeddings(rows, Eigen::placeholders::all);
   }
 }
 
@@ -110,7 +110,7 @@ EnrolledPeople merged(const EnrolledPeople& old, const std::set<std::string>& ch
   for (const auto& [source, person] : sources) {
     require_width(source->known.templates, people.known.templates.cols());
     people.known.templates.row(std::ssize(people.keys)) = source->known.templates.row(person);
-    people.known.companions.push_back(source->known.companions[person]);
+    people.known.bystanders.push_back(source->known.bystanders[person]);
     people.names.push_back(source->names[person]);
     people.keys.push_back(source->keys[person]);
   }
@@ -133,7 +133,7 @@ std::vector<SavedPerson> to_saved(const EnrolledPeople& people) {
   saved.reserve(people.keys.size());
   for (int i = 0; i < std::ssize(people.keys); ++i)
     saved.push_back({people.keys[i], people.names[i], people.known.templates.row(i),
-                     people.known.companions[i]});
+                     people.known.bystanders[i]});
   for (const auto& [one, other] : people.known.seen_together) saved[one].seen_with.push_back(other);
   return saved;
 }
@@ -146,7 +146,7 @@ EnrolledPeople from_saved(std::vector<SavedPerson> saved) {
     people.keys.push_back(std::move(saved[i].key));
     people.names.push_back(std::move(saved[i].name));
     known.templates.row(i) = saved[i].face_template;
-    known.companions.push_back(std::move(saved[i].companions));
+    known.bystanders.push_back(std::move(saved[i].bystanders));
     for (const int other : saved[i].seen_with) {
       if (other >= 0 && other < std::ssize(saved))
         known.seen_together.emplace_hint(known.seen_together.end(), i, other);

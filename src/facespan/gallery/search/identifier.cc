@@ -60,7 +60,7 @@ Identity::Reason Identifier::reason_for(const Face& face, const Match& match) co
 Identity Identifier::identify(const Track& track) const {
   std::vector<Face> faces{track.face()};
   std::vector<Vector> embeddings{track.embedding()};
-  for (const auto& [face, embedding] : track.companions) {
+  for (const auto& [face, embedding] : track.bystanders) {
     faces.push_back(face);
     embeddings.push_back(embedding);
   }

@@ -107,7 +107,7 @@ void for_each_named_embedding(
   }
 }
 
-void for_each_companion(
+void for_each_bystander(
     const Gallery& gallery, const std::optional<std::string>& only,
     const std::function<void(const std::string& own, const std::optional<std::string>& other,
                              FaceId other_face)>& take) {

@@ -45,7 +45,7 @@ void for_each_named_embedding(
     const std::function<void(const std::string& key, const std::string& name, VectorView)>& take);
 
 // Each named face with each other face that is seen at once, by the keys of their names.
-void for_each_companion(
+void for_each_bystander(
     const Gallery& gallery, const std::optional<std::string>& only,
     const std::function<void(const std::string& own, const std::optional<std::string>& other,
                              FaceId other_face)>& take);

@@ -98,7 +98,7 @@ std::vector<FaceId> touched_faces_in(const Gallery& gallery, MediaId media) {
   return Sql(gallery, "SELECT id FROM faces WHERE media = ? AND " + kTouched, media).all();
 }
 
-std::vector<FaceId> homeless_faces_in(const Gallery& gallery, MediaId media) {
+std::vector<FaceId> orphaned_faces_in(const Gallery& gallery, MediaId media) {
   return Sql(gallery,
              "SELECT id FROM faces WHERE media = ?1 AND NOT EXISTS (SELECT 1 FROM files WHERE "
              "media = ?1)",

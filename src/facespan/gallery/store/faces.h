@@ -18,7 +18,7 @@ std::int64_t count_unnamed_faces(const Gallery& gallery);
 std::vector<FaceId> all_faces_in(const Gallery& gallery, MediaId media);
 std::vector<StoredFace> faces_at(const Gallery& gallery, MediaId media, const Box& box);
 std::vector<FaceId> touched_faces_in(const Gallery& gallery, MediaId media);
-std::vector<FaceId> homeless_faces_in(const Gallery& gallery, MediaId media);
+std::vector<FaceId> orphaned_faces_in(const Gallery& gallery, MediaId media);
 
 bool has_named_face(const Gallery& gallery, MediaId media);
 

@@ -44,9 +44,9 @@ void save_people(const Gallery& gallery, const SavedPeople& saved) try {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::EXCLUSIVE);
   if (latest_change(gallery).id != saved.mark.id) return;
   Sql(gallery, "DELETE FROM saved_people").run();
-  for (const auto& [key, name, face_template, companions, seen_with] : saved.people) {
+  for (const auto& [key, name, face_template, bystanders, seen_with] : saved.people) {
     Sql(gallery, "INSERT INTO saved_people VALUES (?, ?, ?, ?, ?, ?, ?)", saved.mark.id,
-        saved.mark.stamp, key, name, as_blob(face_template), as_blob(companions),
+        saved.mark.stamp, key, name, as_blob(face_template), as_blob(bystanders),
         Json(seen_with).dump())
         .run();
   }

@@ -13,7 +13,7 @@ struct SavedPerson {
   std::string key;
   std::string name;
   Vector face_template;
-  Matrix companions;
+  Matrix bystanders;
   std::vector<int> seen_with;  // By their places in the list.
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// For this module's sources: owners for FFmpeg's objects, and the ways to open a video.
+// For this plugin's sources: owners for FFmpeg's objects, and the ways to open a video.
 
 extern "C" {
 #include <libavcodec/avcodec.h>

@@ -1,8 +1,8 @@
-#include "facespan/nets/openvino_late.h"
-
 #include <tbb/concurrent_queue.h>
 
 #include <openvino/runtime/core.hpp>
+
+#include "facespan/nets/openvino_plugin.h"
 
 namespace facespan {
 namespace {
@@ -57,10 +57,8 @@ class OpenVinoSession : public Session {
   mutable tbb::concurrent_queue<ov::InferRequest> idle_;
 };
 
-}  // namespace
-
-SharedSession compile_with_openvino(const std::string& onnx, const TensorShape& shape,
-                                    const OpenVinoOptions& options, std::ostream& compiled) {
+SharedSession compile(const std::string& onnx, const TensorShape& shape,
+                      const OpenVinoOptions& options, std::ostream& compiled) {
   const std::shared_ptr<ov::Model> graph = core().read_model(onnx, ov::Tensor());
   graph->reshape(ov::PartialShape(ov::Shape(shape.begin(), shape.end())));
   ov::CompiledModel model = core().compile_model(graph, "CPU", settings_for(options));
@@ -68,10 +66,17 @@ SharedSession compile_with_openvino(const std::string& onnx, const TensorShape& 
   return std::make_shared<OpenVinoSession>(std::move(model));
 }
 
-SharedSession import_into_openvino(std::string_view compiled, const OpenVinoOptions& options) {
+SharedSession load(std::string_view compiled, const OpenVinoOptions& options) {
   const ov::Tensor bytes(ov::element::u8, {compiled.size()}, compiled.data());
   return std::make_shared<OpenVinoSession>(
       core().import_model(bytes, "CPU", settings_for(options)));
+}
+
+}  // namespace
+
+extern "C" const void* facespan_openvino_plugin() {
+  static const OpenVinoPlugin table{compile, load};
+  return &table;
 }
 
 }  // namespace facespan

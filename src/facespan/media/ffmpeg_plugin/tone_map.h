@@ -1,6 +1,6 @@
 #pragma once
 
-// For this module's sources. libswscale can map tones too, but takes seconds to set itself up for
+// For this plugin's sources. libswscale can map tones too, but takes seconds to set itself up for
 // each video.
 
 extern "C" {

@@ -1,9 +1,7 @@
-#include "facespan/nets/onnx_runtime.h"
-
 #include <onnxruntime_cxx_api.h>
 #include <onnxruntime_session_options_config_keys.h>
 
-#include "facespan/nets/optimised_file.h"
+#include "facespan/nets/onnx_runtime_plugin.h"
 
 namespace facespan {
 namespace {
@@ -13,21 +11,27 @@ const Ort::Env& ort_environment() {
   return environment;
 }
 
-Ort::SessionOptions options_for(const Manifest& manifest) {
+Ort::SessionOptions options_for(const OnnxRuntimeOptions& given) {
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1);  // Photos, not layers, are spread over the cores.
   // It would keep a plan for every size of photo.
-  if (manifest.input.size.empty()) options.DisableMemPattern();
+  if (given.any_size) options.DisableMemPattern();
+  if (given.optimised) {
+    options.AddConfigEntry(kOrtSessionOptionsConfigUseORTModelBytesDirectly, "1");
+    options.AddConfigEntry(kOrtSessionOptionsConfigUseORTModelBytesForInitializers, "1");
+  }
+  if (!given.save_to.empty()) {
+    options.AddConfigEntry(kOrtSessionOptionsConfigSaveModelFormat, "ORT");
+    options.SetOptimizedModelFilePath(given.save_to.c_str());
+  }
   return options;
 }
 
 class OnnxRuntimeSession : public Session {
  public:
-  // `weights` keeps the graph's bytes alive, if the options have them used in place.
-  OnnxRuntimeSession(std::string_view graph, const Ort::SessionOptions& options,
-                     std::shared_ptr<const void> weights = nullptr)
-      : weights_(std::move(weights)),
-        session_(ort_environment(), graph.data(), graph.size(), options),
+  OnnxRuntimeSession(std::string_view graph, const OnnxRuntimeOptions& options)
+      : weights_(options.optimised),
+        session_(ort_environment(), graph.data(), graph.size(), options_for(options)),
         input_(session_.GetInputNames().at(0)) {
     if (session_.GetInputCount() == 1)
       shape_ = session_.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
@@ -62,31 +66,15 @@ class OnnxRuntimeSession : public Session {
   std::vector<std::int64_t> shape_;
 };
 
-}  // namespace
-
-SharedSession start_onnx_runtime(const Manifest& manifest) {
-  const OptimisedFile cached(manifest, Ort::GetVersionString(), "ort");
-  Ort::SessionOptions options = options_for(manifest);
-  if (const std::optional<MappedBytes> graph = cached.read()) {
-    options.AddConfigEntry(kOrtSessionOptionsConfigUseORTModelBytesDirectly, "1");
-    options.AddConfigEntry(kOrtSessionOptionsConfigUseORTModelBytesForInitializers, "1");
-    return std::make_shared<OnnxRuntimeSession>(graph->bytes, options, graph->owner);
-  }
-  const std::string onnx = edited_graph(manifest);
-  try {
-    AtomicFile file(cached.path());
-    options.AddConfigEntry(kOrtSessionOptionsConfigSaveModelFormat, "ORT");
-    options.SetOptimizedModelFilePath(file.path().c_str());
-    auto session = std::make_shared<OnnxRuntimeSession>(onnx, options);
-    cached.seal_and_finish(file);
-    return session;
-  } catch (const std::exception&) {  // The cache may be full or read-only.
-    return start_onnx_runtime(manifest, onnx);
-  }
+SharedSession start(std::string_view graph, const OnnxRuntimeOptions& options) {
+  return std::make_shared<OnnxRuntimeSession>(graph, options);
 }
 
-SharedSession start_onnx_runtime(const Manifest& manifest, const std::string& onnx) {
-  return std::make_shared<OnnxRuntimeSession>(onnx, options_for(manifest));
+}  // namespace
+
+extern "C" const void* facespan_onnx_runtime_plugin() {
+  static const OnnxRuntimePlugin table{Ort::GetVersionString, start};
+  return &table;
 }
 
 }  // namespace facespan

@@ -10,7 +10,7 @@
 
 #include "facespan/core/error.h"
 #include "facespan/core/progress.h"
-#include "facespan/data/array_file.h"
+#include "facespan/data/arrays_plugin/readers.h"
 
 namespace facespan {
 namespace {
@@ -126,6 +126,11 @@ std::vector<Array> read_npz(const Path& path) {
     }
   }
   return arrays;
+}
+
+extern "C" const void* facespan_arrays_plugin() {
+  static const ArraysPlugin table{read_mat, read_npz};
+  return &table;
 }
 
 }  // namespace facespan

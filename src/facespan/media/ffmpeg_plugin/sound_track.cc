@@ -1,4 +1,4 @@
-#include "facespan/media/sound_track.h"
+#include "facespan/media/ffmpeg_plugin/sound_track.h"
 
 #include <cmath>
 

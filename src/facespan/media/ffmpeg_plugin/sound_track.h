@@ -1,10 +1,10 @@
 #pragma once
 
-// For this module's sources.
+// For this plugin's sources.
 
 #include <memory>
 
-#include "facespan/media/ffmpeg.h"
+#include "facespan/media/ffmpeg_plugin/ffmpeg.h"
 
 namespace facespan {
 

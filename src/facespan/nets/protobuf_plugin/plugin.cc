@@ -1,5 +1,3 @@
-#include "facespan/nets/graph_edits_late.h"
-
 #include <google/protobuf/unknown_field_set.h>
 #include <google/protobuf/wire_format_lite.h>
 
@@ -7,6 +5,8 @@
 #include <span>
 #include <stdexcept>
 #include <vector>
+
+#include "facespan/nets/protobuf_plugin.h"
 
 namespace facespan {
 namespace {
@@ -76,8 +76,6 @@ std::string as_field(int number, std::string_view bytes) {
   return serialized(message);
 }
 
-}  // namespace
-
 std::string without_fixed_sizes(const std::string& onnx) {
   std::string edited = without(onnx, std::vector{kGraph, kValueInfo});
   for (const int end : {kInput, kOutput}) {
@@ -104,6 +102,13 @@ std::string cut_at_layer(const std::string& onnx, const std::string& layer) {
   // A reader merges messages that follow each other.
   return without(onnx, std::vector{kGraph, kOutput}) +
          as_field(kGraph, as_field(kOutput, as_field(kName, layer)));
+}
+
+}  // namespace
+
+extern "C" const void* facespan_protobuf_plugin() {
+  static const ProtobufPlugin table{without_fixed_sizes, without_weights_as_inputs, cut_at_layer};
+  return &table;
 }
 
 }  // namespace facespan

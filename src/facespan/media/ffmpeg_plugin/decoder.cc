@@ -1,4 +1,4 @@
-#include "facespan/media/video_decoder.h"
+#include "facespan/media/ffmpeg_plugin/decoder.h"
 
 #include <array>
 #include <chrono>
@@ -10,7 +10,7 @@ extern "C" {
 }
 
 #include "facespan/media/exif.h"
-#include "facespan/media/tone_map.h"
+#include "facespan/media/ffmpeg_plugin/tone_map.h"
 
 namespace facespan {
 namespace {
@@ -67,8 +67,12 @@ ffmpeg::Picture with_plain_colours(const AVFrame& picture) {
 
 }  // namespace
 
-VideoDecoder::VideoDecoder(Path name, ffmpeg::Input input, int threads)
-    : path(std::move(name)), input_(std::move(input)) {
+FfmpegDecoder::FfmpegDecoder(Path name, ffmpeg::Input input, int threads)
+    : input_(std::move(input)) {
+  path = std::move(name);
+  has_loose_clock = (input_->iformat->flags & AVFMT_TS_DISCONT) != 0;
+  has_no_clock = std::string_view(input_->iformat->name).ends_with("jpeg");
+  is_recording = !has_no_clock && (input_->pb ? avio_size(input_->pb) > 0 : input_->duration > 0);
   const AVCodec* codec = nullptr;
   const int index = av_find_best_stream(input_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
   if (index < 0) throw PhotoError(path, "it holds no video that can be decoded");
@@ -92,7 +96,7 @@ VideoDecoder::VideoDecoder(Path name, ffmpeg::Input input, int threads)
   }
 }
 
-bool VideoDecoder::advance() {
+bool FfmpegDecoder::advance() {
   waited = 0;
   if (cameras_are_stopped() && is_camera(path)) return false;
   for (int code = 0; (code = avcodec_receive_frame(codec_.get(), other_.get())) < 0;) {
@@ -109,7 +113,7 @@ bool VideoDecoder::advance() {
   const std::int64_t stamp = picture_->best_effort_timestamp;
   double start = stamp == AV_NOPTS_VALUE ? shown.end : clock(*stream_, stamp) + clock_shift_;
   const bool has_jumped = start < shown.start - 0.25 || start > shown.end + 10;
-  if (has_jumped && has_loose_clock() && number > 0) {
+  if (has_jumped && has_loose_clock && number > 0) {
     clock_shift_ += shown.end - start;
     start = shown.end;
   }
@@ -119,12 +123,12 @@ bool VideoDecoder::advance() {
   return true;
 }
 
-void VideoDecoder::scale(SwsContext& scaler, const AVFrame& from, AVFrame& to) const {
+void FfmpegDecoder::scale(SwsContext& scaler, const AVFrame& from, AVFrame& to) const {
   if (const int code = sws_scale_frame(&scaler, &to, &from); code < 0)
     throw PhotoError(path, "its colours cannot be converted: " + ffmpeg::error_text(code));
 }
 
-Image VideoDecoder::converted(const AVFrame& picture) {
+Image FfmpegDecoder::converted(const AVFrame& picture) {
   const bool hdr = is_hdr(picture.color_trc);
   const AVPixelFormat format = hdr ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
   if (rgb_->format != format) av_frame_unref(rgb_.get());
@@ -141,7 +145,7 @@ Image VideoDecoder::converted(const AVFrame& picture) {
   return Orientation::of(*stream_->codecpar).applied(image);
 }
 
-Image VideoDecoder::sketch() {
+Image FfmpegDecoder::sketch() {
   const ffmpeg::Picture small(av_frame_alloc());
   small->format = AV_PIX_FMT_RGB24;
   small->width = 256;
@@ -151,20 +155,20 @@ Image VideoDecoder::sketch() {
   return Image(small->height, small->width, CV_8UC3, small->data[0], small->linesize[0]).clone();
 }
 
-bool VideoDecoder::seek(double from, double time) {
+bool FfmpegDecoder::seek(double from, double time) {
   const double stamp = (from + ffmpeg::first_second(*input_)) / av_q2d(stream_->time_base);
   av_seek_frame(input_.get(), stream_->index, std::llround(stamp), AVSEEK_FLAG_BACKWARD);
   try {
     while (advance() && shown.start <= time) {
-      if (!has_loose_clock() || picture_->flags & AV_FRAME_FLAG_KEY) return true;
+      if (!has_loose_clock || picture_->flags & AV_FRAME_FLAG_KEY) return true;
     }
   } catch (const PhotoError&) {
     return false;  // No key frame is left.
   }
-  return !has_loose_clock();
+  return !has_loose_clock;
 }
 
-Tags VideoDecoder::tags() const {
+Tags FfmpegDecoder::tags() const {
   const auto text = [&](const char* key) {
     const AVDictionaryEntry* entry = av_dict_get(input_->metadata, key, nullptr, 0);
     return entry ? entry->value : "";
@@ -176,7 +180,7 @@ Tags VideoDecoder::tags() const {
   return tags;
 }
 
-std::string VideoDecoder::flaw() const {
+std::string FfmpegDecoder::flaw() const {
   // Sound may outlast the pictures, so what counts is how far any stream got. A length that is
   // only guessed from the file's size or its last stamp says nothing.
   const bool is_declared = input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
@@ -189,7 +193,7 @@ std::string VideoDecoder::flaw() const {
              : "";
 }
 
-cv::Size VideoDecoder::shown_size() const {
+cv::Size FfmpegDecoder::shown_size() const {
   const AVCodecParameters& coded = *stream_->codecpar;
   const double stretch = av_q2d(av_guess_sample_aspect_ratio(input_.get(), stream_, nullptr));
   const double width = coded.width * (stretch > 0 ? stretch : 1);
@@ -202,18 +206,18 @@ cv::Size VideoDecoder::shown_size() const {
 }
 
 // A transport stream states no length, but all its packets have one size.
-bool VideoDecoder::ends_within_a_packet() const {
+bool FfmpegDecoder::ends_within_a_packet() const {
   std::int64_t size = 0;
   av_opt_get_int(input_.get(), "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &size);
   return size > 0 && avio_size(input_->pb) % size != 0;
 }
 
-double VideoDecoder::clock(const AVStream& stream, std::int64_t stamp) const {
+double FfmpegDecoder::clock(const AVStream& stream, std::int64_t stamp) const {
   return stamp * av_q2d(stream.time_base) - ffmpeg::first_second(*input_);
 }
 
 // Reads one packet, of any stream.
-void VideoDecoder::feed() {
+void FfmpegDecoder::feed() {
   const ffmpeg::Packet packet(av_packet_alloc());
   const auto asked = std::chrono::steady_clock::now();
   const int code = av_read_frame(input_.get(), packet.get());

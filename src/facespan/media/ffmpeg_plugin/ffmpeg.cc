@@ -1,4 +1,4 @@
-#include "facespan/media/ffmpeg.h"
+#include "facespan/media/ffmpeg_plugin/ffmpeg.h"
 
 #include <dlfcn.h>
 

@@ -1,9 +1,10 @@
-#include "facespan/media/opencv_late.h"
-
 #include <opencv2/objdetect.hpp>
 #include <opencv2/video/tracking.hpp>
 
+#include "facespan/media/opencv_plugin.h"
+
 namespace facespan {
+namespace {
 
 void run_cascade(const std::string& file, const Image& gray, int least_votes,
                  std::vector<cv::Rect>& windows, std::vector<int>& votes) {
@@ -18,6 +19,13 @@ cv::Mat2f optical_flow(const Image& from, const Image& to) {
   cv::Mat2f flow;
   method->calc(from, to, flow);
   return flow;
+}
+
+}  // namespace
+
+extern "C" const void* facespan_opencv_plugin() {
+  static const OpenCvPlugin table{run_cascade, optical_flow};
+  return &table;
 }
 
 }  // namespace facespan

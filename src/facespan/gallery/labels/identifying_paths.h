@@ -10,7 +10,7 @@ namespace facespan {
 
 // Drops the paths that spell out one of the `names`, unless their photos hold someone else. Returns
 // those that stay. `theirs` are the photos that the person was erased from. In a transaction.
-std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::string>& names,
-                                     const std::set<MediaId>& theirs);
+std::vector<Path> drop_identifying_paths(Gallery& gallery, const std::set<std::string>& names,
+                                         const std::set<MediaId>& theirs);
 
 }  // namespace facespan

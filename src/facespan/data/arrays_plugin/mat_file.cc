@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "facespan/core/error.h"
-#include "facespan/data/array_file.h"
+#include "facespan/data/arrays_plugin/readers.h"
 
 namespace facespan {
 namespace {
@@ -48,12 +48,12 @@ std::string text_of(const matvar_t* cell) {
 }
 
 // matio reports damage only to its log, and hands over what it had read by then.
-thread_local bool damaged = false;
+thread_local bool found_damage = false;
 
 void log_damage(int level, const char* /*message*/) {
   if (level == MATIO_LOG_LEVEL_ERROR || level == MATIO_LOG_LEVEL_CRITICAL ||
       level == MATIO_LOG_LEVEL_WARNING)
-    damaged = true;
+    found_damage = true;
 }
 
 std::optional<Array> read_variable(const Path& path, mat_t* file, matvar_t* variable) {
@@ -71,7 +71,7 @@ std::optional<Array> read_variable(const Path& path, mat_t* file, matvar_t* vari
   }
   if (bytes == 0) return std::nullopt;
   if (Mat_VarReadDataAll(file, variable) != 0 || !variable->data) {
-    damaged = true;
+    found_damage = true;
   } else if (array.decoder) {
     array.bytes.assign(static_cast<const char*>(variable->data), variable->nbytes);
   } else {
@@ -85,20 +85,20 @@ std::optional<Array> read_variable(const Path& path, mat_t* file, matvar_t* vari
 
 std::vector<Array> read_mat(const Path& path) {
   Mat_LogInitFunc("facespan", log_damage);
-  damaged = false;
+  found_damage = false;
   const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY),
                                                           Mat_Close);
   if (!file) throw InputError("cannot read {}: it is not a MATLAB file", path);
 
   std::vector<Array> arrays;
-  while (!damaged) {
+  while (!found_damage) {
     const std::unique_ptr<matvar_t, decltype(&Mat_VarFree)> variable(
         Mat_VarReadNextInfo(file.get()), Mat_VarFree);
     if (!variable) break;
     if (auto array = read_variable(path, file.get(), variable.get()))
       arrays.push_back(std::move(*array));
   }
-  if (damaged) throw InputError("cannot read {}: it is damaged or cut short", path);
+  if (found_damage) throw InputError("cannot read {}: it is damaged or cut short", path);
   return arrays;
 }
 

@@ -1,4 +1,4 @@
-#include "facespan/media/tone_map.h"
+#include "facespan/media/ffmpeg_plugin/tone_map.h"
 
 extern "C" {
 #include <libavutil/csp.h>

@@ -1,4 +1,4 @@
-#include "facespan/gallery/labels/telling_paths.h"
+#include "facespan/gallery/labels/identifying_paths.h"
 
 #include "facespan/core/text.h"
 #include "facespan/gallery/ingest/library.h"
@@ -54,22 +54,22 @@ std::size_t common_root(const Gallery& gallery) {
   return shared == 0 ? 0 : first.rfind('/', shared - 1);
 }
 
-void drop_emptied_folders(Gallery& gallery, const std::function<bool(const Path&)>& tells) {
+void drop_emptied_folders(Gallery& gallery, const std::function<bool(const Path&)>& identifies) {
   for (const Path& folder : folder_searches(gallery) | std::views::keys) {
-    if (tells(folder) && !has_files_at_or_below(gallery, folder)) drop_folder(gallery, folder);
+    if (identifies(folder) && !has_files_at_or_below(gallery, folder)) drop_folder(gallery, folder);
   }
   for (const Path& root : roots_of(gallery)) {
-    if (tells(root) && !has_files_at_or_below(gallery, root)) drop_root(gallery, root);
+    if (identifies(root) && !has_files_at_or_below(gallery, root)) drop_root(gallery, root);
   }
 }
 
 }  // namespace
 
-std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::string>& names,
-                                     const std::set<MediaId>& theirs) {
+std::vector<Path> drop_identifying_paths(Gallery& gallery, const std::set<std::string>& names,
+                                         const std::set<MediaId>& theirs) {
   std::vector<Words> spellings(names.size());
   std::ranges::transform(names, spellings.begin(), words_of);
-  const auto tells = [&](const std::string& path, bool is_theirs) {
+  const auto identifies = [&](const std::string& path, bool is_theirs) {
     const Words words = words_of(path);
     return std::ranges::any_of(spellings, [&](const Words& name) {
       return spells_out(words, name) || (is_theirs && hints_at(words, name));
@@ -82,7 +82,7 @@ std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::strin
   std::vector<Path> kept;
   std::vector<StoredFile> dropped;
   for_each_file(gallery, [&](const StoredFile& file) {
-    if (!tells(file.stamp.path.native().substr(root), theirs.contains(file.media))) return;
+    if (!identifies(file.stamp.path.native().substr(root), theirs.contains(file.media))) return;
     if (gallery.faces_in(file.media).empty()) {
       dropped.push_back(file);
     } else {
@@ -96,8 +96,8 @@ std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::strin
   for (const auto& [file, photo] : companions_at_or_below(gallery, "/")) {
     const std::optional<StoredFile> stored = stored_file(gallery, photo);
     const bool shares_root = file.path.native().starts_with(photo.native().substr(0, root));
-    if (!stored ||
-        !tells(file.path.native().substr(shares_root ? root : 0), theirs.contains(stored->media)))
+    if (!stored || !identifies(file.path.native().substr(shares_root ? root : 0),
+                               theirs.contains(stored->media)))
       continue;
     if (gallery.faces_in(stored->media).empty()) {
       drop_companion(gallery, file.path);
@@ -105,11 +105,11 @@ std::vector<Path> drop_telling_paths(Gallery& gallery, const std::set<std::strin
       kept.push_back(file.path);
     }
   }
-  drop_emptied_folders(gallery, [&](const Path& folder) { return tells(folder, false); });
+  drop_emptied_folders(gallery, [&](const Path& folder) { return identifies(folder, false); });
   // Without its exclusion, the next scan would read such a folder.
   for (const Path& folder : excluded_folders(gallery)) {
     const Path above = Library(gallery).root_above(folder);
-    if (tells(folder.native().substr(above.native().size()), false)) kept.push_back(folder);
+    if (identifies(folder.native().substr(above.native().size()), false)) kept.push_back(folder);
   }
   return kept;
 }

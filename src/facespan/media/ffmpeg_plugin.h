@@ -1,0 +1,39 @@
+#pragma once
+
+// For this module's sources.
+
+#include <span>
+
+#include "facespan/core/plugin.h"
+#include "facespan/media/video_decoder.h"
+#include "facespan/media/video_writer.h"
+
+struct heif_error;
+struct heif_image;
+
+namespace facespan {
+
+// What a VideoWriter hands its work to.
+class VideoEncoder {
+ public:
+  virtual ~VideoEncoder() = default;
+  virtual void write(const Image& image, TimeSpan shown) = 0;
+  virtual void finish() = 0;
+};
+
+struct FfmpegPlugin {
+  static constexpr auto kName = "ffmpeg";
+
+  // Of a file or camera, or else of the `address`. Throws PhotoError.
+  std::unique_ptr<VideoDecoder> (*open_decoder)(const Path& name, const std::string& address,
+                                                int threads);
+  std::unique_ptr<VideoEncoder> (*open_encoder)(const Path& path, const VideoReader& source,
+                                                VideoWriter::Credits credits);
+  bool (*starts_as_video)(const Path& path);
+  Image (*read_bmp)(std::string_view bytes, const Path& name);
+
+  // From the units that libheif hands to a decoder.
+  heif_error (*decode_hevc)(std::span<const uchar> units, heif_image** image);
+};
+
+}  // namespace facespan
