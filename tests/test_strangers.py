@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import Facespan
-from pictures import copy_people, face_at, group_photo, holds
+from pictures import copy_people, face_at, group_photo, holds, pixels
 from PIL import Image, ImageFilter
 from serving import Served
 from videos import shot, write_video
@@ -62,6 +62,25 @@ def test_children_of_school_age_are_verified_at_the_stated_rate(with_networks, d
     same, pairs, true = accepted(with_networks, photos)
     assert same[pairs & ~true].mean() <= 0.004
     assert same[true].mean() >= 0.7
+
+
+def test_a_small_child_is_hidden_more_readily_than_named(with_networks, data, tmp_path):
+    babies = [photo for photo in data.glob("groups/fgnet/*/*") if int(photo.stem[4:6]) <= 5]
+    hidden = []
+    for child in sorted({photo.parent for photo in babies}):
+        first, *others = sorted(photo for photo in babies if photo.parent == child)
+        if len(others) < 3:
+            continue
+        options = ["--gallery", f"{child.name}.db"]
+        with_networks("enroll", "--name", "Ada", first, *options)
+        with_networks(
+            "identify", *others, "--hide", "Ada", "--blur", child.name, "--solid", *options
+        )
+        for photo in others:
+            (copy,) = (tmp_path / child.name).glob(f"{photo.stem}.*")
+            hidden.append(np.abs(pixels(copy) - pixels(photo)).mean() > 10)
+    assert len(hidden) > 40
+    assert np.mean(hidden) > 0.4  # A quarter of such faces are named.
 
 
 def test_one_photo_each_names_300_people_and_few_strangers(with_networks, data, tmp_path):

@@ -17,9 +17,10 @@ using Halves = Eigen::Matrix<Eigen::half, Eigen::Dynamic, Eigen::Dynamic, Eigen:
 // nearer to each other than to those. Two vectors that each lean by an angle toward one direction
 // share the square of its sine, so that much is taken off. It counts in full if the encoder spreads
 // strangers to right angles, where distances level off, and little if it keeps to a narrow cone.
-float spacing_from(float to_cohort, float widest) {
+float spacing_from(float to_cohort, const Calibration& calibration) {
+  const float widest = calibration.widest_spacing;
   const float distance = std::min(to_cohort, widest);
-  const float lean = std::sin(widest - distance);
+  const float lean = calibration.is_lenient ? 0 : std::sin(widest - distance);
   return distance * (1 - std::sin(widest) * lean * lean);
 }
 
@@ -27,10 +28,10 @@ struct Pairs {
   std::vector<float> distances;
   std::vector<float> to_cohort;
 
-  std::vector<float> ratios(float widest_spacing) const {
+  std::vector<float> ratios(const Calibration& calibration) const {
     std::vector<float> result(distances.size());
     std::ranges::transform(distances, to_cohort, result.begin(), [&](float distance, float near) {
-      return distance / spacing_from(near, widest_spacing);
+      return distance / spacing_from(near, calibration);
     });
     return result;
   }
@@ -82,14 +83,14 @@ Calibration Calibration::fit(const LabelledEmbeddings& faces, MatrixView cohort,
 
   result.widest_spacing =
       cohort.rows() > 0 ? quantile(strangers.to_cohort, 0.9) : quantile(strangers.distances, 0.5);
-  const std::vector<float> ratios = strangers.ratios(result.widest_spacing);
+  const std::vector<float> ratios = strangers.ratios(result);
   const float hundredth = quantile(ratios, 0.01);
   fit_tail(result, 0.1, quantile(ratios, 0.1), hundredth);
   // Without a cohort nothing but these few people vouches for the tail, so allow for its error.
   if (cohort.rows() == 0) result.median -= result.spread / std::sqrt(static_cast<float>(people));
 
-  const auto passing = std::ranges::count_if(same.ratios(result.widest_spacing),
-                                             [&](float ratio) { return ratio < hundredth; });
+  const auto passing =
+      std::ranges::count_if(same.ratios(result), [&](float ratio) { return ratio < hundredth; });
   result.separation = static_cast<float>(passing) / std::max<Index>(std::ssize(same.distances), 1);
   return result;
 }
@@ -114,8 +115,7 @@ float Calibration::spacing(VectorView first, VectorView second) const {
   if (cohort.rows() == 0) return widest_spacing;
   require_width(first, cohort.cols());
   const Vector middle = (first + second) / 2;
-  return spacing_from(distance_to_nearest(middle * cohort.transpose(), kNeighbours),
-                      widest_spacing);
+  return spacing_from(distance_to_nearest(middle * cohort.transpose(), kNeighbours), *this);
 }
 
 float Calibration::distance_in_crowd(VectorView first, VectorView second, MatrixView crowd) const {
@@ -135,10 +135,16 @@ Matrix Calibration::spacings(MatrixView first, MatrixView second) const {
   parallel_for(first.rows(), [&](Index i) {
     for (Index j = 0; j < second.rows(); ++j) {
       result(i, j) = spacing_from(
-          distance_to_nearest(from_first.row(i) + from_second.row(j), kNeighbours), widest_spacing);
+          distance_to_nearest(from_first.row(i) + from_second.row(j), kNeighbours), *this);
     }
   });
   return result;
+}
+
+Calibration Calibration::lenient() const {
+  Calibration copy = *this;
+  copy.is_lenient = true;
+  return copy;
 }
 
 float Calibration::ratio(double rate) const { return median - spread * normal_score(rate); }

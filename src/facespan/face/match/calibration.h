@@ -40,6 +40,11 @@ struct Calibration {
   // cohort.
   float distance_in_crowd(VectorView first, VectorView second, MatrixView crowd) const;
 
+  // For where a miss does more harm than a false match, as in hiding someone. It takes nothing off
+  // the spacing of a crowded kind of face, so more of a small child's faces pass, and of
+  // strangers'.
+  [[nodiscard]] Calibration lenient() const;
+
   // The ratio that the share `rate` of pairs of strangers lies below.
   float ratio(double rate) const;
 
@@ -62,6 +67,7 @@ struct Calibration {
   Matrix cohort;
 
   int version = kVersion;
+  bool is_lenient = false;  // It is not stored.
 };
 
 // Throws InputError unless the rate is one that a calibration can speak for.

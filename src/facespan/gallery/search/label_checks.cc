@@ -84,7 +84,7 @@ LabelChecks check_labels(const GallerySearch& search, const std::set<int>& peopl
   const Snapshot snapshot(search.gallery);
   const Matcher matcher =
       Matcher::for_naming(search.people.known, search.calibration, kMisfiledRate);
-  const MatchRule unlike_rule = MatchRule::for_pairs(search.calibration, kUnlikeRate);
+  const MatchRule unlike_rule = MatchRule::for_pairs(search.calibration.lenient(), kUnlikeRate);
   for (const int person : people)
     find_misnamed(search, matcher, unlike_rule, person, wanted, checks);
   find_aliases(search.people, people, search.calibration, checks);

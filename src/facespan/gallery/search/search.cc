@@ -86,7 +86,7 @@ std::vector<Hit> GallerySearch::unnamed_faces_like(const std::string& name, doub
   const Snapshot snapshot(gallery);
   const int person = number_to_search_by(*this, name);
   const EnrolledPeople alone{{people.names[person]}, {people.known.templates.row(person)}};
-  std::vector<Hit> hits = HitFinder(gallery, alone, calibration, rate).hits_of(0);
+  std::vector<Hit> hits = HitFinder(gallery, alone, calibration.lenient(), rate).hits_of(0);
   std::erase_if(hits, has_name);
   std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
   return hits;

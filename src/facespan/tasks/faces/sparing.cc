@@ -19,9 +19,10 @@ double rate_for_nearest(const EnrolledPeople& people) {
 
 Sparing::Sparing(Engine& engine, const IdentifyOptions& options)
     : people_(engine.people()),
-      usual_(MatchRule::for_pairs(*engine.calibration(), kHidingRate)),
-      for_nearest_(MatchRule::for_pairs(*engine.calibration(), rate_for_nearest(*people_))),
-      for_unclear_(MatchRule::for_pairs(*engine.calibration(), kUnclearHidingRate)) {
+      usual_(MatchRule::for_pairs(engine.calibration()->lenient(), kHidingRate)),
+      for_nearest_(
+          MatchRule::for_pairs(engine.calibration()->lenient(), rate_for_nearest(*people_))),
+      for_unclear_(MatchRule::for_pairs(engine.calibration()->lenient(), kUnclearHidingRate)) {
   for (const std::string& name : options.keep.empty() ? options.hide : options.keep)
     names_.push_back(engine.gallery()->person(name).name);
   for (const std::string& name : options.hide) {
