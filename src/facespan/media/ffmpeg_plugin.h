@@ -2,14 +2,13 @@
 
 // For this module's sources.
 
+#include <libheif/heif.h>
+
 #include <span>
 
 #include "facespan/core/plugin.h"
 #include "facespan/media/video_decoder.h"
 #include "facespan/media/video_writer.h"
-
-struct heif_error;
-struct heif_image;
 
 namespace facespan {
 

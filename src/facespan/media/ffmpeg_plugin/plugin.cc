@@ -1,7 +1,5 @@
 #include "facespan/media/ffmpeg_plugin/plugin.h"
 
-#include <libheif/heif.h>
-
 #include <cstring>
 
 #include "facespan/media/ffmpeg_plugin/decoder.h"

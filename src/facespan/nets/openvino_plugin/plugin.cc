@@ -23,7 +23,7 @@ ov::AnyMap settings_for(const OpenVinoOptions& options) {
 
 class OpenVinoSession : public Session {
  public:
-  explicit OpenVinoSession(ov::CompiledModel model) : model_(std::move(model)) {}
+  explicit OpenVinoSession(const ov::CompiledModel& model) : model_(model) {}
 
   std::vector<std::int64_t> input_shape() const override {
     const ov::Shape& shape = model_.input().get_shape();
@@ -63,7 +63,7 @@ SharedSession compile(const std::string& onnx, const TensorShape& shape,
   graph->reshape(ov::PartialShape(ov::Shape(shape.begin(), shape.end())));
   ov::CompiledModel model = core().compile_model(graph, "CPU", settings_for(options));
   model.export_model(compiled);
-  return std::make_shared<OpenVinoSession>(std::move(model));
+  return std::make_shared<OpenVinoSession>(model);
 }
 
 SharedSession load(std::string_view compiled, const OpenVinoOptions& options) {
