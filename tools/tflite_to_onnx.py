@@ -171,8 +171,9 @@ def convert(
         shape = [shape[axis] for axis in CHANNELS_FIRST]
         planes = "input"
         if scaling:
-            planes = converter.node("Sub", planes, converter.weight(np.float32([scaling[0]])))
-            planes = converter.node("Mul", planes, converter.weight(np.float32([1 / scaling[1]])))
+            mean, factor = np.array([[scaling[0]], [1 / scaling[1]]], np.float32)
+            planes = converter.node("Sub", planes, converter.weight(mean))
+            planes = converter.node("Mul", planes, converter.weight(factor))
         converter.values[model.input] = converter.from_planes(planes)
     converter.add_all(model.operators)
 

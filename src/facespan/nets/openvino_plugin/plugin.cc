@@ -7,12 +7,6 @@
 namespace facespan {
 namespace {
 
-// Never destroyed, as a session in a static object or in Python may outlive any that is.
-ov::Core& core() {
-  static auto* const instance = new ov::Core();
-  return *instance;
-}
-
 // A stream of one thread for each caller, since photos, not layers, are spread over the cores.
 ov::AnyMap settings_for(const OpenVinoOptions& options) {
   using Mode = ov::hint::ExecutionMode;
@@ -23,7 +17,8 @@ ov::AnyMap settings_for(const OpenVinoOptions& options) {
 
 class OpenVinoSession : public Session {
  public:
-  explicit OpenVinoSession(const ov::CompiledModel& model) : model_(model) {}
+  OpenVinoSession(const ov::Core& core, const ov::CompiledModel& model)
+      : core_(core), model_(model) {}
 
   std::vector<std::int64_t> input_shape() const override {
     const ov::Shape& shape = model_.input().get_shape();
@@ -53,23 +48,27 @@ class OpenVinoSession : public Session {
   }
 
  private:
+  // Its end joins OpenVINO's threads, which must not be running still when the process exits.
+  ov::Core core_;
   mutable ov::CompiledModel model_;
   mutable tbb::concurrent_queue<ov::InferRequest> idle_;
 };
 
 SharedSession compile(const std::string& onnx, const TensorShape& shape,
                       const OpenVinoOptions& options, std::ostream& compiled) {
-  const std::shared_ptr<ov::Model> graph = core().read_model(onnx, ov::Tensor());
+  ov::Core core;
+  const std::shared_ptr<ov::Model> graph = core.read_model(onnx, ov::Tensor());
   graph->reshape(ov::PartialShape(ov::Shape(shape.begin(), shape.end())));
-  ov::CompiledModel model = core().compile_model(graph, "CPU", settings_for(options));
+  ov::CompiledModel model = core.compile_model(graph, "CPU", settings_for(options));
   model.export_model(compiled);
-  return std::make_shared<OpenVinoSession>(model);
+  return std::make_shared<OpenVinoSession>(core, model);
 }
 
 SharedSession load(std::string_view compiled, const OpenVinoOptions& options) {
+  ov::Core core;
   const ov::Tensor bytes(ov::element::u8, {compiled.size()}, compiled.data());
-  return std::make_shared<OpenVinoSession>(
-      core().import_model(bytes, "CPU", settings_for(options)));
+  return std::make_shared<OpenVinoSession>(core,
+                                           core.import_model(bytes, "CPU", settings_for(options)));
 }
 
 }  // namespace
