@@ -65,6 +65,7 @@ std::string fingerprint_of(const Image& photo) {
 Content Content::of(const Image& photo, std::span<const NewFace> faces, const Tags& tags) {
   const auto thumbnail = Thumbnail::of(photo);
   return {.fingerprint = fingerprint_of(photo),
+          .jpeg_key = tags.jpeg_key,
           .size = photo.size(),
           .face_count = static_cast<int>(faces.size()),
           .thumbnail = thumbnail,

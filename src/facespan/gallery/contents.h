@@ -48,8 +48,11 @@ struct NewFace {
 
 // A photo or video, whatever file holds it.
 struct Content {
-  // A photo's is a hash of its pixels, so that editing its tags does not make it another photo.
+  // Either tells a photo, so that editing its tags does not make it another. The first is a hash of
+  // its pixels, or the same as the second if they were not all decoded. That is as in Tags.
   std::string fingerprint;
+  std::string jpeg_key;
+
   cv::Size size;
   std::optional<double> seconds;  // Of a video.
   int face_count = 0;
@@ -66,7 +69,7 @@ struct Content {
                     std::span<const NewFace> faces);
 };
 
-std::string fingerprint_of(const Image& photo);  // As Content has it.
+std::string fingerprint_of(const Image& photo);  // The hash of its pixels.
 
 // Every face of the photo.
 std::vector<NewFace> read_faces(const Image& photo, const FaceAnalyser& analyser);

@@ -37,6 +37,28 @@ TEST(Images, TheNameOfBytesIsNeverOpened) {
   EXPECT_THROW(decode_image("no photo at all", scratch / "a.tga"), PhotoError);
 }
 
+// With EXIF data that holds only that.
+std::string with_orientation(std::string jpeg, int orientation) {
+  std::string exif("\xFF\xE1\0\42Exif\0\0MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0?\0\0\0\0\0\0", 36);
+  exif[exif.find('?')] = static_cast<char>(orientation);
+  return jpeg.insert(2, exif);
+}
+
+TEST(Jpegs, HaveOneKeyWhateverTheirTagsButNotWhateverTheirOrientation) {
+  const auto key_of = [](const std::string& file) { return decode_image(file).tags.jpeg_key; };
+  const std::string jpeg = encode_image(noise({64, 48}, 3, 1), ".jpg");
+  const std::string comment("\xFF\xFE\0\4\xFF\xD9", 6);  // It holds an end marker.
+  EXPECT_EQ(key_of(with_orientation(jpeg, 1)), key_of(jpeg));
+  EXPECT_EQ(key_of(std::string(jpeg).insert(2, comment) + "a clip"), key_of(jpeg));
+  EXPECT_EQ(key_of(jpeg.substr(0, jpeg.size() - 2)), key_of(jpeg));
+  EXPECT_NE(key_of(with_orientation(jpeg, 3)), key_of(jpeg));
+
+  Image retouched = noise({64, 48}, 3, 1);
+  retouched(cv::Rect(60, 44, 4, 4)) = 0;
+  EXPECT_NE(key_of(encode_image(retouched, ".jpg").insert(2, comment)), key_of(jpeg));
+  EXPECT_EQ(key_of(encode_image(retouched, ".png")), "");
+}
+
 TEST(Boxes, OverlapIsIntersectionOverUnion) {
   EXPECT_FLOAT_EQ(overlap({0, 0, 4, 4}, {2, 0, 4, 4}), 8.0F / 24);
   EXPECT_EQ(overlap({0, 0, 4, 4}, {4, 0, 4, 4}), 0);

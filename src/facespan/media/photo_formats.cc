@@ -2,9 +2,11 @@
 
 #include <array>
 
+#include "facespan/core/hash.h"
 #include "facespan/media/bmp.h"
 #include "facespan/media/colours.h"
 #include "facespan/media/exif.h"
+#include "facespan/media/metadata/containers.h"
 #include "facespan/media/raw_photo.h"
 #include "facespan/media/tga.h"
 
@@ -70,6 +72,10 @@ std::optional<Image> decode_unfinished_jpeg(const Encoded& photo) try {
 
 OpenPhoto open_jpeg(const Encoded& photo, VipsFailOn strictness) {
   OpenPhoto jpeg = opened(load("jpegload_source", photo, strictness));
+  if (strictness == VIPS_FAIL_ON_NONE) return jpeg;  // Only its header is wanted.
+  const VSource mapped = photo.source();
+  jpeg.tags.jpeg_key = fmt::format("jpeg{}-{}", jpeg.orientation,
+                                   sha256(metadata::coded_picture_of_jpeg(bytes_of(mapped))));
   if (strictness == VIPS_FAIL_ON_WARNING) return jpeg;
   jpeg.decode = [photo, as_it_is = jpeg.decode] {
     const std::optional<Image> finished = decode_unfinished_jpeg(photo);

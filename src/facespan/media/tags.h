@@ -25,6 +25,9 @@ struct Tags {
   int longest_side = 0;  // Of a photo, in pixels.
   int pictures = 1;      // A photo's pages or frames, of which one is read.
 
+  // Of a JPEG that was decoded: a hash of its coded picture and its orientation.
+  std::string jpeg_key;
+
   std::string flaw() const;  // Which of them are not read. Empty if there is only the one.
 };
 

@@ -53,7 +53,9 @@ void name_face(Gallery& gallery, MediaId media, const FiledPhoto& photo) {
 std::optional<MediaId> store_photo(Gallery& gallery, const Calibration& calibration,
                                    VersionIndex& index, const FiledPhoto& photo,
                                    std::vector<MediaId>& left) {
-  const MediaId media = store_media(gallery, photo.content);
+  const std::array<FileHash, 1> file{{{photo.file.bytes, photo.sha256}}};
+  const MediaId media =
+      store_media(gallery, photo.content, find_media(gallery, photo.content, file));
   const std::optional<MediaId> before = link_file(gallery, photo.file, photo.sha256, media);
   if (before) left.push_back(*before);
   if (!photo.face) return std::nullopt;

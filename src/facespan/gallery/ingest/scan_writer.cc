@@ -9,8 +9,32 @@
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/media.h"
 #include "facespan/gallery/store/transaction.h"
+#include "facespan/gallery/store/twins.h"
 
 namespace facespan {
+namespace {
+
+// If the gallery may have the photo under the hash of its pixels, these are decoded to make sure.
+MediaId store_photo_or_video(Gallery& gallery, const ScannedFile& scanned) {
+  Content content = scanned.content;
+  const std::array<FileHash, 1> file{{{scanned.file.bytes, scanned.sha256}}};
+  const std::optional<MediaId> known = find_media(gallery, content, file);
+  if (known || content.fingerprint != content.jpeg_key) return store_media(gallery, content, known);
+
+  const std::optional<MediaId> before = gallery.media_at(scanned.file.path);
+  if ((before && stored_content(gallery, *before).jpeg_key.empty()) ||
+      find_twin(gallery, content, scanned.faces, Certainty::kPossible)) {
+    try {
+      const TaggedImage photo = read_tagged_image(scanned.file.path);
+      if (photo.tags.jpeg_key == content.jpeg_key) content.fingerprint = fingerprint_of(photo);
+    } catch (const PhotoError&) {
+      return store_media(gallery, content, std::nullopt);  // It has gone since it was read.
+    }
+  }
+  return store_media(gallery, content, find_media(gallery, content));
+}
+
+}  // namespace
 
 namespace fs = std::filesystem;
 
@@ -92,7 +116,7 @@ void ScanWriter::commit() {
 void ScanWriter::store(const ScannedFile& scanned) {
   ++report_.read;
   const Thumbnail& thumbnail = scanned.content.thumbnail;
-  const MediaId media = store_media(gallery_, scanned.content);
+  const MediaId media = store_photo_or_video(gallery_, scanned);
   // It may have been searched so from a copy, or by another process.
   const SearchedFiles searched = searches_.searched_like(gallery_, scanned.file.path);
   const bool is_searched = searched.hold(media);

@@ -14,9 +14,9 @@ auto fields_of_face(auto& one) {
 
 auto fields_of_file(auto& scanned) {
   auto& [file, sha256, content, faces, flaw] = scanned;
-  auto& [fingerprint, size, seconds, face_count, thumbnail, hash, taken, shot] = content;
-  return std::tie(sha256, fingerprint, size, seconds, face_count, thumbnail.size, thumbnail.gray,
-                  hash, taken, shot, faces, flaw);
+  auto& [fingerprint, jpeg_key, size, seconds, face_count, thumbnail, hash, taken, shot] = content;
+  return std::tie(sha256, fingerprint, jpeg_key, size, seconds, face_count, thumbnail.size,
+                  thumbnail.gray, hash, taken, shot, faces, flaw);
 }
 
 struct Packer {

@@ -17,6 +17,7 @@
 #include "facespan/gallery/store/media.h"
 #include "facespan/gallery/store/roots.h"
 #include "facespan/gallery/store/transaction.h"
+#include "facespan/gallery/store/twins.h"
 
 namespace facespan {
 namespace {
@@ -85,7 +86,12 @@ class GalleryMerger {
       : gallery_(gallery), other_(other), overwrite_(overwrite), imported_(imported) {}
 
   void add_media(MediaId media) {
-    const MediaId copy = copy_media(other_, media, gallery_);
+    const Content content = stored_content(other_, media);
+    const std::optional<MediaId> known = find_media(gallery_, content, file_hashes(other_, media));
+    const std::optional<MediaId> twin = known ? std::nullopt : twin_of(media, content);
+    // A twin takes no key, since only the photo itself can prove it.
+    const MediaId copy = twin ? *twin : copy_media(other_, media, gallery_, known);
+    if (twin && is_scanned(other_, media)) mark_scanned(gallery_, copy);
     const CopiedFiles files = copy_files(other_, media, gallery_, copy);
     imported_.files += files.added;
     for (const Path& path : files.taken) {
@@ -111,6 +117,26 @@ class GalleryMerger {
   }
 
  private:
+  std::optional<MediaId> twin_of(MediaId media, const Content& content) const {
+    std::vector<NewFace> faces;
+    for (const StoredFace& face : other_.faces(all_faces_in(other_, media)))
+      faces.push_back(NewFace::of(other_, face));
+    const std::vector<Place> forgotten = erased_places(other_, media);
+    for (const Place& place : forgotten) faces.push_back({.face = {.box = place.box}});
+    const std::optional<MediaId> twin = find_twin(gallery_, content, faces, Certainty::kLikely);
+    if (!twin) return std::nullopt;
+
+    // The next photo of a burst is as like it. The other gallery may have both, or their times
+    // differ.
+    const Content own = stored_content(gallery_, *twin);
+    if (find_media(other_, own, file_hashes(gallery_, *twin))) return std::nullopt;
+    const bool is_later =
+        !own.taken.empty() && !content.taken.empty() && own.taken != content.taken;
+    if (is_later && forgotten.empty() && erased_places(gallery_, *twin).empty())
+      return std::nullopt;
+    return twin;
+  }
+
   void leave_out(const StoredFace& face, const std::string& cause) {
     imported_.skipped.push_back(
         {face.paths.empty() ? other_.path() : face.paths.front(),

@@ -9,6 +9,7 @@
 #include "facespan/gallery/store/labels.h"
 #include "facespan/gallery/store/media.h"
 #include "facespan/gallery/store/transaction.h"
+#include "facespan/gallery/store/twins.h"
 
 namespace facespan {
 namespace {
@@ -92,7 +93,13 @@ std::pair<FaceId, Edit> add_named_face(Gallery& gallery, const EncoderIdentity& 
   Edit edit;
   FaceId id = 0;
   transact(gallery, [&] {
-    id = find_or_add(gallery, encoder, store_media(gallery, photo), face);
+    std::optional<MediaId> media = find_media(gallery, photo);
+    const std::optional<MediaId> twin =
+        media ? std::nullopt : find_twin(gallery, photo, {&face, 1}, Certainty::kLikely);
+    // A place alone is too little to bring a forgotten face back by.
+    const bool is_twin = twin && !faces_at(gallery, *twin, face.face.box).empty();
+    media = is_twin ? *twin : store_media(gallery, photo, media);
+    id = find_or_add(gallery, encoder, *media, face);
     edit = edit_labels(gallery, {"name", name}, {&id, 1}, [&](FaceId, Label& label) {
       if (!label.name) give_name(label, name);
       if (name_key(*label.name) != name_key(name)) {

@@ -4,6 +4,7 @@
 
 #include "facespan/gallery/store/database.h"
 #include "facespan/gallery/store/labels.h"
+#include "facespan/gallery/store/media.h"
 
 namespace facespan {
 
@@ -23,24 +24,20 @@ std::vector<MediaId> media_after(const Gallery& gallery, MediaId id) {
   return Sql(gallery, "SELECT id FROM media WHERE id > ? ORDER BY id LIMIT 512", id).all();
 }
 
-MediaId copy_media(const Gallery& from, MediaId media, Gallery& to) {
-  Sql row(from,
-          "SELECT fingerprint, width, height, seconds, face_count, scanned, hash, taken, shot FROM "
-          "media WHERE id = ?",
-          media);
-  row.step();
-  const std::string hash = row.text(6);
-  return *Sql(to,
-              "INSERT INTO media (fingerprint, width, height, seconds, face_count, scanned, hash, "
-              "taken, shot) "
-              "VALUES (?, ?, ?, ?, ?5, ?6, nullif(?7, x''), ?8, ?9) ON CONFLICT DO UPDATE SET "
-              "face_count = max(face_count, ?5), scanned = max(scanned, ?6), hash = coalesce(hash, "
-              "excluded.hash), "
-              "taken = coalesce(taken, ?8), shot = coalesce(shot, ?9) RETURNING id",
-              row.text(0), row.integer(1), row.integer(2),
-              row.is_null(3) ? std::nullopt : std::optional(row.number(3)), row.integer(4),
-              row.integer(5), as_blob(hash), row.optional_text(7), row.optional_text(8))
-              .first();
+MediaId copy_media(const Gallery& from, MediaId media, Gallery& to, std::optional<MediaId> known) {
+  const auto lacks_tags = [](const Gallery& gallery, MediaId id) {
+    return Sql(gallery, "SELECT 1 FROM media WHERE id = ? AND shot IS NULL", id).step();
+  };
+  const bool is_outdated = lacks_tags(from, media) && (!known || lacks_tags(to, *known));
+  Content content = stored_content(from, media);
+  if (const Content own = known ? stored_content(to, *known) : Content(); !own.taken.empty()) {
+    content.taken = own.taken;
+    content.shot = own.shot;
+  }
+  const MediaId copy = store_media(to, content, known);
+  if (is_outdated) Sql(to, "UPDATE media SET shot = NULL WHERE id = ?", copy).run();
+  if (is_scanned(from, media)) mark_scanned(to, copy);
+  return copy;
 }
 
 CopiedFiles copy_files(const Gallery& from, MediaId media, Gallery& to, MediaId copy) {

@@ -12,8 +12,8 @@ bool is_gallery_file(const Path& path);
 // The next few hundred photos and videos, in the order of their ids.
 std::vector<MediaId> media_after(const Gallery& gallery, MediaId id);
 
-// The same photo or video in `to`, which is added if it is new there.
-MediaId copy_media(const Gallery& from, MediaId media, Gallery& to);
+// The same photo or video in `to`, as store_media() stores it.
+MediaId copy_media(const Gallery& from, MediaId media, Gallery& to, std::optional<MediaId> known);
 
 struct CopiedFiles {
   Index added = 0;

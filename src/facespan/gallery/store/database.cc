@@ -42,7 +42,9 @@ constexpr const char* kSchema = R"(
     scanned INTEGER NOT NULL DEFAULT 0,
     hash BLOB,
     taken TEXT,
-    shot TEXT);
+    shot TEXT,
+    jpeg_key TEXT);
+  CREATE INDEX media_by_jpeg_key ON media (jpeg_key) WHERE jpeg_key IS NOT NULL;
   CREATE INDEX media_by_shot ON media (shot);
   CREATE TABLE roots (path TEXT PRIMARY KEY);
   CREATE TABLE excluded_folders (path TEXT PRIMARY KEY);
@@ -85,6 +87,7 @@ constexpr const char* kSchema = R"(
     outdated INTEGER NOT NULL DEFAULT 0);
   CREATE INDEX faces_by_filing ON faces (filed_as, filed_at) WHERE filed_as IS NOT NULL;
   CREATE INDEX faces_by_media ON faces (media);
+  CREATE INDEX faces_by_place ON faces (x, y);
   CREATE INDEX faces_by_name ON faces (name_key, state, quality) WHERE name_key IS NOT NULL;
   CREATE INDEX faces_by_cluster ON faces (cluster, state, quality) WHERE name_key IS NULL;
   CREATE INDEX faces_with_refusals ON faces (id) WHERE refused IS NOT NULL;

@@ -6,18 +6,60 @@
 
 namespace facespan {
 
-MediaId store_media(Gallery& gallery, const Content& content) {
+std::vector<FileHash> file_hashes(const Gallery& gallery, MediaId media) {
+  return Sql(gallery, "SELECT DISTINCT bytes, sha256 FROM files WHERE media = ?", media)
+      .rows([](const Sql& row) { return FileHash{row.integer(0), row.text(1)}; });
+}
+
+std::optional<MediaId> find_media(const Gallery& gallery, const Content& content,
+                                  std::span<const FileHash> files) {
+  std::optional<MediaId> found = Sql(gallery,
+                                     "SELECT id FROM media WHERE fingerprint = ? "
+                                     "UNION ALL SELECT id FROM media WHERE jpeg_key = ?",
+                                     content.fingerprint, content.jpeg_key)
+                                     .first();
+  for (const auto& [bytes, sha256] : files) {
+    if (found) break;
+    found = Sql(gallery,
+                "SELECT id FROM files CROSS JOIN media ON media = id WHERE bytes = ? AND "
+                "sha256 = ? AND width = ? AND height = ? AND (jpeg_key IS NOT NULL OR ? != '')",
+                bytes, sha256, content.size.width, content.size.height, content.jpeg_key)
+                .first();
+  }
+  return found;
+}
+
+MediaId store_media(Gallery& gallery, const Content& content, std::optional<MediaId> known) {
   return *Sql(gallery,
-              "INSERT INTO media (fingerprint, width, height, seconds, face_count, hash, taken, "
-              "shot) "
-              "VALUES (?, ?, ?, ?, ?5, nullif(?6, x''), nullif(?7, ''), ?8) ON CONFLICT DO UPDATE "
-              "SET "
-              "face_count = max(face_count, ?5), hash = coalesce(hash, excluded.hash), "
-              "taken = coalesce(excluded.taken, taken), shot = coalesce(nullif(?8, ''), shot, '') "
+              "INSERT INTO media (id, fingerprint, jpeg_key, width, height, seconds, face_count, "
+              "hash, taken, shot) "
+              "VALUES (?1, ?2, nullif(?3, ''), ?4, ?5, ?6, ?7, nullif(?8, x''), nullif(?9, ''), "
+              "?10) "
+              "ON CONFLICT DO UPDATE SET jpeg_key = coalesce(jpeg_key, excluded.jpeg_key), "
+              "fingerprint = iif(fingerprint = jpeg_key, ?2, fingerprint), "
+              "face_count = max(face_count, ?7), hash = coalesce(hash, excluded.hash), "
+              "taken = coalesce(excluded.taken, taken), shot = coalesce(nullif(?10, ''), shot, '') "
               "RETURNING id",
-              content.fingerprint, content.size.width, content.size.height, content.seconds,
-              content.face_count, as_blob(content.hash), content.taken, content.shot)
+              known, content.fingerprint, content.jpeg_key, content.size.width, content.size.height,
+              content.seconds, content.face_count, as_blob(content.hash), content.taken,
+              content.shot)
               .first();
+}
+
+Content stored_content(const Gallery& gallery, MediaId media) {
+  Sql row(gallery,
+          "SELECT fingerprint, jpeg_key, width, height, seconds, face_count, hash, taken, shot "
+          "FROM media WHERE id = ?",
+          media);
+  row.step();
+  return {.fingerprint = row.text(0),
+          .jpeg_key = row.text(1),
+          .size = cv::Size(row.integer(2), row.integer(3)),
+          .seconds = row.is_null(4) ? std::nullopt : std::optional(row.number(4)),
+          .face_count = static_cast<int>(row.integer(5)),
+          .hash = row.text(6),
+          .taken = row.text(7),
+          .shot = row.text(8)};
 }
 
 void mark_scanned(Gallery& gallery, MediaId media) {

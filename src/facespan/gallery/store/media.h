@@ -6,8 +6,21 @@
 
 namespace facespan {
 
-// The photo or video with that fingerprint, which is added if it is new.
-MediaId store_media(Gallery& gallery, const Content& content);
+struct FileHash {
+  std::int64_t bytes = 0;
+  std::string sha256;
+};
+std::vector<FileHash> file_hashes(const Gallery& gallery, MediaId media);
+
+// The photo or video with its key or its fingerprint. A JPEG is also known by `files` that
+// hold it, as the gallery may have only the one of these two and `content` only the other.
+std::optional<MediaId> find_media(const Gallery& gallery, const Content& content,
+                                  std::span<const FileHash> files = {});
+
+// Adds it, unless it is `known`. That row then takes what it lacks, such as the key.
+MediaId store_media(Gallery& gallery, const Content& content, std::optional<MediaId> known);
+
+Content stored_content(const Gallery& gallery, MediaId media);  // Without a thumbnail.
 void mark_scanned(Gallery& gallery, MediaId media);
 bool is_scanned(const Gallery& gallery, MediaId media);  // Not if it was only enrolled.
 

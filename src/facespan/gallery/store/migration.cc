@@ -89,6 +89,10 @@ constexpr const char* kFromFormat3 = R"(
 
   CREATE TABLE excluded_folders (path TEXT PRIMARY KEY);
 
+  ALTER TABLE media ADD COLUMN jpeg_key TEXT;
+  CREATE INDEX media_by_jpeg_key ON media (jpeg_key) WHERE jpeg_key IS NOT NULL;
+  CREATE INDEX faces_by_place ON faces (x, y);
+
   PRAGMA user_version = 4;
 )";
 
@@ -133,8 +137,9 @@ std::vector<std::pair<MediaId, Path>> files_of_outdated_media(const Gallery& gal
 }
 
 void store_tags(Gallery& gallery, MediaId media, const Tags& tags) {
-  Sql(gallery, "UPDATE media SET taken = nullif(?, ''), shot = ? WHERE id = ?", tags.taken,
-      tags.shot, media)
+  Sql(gallery,
+      "UPDATE media SET taken = nullif(?, ''), shot = ?, jpeg_key = nullif(?, '') WHERE id = ?",
+      tags.taken, tags.shot, tags.jpeg_key, media)
       .run();
 }
 

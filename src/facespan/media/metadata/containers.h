@@ -11,6 +11,7 @@
 namespace facespan::metadata {
 
 bool is_jpeg(std::string_view file);
+std::string coded_picture_of_jpeg(std::string_view file);  // Its tables and scans. Never throws.
 EmbeddedXmp xmp_of_jpeg(std::string_view file);
 std::optional<std::string> jpeg_with(std::string_view file, std::string_view xmp,
                                      const KeywordTest& is_dropped);

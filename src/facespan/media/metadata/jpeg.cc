@@ -76,6 +76,31 @@ void drop_jpeg_keywords(std::string& file, const KeywordTest& is_dropped) {
 
 bool is_jpeg(std::string_view file) { return file.starts_with("\xFF\xD8\xFF"); }
 
+// What follows the end, such as a gain map or a clip, is left out too.
+std::string coded_picture_of_jpeg(std::string_view file) {
+  constexpr std::size_t kFirstMarker = 0xC0;
+  constexpr std::size_t kFirstRestart = 0xD0;
+  constexpr std::size_t kEndOfImage = 0xD9;
+  std::string coded;
+  std::size_t copied = 0;
+  for (std::size_t at = file.find('\xFF'); at < file.size() - 1; at = file.find('\xFF', at)) {
+    const std::size_t marker = number_at(file, at + 1, 1);
+    if (marker == kEndOfImage) return coded.append(file.substr(copied, at - copied));
+    if (marker < kFirstMarker || (marker >= kFirstRestart && marker < kEndOfImage) ||
+        marker == 0xFF || at + 4 > file.size()) {
+      ++at;  // No segment starts here.
+      continue;
+    }
+    const std::size_t end = std::min(at + 2 + number_at(file, at + 2, 2), file.size());
+    if (marker >= kJfifMarker) {
+      coded += file.substr(copied, at - copied);
+      copied = end;
+    }
+    at = end;
+  }
+  return coded.append(file.substr(copied));
+}
+
 EmbeddedXmp xmp_of_jpeg(std::string_view file) {
   constexpr std::size_t kDigest = 32;  // It is followed by the whole length, and the part's offset.
   const std::vector<JpegSegment> segments = segments_of(file);
