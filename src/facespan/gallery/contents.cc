@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "facespan/core/hash.h"
+#include "facespan/core/parallel.h"
 #include "facespan/face/describe/face_picture.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/gallery/store/embeddings.h"
@@ -62,11 +63,12 @@ std::string fingerprint_of(const Image& photo) {
                      sha256({pixels.ptr<char>(), pixels.total() * pixels.elemSize()}));
 }
 
-Content Content::of(const Image& photo, std::span<const NewFace> faces, const Tags& tags) {
-  const auto thumbnail = Thumbnail::of(photo);
-  return {.fingerprint = fingerprint_of(photo),
+Content Content::of(const ReducedPhoto& photo, std::span<const NewFace> faces) {
+  const Tags& tags = photo.image.tags;
+  const Thumbnail thumbnail{photo.size, Thumbnail::of(photo.image).gray};
+  return {.fingerprint = photo.reduction > 1 ? tags.jpeg_key : fingerprint_of(photo.image),
           .jpeg_key = tags.jpeg_key,
-          .size = photo.size(),
+          .size = photo.size,
           .face_count = static_cast<int>(faces.size()),
           .thumbnail = thumbnail,
           .hash = PerceptualHash(thumbnail, largest_of(faces)).bytes(),
@@ -113,13 +115,14 @@ NewFace NewFace::unseen(const Face& face, VectorView embedding) {
   return {face, embedding, jpeg_of(Image(kPictureSide, kPictureSide, CV_8UC3, kGray))};
 }
 
-std::vector<NewFace> read_faces(const Image& photo, const FaceAnalyser& analyser) {
-  const PhotoFaces found = analyser.read(photo);
-  std::vector<NewFace> faces;
-  faces.reserve(found.faces.size());
-  for (const Face& face : found.faces) {
-    faces.push_back(NewFace::of(photo, face, found.embeddings.row(std::ssize(faces))));
-  }
+std::vector<NewFace> read_faces(const ReducedPhoto& photo, const FaceAnalyser& analyser) {
+  const std::vector<FaceView> views = analyser.detector().find_in_reduced(photo);
+  std::vector<NewFace> faces(views.size());
+  parallel_for(std::ssize(views), [&](Index i) {
+    const auto& [face, image, seen] = views[i];
+    faces[i] = {face, analyser.encoder().embed(image, seen),
+                jpeg_of(face_picture(image, seen.box))};
+  });
   return faces;
 }
 

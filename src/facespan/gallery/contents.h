@@ -64,7 +64,7 @@ struct Content {
   std::string taken;  // These two as in Tags.
   std::string shot;
 
-  static Content of(const Image& photo, std::span<const NewFace> faces, const Tags& tags = {});
+  static Content of(const ReducedPhoto& photo, std::span<const NewFace> faces);
   static Content of(const VideoReader& video, std::string sha256, const Followed& followed,
                     std::span<const NewFace> faces);
 };
@@ -72,7 +72,7 @@ struct Content {
 std::string fingerprint_of(const Image& photo);  // The hash of its pixels.
 
 // Every face of the photo.
-std::vector<NewFace> read_faces(const Image& photo, const FaceAnalyser& analyser);
+std::vector<NewFace> read_faces(const ReducedPhoto& photo, const FaceAnalyser& analyser);
 
 // Whether the file has the size and time that the gallery stored.
 bool is_unchanged(const Gallery& gallery, const Path& path);

@@ -32,24 +32,27 @@ VImage through_profile(const VImage& photo) {
   return photo.icc_transform("srgb", VImage::option()->set("embedded", true));
 }
 
+VImage with_profile(const Image& pixels, std::string_view profile) {
+  VImage tagged = to_vips(pixels).copy(
+      VImage::option()->set("interpretation", space_of(pixels.channels() == 1, false)));
+  vips_image_set_blob_copy(tagged.get_image(), VIPS_META_ICC_NAME, profile.data(), profile.size());
+  return tagged;
+}
+
 bool changes_colours(std::string_view profile, bool gray) try {
   Image trial(1, 64, CV_8UC(gray ? 1 : 3));
   cv::RNG(1).fill(trial, cv::RNG::UNIFORM, 32, 224);
-  VImage tagged =
-      to_vips(trial).copy(VImage::option()->set("interpretation", space_of(gray, false)));
+  const VImage tagged = with_profile(trial, profile);
   if (!vips_icc_is_compatible_profile(tagged.get_image(), profile.data(), profile.size()))
     return false;
-  vips_image_set_blob_copy(tagged.get_image(), VIPS_META_ICC_NAME, profile.data(), profile.size());
   return cv::norm(from_vips(through_profile(tagged)), to_rgb(trial), cv::NORM_INF) > 2;
 } catch (const vips::VError&) {
   return false;  // A viewer too shows a photo with a broken profile as it is.
 }
 
 // Most profiles are sRGB under one of its many names, and a conversion costs more than a decoding.
-bool needs_its_profile(const VImage& photo) {
-  const std::string_view profile = blob_of(photo, VIPS_META_ICC_NAME);
+bool needs_converting(std::string_view profile, bool gray) {
   if (profile.empty()) return false;
-  const bool gray = photo.bands() <= 2;
   thread_local std::map<std::pair<std::size_t, bool>, bool> known;
   const auto [answer, is_new] = known.try_emplace({std::hash<std::string_view>()(profile), gray});
   if (is_new) answer->second = changes_colours(profile, gray);
@@ -62,7 +65,7 @@ VImage to_srgb(VImage photo) {
   const bool gray = photo.bands() <= 2;
   if (is_gray_or_rgb(photo)) {  // colourspace() sees to the profile of CMYK.
     if (vips_band_format_isfloat(photo.format())) photo = from_floats(photo);
-    if (needs_its_profile(photo)) photo = through_profile(photo);
+    if (needs_converting(blob_of(photo, VIPS_META_ICC_NAME), gray)) photo = through_profile(photo);
   }
   const VipsInterpretation wanted = space_of(gray, false);
   if (photo.interpretation() == wanted && photo.format() == VIPS_FORMAT_UCHAR &&
@@ -72,6 +75,12 @@ VImage to_srgb(VImage photo) {
   photo = photo.colourspace(wanted);
   if (photo.has_alpha()) photo = photo.flatten(VImage::option()->set("background", 255));
   return photo.extract_band(0, VImage::option()->set("n", gray ? 1 : 3)).cast(VIPS_FORMAT_UCHAR);
+}
+
+Image to_srgb(const Image& pixels, std::string_view profile) {
+  if (!needs_converting(profile, pixels.channels() == 1)) return pixels;
+  const Image whole = pixels.isContinuous() ? pixels : pixels.clone();
+  return from_vips(to_srgb(with_profile(whole, profile)));
 }
 
 }  // namespace facespan

@@ -9,4 +9,7 @@ namespace facespan {
 // Eight bits of grey or sRGB, by the photo's colour profile, with transparent parts laid on white.
 vips::VImage to_srgb(vips::VImage photo);
 
+// The same for pixels in the colours of an ICC profile, which may be empty.
+Image to_srgb(const Image& pixels, std::string_view profile);
+
 }  // namespace facespan

@@ -13,6 +13,7 @@
 #include "facespan/media/exif.h"
 #include "facespan/media/own_mark.h"
 #include "facespan/media/photo_formats.h"
+#include "facespan/media/reduced_photo.h"
 
 namespace facespan {
 namespace {
@@ -40,26 +41,40 @@ OpenPhoto open_photo(const Encoded& photo, VipsFailOn strictness) {
   return open;
 }
 
-TaggedImage decode_with(const Encoded& photo, VipsFailOn strictness) {
-  const OpenPhoto open = open_photo(photo, strictness);
-  return {open.decode(), open.tags};
+ReducedPhoto in_full(const OpenPhoto& open) {
+  const Image image = open.decode();
+  return {{image, open.tags}, image.size()};
+}
+
+ReducedPhoto halved_if_possible(const OpenPhoto& open, const Path& path) {
+  const auto [width, height] = open.size;
+  const cv::Size size = open.orientation >= 5 ? cv::Size(height, width) : open.size;
+  const Image half = open.decode_part(2, {0, 0, (size.width + 1) / 2, (size.height + 1) / 2});
+  if (half.empty()) return in_full(open);
+  return {{half, open.tags}, size, 2, [path, decode = open.decode_part](const cv::Rect& part) {
+            Image pixels = decode(1, part);
+            if (pixels.empty()) throw PhotoError(path, "it changed while it was read");
+            return pixels;
+          }};
 }
 
 // Lets harmless flaws pass.
-TaggedImage decode_flawed(const Encoded& photo) try {
+ReducedPhoto decode_flawed(const Encoded& photo) try {
   vips_error_clear();
-  return decode_with(photo, VIPS_FAIL_ON_TRUNCATED);
+  return in_full(open_photo(photo, VIPS_FAIL_ON_TRUNCATED));
 } catch (const vips::VError& error) {
   const std::string_view lines = error.what();
   throw PhotoError(photo.path, fmt::format("it is damaged or of a kind that cannot be decoded ({})",
                                            lines.substr(0, lines.find('\n'))));
 }
 
-TaggedImage decode(const Encoded& photo) {
+ReducedPhoto decode(const Encoded& photo, const std::function<bool(int)>& half_will_do = {}) {
   start_vips();
   try {
     const std::shared_lock together(photo_readers);
-    return decode_with(photo, VIPS_FAIL_ON_WARNING);
+    const OpenPhoto open = open_photo(photo, VIPS_FAIL_ON_WARNING);
+    const bool halve = open.decode_part && half_will_do && half_will_do(open.tags.longest_side);
+    return halve ? halved_if_possible(open, photo.path) : in_full(open);
   } catch (const vips::VError&) {
     const std::scoped_lock alone(photo_readers);
     return decode_flawed(photo);
@@ -100,10 +115,12 @@ void check_photo_file(const Path& path) {
   if (std::filesystem::file_size(path) == 0) throw PhotoError(path, "the file is empty");
 }
 
-TaggedImage read_tagged_image(const Path& path) {
+ReducedPhoto read_reduced(const Path& path, const std::function<bool(int)>& half_will_do) {
   check_photo_file(path);
-  return decode({path});
+  return decode({path}, half_will_do);
 }
+
+TaggedImage read_tagged_image(const Path& path) { return read_reduced(path, {}).image; }
 
 Image read_image(const Path& path) { return static_cast<Image>(read_tagged_image(path)); }
 
@@ -131,7 +148,7 @@ void write_image(const Path& path, const Image& image, const Credits& credits) {
 
 TaggedImage decode_image(std::string_view bytes, const Path& name) {
   if (bytes.empty()) throw PhotoError(name, "the file is empty");
-  return decode({name, bytes});
+  return decode({name, bytes}).image;
 }
 
 int orientation_of(const Path& path) { return header_of(path).orientation; }

@@ -3,6 +3,7 @@
 #include "facespan/media/image_file.h"
 #include "facespan/media/output_folder.h"
 #include "facespan/media/outputs.h"
+#include "facespan/media/reduced_photo.h"
 #include "facespan/media/video.h"
 
 namespace facespan {
@@ -57,6 +58,36 @@ TEST(Jpegs, HaveOneKeyWhateverTheirTagsButNotWhateverTheirOrientation) {
   retouched(cv::Rect(60, 44, 4, 4)) = 0;
   EXPECT_NE(key_of(encode_image(retouched, ".jpg").insert(2, comment)), key_of(jpeg));
   EXPECT_EQ(key_of(encode_image(retouched, ".png")), "");
+}
+
+TEST(Jpegs, TheirHalvesAndPartsAreThoseOfTheUprightPhoto) {
+  const ScratchFolder scratch;
+  const cv::Rect part(37, 21, 50, 70);
+  for (const int channels : {1, 3}) {
+    const std::string jpeg =
+        encode_image(resized(noise({9, 7}, channels, 2), {204, 150}), ".jpg", 85);
+    for (int orientation = 1; orientation <= 8; ++orientation) {
+      write_file(scratch / "a.jpg", with_orientation(jpeg, orientation));
+      const Image whole = read_image(scratch / "a.jpg");
+      const ReducedPhoto photo =
+          read_reduced(scratch / "a.jpg", [](int side) { return side == 204; });
+      ASSERT_EQ(photo.reduction, 2);
+      ASSERT_EQ(photo.size, whole.size());
+      EXPECT_LE(cv::norm(photo.image, resized(whole, whole.size() / 2), cv::NORM_INF), 12);
+      EXPECT_LE(cv::norm(photo.part(part), whole(part), cv::NORM_INF), 8) << orientation;
+    }
+  }
+}
+
+TEST(Jpegs, AFlawedOneIsNotReduced) {
+  const ScratchFolder scratch;
+  const std::string jpeg = encode_image(noise({64, 48}, 3, 1), ".jpg");
+  const auto read = [&](std::size_t bytes) {
+    write_file(scratch / "a.jpg", jpeg.substr(0, bytes));
+    return read_reduced(scratch / "a.jpg", [](int) { return true; });
+  };
+  EXPECT_EQ(read(jpeg.size() - 2).image.size(), cv::Size(64, 48));
+  EXPECT_THAT([&] { read(jpeg.size() / 2); }, FailsWith("it is damaged"));
 }
 
 TEST(Boxes, OverlapIsIntersectionOverUnion) {

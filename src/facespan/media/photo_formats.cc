@@ -8,6 +8,7 @@
 #include "facespan/media/exif.h"
 #include "facespan/media/metadata/containers.h"
 #include "facespan/media/raw_photo.h"
+#include "facespan/media/small_jpeg.h"
 #include "facespan/media/tga.h"
 
 namespace facespan {
@@ -25,12 +26,35 @@ Image upright(Image image, int orientation) {
   return image;
 }
 
+// Where a part of the upright() picture lies in the stored one, which has that size.
+cv::Rect as_stored(cv::Rect part, cv::Size size, int orientation) {
+  const bool is_transposed = orientation >= 5;
+  if (is_transposed) std::swap(size.width, size.height);
+  const int flip = (orientation - 1) % 4;
+  if (flip == 1 || flip == 2) part.x = size.width - part.br().x;
+  if (flip >= 2) part.y = size.height - part.br().y;
+  return is_transposed ? cv::Rect(part.y, part.x, part.height, part.width) : part;
+}
+
 // A large file is mapped, so only the parts that are looked at are read.
 std::string_view bytes_of(const VSource& source) {
   std::size_t size = 0;
   const void* bytes = vips_source_map(source.get_source(), &size);
   if (bytes == nullptr) throw vips::VError();
   return {static_cast<const char*>(bytes), size};
+}
+
+// A mapping would end the process if the file were cut short or unplugged meanwhile.
+std::string copy_of(const VSource& source) {
+  constexpr std::int64_t kMostBytes = 1'000'000'000;
+  std::string bytes(
+      std::clamp<std::int64_t>(vips_source_length(source.get_source()), 0, kMostBytes), '\0');
+  for (std::size_t done = 0; done < bytes.size();) {
+    const auto count = vips_source_read(source.get_source(), &bytes[done], bytes.size() - done);
+    if (count <= 0) throw vips::VError("the file ends too soon");
+    done += count;
+  }
+  return bytes;
 }
 
 // Its pixels are decoded when they are asked for, once and from the top.
@@ -71,11 +95,20 @@ std::optional<Image> decode_unfinished_jpeg(const Encoded& photo) try {
 }
 
 OpenPhoto open_jpeg(const Encoded& photo, VipsFailOn strictness) {
-  OpenPhoto jpeg = opened(load("jpegload_source", photo, strictness));
+  const VImage image = load("jpegload_source", photo, strictness);
+  OpenPhoto jpeg = opened(image);
   if (strictness == VIPS_FAIL_ON_NONE) return jpeg;  // Only its header is wanted.
-  const VSource mapped = photo.source();
-  jpeg.tags.jpeg_key = fmt::format("jpeg{}-{}", jpeg.orientation,
-                                   sha256(metadata::coded_picture_of_jpeg(bytes_of(mapped))));
+  const auto file = std::make_shared<const std::string>(copy_of(photo.source()));
+  jpeg.tags.jpeg_key =
+      fmt::format("jpeg{}-{}", jpeg.orientation, sha256(metadata::coded_picture_of_jpeg(*file)));
+  jpeg.decode_part = [file, size = jpeg.size, orientation = jpeg.orientation,
+                      profile = std::string(blob_of(image, VIPS_META_ICC_NAME))](
+                         int reduction, const cv::Rect& part) {
+    const cv::Size shrunk((size.width + reduction - 1) / reduction,
+                          (size.height + reduction - 1) / reduction);
+    const Image pixels = jpeg_part(*file, reduction, as_stored(part, shrunk, orientation));
+    return pixels.empty() ? pixels : upright(to_srgb(pixels, profile), orientation);
+  };
   if (strictness == VIPS_FAIL_ON_WARNING) return jpeg;
   jpeg.decode = [photo, as_it_is = jpeg.decode] {
     const std::optional<Image> finished = decode_unfinished_jpeg(photo);

@@ -24,6 +24,10 @@ struct OpenPhoto {
   int orientation = 1;  // As in EXIF.
   Tags tags;
   std::function<Image()> decode;  // In sRGB and upright. Call it once, while the Encoded lives.
+
+  // The same for a part of the upright photo, shrunk `reduction` times, if the format allows. It
+  // may be called at any time, and gives nothing where only decode() can cope.
+  std::function<Image(int reduction, const cv::Rect& part)> decode_part;
 };
 
 struct PhotoFormat {

@@ -29,7 +29,9 @@ float nose_along(cv::Point2f axis, const Landmarks& points) {
 // From a multiple of what is just clear enough to a score from 0 to 1.
 float score_of(double multiple) { return static_cast<float>(multiple / (1 + multiple)); }
 
-float size_score(const Face& face) { return score_of(size_of(face) / 36.0); }
+float size_score(const Face& face, int reduction = 1) {
+  return score_of(reduction * size_of(face) / 36.0);
+}
 
 // The offset is 0.5 with the nose under one eye.
 float pose_score(const Face& face) {
@@ -68,10 +70,10 @@ int whole_size_of(const Face& face) {
   return std::max(pixels.width, pixels.height);
 }
 
-Quality measure_quality(const Image& photo, const Face& face) {
+Quality measure_quality(const Image& photo, const Face& face, int reduction) {
   if (is_whole_photo(face)) return {1, 1};  // It need not show a face at all.
   const float sharpness = sharpness_score(photo, face);
-  return {std::min({size_score(face), pose_score(face), sharpness}), sharpness};
+  return {std::min({size_score(face, reduction), pose_score(face), sharpness}), sharpness};
 }
 
 std::string flaw_of(const Face& face) {

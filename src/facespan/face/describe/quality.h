@@ -26,7 +26,8 @@ inline float size_of(const Face& face) { return std::max(face.box.width, face.bo
 
 int whole_size_of(const Face& face);  // Of its box as that is reported.
 
-Quality measure_quality(const Image& photo, const Face& face);
+// `photo` may be the real one shrunk `reduction` times, with `face` in its pixels.
+Quality measure_quality(const Image& photo, const Face& face, int reduction = 1);
 
 inline bool is_too_poor(const Face& face) { return face.quality.score < kLeastQuality; }
 

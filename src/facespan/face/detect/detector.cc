@@ -1,6 +1,7 @@
 #include "facespan/face/detect/detector.h"
 
 #include "facespan/core/error.h"
+#include "facespan/core/parallel.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/face/detect/cascade.h"
 #include "facespan/face/detect/quarter_turns.h"
@@ -14,12 +15,24 @@ cv::Rect surroundings(const Box& box, const Image& photo) {
   return cv::Rect(Box(box.tl() - margin, box.br() + margin)) & cv::Rect({0, 0}, photo.size());
 }
 
-std::vector<Face> post_process(std::vector<Face> faces, const Image& photo) {
-  for (Face& face : faces) face.box &= Box({0, 0}, photo.size());
+std::vector<Face> cut_and_sorted(std::vector<Face> faces, cv::Size photo) {
+  for (Face& face : faces) face.box &= Box({0, 0}, photo);
   std::erase_if(faces, [](const Face& face) { return face.box.empty(); });
-  for (Face& face : faces) face.quality = measure_quality(photo, face);
   std::ranges::sort(faces, {}, [](const Face& face) { return std::pair(face.box.x, face.box.y); });
   return faces;
+}
+
+std::vector<Face> post_process(std::vector<Face> faces, const Image& photo) {
+  faces = cut_and_sorted(std::move(faces), photo.size());
+  for (Face& face : faces) face.quality = measure_quality(photo, face);
+  return faces;
+}
+
+Face scaled_and_shifted(Face face, float scale, cv::Point2f shift = {}) {
+  const cv::Point2f middle(0.5F, 0.5F);  // Of a pixel, from which a landmark is counted.
+  face.box = Box(face.box.tl() * scale + shift, face.box.size() * scale);
+  for (cv::Point2f& point : face.landmarks) point = (point + middle) * scale + shift - middle;
+  return face;
 }
 
 // The sum of the faces' odds, so that a sure face outweighs a few doubtful ones, but not a crowd.
@@ -44,6 +57,46 @@ Detector::Detector(const SearchOptions& options) : options_(options) { options.v
 
 std::vector<Face> Detector::find(const Image& photo) const {
   return wanted(post_process(search_any_way_up(photo, plan_for(Picture::kPhoto)), photo));
+}
+
+std::vector<FaceView> Detector::find_in_reduced(const ReducedPhoto& photo) const {
+  std::vector<FaceView> views;
+  if (photo.reduction == 1) {
+    for (const Face& face : find(photo.image)) views.push_back({face, photo.image, face});
+    return views;
+  }
+  SearchPlan plan = plan_for(Picture::kPhoto);
+  plan.reduction = photo.reduction;
+  const auto scale = static_cast<float>(photo.reduction);
+  std::vector<Face> faces = search_any_way_up(photo.image, plan);
+  for (Face& face : faces) face = scaled_and_shifted(face, scale);
+  faces = wanted(cut_and_sorted(std::move(faces), photo.size));
+
+  // One part holds all the small faces, as the file is gone through from its start for each part.
+  const auto is_small = [&](const Face& face) { return size_of(face) < scale * kLeastReducedFace; };
+  cv::Rect around;
+  for (const Face& face : faces) {
+    const cv::Point2f margin(size_of(face), size_of(face));
+    if (is_small(face)) around |= cv::Rect(Box(face.box.tl() - margin, face.box.br() + margin));
+  }
+  around &= cv::Rect({0, 0}, photo.size);
+  const Image part = around.empty() ? Image() : photo.part(around);
+
+  views.resize(faces.size());
+  parallel_for(std::ssize(faces), [&](Index i) {
+    auto& [face, image, seen] = views[i];
+    face = faces[i];
+    if (is_small(face)) {
+      image = part;
+      seen = refined(part, scaled_and_shifted(face, 1, -around.tl()));
+      face.landmarks = scaled_and_shifted(seen, 1, around.tl()).landmarks;
+    } else {
+      image = photo.image;
+      seen = scaled_and_shifted(face, 1 / scale);
+    }
+    face.quality = measure_quality(image, seen, is_small(face) ? 1 : photo.reduction);
+  });
+  return views;
 }
 
 std::vector<Face> Detector::find_in_frame(const Image& frame) const {

@@ -8,6 +8,7 @@
 
 #include "facespan/face/face.h"
 #include "facespan/face/network_options.h"
+#include "facespan/media/reduced_photo.h"
 
 namespace facespan {
 
@@ -17,6 +18,9 @@ enum class Picture { kPhoto, kFrame };
 // What a network's face must reach, unless a plan says otherwise.
 constexpr float kUsualConfidence = 0.65F;
 
+// From so many pixels in a reduced photo, a face embeds as well as in the whole one.
+constexpr float kLeastReducedFace = 64;
+
 // How one search is made. A detector ignores what its method has no use for.
 struct SearchPlan {
   Picture picture = Picture::kPhoto;
@@ -25,10 +29,20 @@ struct SearchPlan {
   double magnification = 1;  // Above 1 it looks closer, and so finds smaller faces.
   bool needs_landmarks = true;
 
+  // The photo was shrunk so many times. Faces below kLeastReducedFace are then left to refined().
+  int reduction = 1;
+
   // For a face whose size is that share of its photo, in place of the usual confidence of a
   // network.
   std::function<float(float share)> least_confidence;
   bool lenient = false;  // The same for the other detectors, whose confidences mean other things.
+};
+
+// A face of a reduced photo, with pixels that show it well enough to describe it.
+struct FaceView {
+  Face face;  // In the pixels of the whole photo.
+  Image image;
+  Face in_image;
 };
 
 // Finds faces. Immutable, so threads may share one.
@@ -41,7 +55,11 @@ class Detector {
   // upside down, they are still in its own frame, and their landmarks are turned as they are.
   std::vector<Face> find(const Image& photo) const;
 
-  // The same, but quicker, for a frame of a video.
+  // The same for a photo that was reduced only if searches_at_half_size().
+  std::vector<FaceView> find_in_reduced(const ReducedPhoto& photo) const;
+  virtual bool searches_at_half_size(int /*longest_side*/) const { return false; }
+
+  // As find(), but quicker, for a frame of a video.
   std::vector<Face> find_in_frame(const Image& frame) const;
 
   // As find(), whatever their size and number.
@@ -66,6 +84,9 @@ class Detector {
 
   // With none, every photo is taken to be upright.
   virtual std::optional<Righting> righting() const { return std::nullopt; }
+
+  // The face with its landmarks placed anew, as they came from a smaller copy of the photo.
+  virtual Face refined(const Image& /*photo*/, const Face& face) const { return face; }
 
   const SearchOptions& options() const { return options_; }
 

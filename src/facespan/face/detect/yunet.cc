@@ -49,7 +49,7 @@ cv::Point2f turned(cv::Point2f point, std::complex<float> factor) {
 
 // The network's landmarks show only a third to a half of a head's tilt. So a tilted face is turned
 // back by twice what they show and looked at again, until they lie level.
-Face YuNet::levelled(const Image& photo, Face face, bool rough) const {
+Face YuNet::levelled(const Image& photo, Face face, bool rough, float turn) const {
   constexpr float kLevelEnough = 0.07F;
   constexpr int kMostLooks = 3;
   constexpr float kFaceSide = 96;
@@ -58,8 +58,7 @@ Face YuNet::levelled(const Image& photo, Face face, bool rough) const {
   const Box expected(middle.x - kFaceSide / 2, middle.y - kFaceSide / 2, kFaceSide, kFaceSide);
   const cv::Point2f centre = (face.box.tl() + face.box.br()) / 2;
 
-  float turn = 0;
-  float tilt = tilt_of(face.landmarks);
+  float tilt = std::remainder(tilt_of(face.landmarks) - turn, 2 * std::numbers::pi_v<float>);
   for (int look = 0; look < kMostLooks && (std::abs(tilt) > kLevelEnough || (rough && look == 0));
        ++look) {
     turn += 2 * tilt;
@@ -80,15 +79,28 @@ Face YuNet::levelled(const Image& photo, Face face, bool rough) const {
   return face;
 }
 
+Face YuNet::refined(const Image& photo, const Face& face) const {
+  constexpr float kQuarter = std::numbers::pi_v<float> / 2;
+  return levelled(photo, face, true, kQuarter * std::round(tilt_of(face.landmarks) / kQuarter));
+}
+
+// The half may be a little smaller than the first level, as that of 4000 pixels is.
+bool YuNet::searches_at_half_size(int longest_side) const {
+  return first_level(longest_side, options().min_size) <= 0.53 * longest_side;
+}
+
 std::vector<Face> YuNet::search(const Image& photo, const SearchPlan& plan) const {
   const auto least_confidence = [&](float share) {
     return plan.least_confidence ? plan.least_confidence(share) : kUsualConfidence;
   };
   const int longest = std::max(photo.cols, photo.rows);
-  const int first = cvFloor(plan.magnification * first_level(longest, plan.least_face));
-  const bool may_be_quick =
-      plan.picture == Picture::kFrame || (first < longest && !plan.exhaustive);
-  const bool coarse_first = may_be_quick && suits_coarse_pass(photo, first, plan.least_face);
+  const int whole = longest * plan.reduction;
+  const int wanted = cvFloor(plan.magnification * first_level(whole, plan.least_face));
+  const int first = plan.reduction > 1 ? std::min(wanted, longest) : wanted;
+  const bool may_be_quick = plan.picture == Picture::kFrame || (first < whole && !plan.exhaustive);
+  const bool coarse_first =
+      may_be_quick &&
+      suits_coarse_pass(photo, first, (plan.least_face + plan.reduction - 1) / plan.reduction);
 
   std::vector<Face> found;
   std::vector<LevelTile> tiles;
@@ -113,8 +125,9 @@ std::vector<Face> YuNet::search(const Image& photo, const SearchPlan& plan) cons
   std::vector<Face> faces = weighted_nms(std::move(found));
   if (!plan.needs_landmarks) return faces;
   for (Face& face : faces) {
+    if (plan.reduction > 1 && size_of(face) < kLeastReducedFace) continue;
     const float seen = size_of(face) * first / longest;
-    face = levelled(photo, face, has_rough_landmarks(seen, 3 * first < 2 * longest, coarse_first));
+    face = levelled(photo, face, has_rough_landmarks(seen, 3 * first < 2 * whole, coarse_first));
   }
   return faces;
 }

@@ -14,8 +14,11 @@ class YuNet : public Detector {
   bool finds_landmarks() const override { return true; }
 
   std::vector<Face> search(const Image& photo, const SearchPlan& plan) const override;
+  bool searches_at_half_size(int longest_side) const override;
 
  protected:
+  Face refined(const Image& photo, const Face& face) const override;
+
   // It finds most faces upside down too, with wrong landmarks and a confidence of up to 0.9.
   std::optional<Righting> righting() const override {
     return Righting{.likely = 0.85F, .sure = 0.91F, .side = 640};
@@ -23,7 +26,8 @@ class YuNet : public Detector {
 
  private:
   // The face with landmarks that follow its tilt. With `rough`, they are placed anew in any case.
-  Face levelled(const Image& photo, Face face, bool rough) const;
+  // `turn`, in radians, is that of a photo which does not lie upright.
+  Face levelled(const Image& photo, Face face, bool rough, float turn = 0) const;
 
   YuNetNetwork network_;
 };

@@ -34,8 +34,9 @@ Matrix recurring_faces(std::span<const CrowdedPhoto> photos, const MatchRule& ru
 }  // namespace
 
 PhotoToEnroll PhotoToEnroll::of(const TaggedImage& photo, const FaceAnalyser& analyser) {
-  const std::vector<NewFace> faces = read_faces(photo, analyser);
-  return {faces, Content::of(photo, faces, photo.tags), photo.tags.flaw()};
+  const ReducedPhoto whole{photo, photo.size()};
+  const std::vector<NewFace> faces = read_faces(whole, analyser);
+  return {faces, Content::of(whole, faces), photo.tags.flaw()};
 }
 
 CrowdedPhoto PhotoToEnroll::choices() const {

@@ -86,10 +86,11 @@ ScannedFile read_for_scan(const FileStamp& file, const FaceAnalyser& analyser,
                           const Calibration& calibration) {
   ScannedFile scanned{file, file_hash(file.path)};
   if (!is_video(file.path)) {
-    const TaggedImage photo = read_tagged_image(file.path);
+    const ReducedPhoto photo = read_reduced(
+        file.path, [&](int side) { return analyser.detector().searches_at_half_size(side); });
     scanned.faces = read_faces(photo, analyser);
-    scanned.content = Content::of(photo, scanned.faces, photo.tags);
-    scanned.flaw = photo.tags.flaw();
+    scanned.content = Content::of(photo, scanned.faces);
+    scanned.flaw = photo.image.tags.flaw();
     return scanned;
   }
   VideoReader video(file.path);
