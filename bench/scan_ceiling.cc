@@ -65,7 +65,7 @@ class InstantWorkers : public Workers {
     Json outcomes = Json::array();
     for (Index i = 0; i < sizes_.front(); ++i) {
       Json& outcome = outcomes.emplace_back(real_[answered_ % real_.size()]);
-      outcome[0] = outcome[1] = sha256(std::to_string(answered_));
+      outcome[0] = outcome[1] = outcome[2] = sha256(std::to_string(answered_));
       if (++answered_ % (count_ / 4) == 0) watch_.lap("writing a quarter", count_ / 4);
     }
     sizes_.pop_front();
