@@ -46,16 +46,21 @@ ReducedPhoto in_full(const OpenPhoto& open) {
   return {{image, open.tags}, image.size()};
 }
 
-ReducedPhoto halved_if_possible(const OpenPhoto& open, const Path& path) {
+// Without libvips' pipeline, which costs as much as the decoding of a small photo.
+ReducedPhoto directly_if_possible(const OpenPhoto& open, const Path& path, int reduction) {
   const auto [width, height] = open.size;
   const cv::Size size = open.orientation >= 5 ? cv::Size(height, width) : open.size;
-  const Image half = open.decode_part(2, {0, 0, (size.width + 1) / 2, (size.height + 1) / 2});
-  if (half.empty()) return in_full(open);
-  return {{half, open.tags}, size, 2, [path, decode = open.decode_part](const cv::Rect& part) {
-            Image pixels = decode(1, part);
-            if (pixels.empty()) throw PhotoError(path, "it changed while it was read");
-            return pixels;
-          }};
+  const cv::Size shrunk((size.width + reduction - 1) / reduction,
+                        (size.height + reduction - 1) / reduction);
+  const Image image = open.decode_part(reduction, {{}, shrunk});
+  if (image.empty()) return in_full(open);
+  if (reduction == 1) return {{image, open.tags}, size};
+  return {
+      {image, open.tags}, size, reduction, [path, decode = open.decode_part](const cv::Rect& part) {
+        Image pixels = decode(1, part);
+        if (pixels.empty()) throw PhotoError(path, "it changed while it was read");
+        return pixels;
+      }};
 }
 
 // Lets harmless flaws pass.
@@ -73,8 +78,9 @@ ReducedPhoto decode(const Encoded& photo, const std::function<bool(int)>& half_w
   try {
     const std::shared_lock together(photo_readers);
     const OpenPhoto open = open_photo(photo, VIPS_FAIL_ON_WARNING);
-    const bool halve = open.decode_part && half_will_do && half_will_do(open.tags.longest_side);
-    return halve ? halved_if_possible(open, photo.path) : in_full(open);
+    if (!open.decode_part) return in_full(open);
+    const bool halve = half_will_do && half_will_do(open.tags.longest_side);
+    return directly_if_possible(open, photo.path, halve ? 2 : 1);
   } catch (const vips::VError&) {
     const std::scoped_lock alone(photo_readers);
     return decode_flawed(photo);
