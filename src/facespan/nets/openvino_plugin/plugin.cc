@@ -1,5 +1,6 @@
 #include <tbb/concurrent_queue.h>
 
+#include <csignal>
 #include <openvino/runtime/core.hpp>
 
 #include "facespan/nets/openvino_plugin.h"
@@ -14,6 +15,20 @@ ov::AnyMap settings_for(const OpenVinoOptions& options) {
           ov::hint::enable_cpu_pinning(false), ov::hint::enable_hyper_threading(true),
           ov::hint::execution_mode(options.exact ? Mode::ACCURACY : Mode::PERFORMANCE)};
 }
+
+// OpenVINO gives the thread that starts it a stack for signals, and unmaps that stack from
+// whichever thread ends it. The next signal, such as Ctrl-C in Python, would then crash the first
+// thread.
+class KeptSignalStack {
+ public:
+  KeptSignalStack() { sigaltstack(nullptr, &own_); }
+  ~KeptSignalStack() { sigaltstack(&own_, nullptr); }
+  KeptSignalStack(const KeptSignalStack&) = delete;
+  KeptSignalStack& operator=(const KeptSignalStack&) = delete;
+
+ private:
+  stack_t own_{};
+};
 
 class OpenVinoSession : public Session {
  public:
@@ -56,6 +71,7 @@ class OpenVinoSession : public Session {
 
 SharedSession compile(const std::string& onnx, const TensorShape& shape,
                       const OpenVinoOptions& options, std::ostream& compiled) {
+  const KeptSignalStack kept;
   ov::Core core;
   const std::shared_ptr<ov::Model> graph = core.read_model(onnx, ov::Tensor());
   graph->reshape(ov::PartialShape(ov::Shape(shape.begin(), shape.end())));
@@ -65,6 +81,7 @@ SharedSession compile(const std::string& onnx, const TensorShape& shape,
 }
 
 SharedSession load(std::string_view compiled, const OpenVinoOptions& options) {
+  const KeptSignalStack kept;
   ov::Core core;
   const ov::Tensor bytes(ov::element::u8, {compiled.size()}, compiled.data());
   return std::make_shared<OpenVinoSession>(core,
