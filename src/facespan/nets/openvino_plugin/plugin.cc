@@ -32,8 +32,8 @@ class KeptSignalStack {
 
 class OpenVinoSession : public Session {
  public:
-  OpenVinoSession(const ov::Core& core, const ov::CompiledModel& model)
-      : core_(core), model_(model) {}
+  OpenVinoSession(ov::Core core, const ov::CompiledModel& model)
+      : core_(std::move(core)), model_(model) {}
 
   std::vector<std::int64_t> input_shape() const override {
     const ov::Shape& shape = model_.input().get_shape();
