@@ -128,20 +128,20 @@ VERIFY = command(
 )
 COMMANDS = {
     "scan-jpeg": scan("scan of 12-megapixel JPEGs", "camera/jpeg", 2.2, DLIB),
-    "scan-heic": scan("The same as HEIC", "camera/heic", 1.5),
+    "scan-heic": scan("The same as HEIC", "camera/heic", 1),
     "scan-lfw": SCAN_LFW,
     "scan-sface": with_sface_shape(SCAN_LFW),
     "appearances": command(
         "identify in a minute of 1080p",
         ["identify", "minute.mp4", "--json"],
-        1.6,
+        1,
         starting_from("one.db", IDENTIFY),
         appearances,
     ),
     "blur": command(
         "detect --blur of that minute",
         ["detect", "minute.mp4", "--blur", "hidden", "--json"],
-        2,
+        1,
         starting_from(),
         appearances,
     ),
