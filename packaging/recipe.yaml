@@ -10,6 +10,7 @@ source:
 build:
   script:
     - export CMAKE_GENERATOR=Ninja CMAKE_PREFIX_PATH=$PREFIX
+    - unset PIP_NO_INDEX # OpenVINO's headers come from its wheel.
     - $PYTHON -m pip install . --no-deps --no-build-isolation --verbose
 
 requirements:

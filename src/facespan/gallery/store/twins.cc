@@ -40,6 +40,8 @@ std::optional<MediaId> find_twin(const Gallery& gallery, const Content& photo,
       places_in("faces", "(SELECT vector FROM " + kEmbeddings + " WHERE face = place.id)") +
       " UNION ALL " + places_in("erased", "NULL");
 
+  const bool is_lenient = certainty == Certainty::kPossible;
+  const float least_similarity = is_lenient ? kPossiblySame : kLikelySame;
   std::map<MediaId, float> evidence;
   for (const NewFace& one : faces) {
     const Box& box = one.face.box;
@@ -48,13 +50,11 @@ std::optional<MediaId> find_twin(const Gallery& gallery, const Content& photo,
       const float shared = overlap(row.box(1), box);
       const std::optional<bool> same_hash = hashes_agree(row.text(5), photo.hash);
       if (shared < kSamePlace || !same_hash.value_or(true)) continue;
-      const bool is_lenient = certainty == Certainty::kPossible;
       const auto embedding = row.floats(7);
-      const bool is_same =
-          embedding.size() > 0 && embedding.size() == one.embedding.size()
-              ? embedding.dot(one.embedding) >= (is_lenient ? kPossiblySame : kLikelySame)
-              : is_lenient || same_hash.has_value() ||
-                    (shared >= kExactPlace && row.integer(6) == photo.face_count);
+      const bool is_same = embedding.size() > 0 && embedding.size() == one.embedding.size()
+                               ? embedding.dot(one.embedding) >= least_similarity
+                               : is_lenient || same_hash.has_value() ||
+                                     (shared >= kExactPlace && row.integer(6) == photo.face_count);
       if (is_same) evidence[row.integer(0)] += shared;
     }
   }
