@@ -48,7 +48,8 @@ class InstantWorkers : public Workers {
     if (!real_.empty()) return;  // A job is started before the listing, and again after it.
     Json task = Json::array();
     for (const PhotoFile& photo : list_photos({&photos_, 1}).photos | std::views::take(kRealPhotos))
-      task.push_back({photo.path.native(), std::filesystem::file_size(photo.path)});
+      task.push_back(
+          {{"path", photo.path.native()}, {"bytes", std::filesystem::file_size(photo.path)}});
     real_ = decode_message(open_scan_job(setup)(encode_message(task)));
     watch_.lap("reading the real photos", std::ssize(real_));
   }
@@ -65,7 +66,8 @@ class InstantWorkers : public Workers {
     Json outcomes = Json::array();
     for (Index i = 0; i < sizes_.front(); ++i) {
       Json& outcome = outcomes.emplace_back(real_[answered_ % real_.size()]);
-      outcome[0] = outcome[1] = outcome[2] = sha256(std::to_string(answered_));
+      for (const char* field : {"sha256", "fingerprint", "jpeg_key"})
+        outcome[field] = sha256(std::to_string(answered_));
       if (++answered_ % (count_ / 4) == 0) watch_.lap("writing a quarter", count_ / 4);
     }
     sizes_.pop_front();

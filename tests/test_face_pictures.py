@@ -83,23 +83,23 @@ def test_photos_that_are_out_of_reach_give_way_to_pictures_if_asked(
 
 
 @pytest.mark.parametrize("command", ["scan", "enroll"])
-def test_an_outdated_face_is_renewed_when_its_photo_is_at_hand(
+def test_a_stale_face_is_renewed_when_its_photo_is_at_hand(
     with_networks, demo_faces, tmp_path, command
 ):
     with_networks("enroll", copy_people(demo_faces, tmp_path / "people", PEOPLE, [1]))
     with_networks("scan", "people")
     right, pictures = embeddings(with_networks), rows(with_networks, "SELECT * FROM pictures")
-    rows(with_networks, "UPDATE faces SET outdated = 1")
+    rows(with_networks, "UPDATE faces SET version = 0")
     for table, column in (("embeddings", "vector"), ("pictures", "jpeg")):
         rows(with_networks, f"UPDATE {table} SET {column} = (SELECT min({column}) FROM {table})")
 
     (tmp_path / "people/Cy").rename(tmp_path / "unplugged")
     (tmp_path / "people/Cy").mkdir()
     with_networks.start(command, "people").communicate()
-    assert rows(with_networks, "SELECT name FROM faces WHERE outdated") == [("Cy",)]
+    assert rows(with_networks, "SELECT name FROM faces WHERE version = 0") == [("Cy",)]
 
     (tmp_path / "unplugged").rename(tmp_path / "people/Cy")
     with_networks(command, "people")
-    assert rows(with_networks, "SELECT name FROM faces WHERE outdated") == []
+    assert rows(with_networks, "SELECT name FROM faces WHERE version = 0") == []
     assert (embeddings(with_networks) == right).all()
     assert rows(with_networks, "SELECT * FROM pictures") == pictures

@@ -35,7 +35,7 @@ def scan_as_before(request, party, tmp_path):
     """Scans `a` into old.db, and leaves the row as the migration of that format does."""
     party("scan", "a", "--gallery", "old.db")
     pixels = party.document("embed", "a/1.jpg")["faces"][0]["source"]["fingerprint"]
-    lacking = ", hash = NULL, shot = NULL" if request.param == 2 else ""
+    lacking = ", hash = NULL, shot = NULL, version = 0" if request.param == 2 else ""
     change(
         tmp_path / "old.db", f"UPDATE media SET fingerprint = '{pixels}', jpeg_key = NULL{lacking}"
     )

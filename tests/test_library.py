@@ -373,7 +373,7 @@ def test_when_each_was_taken_is_stored(facespan, portrait, demo_faces, folder):
 
     with closing(sqlite3.connect(folder.parent / "facespan.db", isolation_level=None)) as database:
         database.execute(
-            "UPDATE media SET taken = NULL, shot = NULL"
+            "UPDATE media SET taken = NULL, shot = NULL, version = 0"
         )  # As a migration leaves them.
     assert facespan.document("scan", "in")["read"] == 0
     assert {name: one["taken"] for name, one in stored(facespan).items()} == expected
@@ -451,7 +451,7 @@ def test_a_photo_that_now_decodes_otherwise_keeps_its_labels(facespan, portrait,
     wide.save(folder / "a.png", icc_profile=profile)
     write_thumbnail_first(folder / "b.tif", portrait(2))
     with closing(sqlite3.connect(folder.parent / "facespan.db", isolation_level=None)) as database:
-        database.execute("UPDATE media SET hash = NULL, shot = NULL")
+        database.execute("UPDATE media SET hash = NULL, shot = NULL, version = 0")
         for path in folder.iterdir():
             stamp = [path.stat().st_size, path.stat().st_mtime_ns, str(path)]
             database.execute("UPDATE files SET bytes = ?, modified = ? WHERE path = ?", stamp)

@@ -115,14 +115,14 @@ def format_3(tmp_path):
     return gallery
 
 
-def test_only_faces_near_an_edge_are_outdated_by_a_migration(facespan, format_3):
+def test_only_faces_near_an_edge_are_stale_after_a_migration(facespan, format_3):
     with closing(sqlite3.connect(format_3, isolation_level=None)) as database:
         database.execute("UPDATE media SET width = 1000, height = 1000")
         database.execute("UPDATE faces SET (x, y, width, height) = (450, 450, 100, 100)")
         database.execute("UPDATE faces SET x = 880 WHERE id = 1")
         database.execute("UPDATE faces SET y = 20 WHERE id = 2")
         facespan("people")
-        assert database.execute("SELECT id FROM faces WHERE outdated").fetchall() == [(1,), (2,)]
+        assert database.execute("SELECT id FROM faces WHERE version = 0").fetchall() == [(1,), (2,)]
 
 
 def test_a_migrated_gallery_is_calibrated_again(facespan, format_3):
@@ -202,5 +202,5 @@ def test_a_panasonic_raw_file_of_format_3_is_left_to_be_read_once_more(facespan,
     with closing(sqlite3.connect(gallery, isolation_level=None)) as database:
         database.execute("UPDATE files SET path = '/photos/a.RW2' WHERE path LIKE '%unnamed.png'")
         facespan("people")
-        unread = "SELECT path FROM files JOIN media ON id = media WHERE shot IS NULL"
+        unread = "SELECT path FROM files JOIN media ON id = media WHERE version = 0"
         assert database.execute(unread).fetchall() == [("/photos/a.RW2",)]

@@ -218,10 +218,10 @@ PhotoListing list_samples(const Path& input) {
 void pass_over_companions(LabelledPhotos& listed) {
   std::vector<LabelledPhoto>& photos = listed.photos;
   if (std::ranges::none_of(photos, has_raw_extension, &LabelledPhoto::path)) return;
-  std::vector<ShotFile> files(photos.size());
+  std::vector<CaptureFile> files(photos.size());
   parallel_for(std::ssize(photos), [&](Index i) {
-    files[i] = ShotFile::of(photos[i].path);
-    if (!files[i].shot.empty()) files[i].shot += "/" + photos[i].label;
+    files[i] = CaptureFile::of(photos[i].path);
+    if (!files[i].capture.empty()) files[i].capture += "/" + photos[i].label;
   });
   for (const Pairing& pair : pair_up(std::move(files))) photos[pair.companion].path.clear();
   listed.passed_over.companions +=

@@ -10,7 +10,7 @@
 #include "facespan/face/describe/quality.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/files.h"
-#include "facespan/gallery/store/migration.h"
+#include "facespan/gallery/store/staleness.h"
 #include "facespan/media/drawing.h"
 #include "facespan/media/small_jpeg.h"
 
@@ -66,14 +66,16 @@ std::string fingerprint_of(const Image& photo) {
 Content Content::of(const ReducedPhoto& photo, std::span<const NewFace> faces) {
   const Tags& tags = photo.image.tags;
   const Thumbnail thumbnail{photo.size, Thumbnail::of(photo.image).gray};
-  return {.fingerprint = photo.reduction > 1 ? tags.jpeg_key : fingerprint_of(photo.image),
-          .jpeg_key = tags.jpeg_key,
+  const std::string key = tags.jpeg_key ? tags.jpeg_key() : "";
+  return {.fingerprint = photo.reduction > 1 ? key : fingerprint_of(photo.image),
+          .jpeg_key = key,
           .size = photo.size,
           .face_count = static_cast<int>(faces.size()),
           .thumbnail = thumbnail,
           .hash = PerceptualHash(thumbnail, largest_of(faces)).bytes(),
           .taken = tags.taken,
-          .shot = tags.shot};
+          .capture = tags.capture,
+          .version = kVersion};
 }
 
 Content Content::of(const VideoReader& video, std::string sha256, const Followed& followed,
@@ -84,7 +86,8 @@ Content Content::of(const VideoReader& video, std::string sha256, const Followed
                   .seconds = followed.seconds,
                   .face_count = static_cast<int>(faces.size()),
                   .taken = tags.taken,
-                  .shot = tags.shot};
+                  .capture = tags.capture,
+                  .version = kVersion};
   if (faces.empty() || !followed.flaw.empty()) return content;
   content.thumbnail = Thumbnail::of(VideoReader::frame_at(video.path(), followed.seconds / 2));
   const PerceptualHash hash(content.thumbnail, largest_of(faces));
@@ -108,7 +111,7 @@ NewFace NewFace::of(const Gallery& gallery, const StoredFace& stored) {
           gallery.picture_of(stored.id),
           stored.span,
           stored.time,
-          is_outdated(gallery, stored.id)};
+          version_of_face(gallery, stored.id)};
 }
 
 NewFace NewFace::unseen(const Face& face, VectorView embedding) {
@@ -163,7 +166,7 @@ std::optional<FacePicture> FacePicture::of(const Gallery& gallery, const StoredF
   cv::minMaxLoc(to_gray(image), &darkest, &brightest);
   if (darkest == brightest) return std::nullopt;
   const Box& box = stored.face.box;
-  const cv::Rect square = is_outdated(gallery, stored.id)
+  const cv::Rect square = version_of_face(gallery, stored.id) == 0
                               ? slid_picture_square(box, gallery.media(stored.media).size)
                               : picture_square(box);
   return FacePicture{image, face_in_picture(stored.face, square)};

@@ -31,12 +31,16 @@ Path root_of(const Path& input);
 bool is_deleted(const Path& file);
 
 struct NewFace {
+  // Of how a face is measured, pictured and embedded. One of an earlier version is stale. Before 1,
+  // the picture of a face at the photo's edge was slid inward.
+  static constexpr int kVersion = 1;
+
   Face face;
   Vector embedding;
   std::string picture;           // A JPEG file of face_picture().
   std::optional<TimeSpan> span;  // In a video.
   double time = 0;               // Of the frame in which `face` lies.
-  bool outdated = false;         // A copy of one that is_outdated().
+  int version = kVersion;
 
   static NewFace of(const Image& photo, const Face& face, VectorView embedding);
   static NewFace of(const Track& track);
@@ -48,6 +52,9 @@ struct NewFace {
 
 // A photo or video, whatever file holds it.
 struct Content {
+  // Of how a file's tags and hashes are read. A photo or video of an earlier version is stale.
+  static constexpr int kVersion = 1;
+
   // Either tells a photo, so that editing its tags does not make it another. The first is a hash of
   // its pixels, or the same as the second if they were not all decoded. That is as in Tags.
   std::string fingerprint;
@@ -62,7 +69,9 @@ struct Content {
   std::string hash;  // The bytes of a PerceptualHash.
 
   std::string taken;  // These two as in Tags.
-  std::string shot;
+  std::string capture;
+
+  int version = 0;  // Zero if no file was read.
 
   static Content of(const ReducedPhoto& photo, std::span<const NewFace> faces);
   static Content of(const VideoReader& video, std::string sha256, const Followed& followed,

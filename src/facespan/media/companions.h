@@ -12,14 +12,14 @@ namespace facespan {
 
 bool may_be_companion(const Path& path);  // By its name.
 
-struct ShotFile {
+struct CaptureFile {
   Path path;
-  std::string shot;  // These two as in Tags.
+  std::string capture;  // These two as in Tags.
   int longest_side = 0;
   bool has_companion = false;
 
-  // From the header of a photo or video. It has no shot if that cannot be read.
-  static ShotFile of(const Path& path);
+  // From the header of a photo or video. It has no capture if that cannot be read.
+  static CaptureFile of(const Path& path);
 };
 
 struct Pairing {
@@ -27,6 +27,6 @@ struct Pairing {
   std::size_t photo = 0;
 };
 
-std::vector<Pairing> pair_up(std::vector<ShotFile> files);
+std::vector<Pairing> pair_up(std::vector<CaptureFile> files);
 
 }  // namespace facespan

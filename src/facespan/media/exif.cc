@@ -62,12 +62,12 @@ Tags tags_from(const tiff::Texts& exif, std::string_view xmp) {
     return exif.contains(tag) ? tidy_text(exif.at(tag)) : "";
   };
   Tags tags{.taken = time_taken(text(tiff::kTimeTaken) + text(tiff::kOffsetTaken)),
-            .shot = text(tiff::kLivePhoto),
+            .capture = text(tiff::kLivePhoto),
             .credits = {text(tiff::kArtist), text(tiff::kCopyright)}};
-  if (tags.shot.empty() && !tags.taken.empty()) {
+  if (tags.capture.empty() && !tags.taken.empty()) {
     std::string fraction = text(tiff::kSubsecondsTaken);
     fraction.erase(fraction.find_last_not_of('0') + 1);
-    tags.shot = fmt::format("{:.19}.{} {}", tags.taken, fraction, text(tiff::kModel));
+    tags.capture = fmt::format("{:.19}.{} {}", tags.taken, fraction, text(tiff::kModel));
   }
 
   pugi::xml_document document;

@@ -50,9 +50,7 @@ ReducedPhoto in_full(const OpenPhoto& open) {
 ReducedPhoto directly_if_possible(const OpenPhoto& open, const Path& path, int reduction) {
   const auto [width, height] = open.size;
   const cv::Size size = open.orientation >= 5 ? cv::Size(height, width) : open.size;
-  const cv::Size shrunk((size.width + reduction - 1) / reduction,
-                        (size.height + reduction - 1) / reduction);
-  const Image image = open.decode_part(reduction, {{}, shrunk});
+  const Image image = open.decode_part(reduction, {{}, reduced(size, reduction)});
   if (image.empty()) return in_full(open);
   if (reduction == 1) return {{image, open.tags}, size};
   return {

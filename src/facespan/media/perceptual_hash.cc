@@ -1,5 +1,6 @@
 #include "facespan/media/perceptual_hash.h"
 
+#include <numeric>
 #include <opencv2/imgproc.hpp>
 #include <ranges>
 
@@ -249,6 +250,13 @@ std::optional<Placement> PerceptualHash::find_crop(const Thumbnail& other,
     if (agrees(other, guess.placement())) return guess.placement();
   }
   return std::nullopt;
+}
+
+std::optional<bool> nearly_equal_hashes(std::string_view a, std::string_view b) {
+  if (a.empty() || a.size() != b.size() || a.substr(0, 2) != b.substr(0, 2)) return std::nullopt;
+  const int others =
+      std::inner_product(a.begin(), a.end(), b.begin(), 0, std::plus(), std::not_equal_to());
+  return others <= std::ssize(a) / 20;
 }
 
 }  // namespace facespan

@@ -61,6 +61,10 @@ class PerceptualHash {
   cv::Size size_;
 };
 
+// Whether the bytes() of two hashes differ no more than two decodings of a photo make them. Nothing
+// unless both have the same grid.
+std::optional<bool> nearly_equal_hashes(std::string_view a, std::string_view b);
+
 // The ways in which a whole photo of one size can be one of the other: turned, mirrored or resized.
 std::vector<Placement> whole_placements(cv::Size from, cv::Size to);
 

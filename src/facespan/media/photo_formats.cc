@@ -99,14 +99,14 @@ OpenPhoto open_jpeg(const Encoded& photo, VipsFailOn strictness) {
   OpenPhoto jpeg = opened(image);
   if (strictness == VIPS_FAIL_ON_NONE) return jpeg;  // Only its header is wanted.
   const auto file = std::make_shared<const std::string>(copy_of(photo.source()));
-  jpeg.tags.jpeg_key =
-      fmt::format("jpeg{}-{}", jpeg.orientation, sha256(metadata::coded_picture_of_jpeg(*file)));
+  jpeg.tags.jpeg_key = [file, orientation = jpeg.orientation] {
+    return fmt::format("jpeg{}-{}", orientation, sha256(metadata::coded_picture_of_jpeg(*file)));
+  };
   jpeg.decode_part = [file, size = jpeg.size, orientation = jpeg.orientation,
                       profile = std::string(blob_of(image, VIPS_META_ICC_NAME))](
                          int reduction, const cv::Rect& part) {
-    const cv::Size shrunk((size.width + reduction - 1) / reduction,
-                          (size.height + reduction - 1) / reduction);
-    const Image pixels = jpeg_part(*file, reduction, as_stored(part, shrunk, orientation));
+    const Image pixels =
+        jpeg_part(*file, reduction, as_stored(part, reduced(size, reduction), orientation));
     return pixels.empty() ? pixels : upright(to_srgb(pixels, profile), orientation);
   };
   if (strictness == VIPS_FAIL_ON_WARNING) return jpeg;

@@ -30,6 +30,10 @@ struct OpenPhoto {
   std::function<Image(int reduction, const cv::Rect& part)> decode_part;
 };
 
+inline cv::Size reduced(cv::Size size, int reduction) {
+  return {cv::divUp(size.width, reduction), cv::divUp(size.height, reduction)};
+}
+
 struct PhotoFormat {
   std::string_view name;
   std::set<std::string> extensions;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "facespan/media/image.h"
@@ -19,14 +20,14 @@ struct Tags {
 
   // Equal for the files of one press of the shutter: a Live Photo's identifier, or else the camera
   // and the time.
-  std::string shot;
+  std::string capture;
 
   Credits credits;
   int longest_side = 0;  // Of a photo, in pixels.
   int pictures = 1;      // A photo's pages or frames, of which one is read.
 
-  // Of a JPEG that was decoded: a hash of its coded picture and its orientation.
-  std::string jpeg_key;
+  // Only for a JPEG that was decoded: hashes its coded picture and its orientation.
+  std::function<std::string()> jpeg_key;
 
   std::string flaw() const;  // Which of them are not read. Empty if there is only the one.
 };

@@ -18,9 +18,7 @@ constexpr float kClearConfidence = 0.8F;
 
 bool suits_coarse_pass(const Image& photo, int level_length, int least_face) {
   const double on_half = 0.5 * least_face * level_length / std::max(photo.cols, photo.rows);
-  // It takes the colour of skin for the network to notice a face of so few pixels.
-  return level_length >= kLeastCoarseLevel && (least_face == 0 || on_half >= kHintedAt) &&
-         !is_colourless(photo);
+  return level_length >= kLeastCoarseLevel && (least_face == 0 || on_half >= kHintedAt);
 }
 
 std::vector<Face> coarse_to_fine(const YuNetNetwork& network, const Image& level, const Image& half,
@@ -29,8 +27,10 @@ std::vector<Face> coarse_to_fine(const YuNetNetwork& network, const Image& level
   const auto in_level = [&](std::span<const cv::Rect> parts) {
     return network.candidates_in(tiles_on(level, parts), photo, least_confidence);
   };
+  // It takes the colour of skin for the network to notice a face of so few pixels.
+  const Image coloured = is_colourless(half) ? skin_tinted(half) : half;
   std::vector<Face> found =
-      network.candidates_in(tiles_on(half, tiles_of(half.size())), photo, kLeastHint);
+      network.candidates_in(tiles_on(coloured, tiles_of(half.size())), photo, kLeastHint);
   std::vector<Box> hints;
   int tiny_faces = 0;
   for (const Face& face : weighted_nms(found)) {

@@ -47,6 +47,12 @@ bool is_colourless(const Image& photo) {
   return cv::countNonZero(apart.reshape(1) > kFaintTint) < static_cast<int>(sample.total()) / 50;
 }
 
+Image skin_tinted(const Image& photo) {
+  Image tinted;
+  cv::transform(to_rgb(photo), tinted, cv::Matx33f::diag({1.25F, 0.93F, 0.75F}));
+  return tinted;
+}
+
 // A lamp or a window must not count as the white of a dark room.
 Image brightened(const Image& photo) {
   constexpr int kLightestShadow = 64;

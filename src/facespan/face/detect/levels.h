@@ -10,6 +10,8 @@ bool is_dark(const Image& photo);
 // Whether it is grey nearly all over, as old photos and the pictures of night cameras are.
 bool is_colourless(const Image& photo);
 
+Image skin_tinted(const Image& photo);  // Like a sepia print.
+
 // With its shadows stretched over all levels. What is lighter than they are becomes white.
 Image brightened(const Image& photo);
 

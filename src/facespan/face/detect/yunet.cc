@@ -3,6 +3,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <opencv2/imgproc.hpp>
 
 #include "facespan/face/describe/align.h"
 #include "facespan/face/describe/quality.h"
@@ -108,7 +109,9 @@ std::vector<Face> YuNet::search(const Image& photo, const SearchPlan& plan) cons
   for (int side = first;; side /= kLevelRatio) {
     level = quickly_fitted_within(level, side);
     if (side == first && coarse_first) {
-      const Image half = quickly_fitted_within(level, side / 2);
+      side /= 2;
+      Image half;
+      cv::resize(level, half, {}, 0.5, 0.5, cv::INTER_AREA);
       found = coarse_to_fine(network_, std::exchange(level, half), half, photo.size(),
                              least_confidence(0), plan.picture);
     } else {

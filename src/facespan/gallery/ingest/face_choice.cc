@@ -3,6 +3,20 @@
 namespace facespan {
 namespace {
 
+struct CrowdedPhoto {
+  explicit CrowdedPhoto(const AnalysedFile& photo) {
+    std::vector<Face> found(photo.faces.size());
+    std::vector<Vector> rows(photo.faces.size());
+    std::ranges::transform(photo.faces, found.begin(), &NewFace::face);
+    std::ranges::transform(photo.faces, rows.begin(), &NewFace::embedding);
+    embeddings = stacked(rows);
+    main_face = facespan::main_face(found, photo.content.size);
+  }
+
+  Matrix embeddings;
+  Index main_face = 0;
+};
+
 // The face that agrees with one in the most other photos, with those that it agrees with. Of two
 // people who are always together, it is the one who is the main face more often.
 Matrix recurring_faces(std::span<const CrowdedPhoto> photos, const MatchRule& rule) {
@@ -33,25 +47,12 @@ Matrix recurring_faces(std::span<const CrowdedPhoto> photos, const MatchRule& ru
 
 }  // namespace
 
-PhotoToEnroll PhotoToEnroll::of(const TaggedImage& photo, const FaceAnalyser& analyser) {
-  const ReducedPhoto whole{photo, photo.size()};
-  const std::vector<NewFace> faces = read_faces(whole, analyser);
-  return {faces, Content::of(whole, faces), photo.tags.flaw()};
-}
-
-CrowdedPhoto PhotoToEnroll::choices() const {
-  std::vector<Face> found(faces.size());
-  std::vector<Vector> embeddings(faces.size());
-  std::ranges::transform(faces, found.begin(), &NewFace::face);
-  std::ranges::transform(faces, embeddings.begin(), &NewFace::embedding);
-  return {stacked(embeddings), main_face(found, content.size)};
-}
-
-std::vector<FaceChoice> choose_faces(std::span<const CrowdedPhoto> photos, MatrixView sole_faces,
+std::vector<FaceChoice> choose_faces(std::span<const AnalysedFile> photos, MatrixView sole_faces,
                                      const MatchRule& rule) {
-  const Matrix known = sole_faces.rows() > 0 ? Matrix(sole_faces) : recurring_faces(photos, rule);
+  const std::vector<CrowdedPhoto> crowded(photos.begin(), photos.end());
+  const Matrix known = sole_faces.rows() > 0 ? Matrix(sole_faces) : recurring_faces(crowded, rule);
   std::vector<FaceChoice> choices;
-  for (const CrowdedPhoto& photo : photos) {
+  for (const CrowdedPhoto& photo : crowded) {
     FaceChoice choice{.face = photo.main_face};
     if (known.rows() > 0) {
       const Matrix similarities = photo.embeddings * known.transpose();

@@ -1,176 +1,140 @@
 #include "facespan/gallery/ingest/filing_plan.h"
 
-#include <cerrno>
-#include <map>
 #include <set>
 
-#include "facespan/core/hash.h"
-#include "facespan/core/parallel.h"
-#include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/media/image_file.h"
 
 namespace facespan {
 namespace {
 
-using Lookup = std::map<std::string, std::vector<FiledPhoto>>;
-
-std::span<const FiledPhoto> under(const Lookup& lookup, const std::string& key) {
-  const auto found = lookup.find(key);
-  return found == lookup.end() ? std::span<const FiledPhoto>() : found->second;
-}
-
 // Each name, as it was given and as its person is called now, with the hash of each of its photos.
 using Wanted = std::set<std::pair<std::string, std::string>>;
 
-bool bears_name_of(const FiledPhoto& stored, const FiledPhoto& photo) {
-  return name_key(stored.person) == name_key(photo.person);
+std::vector<Filing> list_filings(const Gallery& gallery, std::span<const LabelledPhoto> photos,
+                                 std::vector<Skipped>& skipped) {
+  std::vector<Filing> filings;
+  std::vector<FileStamp> files;
+  for (const LabelledPhoto& photo : photos) {
+    try {
+      check_photo_file(photo.path);
+      files.push_back(FileStamp::of(photo.path));
+      filings.push_back({.given = photo, .filed_as = name_key(photo.label)});
+    } catch (const PhotoError& error) {
+      skipped.push_back({photo.path, error.cause()});
+    }
+  }
+  const std::vector<PlannedFile> hashed = hash_files(gallery, files, Hashing::kAll);
+  for (std::size_t i = 0; i < filings.size(); ++i) filings[i].file = hashed[i];
+  return filings;
 }
 
-// Whatever a user has done to its label since, as that is their later word.
-bool same_person(const FiledPhoto& stored, const FiledPhoto& photo) {
-  return stored.filed_as == photo.filed_as || bears_name_of(stored, photo);
+Renamings renamings_of(const Gallery& gallery, const std::string& name,
+                       std::optional<EditId> since) {
+  Renamings result{clean_name(name), since.value_or(newest_edit(gallery))};
+  for (const StoredEdit& edit : renames_after(gallery, result.since)) {
+    if (name_key(*edit.former_name) != name_key(result.name)) continue;
+    result.steps.push_back(edit);
+    result.name = edit.name.value_or("");
+  }
+  return result;
 }
 
-class Planner {
- public:
-  // It reads only what concerns these photos, however large the gallery is.
-  Planner(const Gallery& gallery, std::span<const LabelledPhoto> photos) {
-    for (const LabelledPhoto& photo : photos) {
-      const Path path = stored_path(photo.path);
-      by_path_[path] = photos_filed_at(gallery, path);
+// `copies` are what the gallery has of the filing's photo.
+void reconcile(const Gallery& gallery, Filing& filing, std::span<const StoredFiling> copies,
+               const Wanted& wanted, bool replace_changed) {
+  const auto is_filed = [&](const StoredFiling& stored) {
+    return wanted.contains({stored.filed_as, stored.file.sha256});
+  };
+  const auto is_wanted = [&](const StoredFiling& stored) {
+    return is_filed(stored) || wanted.contains({name_key(stored.person), stored.file.sha256});
+  };
+  const auto bears_name = [&](const StoredFiling& stored) {
+    return name_key(stored.person) == name_key(filing.person.name);
+  };
+  const bool is_elsewhere_too = std::ranges::any_of(copies, [&](const StoredFiling& stored) {
+    std::error_code unreachable;
+    const Path& path = stored.file.stamp.path;
+    return path != filing.file.stamp.path && std::filesystem::exists(path, unreachable);
+  });
+
+  std::set<Path> analysed;
+  bool was_filed = false;
+  for (const StoredFiling& stored : copies) {
+    // Whatever a user has done to its label since, as that is their later word.
+    const bool is_theirs = stored.filed_as == filing.filed_as || bears_name(stored);
+    // A photo without a face is not read again, unless its search had limits.
+    if (stored.face == 0 ? stored.file.search.value_or("").empty() : is_theirs) {
+      analysed.insert(stored.file.stamp.path);
+      was_filed |= is_filed(stored);
+      filing.box = stored.box;
+      filing.named_by_hand = was_filed ? 0 : stored.face;
+    } else if (stored.face != 0 && stored.face_count <= 1 && !is_wanted(stored) &&
+               !is_elsewhere_too) {
+      filing.displaces.push_back(stored);
     }
   }
+  filing.file.choose_step(
+      gallery, [&](const StoredFile& file) { return analysed.contains(file.stamp.path); });
 
-  // Once each has been through identify().
-  void look_for_copies(const Gallery& gallery, std::span<const Filing> filings) {
-    const Snapshot snapshot(gallery);
-    for (const Filing& filing : filings) {
-      if (!by_hash_.contains(filing.photo.sha256))
-        by_hash_[filing.photo.sha256] = photos_filed_like(gallery, filing.photo);
-    }
+  for (const StoredFiling& stored : filings_at(gallery, filing.file.stamp.path)) {
+    if (replace_changed && stored.filed_as == filing.filed_as && bears_name(stored) &&
+        !is_wanted(stored))
+      filing.outdates.push_back(stored.face);
   }
-
-  FiledPhoto identify(const LabelledPhoto& given) const {
-    check_photo_file(given.path);
-    FiledPhoto photo{.person = clean_name(given.label),
-                     .filed_as = name_key(given.label),
-                     .file = FileStamp::of(given.path)};
-    for (const FiledPhoto& stored : under(by_path_, photo.file.path.native())) {
-      if (stored.file == photo.file) photo.sha256 = stored.sha256;
-    }
-    if (photo.sha256.empty()) photo.sha256 = sha256_of_file(given.path);
-    return photo;
-  }
-
-  // Since when the photo has been enrolled under its name, if it has.
-  std::optional<std::int64_t> filed_since(const FiledPhoto& photo) const {
-    for (const FiledPhoto& stored : under(by_hash_, photo.sha256)) {
-      if (stored.filed_as == photo.filed_as) return stored.filed_at;
-    }
-    return std::nullopt;
-  }
-
-  void settle(Filing& filing, const Wanted& wanted, bool replace_changed) const {
-    const auto is_wanted = [&](const FiledPhoto& stored) {
-      return wanted.contains({stored.filed_as, stored.sha256}) ||
-             wanted.contains({name_key(stored.person), stored.sha256});
-    };
-    FiledPhoto& photo = filing.photo;
-    const auto copies = under(by_hash_, photo.sha256);
-    const bool is_elsewhere_too = std::ranges::any_of(copies, [&](const FiledPhoto& stored) {
-      std::error_code unreachable;
-      return stored.file.path != photo.file.path &&
-             std::filesystem::exists(stored.file.path, unreachable);
-    });
-    for (const FiledPhoto& stored : copies) {
-      if (stored.stored_face == 0) {
-        if (!stored.search_was_limited) recognise(filing, stored, wanted);
-      } else if (same_person(stored, photo)) {
-        recognise(filing, stored, wanted);
-      } else if (stored.content.face_count <= 1 && !is_wanted(stored) && !is_elsewhere_too) {
-        filing.displaces.emplace_back(stored.stored_face, stored.box);
-      }
-    }
-    photo.replaces = replace_changed;
-    for (const FiledPhoto& stored : under(by_path_, photo.file.path.native())) {
-      if (replace_changed && stored.filed_as == photo.filed_as && bears_name_of(stored, photo) &&
-          !is_wanted(stored)) {
-        filing.outdates.push_back(stored.stored_face);
-      }
-    }
-  }
-
- private:
-  static void recognise(Filing& filing, const FiledPhoto& stored, const Wanted& wanted) {
-    FiledPhoto& photo = filing.photo;
-    photo.media = stored.media;
-    photo.box = stored.box;
-    if (filing.state == Filing::State::kKnown) return;
-    const bool is_newly_filed =
-        stored.stored_face != 0 && !wanted.contains({stored.filed_as, stored.sha256});
-    if (is_newly_filed) photo.stored_face = stored.stored_face;
-    filing.state = stored.file == photo.file && !is_newly_filed ? Filing::State::kKnown
-                                                                : Filing::State::kMoved;
-  }
-
-  Lookup by_path_;
-  Lookup by_hash_;
-};
+}
 
 }  // namespace
 
+std::map<std::string, std::vector<StoredFiling>> stored_like(const Gallery& gallery,
+                                                             std::span<const Filing> filings) {
+  const Snapshot snapshot(gallery);
+  std::map<std::string, std::vector<StoredFiling>> stored;
+  for (const Filing& filing : filings) {
+    const PlannedFile& file = filing.file;
+    if (!stored.contains(file.sha256))
+      stored[file.sha256] = filings_with_content(gallery, file.stamp.bytes, file.sha256);
+  }
+  return stored;
+}
+
 std::vector<Filing> plan_filings(const Gallery& gallery, std::span<const LabelledPhoto> photos,
                                  bool replace_changed, std::vector<Skipped>& skipped) {
-  Planner planner(gallery, photos);
-  std::vector<Filing> filings(photos.size());
-  std::vector<std::string> causes(photos.size());
-  Progress progress("Looking for new photos", std::ssize(photos));
-  parallel_for(std::ssize(photos), [&](Index i) {
-    try {
-      filings[i] = {.given = photos[i], .photo = planner.identify(photos[i])};
-    } catch (const PhotoError& error) {
-      causes[i] = error.cause();
-    }
-    progress.advance();
-  });
-  for (std::size_t i = 0; i < photos.size(); ++i) {
-    if (!causes[i].empty()) skipped.push_back({photos[i].path, causes[i]});
-  }
-  std::erase_if(filings, [](const Filing& filing) { return filing.photo.sha256.empty(); });
-  planner.look_for_copies(gallery, filings);
+  std::vector<Filing> filings = list_filings(gallery, photos, skipped);
+  const Snapshot snapshot(gallery);
+  const auto stored = stored_like(gallery, filings);
 
   // The photos that a name had show whom it means, as a name that was given up may be in use again.
-  std::map<std::string, std::int64_t> since;
+  std::map<std::string, std::optional<EditId>> since;
   for (const Filing& filing : filings) {
-    if (const auto edit = planner.filed_since(filing.photo)) {
-      std::int64_t& earliest = since.try_emplace(filing.photo.filed_as, *edit).first->second;
-      earliest = std::min(earliest, *edit);
-    }
+    const auto& copies = stored.at(filing.file.sha256);
+    const auto filed = std::ranges::find(copies, filing.filed_as, &StoredFiling::filed_as);
+    std::optional<EditId>& earliest = since[filing.filed_as];
+    if (filed != copies.end())
+      earliest = std::min(earliest.value_or(filed->filed_at), filed->filed_at);
   }
-  const auto renamings_of = [&](const FiledPhoto& photo) {
-    if (since.contains(photo.filed_as))
-      return Renamings::after(gallery, photo.person, since[photo.filed_as]);
-    // With none, a folder still stands for its person, but a name that is typed may be someone new.
-    return replace_changed ? Renamings::of(gallery, photo.person)
-                           : Renamings::none(gallery, photo.person);
-  };
+
   Wanted wanted;
-  std::map<std::string, Renamings> renamings;  // From the first spelling of each name.
+  std::map<std::string, Renamings> people;  // From the first spelling of each name.
   for (Filing& filing : filings) {
-    FiledPhoto& photo = filing.photo;
-    if (!renamings.contains(photo.filed_as)) renamings[photo.filed_as] = renamings_of(photo);
-    photo.renamings = renamings[photo.filed_as];
-    photo.person = photo.renamings.name;
-    if (!wanted.emplace(photo.filed_as, photo.sha256).second) filing.state = Filing::State::kCopy;
+    const std::string& key = filing.filed_as;
+    if (!people.contains(key)) {
+      // With no such photo, a folder still stands for its person, but a name that is typed may be
+      // someone new.
+      if (!since[key] && replace_changed) since[key] = first_filed_at(gallery, key);
+      people[key] = renamings_of(gallery, filing.given.label, since[key]);
+    }
+    filing.person = people[key];
+    filing.is_copy = !wanted.emplace(key, filing.file.sha256).second && !filing.file.sha256.empty();
   }
   for (const Filing& filing : filings)
-    wanted.emplace(name_key(filing.photo.person), filing.photo.sha256);
+    wanted.emplace(name_key(filing.person.name), filing.file.sha256);
   for (Filing& filing : filings) {
-    if (filing.state != Filing::State::kCopy) planner.settle(filing, wanted, replace_changed);
+    if (!filing.is_copy)
+      reconcile(gallery, filing, stored.at(filing.file.sha256), wanted, replace_changed);
   }
   std::ranges::stable_sort(filings, natural_less, [](const Filing& filing) -> std::string_view {
-    return filing.photo.person;
+    return filing.person.name;
   });
   return filings;
 }

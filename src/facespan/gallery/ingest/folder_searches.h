@@ -22,10 +22,12 @@ class FolderSearches {
   // That of the nearest folder above the file that has one.
   const std::string& of(const Path& file) const;
 
-  // The files that were searched as this one is to be. One whose search was not recorded counts,
-  // unless a search is given.
-  SearchedFiles searched_like(const Gallery& gallery, const Path& file) const {
-    return {gallery, of(file), !is_given_};
+  // Passes the files that were searched as this one is to be. One whose search was not recorded
+  // counts, unless a search is given.
+  FileTest searched_like(const Path& file) const {
+    return [&search = of(file), this](const StoredFile& stored) {
+      return stored.is_scanned && (stored.search ? *stored.search == search : !is_given_);
+    };
   }
 
   // From now on, for all that is at or below `root`.

@@ -22,14 +22,14 @@ bool record_pair(Gallery& gallery, const FileStamp& companion, const Path& photo
 
 // Says of each whether it was paired.
 std::vector<bool> pair_with_photos(Gallery& gallery, std::span<const FileList::Entry> candidates) {
-  std::vector<ShotFile> files;  // The candidates first, in their order.
-  std::set<std::string> shots;
+  std::vector<CaptureFile> files;  // The candidates first, in their order.
+  std::set<std::string> captures;
   for (const FileList::Entry& candidate : candidates) {
     files.push_back({candidate.file.path, candidate.group, candidate.longest_side});
-    shots.insert(candidate.group);
+    captures.insert(candidate.group);
   }
-  for (const std::string& shot : shots) {
-    for (const ShotFile& photo : files_of_shot(gallery, shot)) {
+  for (const std::string& capture : captures) {
+    for (const CaptureFile& photo : files_of_capture(gallery, capture)) {
       if (!may_be_companion(photo.path) && is_unchanged(gallery, photo.path))
         files.push_back(photo);
     }

@@ -23,6 +23,7 @@ void use_pictures(const Gallery& gallery, Visit& visit) {
   for (const StoredFace& stored : faces) {
     if (const std::optional<FacePicture> picture = FacePicture::of(gallery, stored)) {
       visit.faces.emplace_back(stored).face = picture->face;
+      visit.faces.back().paths.clear();
       visit.pictures.push_back(picture->image);
     }
   }

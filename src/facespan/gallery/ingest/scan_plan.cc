@@ -5,7 +5,7 @@
 #include "facespan/core/progress.h"
 #include "facespan/core/stop.h"
 #include "facespan/gallery/ingest/library.h"
-#include "facespan/gallery/ingest/scanned_file.h"
+#include "facespan/gallery/ingest/plan.h"
 #include "facespan/gallery/store/companions.h"
 #include "facespan/media/own_mark.h"
 #include "facespan/media/photo_files.h"
@@ -38,52 +38,34 @@ void list_input(const Path& input, const Library& library, ScanListing& listing)
   listing.passed_over += rest.passed_over;
 }
 
-// Plans for a file that is as the gallery has it, and says whether it is.
-bool plan_if_unchanged(const Gallery& gallery, const FolderSearches& searches,
-                       const FileStamp& file, ScanPlan& plan) {
-  const bool may_pair = may_be_companion(file.path);
-  if (const auto pair = may_pair ? stored_companion(gallery, file.path) : std::nullopt) {
-    if (pair->file == file && is_unchanged(gallery, pair->photo)) {
-      ++plan.paired;
-      return true;
-    }
-    plan.stale_pairs.push_back(file.path);
-  }
-  if (!searches.searched_like(gallery, file.path).have(file)) return false;
-  ++plan.unchanged;
-  // It was searched before its photo came, if that has come.
-  if (const auto stored = may_pair ? stored_shot(gallery, file.path) : std::nullopt)
-    plan.to_pair.add({file, stored->shot, stored->longest_side});
-  return true;
+// Whether it is a companion that is still paired with its photo.
+bool is_still_paired(const Gallery& gallery, const FileStamp& file, ScanPlan& plan) {
+  const auto pair =
+      may_be_companion(file.path) ? stored_companion(gallery, file.path) : std::nullopt;
+  if (pair && pair->file == file && is_unchanged(gallery, pair->photo)) return true;
+  if (pair) plan.stale_pairs.push_back(file.path);
+  return false;
 }
 
 // Tells the unchanged, the moved and the unknown files apart.
 void compare_with_gallery(const Gallery& gallery, const FolderSearches& searches,
                           std::vector<FileStamp> files, ScanPlan& plan) {
-  std::vector<bool> may_be_known;
-  {
-    const Snapshot snapshot(gallery);
-    std::erase_if(files, [&](const FileStamp& file) {
-      return plan_if_unchanged(gallery, searches, file, plan);
-    });
-    // Only a file of a size that the gallery has can be a known one, and worth hashing now.
-    for (const FileStamp& file : files)
-      may_be_known.push_back(has_file_of_size(gallery, file.bytes));
-  }
-  std::vector<std::string> hashes(files.size());
-  parallel_for(std::ssize(files), [&](Index i) {
-    try {
-      if (may_be_known[i]) hashes[i] = file_hash(files[i].path);
-    } catch (const PhotoError&) {
-      return;  // It is to be read then, and fails again where that is reported.
-    }
-  });
+  plan.paired += std::erase_if(
+      files, [&](const FileStamp& file) { return is_still_paired(gallery, file, plan); });
+  std::vector<PlannedFile> planned = hash_files(gallery, files, Hashing::kKnownSizes);
   const Snapshot snapshot(gallery);
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    const bool is_known =
-        !hashes[i].empty() &&
-        searches.searched_like(gallery, files[i].path).with_content(files[i].bytes, hashes[i]);
-    (is_known ? plan.moved : plan.unknown).add({.file = files[i], .sha256 = hashes[i]});
+  for (PlannedFile& file : planned) {
+    const Path& path = file.stamp.path;
+    file.choose_step(gallery, searches.searched_like(path));
+    if (file.step != PlannedFile::Step::kKeep) {
+      (file.step == PlannedFile::Step::kLink ? plan.moved : plan.unknown)
+          .add({.file = file.stamp, .sha256 = file.sha256});
+      continue;
+    }
+    ++plan.unchanged;
+    // It was searched before its photo came, if that has come.
+    if (const auto stored = may_be_companion(path) ? stored_capture(gallery, path) : std::nullopt)
+      plan.to_pair.add({file.stamp, stored->capture, stored->longest_side});
   }
 }
 
@@ -96,17 +78,18 @@ void look_at_headers(const Gallery& gallery, const FolderSearches& searches,
   for (std::size_t i = 0; i < files.size(); ++i)
     is_wanted[i] =
         listing.wanted_copies.size() > 0 && listing.wanted_copies.contains(files[i].path);
-  std::vector<std::optional<ShotFile>> shots(files.size());  // None for facespan's own copies.
+  std::vector<std::optional<CaptureFile>> captures(
+      files.size());  // None for facespan's own copies.
   parallel_for(std::ssize(files), [&](Index i) {
     const Path& path = files[i].path;
     if (is_wanted[i] || !has_mark(path, kOwnMark))
-      shots[i] = may_be_companion(path) ? ShotFile::of(path) : ShotFile();
+      captures[i] = may_be_companion(path) ? CaptureFile::of(path) : CaptureFile();
   });
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (!shots[i] && !gallery.media_at(files[i].path)) {
+    if (!captures[i] && !gallery.media_at(files[i].path)) {
       ++plan.own_copies;
-    } else if (shots[i] && !shots[i]->shot.empty()) {
-      plan.to_pair.add({files[i], shots[i]->shot, shots[i]->longest_side});
+    } else if (captures[i] && !captures[i]->capture.empty()) {
+      plan.to_pair.add({files[i], captures[i]->capture, captures[i]->longest_side});
     } else {
       plan.to_read[searches.of(files[i].path)].add({files[i]});
     }

@@ -35,8 +35,8 @@ struct ScanPlan {
   FileList unknown;               // Those whose content the gallery lacks.
   FilesToRead to_read;            // Of the unknown, those that can belong to no photo.
 
-  // RAW files and clips, unknown or unchanged, in groups by their shot. They wait until the photos
-  // are stored, so that one is read after all if its photo cannot be.
+  // RAW files and clips, unknown or unchanged, in groups by their capture. They wait until the
+  // photos are stored, so that one is read after all if its photo cannot be.
   FileList to_pair;
 };
 

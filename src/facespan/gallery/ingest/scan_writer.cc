@@ -1,37 +1,40 @@
 #include "facespan/gallery/ingest/scan_writer.h"
 
 #include "facespan/core/stop.h"
-#include "facespan/gallery/ingest/carry.h"
-#include "facespan/gallery/ingest/rescan.h"
 #include "facespan/gallery/interchange/photo_names.h"
+#include "facespan/gallery/labels/carry.h"
 #include "facespan/gallery/store/companions.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/media.h"
-#include "facespan/gallery/store/transaction.h"
-#include "facespan/gallery/store/twins.h"
 
 namespace facespan {
 namespace {
 
-// If the gallery may have the photo under the hash of its pixels, these are decoded to make sure.
-MediaId store_photo_or_video(Gallery& gallery, const ScannedFile& scanned) {
-  Content content = scanned.content;
-  const std::array<FileHash, 1> file{{{scanned.file.bytes, scanned.sha256}}};
-  const std::optional<MediaId> known = find_media(gallery, content, file);
-  if (known || content.fingerprint != content.jpeg_key) return store_media(gallery, content, known);
+bool is_among(std::span<const Place> places, const NewFace& face) {
+  return std::ranges::any_of(places, [&](const Place& place) {
+    return place.holds(face.face.box, face.span ? std::optional(face.time) : std::nullopt);
+  });
+}
 
-  const std::optional<MediaId> before = gallery.media_at(scanned.file.path);
-  if ((before && stored_content(gallery, *before).jpeg_key.empty()) ||
-      find_twin(gallery, content, scanned.faces, Certainty::kPossible)) {
-    try {
-      const TaggedImage photo = read_tagged_image(scanned.file.path);
-      if (photo.tags.jpeg_key == content.jpeg_key) content.fingerprint = fingerprint_of(photo);
-    } catch (const PhotoError&) {
-      return store_media(gallery, content, std::nullopt);  // It has gone since it was read.
-    }
+// Adds `faces` to the photo or video, but for the forgotten ones and those that it has. With
+// `replace`, the faces that it had go first, unless a user has touched them. Returns how many are
+// new.
+Index store_found_faces(Gallery& gallery, MediaId media, std::span<const NewFace> faces,
+                        bool replace) {
+  const std::vector<Place> before = face_places(gallery, media);
+  if (replace) {
+    for (const FaceId face : all_faces_in(gallery, media)) drop_if_untouched(gallery, face);
   }
-  return store_media(gallery, content, find_media(gallery, content));
+  const std::vector<Place> kept = face_places(gallery, media);
+  const std::vector<Place> erased = erased_places(gallery, media);
+  Index added = 0;
+  for (const NewFace& face : faces) {
+    if (is_among(kept, face) || is_among(erased, face)) continue;
+    add_face(gallery, media, face);
+    if (!is_among(before, face)) ++added;
+  }
+  return added;
 }
 
 }  // namespace
@@ -71,15 +74,14 @@ void ScanWriter::begin(ScanPlan& plan) {
 
 void ScanWriter::link_moved(std::span<const FileList::Entry> moved, ScanPlan& plan) {
   // All are looked up before any is linked, as two files may have changed places.
-  std::vector<std::optional<MediaId>> media(moved.size());
-  std::ranges::transform(moved, media.begin(), [&](const FileList::Entry& one) {
-    return searches_.searched_like(gallery_, one.file.path)
-        .with_content(one.file.bytes, one.sha256);
+  std::vector<std::optional<StoredFile>> known(moved.size());
+  std::ranges::transform(moved, known.begin(), [&](const FileList::Entry& one) {
+    return find_file(gallery_, one.file.bytes, one.sha256, searches_.searched_like(one.file.path));
   });
   for (std::size_t i = 0; i < moved.size(); ++i) {
-    if (media[i]) {
+    if (known[i]) {
       ++report_.moved;
-      link(moved[i].file, moved[i].sha256, *media[i]);
+      link(moved[i].file, moved[i].sha256, known[i]->media);
     } else {
       plan.unknown.add(moved[i]);
       plan.to_read[searches_.of(moved[i].file.path)].add(moved[i]);
@@ -93,53 +95,33 @@ void ScanWriter::link(const FileStamp& file, const std::string& sha256, MediaId 
   record_search(gallery_, file.path, searches_.of(file.path));
 }
 
-void ScanWriter::take(ScannedFile scanned) {
+void ScanWriter::take(AnalysedFile scanned) {
   if (!scanned.flaw.empty()) report_.incomplete.push_back({scanned.file.path, scanned.flaw});
-  taken_.push_back(std::move(scanned));
-  if (std::ssize(taken_) >= kFilesAtOnce ||
-      std::chrono::steady_clock::now() - last_commit_ > std::chrono::seconds(1)) {
-    commit();
-  }
+  batch_.add([this, scanned = std::move(scanned)] { store(scanned); });
 }
 
-void ScanWriter::commit() {
-  if (taken_.empty()) return;
-  const StopScope unstoppable({});
-  transact(gallery_, [&] {
-    use_encoder(gallery_, encoder_);
-    for (const ScannedFile& scanned : taken_) store(scanned);
-  });
-  taken_.clear();
-  last_commit_ = std::chrono::steady_clock::now();
-}
-
-void ScanWriter::store(const ScannedFile& scanned) {
+void ScanWriter::store(const AnalysedFile& scanned) {
   ++report_.read;
-  const Thumbnail& thumbnail = scanned.content.thumbnail;
-  const MediaId media = store_photo_or_video(gallery_, scanned);
+  use_encoder(gallery_, encoder_);
+  const MediaId media = store_content(gallery_, scanned);
   // It may have been searched so from a copy, or by another process.
-  const SearchedFiles searched = searches_.searched_like(gallery_, scanned.file.path);
-  const bool is_searched = searched.hold(media);
-  std::optional<MediaId> before = gallery_.media_at(scanned.file.path);
-  if (before == media) before.reset();
-  const std::vector<EarlierVersion> versions =
-      versions_->versions_of(media, scanned.content, scanned.faces, before);
+  const bool is_searched =
+      find_file(gallery_, media, searches_.searched_like(scanned.file.path)).has_value();
+  const std::vector<EarlierVersion> versions = versions_->versions_of(
+      media, scanned.content, scanned.faces, gallery_.media_at(scanned.file.path));
   link(scanned.file, scanned.sha256, media);
 
-  for (const EarlierVersion& version : versions) {
-    carry_erasures(gallery_, version, media, thumbnail);
-    if (pruning_) pruning_->note_arrival(version.media);
-  }
-  if (!is_searched) {
+  carry_over(gallery_, versions, media, scanned.content.thumbnail, calibration_, [&] {
+    if (is_searched) return;
     mark_scanned(gallery_, media);
     // A copy in a folder that is searched otherwise keeps the faces that were found there.
     const bool is_only_search = std::ranges::all_of(
         gallery_.media(media).paths,
-        [&](const Path& path) { return searches_.of(path) == searched.search; });
+        [&](const Path& path) { return searches_.of(path) == searches_.of(scanned.file.path); });
     report_.faces += store_found_faces(gallery_, media, scanned.faces, is_only_search);
-  }
+  });
   for (const EarlierVersion& version : versions) {
-    carry_labels(gallery_, version, media, thumbnail, calibration_);
+    if (pruning_) pruning_->note_arrival(version.media);
     replaced_.try_emplace(version.media);
   }
   if (!scanned.content.seconds && has_names_to_import(gallery_, media, scanned.file.path))
@@ -217,8 +199,7 @@ void ScanWriter::attach_to_later_versions() {
         const EarlierVersion version =
             place_version(gallery_, from, to, later, boxes_in(gallery_, to));
         if (!version.placement) return;
-        carry_erasures(gallery_, version, to, later);
-        carry_labels(gallery_, version, to, later, calibration_);
+        carry_over(gallery_, {&version, 1}, to, later, calibration_, [] {});
         drop_if_abandoned(gallery_, from);
       });
     } catch (const PhotoError&) {
@@ -228,7 +209,6 @@ void ScanWriter::attach_to_later_versions() {
 }
 
 void ScanWriter::finish() {
-  commit();
   drop_deleted_files();
   attach_to_later_versions();
   drop_vanished_folders(gallery_, pruning_ ? listing_.roots : std::vector<Path>());

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <chrono>
-
+#include "facespan/gallery/ingest/analysis.h"
 #include "facespan/gallery/ingest/folder_moves.h"
 #include "facespan/gallery/ingest/scan_plan.h"
-#include "facespan/gallery/ingest/scanned_file.h"
-#include "facespan/gallery/ingest/versions.h"
+#include "facespan/gallery/labels/versions.h"
+#include "facespan/gallery/store/transaction.h"
 
 namespace facespan {
 
-// The last step of a scan, which stores what the others found and counts it in the `report`. It
-// commits every second or so, and the next scan finds what was committed unchanged. For one thread
-// at a time.
+// The last step of a scan, which stores what the others found and counts it in the `report`. What
+// its batch() has committed, the next scan finds unchanged. For one thread at a time.
 class ScanWriter {
  public:
   ScanWriter(Gallery& gallery, const ScanListing& listing, FolderSearches& searches,
@@ -23,23 +21,24 @@ class ScanWriter {
   void begin(ScanPlan& plan);
 
   // For each file that is read, one or the other, in any order.
-  void take(ScannedFile scanned);
+  void take(AnalysedFile scanned);
   void skip(const Skipped& skipped) { report_.skipped.push_back(skipped); }
 
-  void commit();  // Also once the work is stopped.
+  Batch& batch() { return batch_; }
 
   // Last, as any file that is read may be what a deleted one became: drops the deleted files.
   void finish();
 
  private:
   void link_moved(std::span<const FileList::Entry> moved, ScanPlan& plan);
-  void store(const ScannedFile& scanned);
+  void store(const AnalysedFile& scanned);
   void link(const FileStamp& file, const std::string& sha256, MediaId media);
   std::vector<Path> deleted_files(std::set<Path> roots);
   void drop_deleted_files();
   void attach_to_later_versions();
 
   Gallery& gallery_;
+  Batch batch_{gallery_};
   const ScanListing& listing_;
   FolderSearches& searches_;
   EncoderIdentity encoder_;
@@ -48,8 +47,6 @@ class ScanWriter {
   std::optional<FolderMoves> pruning_;
   std::optional<VersionIndex> versions_;
   std::map<MediaId, Path> replaced_;  // Held by a file that now holds something else, or is gone.
-  std::vector<ScannedFile> taken_;
-  std::chrono::steady_clock::time_point last_commit_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace facespan

@@ -131,7 +131,7 @@ class GalleryMerger {
     const Content own = stored_content(gallery_, *twin);
     if (find_media(other_, own, file_hashes(gallery_, *twin))) return std::nullopt;
     const bool is_later =
-        !own.taken.empty() && !content.taken.empty() && own.taken != content.taken;
+        !own.capture.empty() && !content.capture.empty() && own.capture != content.capture;
     if (is_later && forgotten.empty() && erased_places(gallery_, *twin).empty())
       return std::nullopt;
     return twin;

@@ -16,6 +16,7 @@
 #include "facespan/gallery/labels/forget.h"
 #include "facespan/gallery/search/clustering.h"
 #include "facespan/gallery/search/enrolled_people.h"
+#include "facespan/gallery/store/testing.h"
 #include "facespan/media/image_file.h"
 
 namespace facespan {
@@ -63,6 +64,19 @@ class World {
     const int choice = pick(kSteps.size());
     history += fmt::format(" {}", choice);
     (this->*kSteps[choice])();
+  }
+
+  // Does what the release of that gallery format could do, and then upgrades.
+  void start_from_format(int format) {
+    static constexpr std::array kSteps{
+        &World::add_photo,       &World::add_photo,     &World::scan_photos, &World::enroll_folders,
+        &World::name_face,       &World::name_face,     &World::copy_file,   &World::delete_file,
+        &World::rename_or_merge, &World::forget_someone};
+    for (int step = 0; step < 20; ++step) (this->*kSteps[pick(kSteps.size())])();
+    scan_photos();
+    migrate_from_format(gallery_, format, scratch_ / "old.db");
+    check();
+    scan_photos();
   }
 
   void scan_photos() {
@@ -438,6 +452,7 @@ TEST(Labels, NoneIsLostOrMisplacedAndNoForgottenFaceReturns) {
   const Seed sequences = asked ? std::stoul(asked) : 12;
   for (Seed seed = 0; seed < sequences && !HasFailure(); ++seed) {
     World world(seed);
+    if (seed % 3 > 0) world.start_from_format(1 + static_cast<int>(seed % 3));
     for (int step = 0; step < 49 && !HasFailure(); ++step) world.step();
     if (!HasFailure()) world.scan_photos();
     EXPECT_FALSE(HasFailure()) << "sequence " << seed << ", steps" << world.history;

@@ -5,11 +5,11 @@
 namespace facespan {
 namespace {
 
-const std::string kShotFiles =
+const std::string kCaptureFiles =
     "SELECT path, shot, max(width, height), EXISTS (SELECT 1 FROM companions WHERE photo = "
     "files.path) FROM files JOIN media ON media = id WHERE scanned AND shot != '' AND ";
 
-ShotFile shot_file_in(const Sql& row) {
+CaptureFile capture_file_in(const Sql& row) {
   return {row.text(0), row.text(1), static_cast<int>(row.integer(2)), row.integer(3) != 0};
 }
 
@@ -53,13 +53,13 @@ std::vector<Path> companions_of(const Gallery& gallery, MediaId media) {
       .rows(path_in);
 }
 
-std::optional<ShotFile> stored_shot(const Gallery& gallery, const Path& path) {
-  Sql query(gallery, kShotFiles + "path = ?", path);
-  return query.step() ? std::optional(shot_file_in(query)) : std::nullopt;
+std::optional<CaptureFile> stored_capture(const Gallery& gallery, const Path& path) {
+  Sql query(gallery, kCaptureFiles + "path = ?", path);
+  return query.step() ? std::optional(capture_file_in(query)) : std::nullopt;
 }
 
-std::vector<ShotFile> files_of_shot(const Gallery& gallery, const std::string& shot) {
-  return Sql(gallery, kShotFiles + "shot = ? ORDER BY path", shot).rows(shot_file_in);
+std::vector<CaptureFile> files_of_capture(const Gallery& gallery, const std::string& capture) {
+  return Sql(gallery, kCaptureFiles + "shot = ? ORDER BY path", capture).rows(capture_file_in);
 }
 
 }  // namespace facespan

@@ -1,7 +1,7 @@
 #pragma once
 
-// The files that are not searched because a photo of the same shot is. Such a file's row goes with
-// that of its photo's file.
+// The files that are not searched because a photo of the same capture is. Such a file's row goes
+// with that of its photo's file.
 
 #include "facespan/gallery/contents.h"
 #include "facespan/media/companions.h"
@@ -22,7 +22,7 @@ std::vector<StoredCompanion> companions_at_or_below(const Gallery& gallery, cons
 std::vector<Path> companions_of(const Gallery& gallery, MediaId media);
 
 // Of the files that were searched.
-std::optional<ShotFile> stored_shot(const Gallery& gallery, const Path& path);
-std::vector<ShotFile> files_of_shot(const Gallery& gallery, const std::string& shot);
+std::optional<CaptureFile> stored_capture(const Gallery& gallery, const Path& path);
+std::vector<CaptureFile> files_of_capture(const Gallery& gallery, const std::string& capture);
 
 }  // namespace facespan

@@ -25,17 +25,12 @@ std::vector<MediaId> media_after(const Gallery& gallery, MediaId id) {
 }
 
 MediaId copy_media(const Gallery& from, MediaId media, Gallery& to, std::optional<MediaId> known) {
-  const auto lacks_tags = [](const Gallery& gallery, MediaId id) {
-    return Sql(gallery, "SELECT 1 FROM media WHERE id = ? AND shot IS NULL", id).step();
-  };
-  const bool is_outdated = lacks_tags(from, media) && (!known || lacks_tags(to, *known));
   Content content = stored_content(from, media);
   if (const Content own = known ? stored_content(to, *known) : Content(); !own.taken.empty()) {
     content.taken = own.taken;
-    content.shot = own.shot;
+    content.capture = own.capture;
   }
   const MediaId copy = store_media(to, content, known);
-  if (is_outdated) Sql(to, "UPDATE media SET shot = NULL WHERE id = ?", copy).run();
   if (is_scanned(from, media)) mark_scanned(to, copy);
   return copy;
 }

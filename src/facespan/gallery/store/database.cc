@@ -43,7 +43,9 @@ constexpr const char* kSchema = R"(
     hash BLOB,
     taken TEXT,
     shot TEXT,
-    jpeg_key TEXT);
+    jpeg_key TEXT,
+    version INTEGER NOT NULL DEFAULT 1);
+  CREATE INDEX media_by_version ON media (version);
   CREATE INDEX media_by_jpeg_key ON media (jpeg_key) WHERE jpeg_key IS NOT NULL;
   CREATE INDEX media_by_shot ON media (shot);
   CREATE TABLE roots (path TEXT PRIMARY KEY);
@@ -84,15 +86,15 @@ constexpr const char* kSchema = R"(
     filed_as TEXT,
     filed_at INTEGER,
     successor INTEGER,
-    outdated INTEGER NOT NULL DEFAULT 0);
+    version INTEGER NOT NULL DEFAULT 1);
   CREATE INDEX faces_by_filing ON faces (filed_as, filed_at) WHERE filed_as IS NOT NULL;
   CREATE INDEX faces_by_media ON faces (media);
   CREATE INDEX faces_by_place ON faces (x, y);
   CREATE INDEX faces_by_name ON faces (name_key, state, quality) WHERE name_key IS NOT NULL;
   CREATE INDEX faces_by_cluster ON faces (cluster, state, quality) WHERE name_key IS NULL;
   CREATE INDEX faces_with_refusals ON faces (id) WHERE refused IS NOT NULL;
-  CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL;
-  CREATE INDEX faces_outdated ON faces (media) WHERE outdated;
+  CREATE INDEX faces_by_version ON faces (version);
+
   CREATE TABLE embeddings (
     face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
     encoder INTEGER NOT NULL REFERENCES encoders ON DELETE CASCADE,

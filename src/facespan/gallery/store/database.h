@@ -117,6 +117,12 @@ void for_each_path(const Gallery& gallery, const std::string& table, const Path&
 inline const std::string kLabelColumns = "name, refused, state, cluster, pinned";
 Label label_in(const Sql& row, int first_column);
 
+// Of `files` joined with `media`, as file_in() reads them from the start of a row.
+inline const std::string kFileColumns = "path, bytes, modified, sha256, media, scanned, search";
+
+struct StoredFile;
+StoredFile file_in(const Sql& row);
+
 // Of a row of `faces`: whether a user has labelled or enrolled it, or undoing an edit would.
 inline const std::string kTouched =
     "(name IS NOT NULL OR refused IS NOT NULL OR state != 0 OR pinned OR filed_as IS NOT NULL OR "

@@ -1,7 +1,9 @@
 #include "facespan/gallery/store/encoders.h"
 
 #include "facespan/face/match/calibrate.h"
+#include "facespan/gallery/contents.h"
 #include "facespan/gallery/store/database.h"
+#include "facespan/gallery/store/transaction.h"
 
 namespace facespan {
 
@@ -13,24 +15,31 @@ void use_encoder(Gallery& gallery, const EncoderIdentity& identity) {
 }
 
 EncoderId add_encoder(Gallery& gallery, const EncoderIdentity& identity) {
-  return *Sql(gallery,
+  EncoderId id = 0;
+  transact(gallery, [&] {
+    id = *Sql(gallery,
               "INSERT INTO encoders (name, fingerprint, in_use) VALUES (?1, ?2, 0) ON CONFLICT DO "
               "UPDATE SET name = ?1 RETURNING id",
               identity.name, identity.fingerprint)
               .first();
+  });
+  return id;
 }
 
 std::vector<FaceId> faces_not_embedded_by(const Gallery& gallery, EncoderId encoder,
-                                          bool or_outdated) {
+                                          bool or_stale) {
   return Sql(gallery,
              "SELECT id FROM faces WHERE NOT EXISTS (SELECT 1 FROM embeddings WHERE face = id AND "
-             "encoder = ?) OR (outdated AND ?) ORDER BY media",
-             encoder, or_outdated)
+             "encoder = ?) OR version < ? ORDER BY media",
+             encoder, or_stale ? NewFace::kVersion : 0)
       .all();
 }
 
-bool set_embedding(Gallery& gallery, FaceId face, EncoderId encoder, const Vector& embedding) {
-  return Sql(gallery, "INSERT OR REPLACE INTO embeddings SELECT id, ?, ? FROM faces WHERE id = ?",
+bool set_embedding(Gallery& gallery, FaceId face, EncoderId encoder, const Vector& embedding,
+                   bool may_replace) {
+  return Sql(gallery,
+             fmt::format("INSERT OR {} INTO embeddings SELECT id, ?, ? FROM faces WHERE id = ?",
+                         may_replace ? "REPLACE" : "IGNORE"),
              encoder, as_blob(embedding), face)
              .run() > 0;
 }

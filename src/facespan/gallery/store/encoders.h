@@ -16,8 +16,9 @@ void use_encoder(Gallery& gallery, const EncoderIdentity& identity);
 // last.
 EncoderId add_encoder(Gallery& gallery, const EncoderIdentity& identity);
 std::vector<FaceId> faces_not_embedded_by(const Gallery& gallery, EncoderId encoder,
-                                          bool or_outdated = false);  // By photo.
-bool set_embedding(Gallery& gallery, FaceId face, EncoderId encoder, const Vector& embedding);
+                                          bool or_stale = false);  // By photo.
+bool set_embedding(Gallery& gallery, FaceId face, EncoderId encoder, const Vector& embedding,
+                   bool may_replace);
 void keep_only_encoder(Gallery& gallery, EncoderId encoder);
 
 std::optional<Calibration> stored_calibration(const Gallery& gallery,

@@ -30,11 +30,11 @@ FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face) {
   const FaceId id =
       *Sql(gallery,
            "INSERT INTO faces (media, x, y, width, height, confidence, landmarks, quality, "
-           "sharpness, time, start, end, outdated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+           "sharpness, time, start, end, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
            "RETURNING id",
            media, box.x, box.y, box.width, box.height, confidence, as_blob(landmarks),
            quality.score, quality.sharpness, face.span ? std::optional(face.time) : std::nullopt,
-           start_of(face.span), end_of(face.span), face.outdated)
+           start_of(face.span), end_of(face.span), face.version)
            .first();
   Sql(gallery,
       "INSERT INTO embeddings SELECT ?, id, ?2 FROM encoders WHERE in_use AND length(?2) > 0", id,

@@ -5,24 +5,34 @@
 namespace facespan {
 namespace {
 
-const std::string kFiles = "SELECT path, bytes, modified, sha256, media FROM files ";
+const std::string kFiles = "SELECT " + kFileColumns + " FROM files CROSS JOIN media ON media = id ";
 
-StoredFile file_in(const Sql& row) {
-  return {{row.text(0), row.integer(1), row.integer(2)}, row.text(3), row.integer(4)};
-}
-
-template <class... Values>
-std::optional<MediaId> first_searched(const SearchedFiles& files, const std::string& condition,
-                                      const Values&... values) {
-  return Sql(files.gallery,
-             "SELECT media FROM files JOIN media ON media = id WHERE scanned AND coalesce(search = "
-             "?, ?) AND " +
-                 condition,
-             files.search, files.or_unrecorded, values...)
-      .first();
+std::optional<StoredFile> first_passing(Sql&& query, const FileTest& test) {
+  while (query.step()) {
+    if (const StoredFile file = file_in(query); test(file)) return file;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
+
+StoredFile file_in(const Sql& row) {
+  return {{row.text(0), row.integer(1), row.integer(2)},
+          row.text(3),
+          row.integer(4),
+          row.integer(5) != 0,
+          row.optional_text(6)};
+}
+
+std::optional<StoredFile> find_file(const Gallery& gallery, std::int64_t bytes,
+                                    const std::string& sha256, const FileTest& test) {
+  return first_passing(Sql(gallery, kFiles + "WHERE bytes = ? AND sha256 = ?", bytes, sha256),
+                       test);
+}
+
+std::optional<StoredFile> find_file(const Gallery& gallery, MediaId media, const FileTest& test) {
+  return first_passing(Sql(gallery, kFiles + "WHERE media = ?", media), test);
+}
 
 std::optional<StoredFile> stored_file(const Gallery& gallery, const Path& path) {
   Sql query(gallery, kFiles + "WHERE path = ?", path);
@@ -117,21 +127,6 @@ void unlink_if_unused(Gallery& gallery, MediaId media) {
 
 void record_search(Gallery& gallery, const Path& file, const std::string& search) {
   Sql(gallery, "UPDATE files SET search = ? WHERE path = ?", search, file).run();
-}
-
-bool SearchedFiles::have(const FileStamp& file) const {
-  return first_searched(*this, "path = ? AND bytes = ? AND modified = ?", file.path, file.bytes,
-                        file.modified)
-      .has_value();
-}
-
-bool SearchedFiles::hold(MediaId media) const {
-  return first_searched(*this, "id = ?", media).has_value();
-}
-
-std::optional<MediaId> SearchedFiles::with_content(std::int64_t bytes,
-                                                   const std::string& sha256) const {
-  return first_searched(*this, "bytes = ? AND sha256 = ?", bytes, sha256);
 }
 
 std::map<Path, std::string> folder_searches(const Gallery& gallery) {

@@ -12,9 +12,18 @@ struct StoredFile {
   FileStamp stamp;
   std::string sha256;
   MediaId media = 0;
+  bool is_scanned = false;            // Not if its photo was only enrolled.
+  std::optional<std::string> search;  // A search_text(). Format 2 did not say how it was searched.
 };
 
+using FileTest = std::function<bool(const StoredFile&)>;
+
 std::optional<StoredFile> stored_file(const Gallery& gallery, const Path& path);
+
+// The first file that passes the test, of those with these bytes or of this photo or video.
+std::optional<StoredFile> find_file(const Gallery& gallery, std::int64_t bytes,
+                                    const std::string& sha256, const FileTest& test);
+std::optional<StoredFile> find_file(const Gallery& gallery, MediaId media, const FileTest& test);
 
 // In the order of their paths.
 void for_each_file(const Gallery& gallery, const std::function<void(const StoredFile&)>& take);
@@ -51,17 +60,6 @@ void unlink_deleted_files(Gallery& gallery, MediaId media);
 void unlink_if_unused(Gallery& gallery, MediaId media);
 
 void record_search(Gallery& gallery, const Path& file, const std::string& search);
-
-// Asks about the files that a scan has searched as a search_text() says.
-struct SearchedFiles {
-  bool have(const FileStamp& file) const;
-  bool hold(MediaId media) const;
-  std::optional<MediaId> with_content(std::int64_t bytes, const std::string& sha256) const;
-
-  const Gallery& gallery;
-  const std::string& search;
-  bool or_unrecorded = false;  // Format 2 did not say how a file was searched.
-};
 
 // The search_text() of each folder that has one.
 std::map<Path, std::string> folder_searches(const Gallery& gallery);

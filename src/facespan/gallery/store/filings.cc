@@ -9,28 +9,24 @@ namespace {
 template <class... Values>
 std::vector<StoredFiling> filings_where(const Gallery& gallery, const std::string& condition,
                                         const Values&... values) {
-  const std::string file = "path, bytes, modified, sha256, media, face_count, search != ''";
+  const std::string select = "SELECT " + kFileColumns + ", face_count, ";
   const std::string where = " WHERE seconds IS NULL AND " + condition;
   return Sql(gallery,
-             "SELECT name, filed_as, filed_at, " + file +
-                 ", faces.id, x, y, faces.width, faces.height "
+             select +
+                 "name, filed_as, filed_at, faces.id, x, y, faces.width, faces.height "
                  "FROM files CROSS JOIN faces USING (media) JOIN media ON media = media.id" +
-                 where +
-                 " AND (name IS NOT NULL OR filed_as IS NOT NULL) UNION ALL "
-                 "SELECT '', '', 0, " +
-                 file + ", 0, 0, 0, 0, 0 FROM files JOIN media ON media = id" + where +
+                 where + " AND (name IS NOT NULL OR filed_as IS NOT NULL) UNION ALL " + select +
+                 "'', '', 0, 0, 0, 0, 0, 0 FROM files JOIN media ON media = id" + where +
                  " AND face_count = 0",
              values...)
       .rows([](const Sql& row) {
-        return StoredFiling{
-            row.text(0),
-            row.text(1),
-            row.integer(2),
-            {{row.text(3), row.integer(4), row.integer(5)}, row.text(6), row.integer(7)},
-            static_cast<int>(row.integer(8)),
-            row.integer(10),
-            row.box(11),
-            row.integer(9) != 0};
+        return StoredFiling{row.text(8),
+                            row.text(9),
+                            row.integer(10),
+                            file_in(row),
+                            static_cast<int>(row.integer(7)),
+                            row.integer(11),
+                            row.box(12)};
       });
 }
 

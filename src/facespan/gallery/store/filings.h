@@ -16,7 +16,6 @@ struct StoredFiling {
   int face_count = 0;
   FaceId face = 0;  // Zero for a photo with no face.
   Box box;
-  bool search_was_limited = false;
 };
 
 std::vector<StoredFiling> filings_at(const Gallery& gallery, const Path& path);

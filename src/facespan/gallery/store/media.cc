@@ -32,24 +32,25 @@ std::optional<MediaId> find_media(const Gallery& gallery, const Content& content
 MediaId store_media(Gallery& gallery, const Content& content, std::optional<MediaId> known) {
   return *Sql(gallery,
               "INSERT INTO media (id, fingerprint, jpeg_key, width, height, seconds, face_count, "
-              "hash, taken, shot) "
+              "hash, taken, shot, version) "
               "VALUES (?1, ?2, nullif(?3, ''), ?4, ?5, ?6, ?7, nullif(?8, x''), nullif(?9, ''), "
-              "?10) "
+              "?10, ?11) "
               "ON CONFLICT DO UPDATE SET jpeg_key = coalesce(jpeg_key, excluded.jpeg_key), "
               "fingerprint = iif(fingerprint = jpeg_key, ?2, fingerprint), "
               "face_count = max(face_count, ?7), hash = coalesce(hash, excluded.hash), "
-              "taken = coalesce(excluded.taken, taken), shot = coalesce(nullif(?10, ''), shot, '') "
-              "RETURNING id",
+              "taken = coalesce(excluded.taken, taken), shot = coalesce(nullif(?10, ''), shot, "
+              "''), "
+              "version = max(version, ?11) RETURNING id",
               known, content.fingerprint, content.jpeg_key, content.size.width, content.size.height,
               content.seconds, content.face_count, as_blob(content.hash), content.taken,
-              content.shot)
+              content.capture, content.version)
               .first();
 }
 
 Content stored_content(const Gallery& gallery, MediaId media) {
   Sql row(gallery,
-          "SELECT fingerprint, jpeg_key, width, height, seconds, face_count, hash, taken, shot "
-          "FROM media WHERE id = ?",
+          "SELECT fingerprint, jpeg_key, width, height, seconds, face_count, hash, taken, shot, "
+          "version FROM media WHERE id = ?",
           media);
   row.step();
   return {.fingerprint = row.text(0),
@@ -59,7 +60,8 @@ Content stored_content(const Gallery& gallery, MediaId media) {
           .face_count = static_cast<int>(row.integer(5)),
           .hash = row.text(6),
           .taken = row.text(7),
-          .shot = row.text(8)};
+          .capture = row.text(8),
+          .version = static_cast<int>(row.integer(9))};
 }
 
 void mark_scanned(Gallery& gallery, MediaId media) {
@@ -121,10 +123,6 @@ std::optional<PerceptualHash> stored_hash(const Gallery& gallery, MediaId media)
             media);
   if (!query.step()) return std::nullopt;
   return PerceptualHash(query.text(0), cv::Size(query.integer(1), query.integer(2)));
-}
-
-void store_hash(Gallery& gallery, MediaId media, const PerceptualHash& hash) {
-  Sql(gallery, "UPDATE media SET hash = ? WHERE id = ?", as_blob(hash.bytes()), media).run();
 }
 
 Overview overview(const Gallery& gallery) {

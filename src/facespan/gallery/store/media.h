@@ -39,7 +39,6 @@ std::vector<MediaId> list_media(const Gallery& gallery, const Path& folder, cons
                                 const std::string& to, MediaOrder order);
 
 std::optional<PerceptualHash> stored_hash(const Gallery& gallery, MediaId media);
-void store_hash(Gallery& gallery, MediaId media, const PerceptualHash& hash);
 
 struct Overview {
   std::int64_t media = 0;    // Photos and videos that have a file.

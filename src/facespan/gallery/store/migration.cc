@@ -76,22 +76,24 @@ constexpr const char* kFromFormat2 = R"(
 // An aligned crop reaches 0.7 of the box's longer side from the box's middle, and a tilted one
 // more.
 constexpr const char* kFromFormat3 = R"(
-  ALTER TABLE faces ADD COLUMN outdated INTEGER NOT NULL DEFAULT 0;
-  CREATE INDEX faces_outdated ON faces (media) WHERE outdated;
-  UPDATE faces SET outdated = 1
+  ALTER TABLE faces ADD COLUMN version INTEGER NOT NULL DEFAULT 1;
+  DROP INDEX faces_unmeasured;
+  UPDATE faces SET version = 0
     FROM (SELECT id AS photo, width AS across, height AS down FROM media)
-    WHERE media = photo AND 0.8 * max(width, height) >
-      min(x + width / 2, across - x - width / 2, y + height / 2, down - y - height / 2);
-
-  -- Panasonic's and Leica's RAW files lacked the camera's model, and so are to be read once more.
-  UPDATE media SET shot = NULL WHERE id IN
-    (SELECT media FROM files WHERE lower(substr(path, -4)) IN ('.rw2', '.rwl', '.raw'));
-
+    WHERE media = photo AND (sharpness IS NULL OR 0.8 * max(width, height) >
+      min(x + width / 2, across - x - width / 2, y + height / 2, down - y - height / 2));
+  CREATE INDEX faces_by_version ON faces (version);
   CREATE TABLE excluded_folders (path TEXT PRIMARY KEY);
 
   ALTER TABLE media ADD COLUMN jpeg_key TEXT;
   CREATE INDEX media_by_jpeg_key ON media (jpeg_key) WHERE jpeg_key IS NOT NULL;
   CREATE INDEX faces_by_place ON faces (x, y);
+
+  -- Format 2 stored no tags, and format 3 lacked the camera of Panasonic's and Leica's RAW files.
+  ALTER TABLE media ADD COLUMN version INTEGER NOT NULL DEFAULT 1;
+  UPDATE media SET version = 0 WHERE shot IS NULL OR id IN
+    (SELECT media FROM files WHERE lower(substr(path, -4)) IN ('.rw2', '.rwl', '.raw'));
+  CREATE INDEX media_by_version ON media (version);
 
   PRAGMA user_version = 4;
 )";
@@ -101,15 +103,6 @@ template <auto kFunction>
 void on_text(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
   const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(values[0]));
   if (text) sqlite3_result_text(context, kFunction(text).c_str(), -1, SQLITE_TRANSIENT);
-}
-
-std::vector<std::pair<std::int64_t, Path>> ids_and_paths(const Gallery& gallery,
-                                                         const std::string& query,
-                                                         const Path& folder,
-                                                         const std::string& order = "") {
-  return Sql(gallery, query + " AND " + kAtOrBelow + order, folder).rows([](const Sql& row) {
-    return std::pair(row.integer(0), Path(row.text(1)));
-  });
 }
 
 }  // namespace
@@ -127,64 +120,6 @@ void migrate(SQLite::Database& database) {
   }
   if (format < 4) database.exec(kFromFormat3);
   transaction.commit();
-}
-
-std::vector<std::pair<MediaId, Path>> files_of_outdated_media(const Gallery& gallery,
-                                                              const Path& folder) {
-  return ids_and_paths(
-      gallery, "SELECT id, path FROM files CROSS JOIN media ON media = id WHERE shot IS NULL",
-      folder);
-}
-
-void store_tags(Gallery& gallery, MediaId media, const Tags& tags) {
-  Sql(gallery,
-      "UPDATE media SET taken = nullif(?, ''), shot = ?, jpeg_key = nullif(?, '') WHERE id = ?",
-      tags.taken, tags.shot, tags.jpeg_key, media)
-      .run();
-}
-
-bool is_outdated(const Gallery& gallery, FaceId face) {
-  return Sql(gallery, "SELECT 1 FROM faces WHERE id = ? AND outdated", face).step();
-}
-
-std::vector<std::pair<FaceId, Path>> files_of_outdated_faces(const Gallery& gallery,
-                                                             const Path& folder) {
-  if (!Sql(gallery, "SELECT 1 FROM faces WHERE outdated").step()) return {};
-  return ids_and_paths(gallery,
-                       "SELECT id, path FROM files CROSS JOIN faces USING (media) WHERE outdated",
-                       folder, " ORDER BY media, id");
-}
-
-void renew_face(Gallery& gallery, FaceId face, const NewFace& renewed) {
-  if (Sql(gallery, "UPDATE faces SET outdated = 0 WHERE id = ?", face).run() == 0) return;
-  Sql(gallery, "INSERT OR REPLACE INTO embeddings SELECT ?, id, ? FROM encoders WHERE in_use", face,
-      as_blob(renewed.embedding))
-      .run();
-  Sql(gallery, "UPDATE pictures SET jpeg = ? WHERE face = ?", as_blob(renewed.picture), face).run();
-}
-
-void renew_fingerprint(Gallery& gallery, MediaId media, const std::string& fingerprint) {
-  Sql(gallery, "UPDATE media SET scanned = 0 WHERE id = ? AND fingerprint != ? AND face_count = 0",
-      media, fingerprint)
-      .run();
-  Sql(gallery, "UPDATE OR IGNORE media SET fingerprint = ? WHERE id = ?", fingerprint, media).run();
-}
-
-void mark_unscanned(Gallery& gallery, MediaId media) {
-  Sql(gallery, "UPDATE media SET scanned = 0 WHERE id = ?", media).run();
-}
-
-std::vector<std::pair<FaceId, Path>> files_of_unmeasured_appearances(const Gallery& gallery,
-                                                                     const Path& folder) {
-  return ids_and_paths(
-      gallery,
-      "SELECT id, path FROM files CROSS JOIN faces USING (media) WHERE sharpness IS "
-      "NULL AND time IS NOT NULL",
-      folder);
-}
-
-void store_sharpness(Gallery& gallery, FaceId face, std::optional<float> sharpness) {
-  Sql(gallery, "UPDATE faces SET sharpness = ? WHERE id = ?", sharpness, face).run();
 }
 
 }  // namespace facespan

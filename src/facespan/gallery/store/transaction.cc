@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "facespan/core/stop.h"
 #include "facespan/gallery/store/database.h"
 
 namespace facespan {
@@ -45,6 +46,35 @@ void transact(Gallery& gallery, const std::function<void()>& change) {
   } catch (const SQLite::Exception& error) {
     throw InputError("cannot write the gallery {}: {}", gallery.path(), error.what());
   }
+}
+
+void Batch::run(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Stopped&) {
+    commit();
+    throw;
+  }
+  commit();
+}
+
+void Batch::add(std::function<void()> change) {
+  constexpr std::size_t kMostChanges = 512;  // So that other processes soon get their turn.
+  changes_.push_back(std::move(change));
+  if (changes_.size() >= kMostChanges ||
+      std::chrono::steady_clock::now() - last_commit_ > std::chrono::seconds(1)) {
+    commit();
+  }
+}
+
+void Batch::commit() {
+  if (changes_.empty()) return;
+  const StopScope unstoppable({});
+  const auto changes = std::exchange(changes_, {});
+  transact(gallery_, [&] {
+    for (const auto& change : changes) change();
+  });
+  last_commit_ = std::chrono::steady_clock::now();
 }
 
 }  // namespace facespan

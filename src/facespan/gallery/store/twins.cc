@@ -1,7 +1,6 @@
 #include "facespan/gallery/store/twins.h"
 
 #include <map>
-#include <numeric>
 
 #include "facespan/gallery/store/database.h"
 
@@ -14,12 +13,18 @@ constexpr float kExactPlace = 0.9F;
 constexpr float kLikelySame = 0.9F;
 constexpr float kPossiblySame = 0.6F;
 
-// Nothing unless both have a hash, and with the same grid.
-std::optional<bool> hashes_agree(std::string_view a, std::string_view b) {
-  if (a.empty() || a.size() != b.size() || a.substr(0, 2) != b.substr(0, 2)) return std::nullopt;
-  const int others =
-      std::inner_product(a.begin(), a.end(), b.begin(), 0, std::plus(), std::not_equal_to());
-  return others <= std::ssize(a) / 20;
+// With no face to go by, it must be of the same press of the shutter.
+std::optional<MediaId> faceless_twin(const Gallery& gallery, const Content& photo,
+                                     const std::string& condition) {
+  for (Sql row(gallery,
+               "SELECT id, hash FROM media WHERE shot = ? AND shot != '' AND face_count = 0 AND "
+               "width = ? AND height = ? AND " +
+                   condition,
+               photo.capture, photo.size.width, photo.size.height);
+       row.step();) {
+    if (nearly_equal_hashes(row.text(1), photo.hash).value_or(false)) return row.integer(0);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -28,13 +33,15 @@ std::optional<MediaId> find_twin(const Gallery& gallery, const Content& photo,
                                  std::span<const NewFace> faces, Certainty certainty) {
   const bool has_key = !photo.jpeg_key.empty();
   if (photo.seconds || (has_key && photo.fingerprint != photo.jpeg_key)) return std::nullopt;
+  const std::string lacks_ours = has_key ? "jpeg_key IS NULL" : "jpeg_key = fingerprint";
+  if (faces.empty()) return faceless_twin(gallery, photo, lacks_ours);
   const auto places_in = [&](const char* table, const std::string& vector) {
     return fmt::format(
         "SELECT media, x, y, place.width, place.height, hash, face_count, {} FROM {} AS place "
         "CROSS JOIN media "
         "ON media.id = media WHERE x BETWEEN ?1 - ?3 AND ?1 + ?3 AND y BETWEEN ?2 - ?3 AND ?2 + ?3 "
         "AND media.width = ?4 AND media.height = ?5 AND seconds IS NULL AND {}",
-        vector, table, has_key ? "jpeg_key IS NULL" : "jpeg_key = fingerprint");
+        vector, table, lacks_ours);
   };
   const std::string query =
       places_in("faces", "(SELECT vector FROM " + kEmbeddings + " WHERE face = place.id)") +
@@ -48,7 +55,7 @@ std::optional<MediaId> find_twin(const Gallery& gallery, const Content& photo,
     for (Sql row(gallery, query, box.x, box.y, box.width / 4, photo.size.width, photo.size.height);
          row.step();) {
       const float shared = overlap(row.box(1), box);
-      const std::optional<bool> same_hash = hashes_agree(row.text(5), photo.hash);
+      const std::optional<bool> same_hash = nearly_equal_hashes(row.text(5), photo.hash);
       if (shared < kSamePlace || !same_hash.value_or(true)) continue;
       const auto embedding = row.floats(7);
       const bool is_same = embedding.size() > 0 && embedding.size() == one.embedding.size()

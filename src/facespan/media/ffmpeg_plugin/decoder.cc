@@ -173,7 +173,7 @@ Tags FfmpegDecoder::tags() const {
     const AVDictionaryEntry* entry = av_dict_get(input_->metadata, key, nullptr, 0);
     return entry ? entry->value : "";
   };
-  Tags tags{.shot = text("com.apple.quicktime.content.identifier")};
+  Tags tags{.capture = text("com.apple.quicktime.content.identifier")};
   for (const char* key : {"com.apple.quicktime.creationdate", "creation_time", "date"}) {
     if (tags.taken.empty()) tags.taken = time_taken(text(key));
   }

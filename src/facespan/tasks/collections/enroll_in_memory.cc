@@ -4,16 +4,17 @@
 #include "facespan/core/parallel.h"
 #include "facespan/gallery/ingest/enroll_checks.h"
 #include "facespan/gallery/ingest/face_choice.h"
-#include "facespan/gallery/ingest/filing.h"
 #include "facespan/gallery/labels/editing.h"
+#include "facespan/gallery/store/embeddings.h"
+#include "facespan/gallery/store/filings.h"
 #include "facespan/gallery/store/transaction.h"
 #include "facespan/tasks/faces/embedded.h"
 
 namespace facespan {
 namespace {
 
-PhotoToEnroll photo_behind(const FileResult& embedded) {
-  PhotoToEnroll photo;
+AnalysedFile photo_behind(const FileResult& embedded) {
+  AnalysedFile photo;
   if (embedded.faces.empty()) return photo;
   for (const FaceResult& one : embedded.faces)
     photo.faces.push_back(NewFace::unseen(one.face, one.embedding));
@@ -36,12 +37,15 @@ Enrollment enroll_in_memory(Engine& engine, const std::string& person, const Inp
   const std::shared_ptr<const Calibration> calibration = engine.calibration();
   check_embedded(engine, photos);
 
+  const auto analyse_whole = [&](const TaggedImage& photo) {
+    return analyse_pixels({photo, photo.size()}, analyser);
+  };
   // All are read first, so that a wrong one changes nothing.
-  std::vector<PhotoToEnroll> read(photos.size());
+  std::vector<AnalysedFile> read(photos.size());
   parallel_for(std::ssize(photos), [&](Index i) {
     try {
       read[i] = photos[i].embedded ? photo_behind(*photos[i].embedded)
-                                   : PhotoToEnroll::of(photos[i].read_tagged(), analyser);
+                                   : analyse_whole(photos[i].read_tagged());
     } catch (const PhotoError& error) {
       throw PhotoError(photos[i].name(i), error.cause());
     }
@@ -53,7 +57,7 @@ Enrollment enroll_in_memory(Engine& engine, const std::string& person, const Inp
   Enrollment report;
   transact(*gallery, [&] {
     for (Index i = 0; i < std::ssize(read); ++i) {
-      const auto& [faces, content, flaw] = read[i];
+      const auto& [file, sha256, content, faces, flaw] = read[i];
       const LabelledPhoto given{photos[i].name(i), person};
       if (!flaw.empty()) report.skipped.push_back({given.path, flaw});
       if (faces.empty()) {
@@ -62,9 +66,9 @@ Enrollment enroll_in_memory(Engine& engine, const std::string& person, const Inp
       }
       FaceChoice choice;
       if (faces.size() > 1) {
-        choice =
-            choose_faces(std::array{read[i].choices()}, sole_faces_of(*gallery, person), agreement)
-                .front();
+        choice = choose_faces({&read[i], 1}, embeddings_of(*gallery, sole_faces(*gallery, person)),
+                              agreement)
+                     .front();
         report.choices.push_back(
             {given, content.face_count, faces[choice.face].face.box, choice.by_agreement});
       }

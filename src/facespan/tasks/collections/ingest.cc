@@ -4,7 +4,7 @@
 #include "facespan/core/text.h"
 #include "facespan/gallery/ingest/enroll.h"
 #include "facespan/gallery/ingest/library.h"
-#include "facespan/gallery/ingest/reembed.h"
+#include "facespan/gallery/ingest/refresh.h"
 #include "facespan/gallery/ingest/scan_job.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/pipeline/networks.h"

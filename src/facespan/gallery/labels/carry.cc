@@ -1,4 +1,4 @@
-#include "facespan/gallery/ingest/carry.h"
+#include "facespan/gallery/labels/carry.h"
 
 #include "facespan/face/describe/quality.h"
 #include "facespan/gallery/store/embeddings.h"
@@ -136,8 +136,6 @@ class Heirs {
   std::vector<bool> claimed_;
 };
 
-}  // namespace
-
 void carry_erasures(Gallery& gallery, const EarlierVersion& from, MediaId to,
                     const Thumbnail& later) {
   const StoredMedia target = gallery.media(to);
@@ -174,6 +172,17 @@ void carry_labels(Gallery& gallery, const EarlierVersion& from, MediaId to, cons
     // If the heir is only another picture of the person, this one stays: its own may come back.
     if (from.placement || !from.hash) record_successor(gallery, old.id, *heir);
   }
+}
+
+}  // namespace
+
+void carry_over(Gallery& gallery, std::span<const EarlierVersion> versions, MediaId to,
+                const Thumbnail& later, const Calibration& calibration,
+                const std::function<void()>& add_faces) {
+  for (const EarlierVersion& version : versions) carry_erasures(gallery, version, to, later);
+  add_faces();
+  for (const EarlierVersion& version : versions)
+    carry_labels(gallery, version, to, later, calibration);
 }
 
 }  // namespace facespan

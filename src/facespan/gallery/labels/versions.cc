@@ -1,4 +1,4 @@
-#include "facespan/gallery/ingest/versions.h"
+#include "facespan/gallery/labels/versions.h"
 
 #include "facespan/face/match/templates.h"
 #include "facespan/gallery/store/embeddings.h"
@@ -91,7 +91,8 @@ std::vector<EarlierVersion> VersionIndex::versions_of(MediaId media, const Conte
   std::ranges::transform(faces, boxes.begin(), [](const NewFace& one) { return one.face.box; });
   const Thumbnail& later = content.thumbnail;
   std::vector<EarlierVersion> versions;
-  if (before) versions.push_back(place_version(gallery_, *before, media, later, boxes));
+  if (before && before != media)
+    versions.push_back(place_version(gallery_, *before, media, later, boxes));
   if (later.gray.empty()) return versions;
 
   std::set<MediaId> candidates;
