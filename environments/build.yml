@@ -40,6 +40,7 @@ dependencies:
   - cli11=2.7.2
   - cpp-httplib=0.43.2
   - fmt=12.2.0
+  - icu=78.3
   - libcurl=8.23.0
   - libmatio=1.5.30
   - libzip=1.12.1

@@ -52,6 +52,7 @@ requirements:
     - cli11
     - cpp-httplib 0.43.*
     - fmt
+    - icu
     - libcurl
     - libmatio
     - libzip
