@@ -202,7 +202,7 @@ paths:
     get:
       summary: The files that `facespan find --everyone` gives one person
       security: *keyed
-      parameters: [*name]
+      parameters: [*name, {name: keep_location, in: query, description: "1 leaves the GPS position in the files", schema: {type: integer}}]
       responses: {"200": {description: A zip, content: {application/zip: {}}}, default: *error}
   /api/faces/{id}/picture:
     get: {summary: The face's small picture, security: *keyed, parameters: [*id], responses: *jpeg}
@@ -520,13 +520,16 @@ components:
         application/json:
           schema:
             type: object
-            required: [forgotten, faces, unnamed_faces, look_alikes, paths_to_rename, incomplete]
+            required: [forgotten, faces, unnamed_faces, look_alikes, paths_to_rename, sidecars_cleaned, sidecars_left, outputs_left, incomplete]
             properties:
               forgotten: *optionalText
               faces: *integer
               unnamed_faces: *integer
               look_alikes: *faceList
               paths_to_rename: {type: array, items: *text}
+              sidecars_cleaned: {type: array, items: *text, description: The sidecars that lose the name}
+              sidecars_left: {type: array, items: *text, description: Those that may keep it}
+              outputs_left: {type: array, items: *text, description: Folders and files that were written with the person}
               incomplete: {type: [string, "null"], description: Why traces may be left}
     Checks:
       description: The labels that look wrong

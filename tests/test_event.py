@@ -79,7 +79,7 @@ def test_everyone_gets_a_folder_or_a_zip_without_their_selfie(event, tmp_path):
         lines = event.lines("find", "--everyone", "--copy", "out")
     folders = {
         one.name: sorted(file.name for file in one.iterdir())
-        for one in (tmp_path / "out").iterdir()
+        for one in (tmp_path / "out").glob("[!.]*")
     }
     assert folders == {
         "Ada": ["ada.jpg", "both.jpg", "ädä 写真.jpg"],
@@ -211,7 +211,7 @@ def test_an_export_replaces_only_what_it_wrote(event, tmp_path):
     event("people", "export", "faces")
     event("people", "rename", "Bo", "Bob")
     event("people", "export", "faces")
-    assert sorted(one.name for one in (tmp_path / "faces").iterdir()) == ["Ada", "Bob"]
+    assert sorted(one.name for one in (tmp_path / "faces").glob("[!.]*")) == ["Ada", "Bob"]
     (tmp_path / "faces/Bob/1.png").rename(tmp_path / "faces/Ada/2.png")
     assert "name a new one" in event.error("people", "export", "faces")
     assert (tmp_path / "faces/Ada/2.png").exists()

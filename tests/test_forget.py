@@ -1,17 +1,22 @@
 """Forgetting erases its person, nobody else, and for good."""
 
+import io
 import os
 import pty
 import re
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 from pictures import copy_people, face_at, group_photo
 from PIL import Image, ImageFilter, ImageOps
+from serving import Served
 from test_collections import short
 from test_gallery import counts, query
 from test_labels import ADA, BO, CHANGES, faces_in, label, labelled, pair  # noqa: F401
+from test_merging import change
+from test_regions import exiftool
 from videos import shot, write_video
 
 
@@ -171,3 +176,178 @@ def test_a_forgotten_face_follows_its_video_and_not_its_path(with_networks, demo
     with_networks("forget", "Ada", "--yes")
     assert film(2, "-vf", "scale=640:480") == 0
     assert film(3) == 1
+
+
+def is_in(file, text):
+    return text.encode() in file.read_bytes()
+
+
+@pytest.mark.parametrize("route", ["forget", "scan", "migration"])
+def test_a_forgotten_face_leaves_its_neighbours_picture(with_networks, demo_faces, tmp_path, route):
+    faces = [(demo_faces / "s3/1.pgm", 40, 20, 3), (demo_faces / "s2/1.pgm", 283, 150, 0.6)]
+    group_photo(tmp_path / "photos/a.png", (420, 400), faces)
+    with_networks("scan", "photos")
+    gallery = tmp_path / "facespan.db"
+    (_, *bo), (ada, *box) = query(gallery, "SELECT id, x, y, width, height FROM faces ORDER BY x")
+
+    def brightness_at_ada():
+        ((jpeg,),) = query(gallery, f"SELECT jpeg FROM pictures WHERE face != {ada}")
+        side = 1.35 * max(bo[2:])
+        corner = np.add(bo[:2], np.divide(bo[2:], 2)) - side / 2
+        x, y = ((np.add(box[:2], np.divide(box[2:], 2)) - corner) * 112 / side).astype(int)
+        return np.asarray(Image.open(io.BytesIO(jpeg)).convert("L"))[
+            y - 4 : y + 4, x - 4 : x + 2
+        ].max()
+
+    assert brightness_at_ada() > 100
+    if route == "migration":
+        change(
+            gallery,
+            f"INSERT INTO erased SELECT media, x, y, width, height, NULL, NULL, NULL FROM faces WHERE id = {ada}",
+        )
+        as_format_3(gallery)
+        with_networks("people")
+    else:
+        with_networks("forget", "--face", ada, "--yes")
+    if route == "scan":
+        with_networks("scan", "photos", "--min-size", 1)
+    assert brightness_at_ada() < 20
+
+
+def as_format_3(gallery):
+    for sql in [
+        *(
+            f"DROP INDEX {name}"
+            for name in (
+                "faces_by_version",
+                "faces_by_place",
+                "media_by_version",
+                "media_by_jpeg_key",
+            )
+        ),
+        *(f"ALTER TABLE {table} DROP COLUMN version" for table in ("faces", "media")),
+        "ALTER TABLE media DROP COLUMN jpeg_key",
+        *(f"DROP TABLE {name}" for name in ("excluded_folders", "outputs")),
+        "CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL",
+        "PRAGMA user_version = 3",
+    ]:
+        change(gallery, sql)
+
+
+@pytest.fixture
+def two_galleries(with_networks, demo_faces, tmp_path):
+    """Both have Adalind and Bo."""
+    with_networks(
+        "enroll", copy_people(demo_faces, tmp_path / "people", {"Adalind": 2, "Bo": 3}, [1, 2, 3])
+    )
+    with_networks("people", "rename", "Adalind", "Adalind Quist")
+    with_networks("people", "import", "facespan.db", "--gallery", "laptop.db")
+    return with_networks
+
+
+@pytest.mark.parametrize("forgetful", ["facespan.db", "small.db"])
+def test_a_merge_forgets_in_resized_copies(two_galleries, demo_faces, tmp_path, forgetful):
+    for photo in (tmp_path / "people").glob("*/*"):
+        (folder := tmp_path / "small" / photo.parent.name).mkdir(parents=True, exist_ok=True)
+        Image.open(photo).resize((138, 168)).save(folder / f"{photo.stem}.jpg", quality=85)
+    two_galleries("enroll", "small", "--gallery", "small.db")
+    two_galleries("people", "rename", "Adalind", "Adalind Quist", "--gallery", "small.db")
+    two_galleries("forget", "Adalind Quist", "--yes", "--gallery", forgetful)
+    if forgetful == "small.db":
+        two_galleries("people", "import", "small.db", "--overwrite")
+    else:
+        two_galleries("people", "import", "small.db", code=3)
+    assert counts(two_galleries) == {"Bo": 6}
+    assert not is_in(tmp_path / "facespan.db", "dalind")
+
+
+def test_a_merge_that_erases_a_person_says_so_and_forgets_them(two_galleries, tmp_path):
+    two_galleries("people", "export", "--xmp")
+    two_galleries("forget", "Adalind Quist", "--yes", "--gallery", "laptop.db")
+    assert is_in(tmp_path / "facespan.db", "dalind")
+    merged = two_galleries.document("people", "import", "laptop.db", "--overwrite")
+    assert merged["forgotten"] == [{"name": "Adalind Quist", "faces": 3, "faces_left": 0}]
+    assert not is_in(tmp_path / "facespan.db", "dalind")
+
+
+def test_a_merge_says_who_has_faces_left(two_galleries, demo_faces):
+    two_galleries("enroll", "--name", "Adalind Quist", demo_faces / "s2/4.pgm")
+    two_galleries("forget", "Adalind Quist", "--yes", "--gallery", "laptop.db")
+    told = two_galleries("people", "import", "laptop.db", "--overwrite").stdout
+    assert "facespan forget 'Adalind Quist'" in told
+    assert counts(two_galleries) == {"Adalind Quist": 1, "Bo": 3}
+
+
+def test_a_merge_restores_no_dropped_path(two_galleries, tmp_path):
+    two_galleries("forget", "Adalind Quist", "--yes")
+    two_galleries("people", "import", "laptop.db", code=3)
+    assert not is_in(tmp_path / "facespan.db", "dalind")
+
+
+def test_a_name_that_has_lost_its_faces_can_be_forgotten(two_galleries, tmp_path):
+    assert "nobody named" in two_galleries.error(
+        "forget", "Adalind", "--yes"
+    )  # She has a new name.
+    change(tmp_path / "facespan.db", "DELETE FROM faces WHERE name != 'Bo'")
+    two_galleries("forget", "Adalind Quist", "--yes")
+    assert not is_in(tmp_path / "facespan.db", "dalind Quist")
+
+
+def test_paths_are_found_in_any_spelling(with_networks, demo_faces, tmp_path):
+    folders = [
+        "José Müller\u2019s party",
+        "Geburtstag\u2013José Müller",
+        "Jose Muller",
+        "张伟的生日",
+        "Josef",
+    ]
+    copy_people(
+        demo_faces, tmp_path / "photos", dict(zip(folders, range(10, 15), strict=True)), [1]
+    )
+    with_networks("scan", "photos")
+    listed = []
+    for number, name in enumerate(["José Müller", "张伟"], 2):
+        with_networks("enroll", "--name", name, demo_faces / f"s{number}/1.pgm")
+        listed += with_networks.document("forget", name, "--yes")["paths_to_rename"]
+    assert {short(path).split("/")[0] for path in listed} == set(folders[:-1])
+
+
+def test_forgetting_cleans_our_sidecars_and_lists_what_it_leaves(two_galleries, tmp_path):
+    two_galleries("people", "export", "--xmp")
+    own = sorted(tmp_path.glob("people/Adalind/*.xmp"))
+    theirs = own.pop()
+    change(tmp_path / "facespan.db", f"DELETE FROM outputs WHERE path = '{theirs}'")
+    theirs.unlink()
+    exiftool("-XMP:Subject=Adalind Quist", theirs)
+    two_galleries("people", "export", "crops")
+    two_galleries("find", "Adalind Quist", "--copy", "Adalind")
+    two_galleries("identify", "people", "--annotate", "drawn")
+    two_galleries("find", "Bo", "--copy", "only Bo")
+    assert "crops" in two_galleries.error("forget", "Adalind Quist")
+
+    report = two_galleries.document("forget", "Adalind Quist", "--yes")
+    assert (report["sidecars_cleaned"], report["sidecars_left"]) == (
+        list(map(str, own)),
+        [str(theirs)],
+    )
+    assert report["outputs_left"] == [
+        str(tmp_path / name) for name in ("Adalind", "crops", "drawn")
+    ]
+    assert [is_in(file, "dalind") for file in [*own, theirs, tmp_path / "facespan.db"]] == [
+        False,
+        False,
+        True,
+        False,
+    ]
+    assert is_in(tmp_path / "people/Bo/1.pgm.xmp", "Bo")
+
+
+def test_undoing_an_enrolment_leaves_no_face(with_networks, demo_faces, tmp_path):
+    with Served(with_networks) as server:
+        server.upload("enroll", name="Adalind", photo=demo_faces / "s2/1.pgm")
+        server.post("undo")
+        for table in ("faces", "pictures", "embeddings", "media"):
+            assert query(tmp_path / "facespan.db", f"SELECT * FROM {table}") == []
+        assert not is_in(tmp_path / "facespan.db", "dalind")
+        server.post("redo")
+        assert server.counts() == {"Adalind": 1}

@@ -282,7 +282,7 @@ def test_copies_hold_the_names_and_the_same_pixels(with_networks, save, tmp_path
         both.seek(1)
         assert np.asarray(both).shape == (7, 9)
     assert with_networks.document("scan", "out")["faces"] == 0
-    assert "not an empty folder" in with_networks.error("people", "export", "--copy", "out")
+    assert with_networks.document("people", "export", "--copy", "out") == exported
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,9 @@ export interface Erasure {
   unnamed_faces: number;
   look_alikes: (Face & { path: string | null })[];
   paths_to_rename: string[];
+  sidecars_cleaned: string[];
+  sidecars_left: string[];
+  outputs_left: string[];
   incomplete: string | null;
 }
 

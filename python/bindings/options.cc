@@ -79,7 +79,8 @@ void bind_options(nb::module_& module) {
       .def_rw("sheet", &FindOptions::sheet)
       .def_rw("copy", &FindOptions::copy)
       .def_rw("filter", &FindOptions::filter)
-      .def_rw("best", &FindOptions::best);
+      .def_rw("best", &FindOptions::best)
+      .def_rw("keep_location", &FindOptions::keep_location);
   nb::class_<ClusterOptions>(module, "ClusterOptions")
       .def(nb::init<>())
       .def_rw("false_match_rate", &ClusterOptions::false_match_rate)

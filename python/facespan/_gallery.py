@@ -53,6 +53,7 @@ class FindOptions(TypedDict, total=False):
     until: str | None
     folder: FileName | None
     best: int | None  # Only so many, the clearest first.
+    keep_location: bool  # Leaves the GPS position in everyone's copies.
 
 
 def _hits(document: dict[str, Any]) -> Records[Record]:
@@ -311,7 +312,7 @@ class Gallery:
     ) -> Record:
         """Writes a folder of each person's crops, or a .csv file.
 
-        Instead, `xmp` writes a sidecar beside each photo, and `copy` is a new folder for copies of
+        Instead, `xmp` writes a sidecar beside each photo, and `copy` is a folder for copies of
         the photos with the names inside them.
         """
         asked = filled(_core.ExportOptions(), {"output": output, "xmp": xmp, "copy": copy})

@@ -10,11 +10,18 @@ import { Dialog } from "./dialog";
 import { FacePicture } from "./pictures";
 import { Pending } from "./states";
 
-function remainsText({ paths_to_rename: paths, incomplete }: Erasure): string {
+function leftText({ outputs_left: outputs, sidecars_left: sidecars }: Erasure): string {
+  const more = sidecars.length > 1 ? ` and ${counted(sidecars.length - 1, "more sidecar")}` : "";
+  const places = [...outputs, ...sidecars.slice(0, 1)];
+  return places.length > 0 ? `Their name or face stays in ${places.join(", ")}${more}.` : "";
+}
+
+function remainsText(erasure: Erasure): string {
+  const paths = erasure.paths_to_rename;
   const renaming =
     paths.length > 0 &&
     `The name is still in the path of ${counted(paths.length, "photo")} with other people, such as ${paths[0]}`;
-  return [incomplete, renaming].filter(Boolean).join("\n");
+  return [erasure.incomplete, leftText(erasure), renaming].filter(Boolean).join("\n");
 }
 
 export async function forget(person: string, faces: number[]): Promise<Erasure | undefined> {
@@ -61,6 +68,12 @@ export function Forget({ name, onClose, onConfirm }: Props): ComponentChild {
             . Scanning does not bring them back, and neither does Undo. Your photos stay as they
             are.
           </p>
+          {plan.sidecars_cleaned.length > 0 && (
+            <p>
+              The name is also taken out of {counted(plan.sidecars_cleaned.length, "XMP sidecar")}.
+            </p>
+          )}
+          {leftText(plan) && <p>{leftText(plan)}</p>}
           {plan.look_alikes.length > 0 && (
             <>
               <p>These faces may be theirs too. Tick those to erase; the others stay.</p>

@@ -32,6 +32,8 @@ void declare(Parser& parser, FindArgs& args) {
                 "that would be over ten faces");
   parser.option("--sheet", "FILE.png", args.options.sheet, "Draw the faces that were found");
   parser.option("--copy", "DIR", args.options.copy, "Copy the photos and videos that were found");
+  parser.flag("--keep-location", args.options.keep_location,
+              "With --everyone, leave the GPS position in the copies");
   declare_gallery(parser, args.gallery);
   declare_networks(parser, args.networks);
   parser.example("facespan find \"Ada Lovelace\" --sheet ada.png");

@@ -7,6 +7,7 @@
 
 #include "facespan/cli/command.h"
 #include "facespan/cli/face_printer.h"
+#include "facespan/cli/remains.h"
 #include "facespan/core/atomic_file.h"
 #include "facespan/core/installation.h"
 #include "facespan/core/text.h"
@@ -94,6 +95,11 @@ void ask_first(const Collection& collection, const Path& sheet, Erasure& erasure
     note("{} may show them too:", counted(std::ssize(erasure.look_alikes), "more face"));
     list_look_alikes(erasure);
   }
+  note_paths("The name will be taken out of these sidecars:", erasure.holders.own_sidecars);
+  note_paths("These sidecars have the name too, and will stay as they are:",
+             erasure.holders.sidecars);
+  note_paths("These outputs were written with the name or the face, and will stay:",
+             erasure.holders.outputs);
   if (isatty(STDIN_FILENO) == 0)
     throw InputError("add --yes to erase {} for good", text_of(erasure));
   if (!erasure.look_alikes.empty()) ask_about_look_alikes(collection, sheet, erasure);
@@ -117,11 +123,7 @@ ExitCode run(const ForgetArgs& args, Context& context) {
          counted(std::ssize(erasure.look_alikes), "look-alike"));
     if (args.yes) list_look_alikes(erasure);
   }
-  if (!remains.paths.empty()) {
-    note("These paths spell out the name, but hold other people. Rename them, and scan again:");
-    for (const Path& path : remains.paths) note("  {}", path);
-  }
-  if (!remains.trouble.empty()) context.skip({args.gallery, remains.trouble});
+  report_remains(remains, args.gallery, context);
   return context.outcome();
 }
 

@@ -1,5 +1,6 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/face_printer.h"
+#include "facespan/cli/remains.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 
@@ -128,12 +129,11 @@ ExitCode undo_last(const PeopleArgs& /*args*/, Context& context) {
 
 void declare_export(Parser& parser, PeopleArgs& args) {
   parser.positional("DIR|FILE.csv", args.exporting.output,
-                    "A new folder for each person's numbered crops, or a table of the labels",
-                    false);
+                    "A folder for each person's numbered crops, or a table of the labels", false);
   parser.flag("--xmp", args.exporting.xmp,
               "Instead, write an XMP sidecar beside each photo, as digiKam can read");
   parser.option("--copy", "DIR", args.exporting.copy,
-                "Instead, copy the photos to a new folder with the names inside, for Lightroom");
+                "Instead, copy the photos to a folder with the names inside, for Lightroom");
   declare_gallery(parser, gallery_path);
   parser.example("facespan people export faces/ && facespan train faces/ -o people.model");
 }
@@ -178,6 +178,14 @@ ExitCode import_from(const PeopleArgs& args, Context& context) {
               counted(imported.named, "face"), imported.already_named,
               counted(imported.drawn, "face"),
               imported.files == 0 ? "" : " and " + counted(imported.files, "file"));
+  for (const auto& [name, faces, left] : imported.forgotten) {
+    context.say("Erased {} of {}, whom the other gallery has forgotten. {}", counted(faces, "face"),
+                name,
+                left == 0 ? "They are forgotten here too."
+                          : fmt::format("To erase their other {} here, run 'facespan forget {}'.",
+                                        counted(left, "face"), shell_word(name)));
+  }
+  report_remains(imported.remains, gallery_path, context);
   return context.outcome();
 }
 

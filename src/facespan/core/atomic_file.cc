@@ -72,7 +72,7 @@ void require_writable(const Path& file) {
   }
 }
 
-bool has_mark(const Path& file, std::string_view mark) {
+bool has_any_mark(const Path& file, std::initializer_list<std::string_view> marks) {
   std::error_code absent;
   const std::uintmax_t size = fs::file_size(file, absent);
   if (absent) return false;
@@ -80,7 +80,9 @@ bool has_mark(const Path& file, std::string_view mark) {
   std::string part(std::min<std::uintmax_t>(size, 1024), '\0');
   for (const std::uintmax_t start : {std::uintmax_t{0}, size - part.size()}) {
     stream.seekg(static_cast<std::streamoff>(start)).read(part.data(), std::ssize(part));
-    if (part.find(mark) != std::string::npos) return true;
+    if (std::ranges::any_of(
+            marks, [&](std::string_view mark) { return part.find(mark) != std::string::npos; }))
+      return true;
   }
   return false;
 }

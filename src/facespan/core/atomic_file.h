@@ -36,9 +36,10 @@ class AtomicFile {
 // nothing behind.
 void require_writable(const Path& file);
 
-// Whether `mark` is near the file's start or its end. That tells what facespan wrote, and may write
-// again, from a user's own file of that name.
-bool has_mark(const Path& file, std::string_view mark);
+// Whether one of the `marks` is near the file's start or its end. That tells what facespan wrote,
+// and may write again, from a user's own file of that name.
+bool has_any_mark(const Path& file, std::initializer_list<std::string_view> marks);
+inline bool has_mark(const Path& file, std::string_view mark) { return has_any_mark(file, {mark}); }
 
 // Throws InputError unless the file is absent, empty or has the mark.
 void require_replaceable(const Path& file, std::string_view mark);

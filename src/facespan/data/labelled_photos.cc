@@ -13,6 +13,7 @@
 #include "facespan/data/cells.h"
 #include "facespan/media/companions.h"
 #include "facespan/media/image_file.h"
+#include "facespan/media/own_mark.h"
 #include "facespan/media/photo_files.h"
 
 namespace facespan {
@@ -208,6 +209,7 @@ PhotoListing list_samples(const Path& input) {
   PhotoListing listing = list_photos({&input, 1});
   if (are_all_own_copies(listing.photos)) return listing;
   pass_over_own_copies(listing, [](const PhotoFile& file) {
+    if (has_mark(file.path, kCropMark)) return false;
     const std::string name = file.path.filename();
     return !name.ends_with(".png") ||
            !g_regex_match_simple(R"(_\d+\.png$)", name.c_str(), G_REGEX_RAW, G_REGEX_MATCH_DEFAULT);

@@ -21,7 +21,7 @@ inline Image random_pattern(cv::Size size, int cells, int brightest, cv::RNG& ra
   return resized(coarse, size);
 }
 
-inline Image made_up_photo(std::span<const int> people, cv::RNG& random) {
+inline Image made_up_photo(std::span<const int> people, cv::RNG& random, int apart = 66) {
   Image photo = to_rgb(random_pattern({240, 160}, 9, 200, random)).clone();
   int left = 30;
   for (const int person : people) {
@@ -32,7 +32,7 @@ inline Image made_up_photo(std::span<const int> people, cv::RNG& random) {
                                       Image(size, CV_8U, kGreenStep * person),
                                       grain + random_pattern(size, 4, 128, random)};
     cv::merge(planes.data(), planes.size(), photo(cv::Rect({left, random.uniform(35, 75)}, size)));
-    left += 66;
+    left += apart;
   }
   return photo;
 }

@@ -10,6 +10,7 @@
 #include "facespan/face/describe/quality.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/files.h"
+#include "facespan/gallery/store/pictures.h"
 #include "facespan/gallery/store/staleness.h"
 #include "facespan/media/drawing.h"
 #include "facespan/media/small_jpeg.h"
@@ -17,8 +18,7 @@
 namespace facespan {
 namespace {
 
-// Fine enough that an encoder makes nearly the same of it as of the photo.
-std::string jpeg_of(const Image& picture) { return small_jpeg(picture, 90); }
+std::string jpeg_of(const Image& picture) { return small_jpeg(picture, kPictureQuality); }
 
 float largest_of(std::span<const NewFace> faces) {
   float largest = 0;
@@ -161,15 +161,8 @@ Image image_with(const StoredFace& face, const Path& file) {
 
 std::optional<FacePicture> FacePicture::of(const Gallery& gallery, const StoredFace& stored) {
   const Image image = decode_image(gallery.picture_of(stored.id));
-  double darkest = 0;
-  double brightest = 0;
-  cv::minMaxLoc(to_gray(image), &darkest, &brightest);
-  if (darkest == brightest) return std::nullopt;
-  const Box& box = stored.face.box;
-  const cv::Rect square = version_of_face(gallery, stored.id) == 0
-                              ? slid_picture_square(box, gallery.media(stored.media).size)
-                              : picture_square(box);
-  return FacePicture{image, face_in_picture(stored.face, square)};
+  if (is_plain(image)) return std::nullopt;
+  return FacePicture{image, face_in_picture(stored.face, picture_square_of(gallery, stored))};
 }
 
 }  // namespace facespan

@@ -30,6 +30,9 @@ Path root_of(const Path& input);
 // Whether the file is missing from a folder that still holds something, and so is not unplugged.
 bool is_deleted(const Path& file);
 
+// Of a face's small picture: so fine that an encoder makes nearly the same of it as of the photo.
+constexpr int kPictureQuality = 90;
+
 struct NewFace {
   // Of how a face is measured, pictured and embedded. One of an earlier version is stale. Before 1,
   // the picture of a face at the photo's edge was slid inward.

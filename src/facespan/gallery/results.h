@@ -118,6 +118,13 @@ struct Cluster {
   FaceId clearest = 0;
 };
 
+// The files and folders outside a gallery that hold a person.
+struct Holders {
+  std::vector<Path> own_sidecars;  // Forgetting takes the person out of these.
+  std::vector<Path> sidecars;      // Those of other programs, and those that cannot be changed.
+  std::vector<Path> outputs;       // Copies, crops, sheets and tables.
+};
+
 // What forgetting erases.
 struct Erasure {
   std::optional<Person> person;  // With every face that bears their name.
@@ -128,12 +135,17 @@ struct Erasure {
   // The other unnamed faces that may be theirs, the likeliest first. They are left unless
   // confirmed.
   std::vector<Hit> look_alikes;
+
+  Holders holders;
 };
 
 // What is left of a person for the user to see to.
 struct Remains {
   std::vector<Path> paths;  // That spell out their name, but whose photos hold someone else.
   std::string trouble;      // Why traces may be left in the cache or the file; empty if none are.
+  Holders holders;
+
+  Remains& operator+=(const Remains& more);
 };
 
 struct Exported {
@@ -145,11 +157,21 @@ struct Exported {
 };
 
 struct Imported {
+  // Someone whose faces were erased, as the other gallery had forgotten them.
+  struct Forgotten {
+    std::string name;
+    Index faces = 0;
+    Index left =
+        0;  // Their faces in photos that the other lacks. With none, the name is erased too.
+  };
+
   Index named = 0;
   Index already_named = 0;
   Index drawn = 0;  // Faces that the gallery did not have.
   Index files = 0;  // That it did not have either, from another gallery.
   std::vector<Skipped> skipped;
+  std::vector<Forgotten> forgotten;
+  Remains remains;  // Of those.
 };
 
 }  // namespace facespan

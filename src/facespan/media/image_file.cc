@@ -145,9 +145,13 @@ std::string encode_image(const Image& image, std::string_view extension, int jpe
   return {static_cast<const char*>(bytes), size};
 }
 
+std::string encode_output(const Image& image, std::string_view extension, const Credits& credits) {
+  return with_credits(with_own_mark(encode_image(image, extension)), credits);
+}
+
 void write_image(const Path& path, const Image& image, const Credits& credits) {
   require_replaceable(path, kOwnMark);
-  write_file(path, with_credits(with_own_mark(encode_image(image, extension_of(path))), credits));
+  write_file(path, encode_output(image, extension_of(path), credits));
 }
 
 TaggedImage decode_image(std::string_view bytes, const Path& name) {

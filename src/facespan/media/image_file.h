@@ -57,7 +57,9 @@ Tags photo_tags(const Path& path);  // From its header. Throws PhotoError.
 // The bytes of a ".png" or ".jpg" file, which hold the pixels and no metadata.
 std::string encode_image(const Image& image, std::string_view extension, int jpeg_quality = 92);
 
-// In the format of the path's extension, as encode_image, but with the credits.
+// The same with the credits, and the comment that marks it as facespan's. A file gets the format of
+// its extension.
+std::string encode_output(const Image& image, std::string_view extension, const Credits& credits);
 void write_image(const Path& path, const Image& image, const Credits& credits = {});
 
 }  // namespace facespan

@@ -34,6 +34,20 @@ std::set<Path> names_with_parts(const ProtectedInputs& inputs) {
   return names;
 }
 
+// The folder that was given, or the one that holds a file that was given itself.
+Path input_of(const PhotoFile& photo) {
+  Path input = photo.path;
+  for (Path rest = photo.relative; !rest.empty(); rest = rest.parent_path())
+    input = input.parent_path();
+  return input;
+}
+
+Digest stamp_of(const Path& file) {
+  std::error_code absent;
+  return digest_of(fmt::format("{} {}", fs::file_size(file, absent),
+                               fs::last_write_time(file, absent).time_since_epoch().count()));
+}
+
 bool was_found_through(const PhotoFile& photo, const Path& folder) {
   std::error_code absent;
   Path above = photo.path;
@@ -57,39 +71,87 @@ PhotoListing list_originals(const Path& input, Media kinds, std::span<const Path
   return listing;
 }
 
-OutputFolder::OutputFolder(const Path& folder, std::span<const PhotoFile> photos, Holds holds) {
+OutputFolder::OutputFolder(const Path& folder, std::span<const Path> inputs,
+                           std::span<const PhotoFile> photos, Holds holds)
+    : holds_(holds), record_(folder, OutputRecord::Turns::kTogether) {
+  for (std::error_code absent; const Path& input : inputs) {
+    if (fs::is_directory(input, absent)) whole_folders_.insert(job_of(input));
+  }
   std::vector<Path> paths(photos.size());
   std::ranges::transform(photos, paths.begin(), &PhotoFile::path);
-  const ProtectedInputs inputs(paths);
-  const std::set<Path> with_parts = names_with_parts(inputs);
+  const ProtectedInputs originals(paths);
+  const std::set<Path> with_parts = names_with_parts(originals);
+  const bool holds_parts = holds == Holds::kParts;
 
   std::set<std::string> taken;  // Folded, for file systems that ignore letter case.
   std::map<std::string, int> uses;
   for (const PhotoFile& photo : photos) {
-    const Path wanted = real_path((folder / photo.relative).parent_path()) / photo.relative.stem();
+    const Path wanted = without_extension(photo.relative);
     std::string stem = wanted;
     int& number = uses[fold_case(stem)];
     while (!taken.insert(fold_case(stem)).second) stem = fmt::format("{}-{}", wanted, ++number + 1);
-    copies_.emplace_back(stem + copy_extension(photo.path));
-    if (holds == Holds::kCopies ? inputs.contain(copies_.back()) : with_parts.contains(stem)) {
+    const Path place = stem + copy_extension(photo.path);
+
+    if (holds_parts
+            ? with_parts.contains(real_path((folder / stem).parent_path()) / Path(stem).filename())
+            : originals.contain(folder / place)) {
       throw InputError(
           "a picture made from {} would replace one of the photos given; choose a "
           "folder that does not hold them, in place of {}",
           photo.path, folder);
     }
-    if (holds == Holds::kCopies) require_replaceable(copies_.back(), kOwnMark);
+    if (!holds_parts) record_.require_replaceable(place, kOwnMark);
+    items_.push_back({place,
+                      {job_of(input_of(photo)), digest_of(fmt::format("{} {}", holds_parts, stem)),
+                       stamp_of(photo.path)},
+                      {photo.path, holds == Holds::kCopies}});
   }
-  make_folder(folder);
 }
 
-void OutputFolder::write_copy(Index photo, const Image& image, const Credits& credits) const {
-  write_image(copies_[photo], image, credits);
+Digest OutputFolder::job_of(const Path& input) const {
+  return digest_of(fmt::format("{} {}", holds_ == Holds::kParts, real_path(input / ".") / ""));
 }
 
-void OutputFolder::write_part(Index photo, Index part, const Image& image,
-                              const Credits& credits) const {
-  write_image(fmt::format("{}_{}.png", without_extension(copies_[photo]), part + 1), image,
-              credits);
+void OutputFolder::write(const Item& item, const Path& place, const Image& image,
+                         const Credits& credits) {
+  record_.write(place, item.origin, encode_output(image, extension_of(place), credits),
+                item.original);
+}
+
+void OutputFolder::write_copy(Index photo, const Image& image, const Credits& credits) {
+  write(items_[photo], items_[photo].place, image, credits);
+  items_[photo].is_complete = true;
+}
+
+void OutputFolder::write_part(Index photo, Index part, const Image& image, const Credits& credits) {
+  const Path place = fmt::format("{}_{}.png", without_extension(items_[photo].place), part + 1);
+  record_.require_replaceable(place, kOwnMark);
+  write(items_[photo], place, image, credits);
+}
+
+void OutputFolder::complete(Index photo) {
+  Item& item = items_[photo];
+  if (holds_ != Holds::kParts && !item.is_complete)
+    record_.adopt(item.place, item.origin, item.original);
+  item.is_complete = true;
+}
+
+std::vector<Skipped> OutputFolder::finish() {
+  // A photo is known by the name of its copy, or by its stamp if it was renamed within its input.
+  std::map<Digest, bool> names;
+  std::set<std::pair<Digest, Digest>> stamps;
+  for (const Item& item : items_) {
+    names[item.origin.source] = item.is_complete;
+    if (item.is_complete) stamps.emplace(item.origin.job, item.origin.version);
+  }
+  const auto stale = record_.earlier([&](const OutputRecord::Entry& entry) {
+    return whole_folders_.contains(entry.origin.job) || names.contains(entry.origin.source);
+  });
+  std::vector<Skipped> left = record_.remove(stale, [&](const OutputRecord::Origin& origin) {
+    return names[origin.source] || stamps.contains({origin.job, origin.version});
+  });
+  record_.finish();
+  return left;
 }
 
 }  // namespace facespan

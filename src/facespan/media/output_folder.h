@@ -5,6 +5,8 @@
 
 #include "facespan/core/matrix.h"
 #include "facespan/media/image.h"
+#include "facespan/media/output_record.h"
+#include "facespan/media/outputs.h"
 #include "facespan/media/photo_files.h"
 #include "facespan/media/tags.h"
 
@@ -14,22 +16,45 @@ namespace facespan {
 // one name different names, and never writes over one of them. Threads may share one.
 class OutputFolder {
  public:
-  enum class Holds { kCopies, kParts };
+  // A hidden copy does not take its photo's time, or caches would go on serving an earlier one.
+  enum class Holds { kCopies, kHiddenCopies, kParts };
 
-  // Throws InputError if the folder cannot be made, or a picture would take a photo's place.
-  OutputFolder(const Path& folder, std::span<const PhotoFile> photos, Holds holds);
+  // `inputs` are the files and folders that the photos were listed from. Throws InputError if the
+  // folder cannot be made, or a picture would take a photo's place.
+  OutputFolder(const Path& folder, std::span<const Path> inputs, std::span<const PhotoFile> photos,
+               Holds holds);
 
-  // As a JPEG if the photo was compressed with loss or RAW, else as a PNG. A video's copy is an
-  // MP4.
-  void write_copy(Index photo, const Image& image, const Credits& credits = {}) const;
+  // As a JPEG if the photo was compressed with loss or RAW, else as a PNG.
+  void write_copy(Index photo, const Image& image, const Credits& credits = {});
 
-  const Path& copy_path(Index photo) const { return copies_[photo]; }
+  // A video's copy is an MP4, which the caller writes.
+  Path copy_path(Index photo) const { return real_path(record_.folder() / items_[photo].place); }
 
   // "name_1.png" for part 0.
-  void write_part(Index photo, Index part, const Image& image, const Credits& credits = {}) const;
+  void write_part(Index photo, Index part, const Image& image, const Credits& credits = {});
+
+  // Once a video's copy, or all the parts of a photo or video, are written.
+  void complete(Index photo);
+
+  // Removes what earlier runs made of these photos and this one did not. Returns what they made of
+  // photos that have left the input folders or could not be read.
+  std::vector<Skipped> finish();
 
  private:
-  std::vector<Path> copies_;
+  struct Item {
+    Path place;
+    OutputRecord::Origin origin;
+    OutputRecord::Original original;
+    bool is_complete = false;
+  };
+
+  Digest job_of(const Path& input) const;
+  void write(const Item& item, const Path& place, const Image& image, const Credits& credits);
+
+  Holds holds_;
+  std::vector<Item> items_;
+  std::set<Digest> whole_folders_;  // Their jobs.
+  OutputRecord record_;
 };
 
 // As list_photos(), less what facespan made. Of an input that holds nothing else, only what an

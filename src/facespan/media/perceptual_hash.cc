@@ -193,6 +193,42 @@ bool PerceptualHash::agrees(const Thumbnail& other, const Placement& placement,
       .holds(part ? 0 : 30);
 }
 
+int PerceptualHash::step(cv::Point cell, cv::Point next) const {
+  if (next.x < cell.x || next.y < cell.y) return -step(next, cell);
+  const int digit =
+      bytes_[kHeader + cell.y * grid().width + cell.x] / place_value(next.y > cell.y) % 3;
+  return digit == 2 ? -1 : digit;
+}
+
+// Saving a photo anew moves a step across the threshold now and then, but hardly ever turns it
+// round.
+bool PerceptualHash::agrees(const PerceptualHash& other, const Placement& placement,
+                            const std::optional<Box>& part) const {
+  const bool is_turned = placement.matrix(0, 0) == 0;
+  if (other.grid() != (is_turned ? cv::Size(grid().height, grid().width) : grid())) return false;
+  const auto in_other = [&](cv::Point cell) {
+    const cv::Point2f middle = placement(middle_of(cell_of(size_, grid(), cell.y, cell.x)));
+    return cv::Point(cvFloor(middle.x * other.grid().width / other.size_.width),
+                     cvFloor(middle.y * other.grid().height / other.size_.height));
+  };
+  int steps = 0;
+  int equal = 0;
+  int opposite = 0;
+  for (int i = 0; i < grid().area(); ++i) {
+    const cv::Point cell(i % grid().width, i / grid().width);
+    if (part && (cell_of(size_, grid(), cell.y, cell.x) & *part).empty()) continue;
+    for (const cv::Point& next : {cell + cv::Point(1, 0), cell + cv::Point(0, 1)}) {
+      if (!next.inside({{}, grid()})) continue;
+      const int own = step(cell, next);
+      const int theirs = other.step(in_other(cell), in_other(next));
+      steps += own != 0 || theirs != 0 ? 1 : 0;
+      equal += own * theirs > 0 ? 1 : 0;
+      opposite += own * theirs < 0 ? 1 : 0;
+    }
+  }
+  return 50 * opposite <= steps && (part || (steps >= 30 && equal >= 0.8 * steps));
+}
+
 std::optional<Placement> PerceptualHash::find_crop(const Thumbnail& other,
                                                    std::span<const Box> boxes,
                                                    std::span<const Box> other_boxes) const {

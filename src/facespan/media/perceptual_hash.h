@@ -46,6 +46,11 @@ class PerceptualHash {
   bool agrees(const Thumbnail& other, const Placement& placement,
               const std::optional<Box>& part = {}) const;
 
+  // The same for a photo of which there is only a hash, and which is this one whole. It must have
+  // the same grid.
+  bool agrees(const PerceptualHash& other, const Placement& placement,
+              const std::optional<Box>& part = {}) const;
+
   // Where the hashed photo lies in `other` if that is a part of it, or it straightened. The search
   // starts from each of the `boxes` of the one being each of the `other_boxes`.
   std::optional<Placement> find_crop(const Thumbnail& other, std::span<const Box> boxes,
@@ -53,6 +58,10 @@ class PerceptualHash {
 
  private:
   struct Agreement;
+
+  cv::Size grid() const { return {bytes_[0], bytes_[1]}; }
+  int step(cv::Point cell,
+           cv::Point next) const;  // 1 if that neighbour is brighter, -1 if darker, or else 0.
 
   Agreement agreement(const cv::Mat& sums, cv::Size other, const Placement& placement,
                       const Box& part) const;

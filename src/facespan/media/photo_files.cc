@@ -177,14 +177,13 @@ bool has_no_media_mark(const Path& folder) {
 }
 
 bool are_all_own_copies(std::span<const PhotoFile> files) {
-  return std::ranges::all_of(files,
-                             [](const PhotoFile& file) { return has_mark(file.path, kOwnMark); });
+  return std::ranges::all_of(files, [](const PhotoFile& file) { return is_own_output(file.path); });
 }
 
 void pass_over_own_copies(PhotoListing& listing,
                           const std::function<bool(const PhotoFile&)>& unwanted) {
   listing.passed_over.own_copies += std::erase_if(listing.photos, [&](const PhotoFile& file) {
-    return unwanted(file) && has_mark(file.path, kOwnMark);
+    return is_own_output(file.path) && unwanted(file);
   });
 }
 

@@ -113,6 +113,13 @@ Texts Directory::texts() const {
   return texts;
 }
 
+std::vector<std::string_view> Directory::parts() const {
+  if (empty()) return {};
+  std::vector<std::string_view> parts{bytes_.substr(start_, entry(count_) - start_)};
+  for (std::size_t i = 0; i < count_; ++i) parts.push_back(value_in(entry(i)));
+  return parts;
+}
+
 bool Directory::lacks_pixels() const {
   const bool is_tiled = !value(kTileStarts).empty();
   const std::vector<std::size_t> starts = numbers(is_tiled ? kTileStarts : kStripStarts);

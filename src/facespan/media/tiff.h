@@ -31,12 +31,14 @@ enum Tag : std::uint16_t {
   kIptc = 0x83BB,
   kPhotoshop = 0x8649,
   kExif = 0x8769,
+  kGps = 0x8825,
   kTimeTaken = 0x9003,
   kTimeDigitized = 0x9004,
   kOffsetTaken = 0x9011,
   kMakerNote = 0x927C,
   kSubsecondsTaken = 0x9291,
   kWindowsKeywords = 0x9C9E,
+  kPictureList = 0xB002,  // In a JPEG's index of further pictures.
   kDngVersion = 0xC612,
 };
 
@@ -60,6 +62,7 @@ class Directory {
   std::vector<std::size_t> numbers(Tag tag, std::size_t most = SIZE_MAX) const;
   std::size_t number(Tag tag) const;
   Texts texts() const;
+  std::vector<std::string_view> parts() const;  // Its own bytes, and those of each value.
 
   bool lacks_pixels() const;  // Whether a strip or tile of its picture ends past the bytes.
 

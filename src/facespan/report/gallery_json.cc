@@ -3,6 +3,20 @@
 #include "facespan/report/face_json.h"
 
 namespace facespan {
+namespace {
+
+Json remains_json(const Remains& remains) {
+  const auto list = [](const std::vector<Path>& paths) {
+    return array_of(paths, [](const Path& path) { return path.native(); });
+  };
+  return {{"paths_to_rename", list(remains.paths)},
+          {"sidecars_cleaned", list(remains.holders.own_sidecars)},
+          {"sidecars_left", list(remains.holders.sidecars)},
+          {"outputs_left", list(remains.holders.outputs)},
+          {"incomplete", remains.trouble.empty() ? Json() : Json(remains.trouble)}};
+}
+
+}  // namespace
 
 Json stored_face_json(const StoredFace& face) {
   Json document{{"id", face.id},
@@ -157,15 +171,14 @@ Json edit_json(const Edit& edit) {
   return {{"edit", edit.kind}, {"name", edit.name}, {"faces", edit.faces}, {"id", edit.id}};
 }
 
-Json erasure_json(const Erasure& erasure, const Remains& remains) {
+Json erasure_json(const Erasure& erasure, const std::optional<Remains>& remains) {
   const std::optional<Person>& person = erasure.person;
-  return {
-      {"forgotten", person ? Json(person->name) : Json()},
-      {"faces", person ? person->faces : 0},
-      {"unnamed_faces", erasure.unnamed.size()},
-      {"look_alikes", array_of(erasure.look_alikes, hit_json)},
-      {"paths_to_rename", array_of(remains.paths, [](const Path& path) { return path.native(); })},
-      {"incomplete", remains.trouble.empty() ? Json() : Json(remains.trouble)}};
+  Json document{{"forgotten", person ? Json(person->name) : Json()},
+                {"faces", person ? person->faces : 0},
+                {"unnamed_faces", erasure.unnamed.size()},
+                {"look_alikes", array_of(erasure.look_alikes, hit_json)}};
+  document.update(remains_json(remains.value_or(Remains{.holders = erasure.holders})));
+  return document;
 }
 
 Json exported_json(const Exported& exported) {
@@ -179,11 +192,19 @@ Json exported_json(const Exported& exported) {
 }
 
 Json imported_json(const Imported& imported) {
-  return {{"named", imported.named},
-          {"already_named", imported.already_named},
-          {"drawn", imported.drawn},
-          {"files", imported.files},
-          {"skipped", array_of(imported.skipped, skipped_json)}};
+  Json document{{"named", imported.named},
+                {"already_named", imported.already_named},
+                {"drawn", imported.drawn},
+                {"files", imported.files},
+                {"skipped", array_of(imported.skipped, skipped_json)}};
+  if (imported.forgotten.empty() && imported.remains.paths.empty() &&
+      imported.remains.trouble.empty())
+    return document;
+  document["forgotten"] = array_of(imported.forgotten, [](const Imported::Forgotten& one) {
+    return Json{{"name", one.name}, {"faces", one.faces}, {"faces_left", one.left}};
+  });
+  document.update(remains_json(imported.remains));
+  return document;
 }
 
 Json reembedding_json(const Reembedding& reembedding) {

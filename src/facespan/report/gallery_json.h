@@ -38,7 +38,7 @@ Json folders_json(std::span<const LibraryFolder> folders);
 Json checks_json(const Gallery& gallery, const LabelChecks& checks);
 Json scan_json(const ScanReport& report);
 Json edit_json(const Edit& edit);
-Json erasure_json(const Erasure& erasure, const Remains& remains = {});
+Json erasure_json(const Erasure& erasure, const std::optional<Remains>& remains = {});
 Json exported_json(const Exported& exported);
 Json imported_json(const Imported& imported);
 Json reembedding_json(const Reembedding& reembedding);

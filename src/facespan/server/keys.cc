@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "facespan/core/error.h"
+#include "facespan/core/folder_lock.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/text.h"
 #include "facespan/core/toml.h"
@@ -121,6 +122,8 @@ std::string add_key(const Path& file, Key key) {
   for (const Path& folder : key.folders) folders.push_back(from_anywhere(folder));
   if (!folders.empty()) entry.insert("folders", folders);
 
+  make_folder(file.parent_path());
+  const FolderLock lock(FolderLock::folder_of(file));
   std::ostringstream text;
   if (std::filesystem::exists(file)) text << read_file(file) << '\n';
   text << "[[key]]\n" << entry << '\n';

@@ -63,9 +63,10 @@ Reply original(Session& session, const Request& request) {
 
 Reply zip(Session& session, const Request& request) {
   Reply reply("", "application/zip");
-  reply.stream = [files = session.recognizer().files_of(request.text("name"))](const auto& write) {
-    write_zip(files, write);
-  };
+  const Location location =
+      request.count("keep_location", 0) > 0 ? Location::kKept : Location::kErased;
+  reply.stream = [location, files = session.recognizer().files_of(request.text("name"))](
+                     const auto& write) { write_zip(files, location, write); };
   return reply;
 }
 

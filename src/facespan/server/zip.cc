@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include <clocale>
-#include <fstream>
 #include <set>
 
 #include "facespan/core/error.h"
@@ -21,28 +20,26 @@ la_ssize_t pass_on(archive* /*zip*/, void* write, const void* bytes, std::size_t
   return is_taken ? static_cast<la_ssize_t>(size) : -1;
 }
 
-bool add_to_zip(archive* zip, const Path& file, const std::string& name) {
-  std::ifstream input(file, std::ios::binary);
+bool add_to_zip(archive* zip, const Path& file, Location location, const std::string& name) {
   struct stat status{};
-  if (!input || stat(file.c_str(), &status) != 0) throw InputError("cannot read {}", file);
+  if (stat(file.c_str(), &status) != 0) throw InputError("cannot read {}", file);
   const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
                                                                             archive_entry_free);
   archive_entry_set_pathname_utf8(entry.get(), name.c_str());
-  archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+  archive_entry_set_mode(entry.get(), AE_IFREG | 0600 | (status.st_mode & 0044));
   archive_entry_set_size(entry.get(), status.st_size);
   archive_entry_set_mtime(entry.get(), status.st_mtime, 0);
   if (archive_write_header(zip, entry.get()) < ARCHIVE_WARN) return false;
-  for (std::string piece(1 << 16, '\0');
-       input.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
-    if (archive_write_data(zip, piece.data(), input.gcount()) < 0) return false;
-  }
-  if (input.bad()) throw InputError("cannot read {}", file);
-  return true;
+  bool is_taken = true;
+  read_to_share(file, location, [&](std::string_view piece) {
+    return is_taken = archive_write_data(zip, piece.data(), piece.size()) >= 0;
+  });
+  return is_taken;
 }
 
 }  // namespace
 
-void write_zip(std::span<const Path> files, const Write& write) {
+void write_zip(std::span<const Path> files, Location location, const Write& write) {
   // libarchive marks names as UTF-8 only under a locale that is.
   const std::shared_ptr<void> restore(
       nullptr, [before = uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr))](void*) {
@@ -60,7 +57,7 @@ void write_zip(std::span<const Path> files, const Write& write) {
     std::string name = printable(file.filename().native());
     for (int number = 2; !taken.insert(fold_case(name)).second; ++number)
       name = printable(numbered_name(file, number).native());
-    if (!add_to_zip(zip.get(), file, name)) return;
+    if (!add_to_zip(zip.get(), file, location, name)) return;
   }
 }
 

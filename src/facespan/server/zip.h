@@ -4,12 +4,14 @@
 #include <span>
 
 #include "facespan/core/files.h"
+#include "facespan/media/metadata/location.h"
 
 namespace facespan {
 
 // Sends a zip of the files to `write` piece by piece, so that none of it is held or stored. Files
 // of one name get numbers. It stops if `write` returns false. Throws InputError if a file cannot be
 // read.
-void write_zip(std::span<const Path> files, const std::function<bool(std::string_view)>& write);
+void write_zip(std::span<const Path> files, Location location,
+               const std::function<bool(std::string_view)>& write);
 
 }  // namespace facespan

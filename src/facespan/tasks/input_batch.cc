@@ -20,7 +20,8 @@ void check_folders_differ(const std::vector<Path>& folders) {
 
 }  // namespace
 
-InputBatch::InputBatch(const Inputs& inputs, const std::vector<Path>& outputs) {
+InputBatch::InputBatch(const Inputs& inputs, const std::vector<Path>& outputs)
+    : given_(paths_of(inputs)) {
   check_folders_differ(outputs);
   for (Index i = 0; i < std::ssize(inputs); ++i) {
     if (inputs[i].is_in_memory()) {
@@ -39,14 +40,14 @@ InputBatch::InputBatch(const Inputs& inputs, const std::vector<Path>& outputs) {
   throw InputError("there are no photos or videos in {}", fmt::join(paths_of(inputs), ", "));
 }
 
-std::optional<OutputFolder> InputBatch::output(const Path& folder,
-                                               OutputFolder::Holds holds) const {
-  if (folder.empty()) return std::nullopt;
+std::unique_ptr<OutputFolder> InputBatch::output(const Path& folder,
+                                                 OutputFolder::Holds holds) const {
+  if (folder.empty()) return nullptr;
   std::vector<PhotoFile> files;
   files.reserve(items_.size());
   for (const Item& item : items_)
     files.push_back({item.is_in_memory() ? Path() : item.path, item.relative});
-  return OutputFolder(folder, files, holds);
+  return std::make_unique<OutputFolder>(folder, given_, files, holds);
 }
 
 std::vector<Path> paths_of(const Inputs& inputs) {

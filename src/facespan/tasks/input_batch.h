@@ -29,8 +29,8 @@ class InputBatch {
   const std::vector<Failure>& unread_folders() const { return unread_folders_; }
   const PassedOver& passed_over() const { return passed_over_; }
 
-  // Nothing if `folder` is empty, as when its option was not given.
-  std::optional<OutputFolder> output(
+  // Null if `folder` is empty, as when its option was not given.
+  std::unique_ptr<OutputFolder> output(
       const Path& folder, OutputFolder::Holds holds = OutputFolder::Holds::kCopies) const;
 
   // Runs `work(i, photo)` on all threads. Then, one at a time and in order, each result goes to
@@ -64,6 +64,7 @@ class InputBatch {
         });
   }
 
+  std::vector<Path> given_;
   std::vector<Item> items_;
   std::vector<Failure> unread_folders_;
   PassedOver passed_over_;

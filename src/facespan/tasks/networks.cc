@@ -3,6 +3,7 @@
 #include <map>
 
 #include "facespan/core/advice.h"
+#include "facespan/core/folder_lock.h"
 #include "facespan/core/hash.h"
 #include "facespan/core/text.h"
 #include "facespan/data/labelled_photos.h"
@@ -74,6 +75,8 @@ AddedNetwork add_network(const Path& file, const AddNetworkOptions& options) {
   manifest.job = Job::kEmbed;
   manifest.file = name + ".onnx";
   manifest.input = search.format;
+  make_folder(added_networks_folder());
+  const FolderLock lock(added_networks_folder());  // So that the two files are of one network.
   write_file(network_path(manifest), bytes);
   write_file(manifest.path, manifest_text(manifest));
   return {read_manifest(manifest.path), std::move(search.trials)};

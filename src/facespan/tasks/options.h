@@ -122,6 +122,9 @@ struct FindOptions {
   MediaFilter filter;
   std::optional<int>
       best;  // Only so many: those where the face is largest, sharpest and least turned.
+
+  // Everyone's copies are for giving away, so they lose their GPS position unless this is set.
+  bool keep_location = false;
 };
 
 struct ClusterOptions {
@@ -137,9 +140,9 @@ struct ForgetOptions {
 
 // One of the three.
 struct ExportOptions {
-  Path output;       // A new folder for each person's numbered crops, or a .csv file of the labels.
+  Path output;       // A folder for each person's numbered crops, or a .csv file of the labels.
   bool xmp = false;  // A sidecar beside each photo.
-  Path copy;         // A new folder for copies of the photos, with the names inside them.
+  Path copy;         // A folder for copies of the photos, with the names inside them.
 };
 
 struct ImportOptions {

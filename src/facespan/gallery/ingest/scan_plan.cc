@@ -1,6 +1,5 @@
 #include "facespan/gallery/ingest/scan_plan.h"
 
-#include "facespan/core/atomic_file.h"
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/stop.h"
@@ -19,7 +18,7 @@ void list_input(const Path& input, const Library& library, ScanListing& listing)
   };
   bool has_only_copies = true;
   const auto look_at = [&](const PhotoFile& photo) {
-    return has_only_copies = has_mark(photo.path, kOwnMark);
+    return has_only_copies = is_own_output(photo.path);
   };
   const auto add = [&](const PhotoFile& photo) {
     throw_if_stopped();
@@ -82,7 +81,7 @@ void look_at_headers(const Gallery& gallery, const FolderSearches& searches,
       files.size());  // None for facespan's own copies.
   parallel_for(std::ssize(files), [&](Index i) {
     const Path& path = files[i].path;
-    if (is_wanted[i] || !has_mark(path, kOwnMark))
+    if (is_wanted[i] || !is_own_output(path))
       captures[i] = may_be_companion(path) ? CaptureFile::of(path) : CaptureFile();
   });
   for (std::size_t i = 0; i < files.size(); ++i) {

@@ -1,11 +1,12 @@
-#include "facespan/core/atomic_folder.h"
 #include "facespan/core/progress.h"
 #include "facespan/gallery/contents.h"
+#include "facespan/gallery/interchange/copy_hits.h"
 #include "facespan/gallery/interchange/label_files.h"
 #include "facespan/gallery/interchange/photo_names.h"
 #include "facespan/gallery/interchange/sidecar.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/media.h"
+#include "facespan/gallery/store/outputs.h"
 
 namespace facespan {
 namespace {
@@ -48,7 +49,9 @@ Xmp xmp_inside_or_blank(const Path& photo) {
   }
 }
 
-void export_sidecar(const Gallery& gallery, const GalleryPhoto& photo, Exported& exported) {
+void export_sidecar(const Gallery& gallery, const GalleryPhoto& photo, Exported& exported,
+                    PeopleByOutput& written) {
+  const FolderLock lock(FolderLock::folder_of(photo.path.native() + ".xmp"));
   const PhotoNames names(gallery, photo.media, photo.path);
   const std::optional<Path> sidecar = sidecar_of(photo.path);
   if (!has_news(names, sidecar)) return;
@@ -65,8 +68,9 @@ void export_sidecar(const Gallery& gallery, const GalleryPhoto& photo, Exported&
 
   // An unchanged file keeps its time, which spares other programs and backups from reading it.
   const std::string text = xmp.sidecar_text();
-  if (!sidecar || read_file(*sidecar) != text)
-    write_file(sidecar.value_or(new_sidecar_of(photo.path)), text);
+  const Path path = sidecar.value_or(new_sidecar_of(photo.path));
+  if (!sidecar || read_file(path) != text) write_file(path, text);
+  written[path].merge(names_in(gallery, photo.media));
   ++exported.files;
   exported.faces += names.named_faces();
 }
@@ -116,41 +120,67 @@ std::vector<GalleryPhoto> photo_files_of(const Gallery& gallery) {
 
 }  // namespace
 
-Exported export_xmp(const Gallery& gallery) {
+Exported export_xmp(Gallery& gallery) {
+  PeopleByOutput written;
   const std::vector<GalleryPhoto> photos = photo_files_of(gallery);
   Exported exported;
   Progress progress("Exporting", std::ssize(photos));
   for (const GalleryPhoto& photo : photos) {
-    try_for(photo.path, exported, [&] { export_sidecar(gallery, photo, exported); });
+    try_for(photo.path, exported, [&] { export_sidecar(gallery, photo, exported, written); });
     progress.advance();
   }
+  record_outputs(gallery, written);
   return exported;
 }
 
-Exported export_copies(const Gallery& gallery, const Path& folder) {
+Exported export_copies(Gallery& gallery, const Path& folder) {
   std::vector<GalleryPhoto> photos = photo_files_of(gallery);
   std::erase_if(photos, [&](auto& photo) { return !has_named_face(gallery, photo.media); });
   if (photos.empty()) throw InputError("no photo file of {} has a named face", gallery.path());
-  const Path root = common_folder(photos);
 
-  AtomicFolder output(folder);
+  OutputRecord record(folder, OutputRecord::Turns::kAlone);
+  const Digest job = job_of(gallery, "copies with names");
+  const auto is_ours = [&](const OutputRecord::Entry& entry) { return entry.origin.job == job; };
+  std::set<Path> earlier;
+  for (const OutputRecord::File& file : record.earlier(is_ours)) earlier.insert(file.place);
+  record.require_only(
+      [&](const Path& place) { return earlier.contains(place) && record.is_as_written(place); });
+  std::erase_if(photos, [&](const GalleryPhoto& photo) { return is_copy_in(record, photo.path); });
+  const Path root = photos.empty() ? Path() : common_folder(photos);
+
   Exported exported;
+  std::set<std::string> people;
+  std::set<Digest> failed;
   Progress progress("Copying", std::ssize(photos));
   for (const GalleryPhoto& photo : photos) {
     progress.advance();
     const PhotoNames names(gallery, photo.media, photo.path);
+    const OutputRecord::Origin origin{job, static_cast<Digest>(photo.media)};
     NamedCopy copy;
     try_for(photo.path, exported,
             [&] { copy = named_copy(names, current_file(gallery, {&photo.path, 1})); });
-    if (copy.bytes.empty()) continue;
-    const Path target = output.path() / photo.path.lexically_relative(root);
-    write_file(target, copy.bytes);
-    if (!copy.sidecar.empty()) write_file(new_sidecar_of(target), copy.sidecar);
+    if (copy.bytes.empty()) {
+      failed.insert(origin.source);
+      continue;
+    }
+    const Path place = photo.path.lexically_relative(root);
+    record.write(place, origin, copy.bytes, {photo.path, true});
+    if (!copy.sidecar.empty())
+      record.write(new_sidecar_of(place), origin, copy.sidecar, {photo.path});
     exported.copies_with_sidecar += copy.sidecar.empty() ? 0 : 1;
     ++exported.files;
     exported.faces += names.named_faces();
+    people.merge(names_in(gallery, photo.media));
   }
-  output.finish();
+  std::vector<OutputRecord::File> stale = record.earlier(is_ours);
+  // A copy whose original is out of reach stays, as its photo is still due.
+  std::erase_if(stale, [&](const OutputRecord::File& file) {
+    return failed.contains(file.entry.origin.source) &&
+           !has_original(gallery, record, file.entry.origin);
+  });
+  std::ranges::move(remove_copies(gallery, record, stale), std::back_inserter(exported.skipped));
+  record.finish();
+  record_outputs(gallery, {{folder, people}});
   return exported;
 }
 

@@ -11,19 +11,20 @@ namespace facespan {
 // Labels out of a gallery and into it. docs/file-formats.md describes the files.
 
 // A row for each named face. Throws InputError if `file` exists and is not such a table.
-Exported export_csv(const Gallery& gallery, const Path& file);
+Exported export_csv(Gallery& gallery, const Path& file);
 
 // A sidecar beside each photo with a named face. One that exists loses the names that the gallery
 // has withdrawn, and keeps all else that it holds.
-Exported export_xmp(const Gallery& gallery);
+Exported export_xmp(Gallery& gallery);
 
-// A copy of each photo with a named face, with such XMP inside it or else beside it. Throws
-// InputError if `folder` holds anything.
-Exported export_copies(const Gallery& gallery, const Path& folder);
+// These two replace an earlier export, but for what was made of photos that are now out of reach.
+// They throw InputError if `folder` holds anything else, as that would pass for a part of this one.
 
-// A folder for each person with their faces as "1.png", "2.png", ... Throws InputError if `folder`
-// holds anything, as faces of an earlier export would pass for these.
-Exported export_crops(const Gallery& gallery, const Path& folder);
+// A copy of each photo with a named face, with such XMP inside it or else beside it.
+Exported export_copies(Gallery& gallery, const Path& folder);
+
+// A folder for each person with their faces as "1.png", "2.png", ...
+Exported export_crops(Gallery& gallery, const Path& folder);
 
 // Each input is a CSV, or a photo or folder whose XMP is read. The names are given as one
 // edit. `analyser` is called only if a label lies where the gallery has no face. Without

@@ -110,4 +110,25 @@ std::pair<FaceId, Edit> add_named_face(Gallery& gallery, const EncoderIdentity& 
   return {id, edit};
 }
 
+std::function<void(Gallery&)> take_out_face(Gallery& gallery, FaceId id) {
+  const StoredFace stored = gallery.face(id);
+  const auto bring_back = [id, face = NewFace::of(gallery, stored),
+                           photo = stored_content(gallery, stored.media),
+                           encoder = gallery.encoder()](Gallery& later) {
+    if (encoder) use_encoder(later, *encoder);
+    const MediaId media = store_media(later, photo, find_media(later, photo));
+    lift_erasure(later, media, face.face.box);
+    write_label(later, add_face(later, media, face, id), {.state = FaceState::kNotAFace});
+  };
+  // A scanned photo lacks a face only if that was forgotten, which it is then again.
+  if (is_scanned(gallery, stored.media)) {
+    erase_face(gallery, id, "");
+  } else {
+    write_label(gallery, id, {});
+    drop_if_untouched(gallery, id);
+    drop_if_abandoned(gallery, stored.media);
+  }
+  return bring_back;
+}
+
 }  // namespace facespan

@@ -16,6 +16,9 @@ std::pair<FaceId, Edit> add_named_face(Gallery& gallery, const EncoderIdentity& 
                                        const Content& photo, const NewFace& face,
                                        const std::string& name);
 
+// Erases a face that add_named_face() added. Returns what brings it back as no face, from memory.
+std::function<void(Gallery&)> take_out_face(Gallery& gallery, FaceId id);
+
 // Any change of labels, as one edit.
 Edit edit_labels(Gallery& gallery, Edit edit, std::span<const FaceId> faces,
                  const std::function<void(FaceId, Label&)>& change);

@@ -155,6 +155,11 @@ UndoneEdit undo(Gallery& gallery, std::optional<std::int64_t> id) {
     }
     for (const std::string& name : names) respell(gallery, name);
     drop_edits_from(gallery, last->id);
+    for (const auto& [face, before, after] : edit.changes) {
+      const bool came_with_it = edit.kind == "name" && before.state == FaceState::kNotAFace &&
+                                former_labels_of(gallery, face).empty();
+      if (came_with_it) edit.returns.push_back(take_out_face(gallery, face));
+    }
   });
   // Their old cluster would stand beside the one that the person's other faces are in now.
   if (were_regrouped) {
@@ -170,6 +175,7 @@ Edit redo(Gallery& gallery, const UndoneEdit& undone) {
   const auto faces = changes | std::views::keys;
   Edit edit;
   transact(gallery, [&] {
+    for (const auto& bring_back : undone.returns) bring_back(gallery);
     edit = edit_labels(
         gallery, {undone.kind, undone.name}, std::vector(faces.begin(), faces.end()),
         [&](FaceId face, Label& label) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "facespan/gallery/gallery.h"
 
 namespace facespan {
@@ -55,7 +57,8 @@ struct UndoneEdit : Edit {
     Label after;
   };
   std::vector<Change> changes;
-  std::optional<std::string> former_name;  // Of a rename or a merge.
+  std::optional<std::string> former_name;              // Of a rename or a merge.
+  std::vector<std::function<void(Gallery&)>> returns;  // Each brings back a face that it had added.
 };
 
 // Throws InputError if there is no edit, or the last is not that of `id`. If the faces were

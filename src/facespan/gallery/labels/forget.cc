@@ -4,10 +4,12 @@
 
 #include "facespan/core/text.h"
 #include "facespan/core/work_cache.h"
+#include "facespan/gallery/interchange/holders.h"
 #include "facespan/gallery/labels/identifying_paths.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/filings.h"
+#include "facespan/gallery/store/outputs.h"
 #include "facespan/gallery/store/transaction.h"
 
 namespace facespan {
@@ -36,6 +38,19 @@ Keys names_of(const Gallery& gallery, const std::string& name) {
   return keys;
 }
 
+// Whether a name that no face bears is still in the history of edits, or in an output.
+bool is_remembered(const Gallery& gallery, const std::string& name) {
+  const std::string key = name_key(name);
+  return std::ranges::any_of(edits_with_names(gallery),
+                             [&](const StoredEdit& edit) { return name_key(*edit.name) == key; }) ||
+         std::ranges::any_of(former_labels(gallery),
+                             [&](const FormerLabel& one) {
+                               return one.label.name && name_key(*one.label.name) == key;
+                             }) ||
+         std::ranges::any_of(recorded_outputs(gallery),
+                             [&](const auto& one) { return one.second.contains(key); });
+}
+
 // Returns whether the label held any of the names.
 bool scrub(Label& label, const Keys& keys) {
   const Label before = label;
@@ -60,6 +75,12 @@ void scrub_labels(Gallery& gallery, const Keys& keys) {
   }
 }
 
+void add_paths(std::vector<Path>& all, const std::vector<Path>& more) {
+  std::set<Path> merged(all.begin(), all.end());
+  merged.insert(more.begin(), more.end());
+  all.assign(merged.begin(), merged.end());
+}
+
 // Returns the photos and videos that they were in.
 std::set<MediaId> erase_faces(Gallery& gallery, std::span<const FaceId> faces,
                               const std::string& key) {
@@ -74,8 +95,16 @@ std::set<MediaId> erase_faces(Gallery& gallery, std::span<const FaceId> faces,
 
 }  // namespace
 
+Remains& Remains::operator+=(const Remains& more) {
+  add_paths(paths, more.paths);
+  for (const auto kind : {&Holders::own_sidecars, &Holders::sidecars, &Holders::outputs})
+    add_paths(holders.*kind, more.holders.*kind);
+  if (trouble.empty()) trouble = more.trouble;
+  return *this;
+}
+
 void confirm_faces(const Gallery& gallery, std::span<const FaceId> faces, Erasure& erasure) {
-  auto& [person, unnamed, look_alikes] = erasure;
+  auto& [person, unnamed, look_alikes, holders] = erasure;
   for (const StoredFace& face : gallery.faces(faces)) {
     const std::optional<std::string>& name = face.label.name;
     if (name && (!person || *name != person->name)) {
@@ -87,9 +116,22 @@ void confirm_faces(const Gallery& gallery, std::span<const FaceId> faces, Erasur
   }
 }
 
+std::optional<Erasure> erasure_of_name(const Gallery& gallery, const std::string& name) {
+  const auto gave_it_up = [&](const StoredEdit& edit) {
+    return name_key(*edit.former_name) == name_key(name) && gallery.spelling_of(*edit.name);
+  };
+  const bool is_borne = gallery.spelling_of(name).has_value();
+  if (!is_borne && std::ranges::any_of(renames_after(gallery, 0), gave_it_up)) return std::nullopt;
+  return Erasure{.person = is_borne ? gallery.person(name) : Person{clean_name(name)},
+                 .holders = find_holders(gallery, names_of(gallery, name))};
+}
+
 Erasure plan_erasure(const Gallery& gallery, const std::string& name,
                      const std::function<Calibration()>& calibration) {
-  Erasure erasure{gallery.person(name)};
+  const std::optional<Erasure> by_name = gallery.spelling_of(name) || is_remembered(gallery, name)
+                                             ? erasure_of_name(gallery, name)
+                                             : std::nullopt;
+  Erasure erasure = by_name ? *by_name : Erasure{gallery.person(name)};
   const std::int64_t unnamed = count_unnamed_faces(gallery);
   if (unnamed == 0 || !can_be_compared(gallery, name)) return erasure;
 
@@ -107,26 +149,34 @@ Erasure plan_erasure(const Gallery& gallery, const std::string& name,
   return erasure;
 }
 
-Remains forget(Gallery& gallery, const Erasure& erasure) {
-  if (!erasure.person && erasure.unnamed.empty())
-    throw InputError("say whom or which faces to forget");
+Remains forget(Gallery& gallery, std::span<const Erasure> erasures) {
   Remains remains;
+  Keys all_keys;
   transact(gallery, [&] {
-    if (!erasure.person) {
-      erase_faces(gallery, erasure.unnamed, "");
-      return;
+    for (const auto& [person, unnamed, look_alikes, holders] : erasures) {
+      if (!person && unnamed.empty()) throw InputError("say whom or which faces to forget");
+      if (!person) {
+        erase_faces(gallery, unnamed, "");
+        continue;
+      }
+      const Keys keys = names_of(gallery, person->name);
+      std::vector<FaceId> faces = gallery.faces_of(person->name);
+      faces.insert(faces.end(), unnamed.begin(), unnamed.end());
+      const std::set<MediaId> photos = erase_faces(gallery, faces, name_key(person->name));
+      scrub_labels(gallery, keys);
+      remains += {.paths = drop_identifying_paths(gallery, keys, photos), .holders = holders};
+      all_keys.insert(keys.begin(), keys.end());
     }
-    const std::string& name = erasure.person->name;
-    const Keys keys = names_of(gallery, name);
-    std::vector<FaceId> faces = gallery.faces_of(name);
-    faces.insert(faces.end(), erasure.unnamed.begin(), erasure.unnamed.end());
-    const std::set<MediaId> photos = erase_faces(gallery, faces, name_key(name));
-    scrub_labels(gallery, keys);
-    remains.paths = drop_identifying_paths(gallery, keys, photos);
+    drop_empty_edits(gallery);
   });
 
   // From here on the erasing is done, whatever else fails.
   std::vector<std::string> troubles;
+  if (const std::vector<Skipped> failures = clean_sidecars(remains.holders, all_keys);
+      !failures.empty())
+    troubles.push_back(fmt::format("the name is still in {}: {}",
+                                   counted(std::ssize(failures), "sidecar"),
+                                   failures.front().cause));
   try {
     // Features of the person's photos may be in the cache, which cannot tell whose they are.
     WorkCache::shared().clear();

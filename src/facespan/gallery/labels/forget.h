@@ -13,9 +13,16 @@ Erasure plan_erasure(const Gallery& gallery, const std::string& name,
 // a name.
 void confirm_faces(const Gallery& gallery, std::span<const FaceId> faces, Erasure& erasure);
 
-// Leaves the person's name, faces and embeddings in no byte of the file, and empties the work
-// cache. Only where each face lay is kept, so that no scan brings it back. If it throws, nothing is
-// erased.
-Remains forget(Gallery& gallery, const Erasure& erasure);
+// Of a name and the faces that bear it, with no search for others. Nothing if it is the former name
+// of someone who stays.
+std::optional<Erasure> erasure_of_name(const Gallery& gallery, const std::string& name);
+
+// The one way in which people leave a gallery. It leaves their names, faces and embeddings in no
+// byte of the file, takes them out of their `own_sidecars`, and empties the work cache. Only where
+// each face lay is kept, so that no scan brings it back. If it throws, nothing is erased.
+Remains forget(Gallery& gallery, std::span<const Erasure> erasures);
+inline Remains forget(Gallery& gallery, const Erasure& erasure) {
+  return forget(gallery, {&erasure, 1});
+}
 
 }  // namespace facespan

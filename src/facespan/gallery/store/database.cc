@@ -109,6 +109,11 @@ constexpr const char* kSchema = R"(
     start REAL, end REAL,
     filed_as TEXT);
   CREATE INDEX erased_by_media ON erased (media);
+  CREATE TABLE outputs (
+    path TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    PRIMARY KEY (path, name_key)) WITHOUT ROWID;
+
   CREATE TABLE clustering (
     settings TEXT NOT NULL,
     last_face INTEGER NOT NULL);
@@ -140,28 +145,32 @@ void create_tables(SQLite::Database& database) {
 }
 
 // A file that cannot be written, as on a backup disk, is read through a copy that cannot be either.
-std::unique_ptr<SQLite::Database> migrated(std::unique_ptr<SQLite::Database> database) {
+void bring_up_to_date(Gallery& gallery) {
   try {
-    migrate(*database);
-    return database;
+    migrate(gallery);
+    return;
   } catch (const SQLite::Exception& error) {
     if (error.getErrorCode() != SQLITE_READONLY && error.getErrorCode() != SQLITE_CANTOPEN) throw;
   }
+  auto& [database, idle] = connection_of(gallery);
   auto copy = std::make_unique<SQLite::Database>(":memory:", kOpenFlags);
   copy->exec(fmt::format("PRAGMA page_size = {}", pragma(*database, "page_size")));
   SQLite::Backup(*copy, *database).executeStep();
-  migrate(*copy);
-  copy->exec(fmt::format("{}; PRAGMA query_only = ON", kSettings));
-  return copy;
+  idle.clear();
+  database = std::move(copy);
+  migrate(gallery);
+  database->exec(fmt::format("{}; PRAGMA query_only = ON", kSettings));
 }
 
 }  // namespace
 
-std::unique_ptr<SQLite::Database> open_database(const Path& path) {
+void open_database(Gallery& gallery) {
+  const Path& path = gallery.path();
+  auto& database = connection_of(gallery).database;
   try {
     // Absolute, so that a file named "file:a" is a file.
-    auto database = std::make_unique<SQLite::Database>(std::filesystem::absolute(path).native(),
-                                                       kOpenFlags, kLockWaitMilliseconds);
+    database = std::make_unique<SQLite::Database>(std::filesystem::absolute(path).native(),
+                                                  kOpenFlags, kLockWaitMilliseconds);
     database->exec(kSettings);
     // Reading first undoes what a killed process left half written, which may be everything.
     if (pragma(*database, "page_count") == 0) create_tables(*database);
@@ -174,7 +183,7 @@ std::unique_ptr<SQLite::Database> open_database(const Path& path) {
                        path, format, kGalleryFormat,
                        format > kGalleryFormat ? "upgrade it" : "enrol into a new gallery");
     }
-    return format == kGalleryFormat ? std::move(database) : migrated(std::move(database));
+    if (format < kGalleryFormat) bring_up_to_date(gallery);
   } catch (const SQLite::Exception& error) {
     throw InputError("cannot open the gallery {}: {}", path, error.what());
   }

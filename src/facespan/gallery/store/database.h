@@ -26,7 +26,7 @@ Connection& connection_of(const Gallery& gallery);
 
 // Opens a gallery's file, which must exist, gives an empty one its tables, and migrates one of an
 // earlier format. Throws InputError if it is another kind of file, or of a later format.
-std::unique_ptr<SQLite::Database> open_database(const Path& path);
+void open_database(Gallery& gallery);
 
 std::unique_ptr<SQLite::Database> open_memory_database();
 

@@ -4,6 +4,7 @@
 
 #include "facespan/gallery/store/database.h"
 #include "facespan/gallery/store/files.h"
+#include "facespan/gallery/store/pictures.h"
 
 namespace facespan {
 namespace {
@@ -25,14 +26,16 @@ std::optional<double> end_of(const std::optional<TimeSpan>& span) {
 
 }  // namespace
 
-FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face) {
+FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face,
+                std::optional<FaceId> former_id) {
   const auto& [box, confidence, landmarks, quality] = face.face;
   const FaceId id =
       *Sql(gallery,
-           "INSERT INTO faces (media, x, y, width, height, confidence, landmarks, quality, "
-           "sharpness, time, start, end, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+           "INSERT INTO faces (id, media, x, y, width, height, confidence, landmarks, quality, "
+           "sharpness, time, start, end, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+           "?) "
            "RETURNING id",
-           media, box.x, box.y, box.width, box.height, confidence, as_blob(landmarks),
+           former_id, media, box.x, box.y, box.width, box.height, confidence, as_blob(landmarks),
            quality.score, quality.sharpness, face.span ? std::optional(face.time) : std::nullopt,
            start_of(face.span), end_of(face.span), face.version)
            .first();
@@ -40,7 +43,7 @@ FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face) {
       "INSERT INTO embeddings SELECT ?, id, ?2 FROM encoders WHERE in_use AND length(?2) > 0", id,
       as_blob(face.embedding))
       .run();
-  Sql(gallery, "INSERT INTO pictures VALUES (?, ?)", id, as_blob(face.picture)).run();
+  store_picture(gallery, id, media, face.picture);
   return id;
 }
 
@@ -108,6 +111,14 @@ std::vector<FaceId> orphaned_faces_in(const Gallery& gallery, MediaId media) {
 
 bool has_named_face(const Gallery& gallery, MediaId media) {
   return Sql(gallery, "SELECT 1 FROM faces WHERE media = ? AND name IS NOT NULL", media).step();
+}
+
+std::set<std::string> names_in(const Gallery& gallery, MediaId media) {
+  std::set<std::string> names;
+  for (Sql row(gallery, "SELECT name FROM faces WHERE media = ? AND name IS NOT NULL", media);
+       row.step();)
+    names.insert(row.text(0));
+  return names;
 }
 
 bool shares_photo_with(const Gallery& gallery, FaceId face, const std::string& name) {
@@ -183,6 +194,7 @@ void add_erased_place(Gallery& gallery, MediaId media, const Place& place) {
   Sql(gallery, "INSERT INTO erased VALUES (?, ?, ?, ?, ?, ?, ?, ?)", media, box.x, box.y, box.width,
       box.height, start_of(span), end_of(span), filed_as)
       .run();
+  blank_in_pictures(gallery, media, {&place, 1});
 }
 
 void lift_erasure(Gallery& gallery, MediaId media, const Box& box) {
@@ -196,12 +208,16 @@ void lift_erasure(Gallery& gallery, MediaId media, const Box& box) {
 }
 
 std::optional<MediaId> erase_face(Gallery& gallery, FaceId face, const std::string& key) {
-  const std::string theirs = " FROM faces WHERE id = ? AND coalesce(name_key = ?, 1)";
-  Sql(gallery,
-      "INSERT INTO erased SELECT media, x, y, width, height, start, end, filed_as" + theirs, face,
-      key)
-      .run();
-  return Sql(gallery, "DELETE" + theirs + " RETURNING media", face, key).first();
+  Sql erased(gallery,
+             "DELETE FROM faces WHERE id = ? AND coalesce(name_key = ?, 1) RETURNING media, x, y, "
+             "width, height, start, end, filed_as",
+             face, key);
+  const auto rows = erased.rows([](const Sql& row) {
+    return std::pair(row.integer(0), Place{row.box(1), row.span(5), row.optional_text(7)});
+  });
+  if (rows.empty()) return std::nullopt;
+  add_erased_place(gallery, rows[0].first, rows[0].second);
+  return rows[0].first;
 }
 
 std::vector<ErasedBox> erased_after(const Gallery& gallery, std::int64_t number) {

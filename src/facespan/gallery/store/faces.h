@@ -2,6 +2,8 @@
 
 // The faces of photos and videos, and the places of those that were forgotten.
 
+#include <set>
+
 #include "facespan/gallery/contents.h"
 
 namespace facespan {
@@ -9,7 +11,9 @@ namespace facespan {
 // Two boxes in one photo that overlap so much are one face, whichever detector or user drew them.
 constexpr float kSameFace = 0.3F;
 
-FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face);
+// `former_id` is for one that was taken out and comes back.
+FaceId add_face(Gallery& gallery, MediaId media, const NewFace& face,
+                std::optional<FaceId> former_id = {});
 std::int64_t count_faces(const Gallery& gallery);
 std::int64_t count_unnamed_faces(const Gallery& gallery);
 
@@ -21,6 +25,7 @@ std::vector<FaceId> touched_faces_in(const Gallery& gallery, MediaId media);
 std::vector<FaceId> orphaned_faces_in(const Gallery& gallery, MediaId media);
 
 bool has_named_face(const Gallery& gallery, MediaId media);
+std::set<std::string> names_in(const Gallery& gallery, MediaId media);
 
 // Whether another face in its photo has that name.
 bool shares_photo_with(const Gallery& gallery, FaceId face, const std::string& name);
@@ -55,6 +60,9 @@ struct Place {
   std::optional<std::string> filed_as;  // The key of another's name that it was enrolled under.
 
   bool holds(const Box& other, const std::optional<double>& time) const;
+  bool holds(const StoredFace& stored) const {
+    return holds(stored.face.box, stored.span ? std::optional(stored.time) : std::nullopt);
+  }
 };
 
 std::vector<Place> face_places(const Gallery& gallery, MediaId media);

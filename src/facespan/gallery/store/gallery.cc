@@ -31,8 +31,8 @@ Gallery::Gallery(const Path& path) : path_(path) {
     throw InputError("there is no gallery at {}; make one with {} or {}, or name another with {}",
                      path, task_text("enroll"), task_text("scan"), option_text("gallery"));
   }
-  connection_ =
-      std::make_unique<Connection>(is_in_memory() ? open_memory_database() : open_database(path));
+  connection_ = std::make_unique<Connection>(is_in_memory() ? open_memory_database() : nullptr);
+  if (!is_in_memory()) open_database(*this);
 }
 
 Connection& connection_of(const Gallery& gallery) { return *gallery.connection_; }

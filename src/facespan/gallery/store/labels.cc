@@ -107,6 +107,11 @@ void drop_edit(Gallery& gallery, EditId edit) {
   Sql(gallery, "DELETE FROM edits WHERE id = ?", edit).run();
 }
 
+void drop_empty_edits(Gallery& gallery) {
+  Sql(gallery, "DELETE FROM edits WHERE NOT EXISTS (SELECT 1 FROM former_labels WHERE edit = id)")
+      .run();
+}
+
 void drop_edits_from(Gallery& gallery, EditId first) {
   Sql(gallery, "DELETE FROM edits WHERE id >= ?", first).run();
 }

@@ -40,6 +40,7 @@ struct StoredEdit {
 EditId add_edit(Gallery& gallery, const std::string& kind, const std::optional<std::string>& name);
 void record_former_name(Gallery& gallery, const std::string& name);  // Of the newest edit.
 void drop_edit(Gallery& gallery, EditId edit);
+void drop_empty_edits(Gallery& gallery);  // Those whose faces have all gone.
 void drop_edits_from(Gallery& gallery, EditId first);
 
 EditId newest_edit(const Gallery& gallery);  // Zero if there is none.

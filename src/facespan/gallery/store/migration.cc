@@ -5,6 +5,7 @@
 #include "facespan/core/text.h"
 #include "facespan/gallery/store/changes.h"
 #include "facespan/gallery/store/database.h"
+#include "facespan/gallery/store/pictures.h"
 #include "facespan/gallery/store/saved_people.h"
 
 namespace facespan {
@@ -95,6 +96,11 @@ constexpr const char* kFromFormat3 = R"(
     (SELECT media FROM files WHERE lower(substr(path, -4)) IN ('.rw2', '.rwl', '.raw'));
   CREATE INDEX media_by_version ON media (version);
 
+  CREATE TABLE outputs (
+    path TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    PRIMARY KEY (path, name_key)) WITHOUT ROWID;
+
   PRAGMA user_version = 4;
 )";
 
@@ -107,7 +113,8 @@ void on_text(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
 
 }  // namespace
 
-void migrate(SQLite::Database& database) {
+void migrate(Gallery& gallery) {
+  SQLite::Database& database = *connection_of(gallery).database;
   database.createFunction("clean_name", 1, true, nullptr, on_text<clean_name>);
   database.createFunction("name_key", 1, true, nullptr, on_text<name_key>);
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
@@ -118,7 +125,11 @@ void migrate(SQLite::Database& database) {
     database.exec(kChangeLog);
     database.exec(kSavedPeople);
   }
-  if (format < 4) database.exec(kFromFormat3);
+  if (format < 4) {
+    database.exec(kFromFormat3);
+    for (const MediaId media : Sql(gallery, "SELECT DISTINCT media FROM erased").all())
+      blank_in_pictures(gallery, media, erased_places(gallery, media));
+  }
   transaction.commit();
 }
 

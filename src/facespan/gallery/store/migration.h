@@ -2,9 +2,7 @@
 
 // Bringing a gallery of an earlier format up to date.
 
-namespace SQLite {
-class Database;
-}
+#include "facespan/gallery/gallery.h"
 
 namespace facespan {
 
@@ -12,6 +10,6 @@ constexpr int kGalleryFormat = 4;
 constexpr int kOldestGalleryFormat = 2;
 
 // From any earlier format, in one transaction. It needs neither photos nor networks.
-void migrate(SQLite::Database& database);
+void migrate(Gallery& gallery);
 
 }  // namespace facespan

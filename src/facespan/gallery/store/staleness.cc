@@ -1,6 +1,7 @@
 #include "facespan/gallery/store/staleness.h"
 
 #include "facespan/gallery/store/database.h"
+#include "facespan/gallery/store/pictures.h"
 
 namespace facespan {
 namespace {
@@ -57,12 +58,12 @@ void renew_content(Gallery& gallery, MediaId media, const Content& content) {
 }
 
 void renew_face(Gallery& gallery, FaceId face, const NewFace& renewed) {
-  if (Sql(gallery, "UPDATE faces SET version = ?1, sharpness = ?2 WHERE id = ?3 AND version < ?1",
-          NewFace::kVersion, renewed.face.quality.sharpness, face)
-          .run() > 0) {
-    Sql(gallery, "UPDATE pictures SET jpeg = ? WHERE face = ?", as_blob(renewed.picture), face)
-        .run();
-  }
+  const auto media = Sql(gallery,
+                         "UPDATE faces SET version = ?1, sharpness = ?2 WHERE id = ?3 AND version "
+                         "< ?1 RETURNING media",
+                         NewFace::kVersion, renewed.face.quality.sharpness, face)
+                         .first();
+  if (media) store_picture(gallery, face, *media, renewed.picture);
 }
 
 }  // namespace facespan

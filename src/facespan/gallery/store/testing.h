@@ -39,8 +39,8 @@ inline void migrate_from_format(Gallery& gallery, int format, const Path& scratc
   now.exec("DETACH old; PRAGMA foreign_keys = ON");
 
   SQLite::Database old(scratch_file.native(), SQLite::OPEN_READWRITE);
-  migrate(old);
   SQLite::Backup(now, old).executeStep();
+  migrate(gallery);
 }
 
 }  // namespace facespan

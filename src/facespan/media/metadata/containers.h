@@ -19,6 +19,7 @@ std::optional<std::string> jpeg_with(std::string_view file, std::string_view xmp
 bool is_png(std::string_view file);
 std::string png_chunk(std::string_view type, const std::string& data);
 std::string xmp_of_png(std::string_view file);
+void erase_packed_metadata_of_png(std::string& file);  // And mends the checksums of the rest.
 std::string png_with(std::string_view file, std::string_view xmp, const KeywordTest& is_dropped);
 
 // Also DNG and most other RAW files. Not BigTIFF.

@@ -4,6 +4,7 @@
 
 #include "facespan/media/metadata/bytes.h"
 #include "facespan/media/metadata/containers.h"
+#include "facespan/media/tiff.h"
 
 namespace facespan::metadata {
 namespace {
@@ -69,6 +70,19 @@ void drop_jpeg_keywords(std::string& file, const KeywordTest& is_dropped) {
   for (const std::string_view part : parts) {
     overwrite(file, part, resources);
     resources.erase(0, part.size());
+  }
+}
+
+// The index of further pictures also gives the length of the first, which holds the metadata.
+void restate_length(std::string& file, std::size_t former_size) {
+  for (const JpegSegment& segment : segments_of(file)) {
+    if (!segment.is(kPicturesSegment)) continue;
+    const std::string_view index = segment.after(kPicturesSegment);
+    const std::string_view pictures = tiff::Directory::first_in(index).value(tiff::kPictureList);
+    const Order order = index.starts_with("II") ? Order::kLittle : Order::kBig;
+    if (pictures.size() < 16 || number_at(pictures, 4, 4) == 0) continue;
+    const std::size_t length = number_at(pictures, 4, 4, order) + file.size() - former_size;
+    overwrite(file, pictures.substr(4, 4), bytes_of(length, 4, order));
   }
 }
 
@@ -148,6 +162,7 @@ std::optional<std::string> jpeg_with(std::string_view file, std::string_view xmp
     copy.append(segment.data.size(), '\0');
   }
   copy_until(file.size());
+  restate_length(copy, file.size());
   if (is_dropped) drop_jpeg_keywords(copy, is_dropped);
   return copy;
 }

@@ -65,6 +65,25 @@ std::string xmp_of_png(std::string_view file) {
   return "";
 }
 
+void erase_packed_metadata_of_png(std::string& file) {
+  for (const PngChunk& chunk : chunks_of(file)) {
+    const std::string_view keyword = chunk.keyword();
+    const bool is_packed_xmp =
+        keyword == kXmpKeyword &&
+        (chunk.type() == "zTXt" || number_at(chunk.data(), keyword.size() + 1, 1) == 1);
+    // ImageMagick writes profiles in hexadecimal, and each EXIF tag as a text too.
+    const bool is_profile =
+        keyword.starts_with("Raw profile type") && !keyword.starts_with("Raw profile type ic");
+    if (is_packed_xmp || is_profile || keyword.starts_with("exif:GPS")) {
+      overwrite(
+          file, chunk.whole,
+          png_chunk("frEe", std::string(chunk.data().size(), '\0')));  // Readers pass over it.
+    } else if (!keyword.empty() || chunk.type() == "eXIf") {
+      overwrite(file, chunk.whole, png_chunk(chunk.type(), std::string(chunk.data())));
+    }
+  }
+}
+
 std::string png_with(std::string_view file, std::string_view xmp, const KeywordTest& is_dropped) {
   std::string copy(kPngSignature);
   std::size_t end = copy.size();

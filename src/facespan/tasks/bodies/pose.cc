@@ -33,7 +33,7 @@ PassedOver pose(const Inputs& inputs, const PoseOptions& options,
   require_one_picture(options.naming, files);
   const Naming naming = naming_for(options.naming);
   const BodyFollower follower({.fingers = options.fingers});
-  const std::optional<OutputFolder> copies = batch.output(options.annotate);
+  const std::unique_ptr<OutputFolder> copies = batch.output(options.annotate);
   std::optional<PoseTable> table;
   if (!options.csv.empty()) table.emplace(options.csv, options.in_space);
 
@@ -51,6 +51,7 @@ PassedOver pose(const Inputs& inputs, const PoseOptions& options,
         write_with_poses(item.path, footage, copies->copy_path(i), options.in_space);
       if (copies && !item.is_video())
         copies->write_copy(i, with_poses(photo, footage, options.in_space), photo.tags.credits);
+      if (copies) copies->complete(i);
       if (table) table->add(file.path, footage);
       file.footage = footage;
     } catch (const PhotoError& error) {
@@ -59,6 +60,8 @@ PassedOver pose(const Inputs& inputs, const PoseOptions& options,
     take(file);
   }
   if (table) table->finish();
+  for (const Skipped& left : copies ? copies->finish() : std::vector<Skipped>())
+    take({.path = left.path, .error = left.cause});
   batch.passed_over().tell();
   return batch.passed_over();
 }

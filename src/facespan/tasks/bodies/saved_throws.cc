@@ -16,6 +16,7 @@ namespace {
 
 const Path kPicturesFolder = "pictures";
 constexpr std::string_view kSavedPrefix = "throw-";
+constexpr Digest kSavingThrows = 1;  // The job, in the folder's record.
 
 Path picture_path(const Path& keypoints, const std::string& name) {
   return keypoints.parent_path() / kPicturesFolder /
@@ -97,33 +98,45 @@ bool ThrowId::is(const FoundThrow& found) const {
 }
 
 SavedThrows::SavedThrows(const Path& folder) : folder_(folder) {
-  if (std::filesystem::exists(folder / kOutcomesSheet)) {
-    load();
-  } else {
-    fresh_.emplace(folder);
-  }
+  require_writable(folder / kOutcomesSheet);
+  if (!std::filesystem::exists(folder)) return;
+  OutputRecord record(folder, OutputRecord::Turns::kAlone);
+  load(record);
 }
 
-void SavedThrows::load() {
+void SavedThrows::load(OutputRecord& record) {
   const Path path = folder_ / kOutcomesSheet;
+  // A run that was cut off has left files that no row lists, and that nobody has deleted.
+  const auto is_unfinished = [](const OutputRecord::Entry& entry) {
+    return entry.origin.job == kSavingThrows && !entry.is_finished;
+  };
+  std::vector<OutputRecord::File> unlisted = record.earlier(is_unfinished);
+  const auto drop_unlisted = [&] { record.remove(unlisted, [](const auto&) { return true; }); };
+  if (!std::filesystem::exists(path)) {
+    drop_unlisted();
+    record.require_only([](const Path&) { return false; });
+    return;
+  }
   sheet_ = OutcomeSheet::read(path);
   if (std::ranges::count(sheet_.columns(), "id", fold_case) == 0)
     throw InputError("{} has no column 'id', which ties its rows to the throws; name a new folder",
                      path);
-  std::set<Path> listed;
+  std::set<int> listed;
   rows_by_recording_.clear();
   for (std::size_t i = 0; i < sheet_.rows.size(); ++i) {
-    listed.insert(fold_case(sheet_.rows[i].cell("file")));
+    listed.insert(saved_number(fold_case(sheet_.rows[i].cell("file"))));
     last_number_ = std::max(last_number_, saved_number(sheet_.rows[i].cell("file")));
     rows_by_recording_.emplace(ThrowId::parse(sheet_.rows[i].cell("id")).recording, i);
   }
+  std::erase_if(unlisted, [&](const OutputRecord::File& file) {
+    return listed.contains(saved_number(file.place));
+  });
+  drop_unlisted();
+
   deleted_.clear();
-  const auto written = std::filesystem::last_write_time(path);
   for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
-    if (saved_number(entry) == 0) continue;
     last_number_ = std::max(last_number_, saved_number(entry));
-    // One that is newer than the sheet was left by a run that was killed.
-    if (!listed.contains(entry.path().filename()) && entry.last_write_time() <= written)
+    if (saved_number(entry) > 0 && !listed.contains(saved_number(entry)))
       deleted_.push_back(id_in_keypoints(entry));
   }
 }
@@ -158,11 +171,9 @@ void SavedThrows::correct(std::vector<FoundThrow>& throws) const {
 }
 
 void SavedThrows::save(std::vector<FoundThrow>& throws) {
-  if (!fresh_) {
-    load();  // The coach may have gone on typing while the videos were read.
-    correct(throws);
-  }
-  const Path folder = fresh_ ? fresh_->path() : folder_;
+  OutputRecord record(folder_, OutputRecord::Turns::kAlone);
+  load(record);  // The coach may have gone on typing while the videos were read.
+  correct(throws);
   const OutcomeSheet plain;
   for (const std::string& column : plain.columns()) sheet_.add_column(column);
   for (FoundThrow& found : throws) {
@@ -178,12 +189,12 @@ void SavedThrows::save(std::vector<FoundThrow>& throws) {
     const int number = saved_number(row["file"]);
     row["file"] = fmt::format("{}{}.csv", kSavedPrefix, number > 0 ? number : ++last_number_);
     found.saved_as = folder_ / row["file"];
-    write_file(folder / row["file"], keypoints_csv(found.clip, row["id"]));
+    record.write(row["file"], {kSavingThrows}, keypoints_csv(found.clip, row["id"]), {found.path});
     for (const auto& [name, jpeg] : found.pictures)
-      write_file(picture_path(folder / row["file"], name), jpeg);
+      record.write(picture_path(row["file"], name), {kSavingThrows}, jpeg, {found.path});
   }
-  if (!throws.empty()) write_file(folder / kOutcomesSheet, sheet_.text());
-  if (fresh_) fresh_->finish();
+  if (!throws.empty()) write_file(folder_ / kOutcomesSheet, sheet_.text());
+  record.finish();
 }
 
 std::vector<FoundThrow> read_saved_throws(const Path& path, std::vector<Skipped>& skipped) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "facespan/core/atomic_folder.h"
+#include "facespan/media/output_record.h"
 #include "facespan/tasks/bodies/found_throw.h"
 #include "facespan/tasks/bodies/outcome_sheet.h"
 
@@ -33,11 +33,10 @@ class SavedThrows {
   void save(std::vector<FoundThrow>& throws);  // Fills in where each is saved.
 
  private:
-  void load();
+  void load(OutputRecord& record);
   std::optional<std::size_t> row_of(const FoundThrow& found) const;
 
   Path folder_;
-  std::optional<AtomicFolder> fresh_;  // Unless it has a sheet already.
   OutcomeSheet sheet_;
   std::multimap<std::string, std::size_t> rows_by_recording_;
   std::vector<ThrowId> deleted_;

@@ -153,7 +153,7 @@ class ThrowCollector {
       : all_(all), on_file_(on_file), finder_(search_for(all.options)) {
     if (!all.options.save.empty()) saved_.emplace(all.options.save);
     if (!all.options.annotate.empty())
-      copies_.emplace(all.options.annotate, files, OutputFolder::Holds::kCopies);
+      copies_.emplace(all.options.annotate, all.inputs, files, OutputFolder::Holds::kCopies);
   }
 
   void add_sheet(const Path& sheet) {
@@ -183,15 +183,17 @@ class ThrowCollector {
 
   void finish() {
     if (saved_) saved_->save(all_.throws);
+    if (copies_) std::ranges::move(copies_->finish(), std::back_inserter(all_.skipped));
   }
 
  private:
   void illustrate(const Path& path, Index position, const Footage& footage,
-                  std::span<FoundThrow> throws) const {
+                  std::span<FoundThrow> throws) {
     if (saved_ || !all_.options.report.empty()) take_pictures(path, footage, throws);
     if (!copies_) return;
     if (is_video(path)) {
       write_with_throws(path, footage, throws, copies_->copy_path(position));
+      copies_->complete(position);
     } else {
       const TaggedImage photo = read_tagged_image(path);
       copies_->write_copy(position, with_poses(photo, footage, false), photo.tags.credits);

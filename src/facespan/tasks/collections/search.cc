@@ -9,6 +9,7 @@
 #include "facespan/gallery/interchange/person_folders.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/media.h"
+#include "facespan/gallery/store/outputs.h"
 #include "facespan/tasks/collections/selection.h"
 #include "facespan/tasks/collections/sheets.h"
 #include "facespan/tasks/engine.h"
@@ -39,6 +40,15 @@ Found find_named(Engine& engine, const std::string& name, std::optional<double> 
       [&](const GallerySearch& search) { return search.find_person(name, rate); });
 }
 
+// The people in the photos that were found, and the one who was sought.
+std::set<std::string> people_in(const Gallery& gallery, const Found& found,
+                                const std::string& sought) {
+  std::set<std::string> names;
+  for (const Hit& hit : found.hits) names.merge(names_in(gallery, hit.face.media));
+  if (!found.hits.empty() && is_utf8(sought)) names.insert(sought);
+  return names;
+}
+
 void drop_selfies(const Gallery& gallery, Found& found) {
   std::erase_if(found.hits, [&](const Hit& hit) { return is_selfie(gallery, hit.face.id); });
 }
@@ -55,6 +65,8 @@ Sought Recognizer::sought(const std::string& name_or_path) {
 }
 
 Found Recognizer::find(const Sought& sought, const FindOptions& options) {
+  refuse_given({{"keep_location", options.keep_location}},
+               "is for finding everyone; one person's copies are exact");
   const std::shared_ptr<Gallery> open = gallery();
   const auto* photo = std::get_if<Input>(&sought);
   const std::string title = photo ? photo->name(0).native() : std::get<std::string>(sought);
@@ -62,14 +74,21 @@ Found Recognizer::find(const Sought& sought, const FindOptions& options) {
   const Selection selection(*engine_, options);
   Found found = photo ? find_like(*engine_, *photo, options.false_match_rate)
                       : find_named(*engine_, title, options.false_match_rate);
-  selection.narrow(found);
+  const DueCopies due{.found = &found, .elsewhere = selection.narrow(found)};
   if (!options.sheet.empty()) write_image(options.sheet, hits_sheet(*open, found, title));
-  if (!options.copy.empty()) found.not_copied = copy_hits(*open, found, options.copy);
+  if (!options.copy.empty())
+    copy_hits(*open, options.copy, job_of(*open, "find " + (photo ? title : name_key(title))),
+              {&due, 1}, Location::kKept);
+  for (const Path& output : {options.sheet, options.copy}) {
+    if (!output.empty()) record_outputs(*open, {{output, people_in(*open, found, title)}});
+  }
   return found;
 }
 
 std::map<std::string, Found> Recognizer::find_everyone(const FindOptions& options) {
   refuse_given({{"sheet", !options.sheet.empty()}}, "is for finding one person");
+  refuse_given({{"keep_location", options.keep_location && options.copy.empty()}},
+               "needs " + option_text("copy"));
   const std::shared_ptr<Gallery> open = gallery();
   if (overview(*open).named == 0)
     throw InputError("the gallery has nobody in it; add people with {}", task_text("enroll"));
@@ -77,15 +96,20 @@ std::map<std::string, Found> Recognizer::find_everyone(const FindOptions& option
   std::map<std::string, Found> all = engine_->searching(
       [&](const GallerySearch& search) { return search.find_everyone(options.false_match_rate); });
   PersonFolders folders;
+  std::vector<DueCopies> due;
   for (const Person& person : open->people()) {
     if (!all.contains(person.name))
       note("No face of {} is clear enough to find them by.", person.name);
     Found& found = all[person.name];
     drop_selfies(*open, found);
-    selection.narrow(found);
-    if (!options.copy.empty() && !found.hits.empty())
-      found.not_copied = copy_hits(*open, found, options.copy / folders.of(person.name));
+    due.push_back({folders.of(person.name), &found, selection.narrow(found)});
   }
+  if (options.copy.empty() || due.empty()) return all;
+  copy_hits(*open, options.copy, job_of(*open, "everyone"), due,
+            options.keep_location ? Location::kKept : Location::kErased);
+  std::set<std::string> people;
+  for (const auto& [name, found] : all) people.merge(people_in(*open, found, name));
+  record_outputs(*open, {{options.copy, people}});
   return all;
 }
 

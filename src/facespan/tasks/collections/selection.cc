@@ -70,20 +70,28 @@ Selection::Selection(Engine& engine, const FindOptions& options)
   const std::vector<MediaId> media =
       select_media(engine, options.filter, MediaOrder::kByPath, options.false_match_rate);
   media_.emplace(media.begin(), media.end());
+  const std::vector<MediaId> in_range = list_media(*engine.gallery(), folder_, options.filter.from,
+                                                   options.filter.to, MediaOrder::kByPath);
+  in_range_.insert(in_range.begin(), in_range.end());
 }
 
-void Selection::narrow(Found& found) const {
+std::set<MediaId> Selection::narrow(Found& found) const {
   std::vector<Hit>& hits = found.hits;
+  std::set<MediaId> elsewhere;
+  for (const Hit& hit : hits) {
+    if (media_ && !in_range_.contains(hit.face.media)) elsewhere.insert(hit.face.media);
+  }
   std::erase_if(hits, [&](const Hit& hit) { return media_ && !media_->contains(hit.face.media); });
   for (Hit& hit : hits)
     std::erase_if(hit.face.paths, [&](const Path& path) { return !lies_within(path, folder_); });
   std::erase_if(hits, [](const Hit& hit) { return hit.face.paths.empty(); });
-  if (!best_) return;
+  if (!best_) return elsewhere;
   std::ranges::stable_sort(hits, std::greater(),
                            [](const Hit& hit) { return hit.face.face.quality.score; });
   std::unordered_set<MediaId> seen;
   std::erase_if(hits, [&](const Hit& hit) { return !seen.insert(hit.face.media).second; });
   hits.resize(std::min<std::size_t>(hits.size(), *best_));
+  return elsewhere;
 }
 
 }  // namespace facespan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <unordered_set>
 
 #include "facespan/gallery/store/media.h"
@@ -18,10 +19,12 @@ class Selection {
  public:
   Selection(Engine& engine, const FindOptions& options);
 
-  void narrow(Found& found) const;
+  // Returns the photos and videos that it took out for their folder or their date.
+  std::set<MediaId> narrow(Found& found) const;
 
  private:
   std::optional<std::unordered_set<MediaId>> media_;  // None if there is no filter.
+  std::unordered_set<MediaId> in_range_;              // Of the folder and the dates alone.
   Path folder_;
   std::optional<int> best_;
 };

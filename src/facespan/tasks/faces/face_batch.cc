@@ -51,7 +51,7 @@ BatchResult FaceBatch::run(FaceTask& task, const Detector& detector,
                            const BatchObserver& observer) {
   crops_ = inputs_.output(outputs_.crop, OutputFolder::Holds::kParts);
   annotated_ = inputs_.output(outputs_.annotate);
-  blurred_ = inputs_.output(outputs_.blur);
+  blurred_ = inputs_.output(outputs_.blur, OutputFolder::Holds::kHiddenCopies);
   masks_ = inputs_.output(outputs_.skin_masks, OutputFolder::Holds::kParts);
 
   BatchResult batch{.passed_over = inputs_.passed_over()};
@@ -68,8 +68,17 @@ BatchResult FaceBatch::run(FaceTask& task, const Detector& detector,
       [&](const InputBatch::Failure& failure) {
         hand_over({.path = failure.path, .input = failure.input, .error = failure.cause});
       });
+  for (OutputFolder* folder : folders()) {
+    for (const auto& [path, cause] : folder->finish()) hand_over({.path = path, .error = cause});
+  }
   batch.passed_over.tell();
   return batch;
+}
+
+std::vector<OutputFolder*> FaceBatch::folders() const {
+  std::vector<OutputFolder*> all{crops_.get(), annotated_.get(), blurred_.get(), masks_.get()};
+  std::erase(all, nullptr);
+  return all;
 }
 
 FileResult FaceBatch::read_photo(Index i, const TaggedImage& photo, const FaceTask& task,
@@ -92,6 +101,7 @@ FileResult FaceBatch::read_photo(Index i, const TaggedImage& photo, const FaceTa
     masks_->write_part(i, 0, raw);
     masks_->write_part(i, 1, filtered_skin_mask(raw));
   }
+  for (OutputFolder* folder : folders()) folder->complete(i);
   FileResult file{.path = inputs_.items()[i].path,
                   .input = inputs_.items()[i].input,
                   .faces = std::move(faces),
@@ -142,6 +152,7 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
                    options.wants_images || observer.on_frame ? on_frame : nullptr);
   if (boxed) boxed->finish();
   if (hidden) hidden->finish();
+  for (OutputFolder* folder : folders()) folder->complete(i);
 
   std::ranges::stable_sort(file.faces, {}, [](const FaceResult& one) { return one.span->start; });
   file.video = {followed.frames, followed.seconds};

@@ -42,12 +42,14 @@ class FaceBatch {
   FileResult watch_video(Index i, FaceTask& task, const Detector& detector,
                          const BatchObserver& observer) const;
 
+  std::vector<OutputFolder*> folders() const;
+
   DetectOptions outputs_;
   InputBatch inputs_;
-  std::optional<OutputFolder> crops_;
-  std::optional<OutputFolder> annotated_;
-  std::optional<OutputFolder> blurred_;
-  std::optional<OutputFolder> masks_;
+  std::unique_ptr<OutputFolder> crops_;
+  std::unique_ptr<OutputFolder> annotated_;
+  std::unique_ptr<OutputFolder> blurred_;
+  std::unique_ptr<OutputFolder> masks_;
 };
 
 // For inputs of which no pictures are written. Throws InputError if any are asked for.

@@ -1,4 +1,5 @@
 #include "facespan/core/advice.h"
+#include "facespan/gallery/store/outputs.h"
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/faces/embedded.h"
 #include "facespan/tasks/faces/face_batch.h"
@@ -58,7 +59,18 @@ class Identifying : public FaceTask {
     result.stays_bare = sparing_ && sparing_->spares(result, track.embedding());
   }
 
+  void describe_file(const Image& /*photo*/, FileResult& file) const override {
+    const std::scoped_lock lock(mutex_);
+    for (const FaceResult& face : file.faces) {
+      if (face.identity->name) named_.insert(*face.identity->name);
+    }
+  }
+
+  const std::set<std::string>& named() const { return named_; }
+
  private:
+  mutable std::mutex mutex_;
+  mutable std::set<std::string> named_;
   Engine& engine_;
   const FaceAnalyser& analyser_;
   Identifier identifier_;
@@ -102,7 +114,14 @@ BatchResult Recognizer::identify(const Inputs& inputs, const IdentifyOptions& op
   Identifier identifier = engine_->identifier(rate, options.top);
   Identifying task(*engine_, analyser, std::move(identifier),
                    options.blur.empty() ? std::nullopt : std::optional(Sparing(*engine_, options)));
-  return batch.run(task, analyser.detector(), observer);
+  BatchResult result = batch.run(task, analyser.detector(), observer);
+  if (options.annotate.empty() && options.blur.empty()) return result;
+  std::set<std::string> bare(options.keep.begin(), options.keep.end());
+  if (!options.hide.empty()) bare = task.named();
+  for (const std::string& name : options.hide)
+    bare.erase(gallery()->spelling_of(name).value_or(name));
+  record_outputs(*gallery(), {{options.annotate, task.named()}, {options.blur, bare}});
+  return result;
 }
 
 }  // namespace facespan

@@ -180,7 +180,8 @@ void predict_timelines(const Model& model, const Questions& questions, Index i,
 
 // A video of actions gets a timeline in its turn; the queries between two go as one batch.
 void answer_questions(const TrainedModel& trained, const Questions& questions,
-                      const PredictOptions& options, const TakePredicted& take) {
+                      std::span<const Path> inputs, const PredictOptions& options,
+                      const TakePredicted& take) {
   const std::vector<Query>& all = questions.queries;
   const auto needs_timeline = [&](const Query& query) {
     return tells_actions(trained.model) &&
@@ -202,7 +203,7 @@ void answer_questions(const TrainedModel& trained, const Questions& questions,
     std::ranges::transform(all, sources.begin(), [](const Query& query) {
       return PhotoFile{query.path, query.relative};
     });
-    pictures.emplace(options.out, sources, OutputFolder::Holds::kCopies);
+    pictures.emplace(options.out, inputs, sources, OutputFolder::Holds::kCopies);
   }
   for (auto first = all.begin(); first != all.end();) {
     const auto video = std::find_if(first, all.end(), needs_timeline);
@@ -222,6 +223,8 @@ void answer_questions(const TrainedModel& trained, const Questions& questions,
     predict_timelines(trained.model, questions, video - all.begin(), naming, take);
     first = video + 1;
   }
+  for (const Skipped& left : pictures ? pictures->finish() : std::vector<Skipped>())
+    take({.path = left.path, .answer = Predicted::Failure{left.cause}});
 }
 
 }  // namespace
@@ -247,7 +250,7 @@ void predict(const TrainedModel& trained, const Inputs& inputs, const PredictOpt
   const Questions questions = questions_of(model, inputs, options.reading, failures);
   Answers answers(take, questions.passed_over);
   std::ranges::for_each(failures, std::ref(answers));
-  answer_questions(trained, questions, options, std::ref(answers));
+  answer_questions(trained, questions, paths, options, std::ref(answers));
   answers.finish();
 }
 
@@ -258,7 +261,7 @@ void predict(const TrainedModel& trained, MatrixView rows, const PredictOptions&
   Questions questions;
   for (Index i = 0; i < rows.rows(); ++i)
     questions.add({.describe = [&rows, i] { return Vector(rows.row(i)); }}, i);
-  answer_questions(trained, questions, options, take);
+  answer_questions(trained, questions, {}, options, take);
 }
 
 }  // namespace facespan
