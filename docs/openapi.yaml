@@ -101,7 +101,7 @@ paths:
       responses: {"200": {$ref: "#/components/responses/Comparison"}, default: *error}
   /api/enroll:
     post:
-      summary: As `facespan enroll --name`, from photos or embedded faces. The face is kept and the photo is not. It can be undone. If no photo has a face, it is an error
+      summary: As `facespan enroll --name`, from photos or embedded faces. The face is kept and the photo is not. Undoing it erases the face. If no photo has a face, it is an error
       x-scope: enroll
       parameters: [{name: name, in: query, required: true, schema: {type: string}, description: Or in the form or the JSON}]
       requestBody: *photo

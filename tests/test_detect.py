@@ -166,4 +166,4 @@ def test_outputs_replace_no_input_and_no_other_output(facespan, demo_faces, tmp_
     assert (tmp_path / "a/x.png").read_bytes() == original
 
     facespan("detect", "--builtin", "a/x.png", "b/x.png", "--annotate", "out")
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["x-2.png", "x.png"]
+    assert sorted(path.name for path in (tmp_path / "out").glob("*.png")) == ["x-2.png", "x.png"]

@@ -98,7 +98,7 @@ def test_each_kind_of_photo_gives_the_picture(facespan, new_photos, portrait, fo
     for line in lines:
         (face,) = line["faces"]
         assert holds(face["box"], MIDDLE), line["path"]
-    for copy in (folder.parent / "out").iterdir():
+    for copy in (folder.parent / "out").glob("[!.]*"):
         read, photo = pixels(copy), np.asarray(portrait())
         gain = np.median(read / photo.clip(1)) if copy.stem in ("a.dng", "a.NEF") else 1
         assert np.median(np.abs(read / gain - photo)) <= 3, copy.name  # Developing brightens.
@@ -401,7 +401,7 @@ def test_the_files_of_one_shot_count_once(facespan, portrait, demo_faces, folder
     assert pairs == {"a.jpg": [str(folder / "a.dng")], "live.jpg": [str(folder / "renamed.mov")]}
 
     facespan("detect", "--builtin", "in", "--blur", "out")
-    assert len(list((folder.parent / "out").iterdir())) == 8
+    assert len(list((folder.parent / "out").glob("[!.]*"))) == 8
 
 
 def test_a_panasonic_raw_file_pairs_with_its_jpeg(facespan, portrait, folder):

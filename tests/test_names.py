@@ -210,11 +210,13 @@ def test_a_sidecar_that_two_photos_share_keeps_its_name(scanned, demo_faces, tmp
 
 
 @pytest.mark.parametrize("labels", ["labels.csv", "photos/a"])
-def test_an_import_adds_a_forgotten_face_only_when_told_to(scanned, labels):
+def test_an_import_adds_a_forgotten_face_only_when_told_to(scanned, tmp_path, labels):
     give_name(scanned, "photos/a/1.pgm", "Ada")
     scanned("people", "export", "--xmp")
     scanned("people", "export", "labels.csv")
+    backup = (sidecar := tmp_path / "photos/a/1.pgm.xmp").read_bytes()
     scanned("forget", "Ada", "--yes")
+    sidecar.write_bytes(backup)
 
     assert "was forgotten" in scanned("people", "import", labels, code=3).stderr
     assert counts(scanned) == {"Bo": 1}
