@@ -1,9 +1,8 @@
-"""How many of the faces in a set `detect --blur` covers, and how much of each photo it blurs.
+"""How many of the true faces `detect --blur` covers, and how much else.
 
-Usage: blur_coverage.py FOLDER [PROGRAM]
+Usage: blur_coverage.py DATA [PROGRAM]
 
-FOLDER holds images/ and boxes.txt, with lines of `file left top right bottom`. The halves are every
-other photo in the order of their names. Tune on the first alone.
+The halves of the photos are every other one in the order of their names. Tune on the first alone.
 """
 
 import subprocess
@@ -15,53 +14,94 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter
 
-PROGRAM = Path(__file__).resolve().parent.parent / "build/bin/facespan"
+ROOT = Path(__file__).resolve().parent.parent
 SMALL = 20  # A face counts if the longer side of its box has more pixels.
 COVERED = 0.9  # Of its box.
+OVAL = 0.82  # How far a face's oval reaches from its middle, in its widths and heights.
+MASK_GREY = 95
+
+Boxes = list[list[int]]
+Pixels = NDArray[np.bool_]
+Result = tuple[list[bool], float]  # Whether each face is covered, and the share of stray pixels.
 
 
-def blurred_pixels(photo: Path, copy: Path) -> NDArray[np.bool_]:
-    changed = (np.asarray(Image.open(photo)) != np.asarray(Image.open(copy))).any(axis=2)
-    # Here and there, a blurred pixel has its old colour by chance.
-    mask = Image.fromarray(changed.astype(np.uint8))
-    return np.asarray(mask.filter(ImageFilter.MaxFilter(3)).filter(ImageFilter.MinFilter(3))) > 0
+def filtered(mask: Pixels, *steps: ImageFilter.RankFilter) -> Pixels:
+    picture = Image.fromarray(mask.astype(np.uint8))
+    for step in steps:
+        picture = picture.filter(step)
+    return np.asarray(picture) > 0
 
 
-def main(folder: Path, program: Path = PROGRAM) -> None:
+def judge(hidden: Pixels, boxes: Boxes) -> Result:
+    ovals = Image.new("1", hidden.shape[::-1])
+    for left, top, right, bottom in boxes:
+        x, y = (OVAL - 0.5) * (right - left), (OVAL - 0.5) * (bottom - top)
+        ImageDraw.Draw(ovals).ellipse((left - x, top - y, right + x, bottom + y), 1)
+    faces = [hidden[top:bottom, left:right] for left, top, right, bottom in boxes]
+    covered = [bool(face.mean() >= COVERED) for face in faces if max(face.shape) > SMALL]
+    return covered, float((hidden & ~np.asarray(ovals)).mean())
+
+
+def judge_photos(folder: Path, program: Path, scratch: Path) -> list[Result]:
     boxes = defaultdict(list)
     for line in (folder / "boxes.txt").read_text().splitlines():
         name, *sides = line.split()
-        boxes[name].append([int(side) for side in sides])
-
+        boxes[f"{name}.png"].append([int(side) for side in sides])
+    # The copy of a PNG differs from it only where it is blurred.
+    photos, copies = scratch / "photos", scratch / "copies"
+    photos.mkdir()
+    for name in boxes:
+        photo = Image.open(folder / "images" / name.removesuffix(".png")).convert("RGB")
+        photo.save(photos / name, compress_level=0)
+    subprocess.run([program, "detect", photos, "--blur", copies], check=True, capture_output=True)
     results = []
-    with TemporaryDirectory() as scratch:
-        # The copy of a PNG differs from it only where it is blurred.
-        photos, copies = Path(scratch, "photos"), Path(scratch, "copies")
-        photos.mkdir()
-        for name in boxes:
-            photo = Image.open(folder / "images" / name).convert("RGB")
-            photo.save(photos / f"{name}.png", compress_level=0)
-        subprocess.run(
-            [program, "detect", photos, "--blur", copies], check=True, capture_output=True
-        )
-        for name in sorted(boxes):
-            mask = blurred_pixels(photos / f"{name}.png", copies / f"{name}.png")
-            faces = [mask[top:bottom, left:right] for left, top, right, bottom in boxes[name]]
-            covered = [face.mean() >= COVERED for face in faces if max(face.shape) > SMALL]
-            results.append((covered, float(mask.mean())))
+    for name in sorted(boxes):
+        changed = np.asarray(Image.open(photos / name)) != np.asarray(Image.open(copies / name))
+        # Here and there, a blurred pixel has its old colour by chance.
+        hidden = filtered(changed.any(axis=2), ImageFilter.MaxFilter(3), ImageFilter.MinFilter(3))
+        results.append(judge(hidden, boxes[name]))
+    return results
 
-    for title, part in [
-        ("first half", results[::2]),
-        ("second half", results[1::2]),
-        ("all", results),
-    ]:
-        covered = [face for of_photo, _ in part for face in of_photo]
-        print(
-            f"{title}: {sum(covered)} of {len(covered)} faces ({np.mean(covered):.1%}),"
-            f" {mean(area for _, area in part):.1%} of the mean photo"
-        )
+
+def judge_video(video: Path, program: Path, scratch: Path) -> list[Result]:
+    """Encoding changes every pixel, so the masks are drawn solid and known by their grey."""
+    boxes = defaultdict(list)
+    for line in (ROOT / "bench/scenes_faces.txt").read_text().splitlines():
+        name, *numbers = line.split()
+        if name == video.name:
+            boxes[int(numbers[0])].append([int(side) for side in numbers[1:]])
+    hiding = [program, "detect", video, "--blur", scratch, "--solid"]
+    subprocess.run(hiding, check=True, capture_output=True)
+    tenths = ["-vf", "select=not(mod(n\\,10))", "-fps_mode", "passthrough"]
+    frames = scratch / f"{video.stem}-%03d.bmp"
+    ffmpeg = [ROOT / ".envs/build/bin/ffmpeg", "-v", "error", "-i", scratch / video.name]
+    subprocess.run([*ffmpeg, *tenths, frames], check=True)
+    results = []
+    for number, frame in enumerate(sorted(scratch.glob(f"{video.stem}-*.bmp"))):
+        grey = (np.abs(np.asarray(Image.open(frame), np.int16) - MASK_GREY) <= 7).all(axis=2)
+        hidden = filtered(grey, ImageFilter.MinFilter(5), ImageFilter.MaxFilter(5))
+        results.append(judge(hidden, boxes[10 * number]))
+    return results
+
+
+def show(title: str, results: list[Result]) -> None:
+    covered = [face for faces, _ in results for face in faces]
+    print(
+        f"{title}: {sum(covered)} of {len(covered)} faces ({np.mean(covered):.1%}),"
+        f" {mean(stray for _, stray in results):.1%} of the mean picture outside their ovals"
+    )
+
+
+def main(data: Path, program: Path = ROOT / "build/bin/facespan") -> None:
+    with TemporaryDirectory() as scratch:
+        photos = judge_photos(data / "detection/wider", program, Path(scratch))
+        show("photos, first half", photos[::2])
+        show("photos, second half", photos[1::2])
+        show("all photos", photos)
+        for video in sorted(data.glob("video/scenes/*.mp4")):
+            show(video.name, judge_video(video, program, Path(scratch)))
 
 
 if __name__ == "__main__":

@@ -227,7 +227,7 @@ def as_format_3(gallery):
         ),
         *(f"ALTER TABLE {table} DROP COLUMN version" for table in ("faces", "media")),
         "ALTER TABLE media DROP COLUMN jpeg_key",
-        *(f"DROP TABLE {name}" for name in ("excluded_folders", "outputs")),
+        *(f"DROP TABLE {name}" for name in ("excluded_folders", "outputs", "consents")),
         "CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL",
         "PRAGMA user_version = 3",
     ]:

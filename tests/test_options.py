@@ -29,6 +29,7 @@ USES = {
     "find everyone": ["find", "--everyone"],
     "folders": ["folders"],
     "people accept": ["people", "accept"],
+    "people agree": ["people", "agree", "Ada"],
     "people check": ["people", "check"],
     "cluster": ["cluster"],
     "people": ["people"],
@@ -106,7 +107,7 @@ VALUES = {
     "--without": "none", "--from": 2019, "--to": 2019, "--folder": "none", "--best": 0,
     "--remove": "gone", "--box": "9,9,99,99", "--min-confidence": 1,
     "--by": "folder", "--curves": "out.csv", "--threshold": 0.3,
-    "--at": "0,1,1", "--hoop": "1,1,9,3", "--speed": 2,
+    "--masks": "none", "--at": "0,1,1", "--hoop": "1,1,9,3", "--speed": 2,
 }  # fmt: skip
 
 # They are about how a command runs or prints, and tests/test_program.py has them.

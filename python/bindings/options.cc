@@ -3,6 +3,7 @@
 #include "facespan/tasks/options.h"
 
 #include "bindings.h"
+#include "facespan/report/masks_json.h"
 #include "facespan/server/server.h"
 #include "facespan/tasks/bodies/pose.h"
 #include "facespan/tasks/bodies/throws.h"
@@ -13,6 +14,11 @@
 #include "facespan/tasks/networks.h"
 
 namespace facespan::python {
+
+template <class Options>
+static void set_masks(Options& options, const std::string& text) {
+  options.masks = masks_from(text, "masks");
+}
 
 void bind_options(nb::module_& module) {
   nb::class_<SearchOptions>(module, "SearchOptions")
@@ -34,6 +40,9 @@ void bind_options(nb::module_& module) {
       .def_rw("annotate", &DetectOptions::annotate)
       .def_rw("blur", &DetectOptions::blur)
       .def_rw("solid", &DetectOptions::solid)
+      .def_rw("sheet", &DetectOptions::sheet)
+      .def_rw("mute", &DetectOptions::mute)
+      .def("set_masks", set_masks<DetectOptions>)
       .def_rw("skin_masks", &DetectOptions::skin_masks);
   nb::class_<VerifyOptions>(module, "VerifyOptions")
       .def(nb::init<>())
@@ -54,7 +63,11 @@ void bind_options(nb::module_& module) {
       .def_rw("blur", &IdentifyOptions::blur)
       .def_rw("keep", &IdentifyOptions::keep)
       .def_rw("hide", &IdentifyOptions::hide)
-      .def_rw("solid", &IdentifyOptions::solid);
+      .def_rw("solid", &IdentifyOptions::solid)
+      .def_rw("agreed", &IdentifyOptions::agreed)
+      .def_rw("sheet", &IdentifyOptions::sheet)
+      .def_rw("mute", &IdentifyOptions::mute)
+      .def("set_masks", set_masks<IdentifyOptions>);
   nb::class_<ExpressionOptions>(module, "ExpressionOptions")
       .def(nb::init<>())
       .def_rw("model", &ExpressionOptions::model)

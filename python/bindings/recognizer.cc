@@ -127,6 +127,10 @@ Json accept(Recognizer& self, const std::optional<std::string>& name) {
   return released([&] { return edit_json(self.accept(name)); });
 }
 
+Json agree(Recognizer& self, const std::vector<std::string>& names, bool agreed) {
+  return released([&] { return Json(self.agree(names, agreed)); });
+}
+
 Json check_labels(Recognizer& self) {
   return released([&] { return checks_json(*self.gallery(), self.check_labels()); });
 }
@@ -204,6 +208,7 @@ void bind_recognizer(nb::module_& module) {
       .def("merge", edit<merge_people, std::string, std::string>)
       .def("undo", undo_last)
       .def("accept", accept, arg("name").none())
+      .def("agree", agree, arg("names"), arg("agreed"))
       .def("check_labels", check_labels)
       .def("find_everyone", find_everyone)
       .def("folders", list_folders)

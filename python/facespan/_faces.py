@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from threading import RLock
@@ -95,11 +95,25 @@ def faces_of(batch: tuple[list[Any], Any], kind: type[Row]) -> Records[Row]:
     faces.frames = [Record(frame) for frame in frames]
     for file in files:
         place = {"input": file["input"], "path": file["path"]}
+        if "hidden" in file:
+            fields = {name: file[name] for name in ("copy", "sha256", "hidden", "visible")}
+            faces.copies.append(Record(place | fields))
         faces += [kind(place | face) for face in file.get("faces") or file.get("appearances", [])]
         if "incomplete" in file:
             faces.skipped.append(Record(place | {"error": file["incomplete"]}))
             warn_of(faces.skipped[-1:])
     return faces
+
+
+Masks = FileName | Iterable[Mapping[str, Any]]
+
+
+def masks_text(masks: Masks) -> str:
+    """Of a file of corrected JSON, or of an earlier result's `copies`."""
+    if isinstance(masks, str | os.PathLike):
+        return Path(masks).read_text(encoding="utf-8-sig")
+    named = [{**one, "path": one.get("path") or f"image {one.get('input', 0)}"} for one in masks]
+    return json.dumps(named)
 
 
 _making = RLock()
@@ -133,6 +147,9 @@ def detect(
     blur: FileName | None = None,
     solid: bool = False,
     skin_masks: FileName | None = None,
+    mute: bool = False,
+    sheet: FileName | None = None,
+    masks: Masks | None = None,
     frames: bool = False,
     **options: Unpack[DetectorOptions],
 ) -> Records[Face]:
@@ -141,9 +158,15 @@ def detect(
     A video gives one for each appearance, with its `track`, `start`, `end` and `time`. `crop`,
     `annotate`, `blur` and `skin_masks` are folders to write pictures to. With `solid`, a grey mask
     takes the place of the blur.
+
+    With `blur`, the result's `copies` say what each copy has `hidden` and left `visible`, and
+    `sheet` draws those faces. Corrected, they go back in as `masks`. `mute` drops the sound.
     """
     folders = {"crop": crop, "annotate": annotate, "blur": blur, "skin_masks": skin_masks}
-    inputs, asked = as_sources(photos), filled(_core.DetectOptions(), {**folders, "solid": solid})
+    hiding = {"solid": solid, "mute": mute, "sheet": sheet}
+    inputs, asked = as_sources(photos), filled(_core.DetectOptions(), {**folders, **hiding})
+    if masks is not None:
+        asked.set_masks(masks_text(masks))
     return faces_of(finder(options).detect(inputs, asked, frames), Face)
 
 

@@ -7,6 +7,8 @@ from typing import Any, Self, TypedDict, Unpack
 
 from facespan import _core
 from facespan._faces import (
+    Masks,
+    masks_text,
     Comparison,
     EmbeddedFace,
     Face,
@@ -136,13 +138,17 @@ class Gallery:
         blur: FileName | None = None,
         keep: str | Iterable[str] = (),
         hide: str | Iterable[str] = (),
+        agreed: bool = False,
         solid: bool = False,
+        mute: bool = False,
+        sheet: FileName | None = None,
+        masks: Masks | None = None,
         frames: bool = False,
     ) -> Records[NamedFace]:
         """As `detect`, with names. With `top`, each face lists so many of the nearest people.
 
-        The copies in `blur` have every face hidden but those of the people in `keep`; or only the
-        faces that may be of the people in `hide`.
+        The copies in `blur` have every face hidden but those of the people in `keep` and, with
+        `agreed`, of those who `agree`; or only the faces that may be of the people in `hide`.
         """
         asked = filled(
             _core.IdentifyOptions(),
@@ -153,9 +159,14 @@ class Gallery:
                 "blur": blur,
                 "keep": keep,
                 "hide": hide,
+                "agreed": agreed,
                 "solid": solid,
+                "mute": mute,
+                "sheet": sheet,
             },
         )
+        if masks is not None:
+            asked.set_masks(masks_text(masks))
         return faces_of(self._file.identify(as_sources(photos), asked, frames), NamedFace)
 
     def verify(
@@ -281,6 +292,10 @@ class Gallery:
     def accept(self, name: str | None = None) -> Record:
         """Gives a person's sure suggestions their name, or everyone's, as one edit."""
         return Record(self._file.accept(name))
+
+    def agree(self, *names: str, withdraw: bool = False) -> list[str]:
+        """Notes that these people agree to be shown in blurred copies. Returns all who do."""
+        return list(self._file.agree(list(names), not withdraw))
 
     def check_labels(self) -> Record:
         """The `faces` that look wrongly named, and the `people` who may be one."""

@@ -41,6 +41,7 @@ class Records(list[Row]):
         super().__init__(rows)
         self.skipped = list(skipped)
         self.frames: list[Record] = []
+        self.copies: list[Record] = []
         self.passed_over: Record | None = None
 
     def to_frame(self) -> "DataFrame":

@@ -3,6 +3,7 @@
 #include "facespan/core/address.h"
 #include "facespan/core/advice.h"
 #include "facespan/report/embedded_json.h"
+#include "facespan/report/masks_json.h"
 
 namespace facespan::cli {
 namespace {
@@ -28,8 +29,17 @@ void declare_inputs(Parser& parser, std::vector<Path>& inputs) {
   parser.positional("INPUT", inputs, "Photos and videos, or folders of them");
 }
 
-void declare_solid(Parser& parser, bool& solid) {
+void declare_hiding(Parser& parser, bool& solid, bool& mute, Path& sheet, Path& masks) {
   parser.flag("--solid", solid, "Have --blur draw a grey mask in place of a blur");
+  parser.flag("--mute", mute, "Have --blur drop the sound of videos");
+  parser.option("--sheet", "FILE.png", sheet,
+                "Draw the faces that --blur hid or left, the doubtful first");
+  parser.option("--masks", "FILE", masks,
+                "Have --blur hide what this corrected --json output lists, with no search");
+}
+
+std::optional<std::vector<Masks>> read_masks(const Path& file) {
+  return file.empty() ? std::nullopt : std::optional(masks_from(read_file(file), file));
 }
 
 void declare_frames(Parser& parser, bool& every_frame) {

@@ -11,7 +11,8 @@ namespace facespan::cli {
 
 void declare_inputs(Parser& parser, std::vector<Path>& inputs);
 void declare_frames(Parser& parser, bool& every_frame);
-void declare_solid(Parser& parser, bool& solid);
+void declare_hiding(Parser& parser, bool& solid, bool& mute, Path& sheet, Path& masks);
+std::optional<std::vector<Masks>> read_masks(const Path& file);  // Nothing for an empty path.
 void declare_gallery(Parser& parser, Path& gallery);
 void declare_detector(Parser& parser, NetworkOptions& options);
 void declare_networks(Parser& parser, NetworkOptions& options);  // The detector and the encoder.

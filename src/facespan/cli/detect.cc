@@ -7,6 +7,7 @@ namespace {
 struct DetectArgs {
   std::vector<Path> inputs;
   DetectOptions options;
+  Path masks;
   bool frames = false;
   NetworkOptions networks;
 };
@@ -18,7 +19,7 @@ void declare(Parser& parser, DetectArgs& args) {
   parser.option("--annotate", "DIR", args.options.annotate, "Save copies with the faces boxed");
   parser.option("--blur", "DIR", args.options.blur,
                 "Save copies with the faces hidden and no metadata");
-  declare_solid(parser, args.options.solid);
+  declare_hiding(parser, args.options.solid, args.options.mute, args.options.sheet, args.masks);
   declare_frames(parser, args.frames);
   declare_detector(parser, args.networks);
   declare_search(parser, args.networks.search);
@@ -28,8 +29,10 @@ void declare(Parser& parser, DetectArgs& args) {
 }
 
 ExitCode run(const DetectArgs& args, Context& context) {
+  DetectOptions options = args.options;
+  options.masks = read_masks(args.masks);
   Recognizer(args.networks)
-      .detect(faces_at(args.inputs), args.options, face_printer(context, args.frames));
+      .detect(faces_at(args.inputs), options, face_printer(context, args.frames));
   return context.outcome();
 }
 

@@ -37,15 +37,40 @@ void say_face(Context& context, const Path& path, const FaceResult& face) {
   }
 }
 
+// " (Ada, 2 unnamed, 1 doubtful)"
+std::string names_text(std::span<const Mask> masks) {
+  std::set<std::string> names;
+  std::map<std::string, int> counts;
+  for (const Mask& mask : masks) {
+    if (mask.name) {
+      names.insert(*mask.name);
+    } else {
+      ++counts[mask.reason == Mask::Reason::kDoubtful    ? "doubtful"
+               : mask.reason == Mask::Reason::kResembles ? "alike"
+                                                         : "unnamed"];
+    }
+  }
+  std::vector<std::string> parts(names.begin(), names.end());
+  for (const auto& [kind, count] : counts | std::views::reverse)
+    parts.push_back(fmt::format("{} {}", count, kind));
+  return parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", "));
+}
+
 void print_file(Context& context, const FileResult& file) {
   if (!file.error.empty()) context.skip({file.path, file.error});
   context.emit(file_json(file));
   if (!file.flaw.empty()) context.skip(part_of({file.path, file.flaw}));
-  if (file.faces.empty() && file.error.empty()) context.say("{}: no face", file.path);
-  if (file.faces.empty() || file.video) return;
-  if (file.faces.front().caption().empty())
-    context.say("{}: {}", file.path, counted(std::ssize(file.faces), "face"));
-  for (const FaceResult& face : file.faces) say_face(context, file.path, face);
+  if (file.faces.empty() && file.error.empty() && !file.masks)
+    context.say("{}: no face", file.path);
+  if (!file.faces.empty() && !file.video) {
+    if (file.faces.front().caption().empty())
+      context.say("{}: {}", file.path, counted(std::ssize(file.faces), "face"));
+    for (const FaceResult& face : file.faces) say_face(context, file.path, face);
+  }
+  if (const std::optional<Masks>& masks = file.masks)
+    context.say("{}: {} hidden{}, {} visible{}, in {}", file.path, masks->hidden.size(),
+                names_text(masks->hidden), masks->visible.size(), names_text(masks->visible),
+                masks->copy);
 }
 
 void print_frame(Context& context, const FrameResult& frame) {

@@ -7,6 +7,7 @@ namespace {
 struct IdentifyArgs {
   std::vector<Path> inputs;
   IdentifyOptions options;
+  Path masks;
   bool frames = false;
   Path gallery = kDefaultGallery;
   NetworkOptions networks;
@@ -24,9 +25,11 @@ void declare(Parser& parser, IdentifyArgs& args) {
   parser.option("--blur", "DIR", args.options.blur,
                 "Save copies with faces hidden, as --keep or --hide says");
   parser.option("--keep", "NAME", args.options.keep, "Hide everyone but this person");
+  parser.flag("--agreed", args.options.agreed,
+              "Hide everyone but those who agreed; see 'people agree'");
   parser.option("--hide", "NAME", args.options.hide,
                 "Hide only this person, and whoever may be them");
-  declare_solid(parser, args.options.solid);
+  declare_hiding(parser, args.options.solid, args.options.mute, args.options.sheet, args.masks);
   declare_frames(parser, args.frames);
   declare_gallery(parser, args.gallery);
   declare_networks(parser, args.networks);
@@ -36,8 +39,10 @@ void declare(Parser& parser, IdentifyArgs& args) {
 }
 
 ExitCode run(const IdentifyArgs& args, Context& context) {
+  IdentifyOptions options = args.options;
+  options.masks = read_masks(args.masks);
   recognizer_of(args.gallery, args.networks)
-      .identify(faces_at(args.inputs), args.options, face_printer(context, args.frames));
+      .identify(faces_at(args.inputs), options, face_printer(context, args.frames));
   return context.outcome();
 }
 

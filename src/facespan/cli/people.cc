@@ -14,6 +14,8 @@ struct PeopleArgs {
   std::string first;
   std::string second;
   ClusterId cluster = 0;
+  std::vector<std::string> names;
+  bool withdraw = false;
   ExportOptions exporting;
   std::vector<Path> inputs;
   ImportOptions import;
@@ -89,6 +91,25 @@ ExitCode accept(const PeopleArgs& args, Context& context) {
   context.emit(edit_json(edit));
   context.say("Named {}.{}", counted(edit.faces, "face"),
               edit.faces > 0 ? " 'facespan people undo' takes that back." : "");
+  return ExitCode::kDone;
+}
+
+void declare_agree(Parser& parser, PeopleArgs& args) {
+  parser.positional("NAME", args.names, "Who has agreed to be shown; with none, it lists them",
+                    false);
+  parser.flag("--withdraw", args.withdraw, "They no longer agree");
+  declare_gallery(parser, gallery_path);
+  parser.example(
+      "facespan people agree Ada Bo && facespan identify trip/ --blur to-share/ --agreed");
+}
+
+ExitCode agree(const PeopleArgs& args, Context& context) {
+  refuse_given({{"withdraw", args.withdraw && args.names.empty()}}, "needs a name");
+  const std::vector<std::string> all =
+      recognizer_of(gallery_path).agree(args.names, !args.withdraw);
+  context.emit({{"agreed", all}});
+  context.say("Agreed to be shown: {}",
+              all.empty() ? "nobody" : fmt::to_string(fmt::join(all, ", ")));
   return ExitCode::kDone;
 }
 
@@ -199,6 +220,7 @@ Command people_command() {
       make_command("rename", "Change a person's name", declare_rename, rename),
       make_command("merge", "Make two names one person", declare_merge, merge),
       make_command("accept", "Give the sure suggestions their names", declare_accept, accept),
+      make_command("agree", "Note who has agreed to be shown", declare_agree, agree),
       make_command("check", "List the labels that look wrong", declare_check, check),
       make_command("undo", "Take back the last edit of labels", declare_undo, undo_last),
       make_command("export", "Write the labels as crops, CSV or XMP", declare_export,

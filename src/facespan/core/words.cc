@@ -54,6 +54,18 @@ std::string run_together(const std::vector<std::string>& words) {
   return fmt::to_string(fmt::join(words, ""));
 }
 
+bool stands_in(const std::vector<std::string>& spellings, const Words& text) {
+  for (const std::string& spelling : spellings) {
+    for (auto first = text.begin(); first != text.end(); ++first) {
+      std::string_view rest = spelling;
+      for (auto word = first; word != text.end() && rest.starts_with(*word); ++word)
+        rest.remove_prefix(word->size());
+      if (rest.empty()) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Words words_of(const std::string& text) {
@@ -95,16 +107,10 @@ NamePattern::NamePattern(const std::string& name) {
                 [](const std::string& part) { return part.size() < 3 || u_isdigit(part[0]); });
 }
 
-bool NamePattern::is_spelt_in(const Words& text) const {
-  for (const std::string& spelling : spellings_) {
-    for (auto first = text.begin(); first != text.end(); ++first) {
-      std::string_view rest = spelling;
-      for (auto word = first; word != text.end() && rest.starts_with(*word); ++word)
-        rest.remove_prefix(word->size());
-      if (rest.empty()) return true;
-    }
-  }
-  return false;
+bool NamePattern::is_spelt_in(const Words& text) const { return stands_in(spellings_, text); }
+
+bool NamePattern::has_part_in(const Words& text) const {
+  return is_spelt_in(text) || stands_in(parts_, text);
 }
 
 bool NamePattern::is_hinted_in(const Words& text) const {

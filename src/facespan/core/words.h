@@ -20,6 +20,8 @@ class NamePattern {
   // first.
   bool is_spelt_in(const Words& text) const;
 
+  bool has_part_in(const Words& text) const;  // Such as the surname, as a whole word.
+
   // Whether any part of it does, even within a word.
   bool is_hinted_in(const Words& text) const;
 

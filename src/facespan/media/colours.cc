@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "facespan/media/ffmpeg_plugin.h"
+
 namespace facespan {
 namespace {
 
@@ -81,6 +83,22 @@ Image to_srgb(const Image& pixels, std::string_view profile) {
   if (!needs_converting(profile, pixels.channels() == 1)) return pixels;
   const Image whole = pixels.isContinuous() ? pixels : pixels.clone();
   return from_vips(to_srgb(with_profile(whole, profile)));
+}
+
+ColourCode ColourCode::in_profile(std::string_view profile) {
+  const std::size_t tag = profile.find({"cicp\0\0\0\0", 8});
+  return tag == std::string_view::npos || tag + 10 > profile.size()
+             ? ColourCode()
+             : ColourCode{profile[tag + 8], profile[tag + 9]};
+}
+
+Image tone_mapped(const VImage& photo, ColourCode code) {
+  const VImage deep = photo.colourspace(VIPS_INTERPRETATION_RGB16)
+                          .extract_band(0, VImage::option()->set("n", 3))
+                          .cast(VIPS_FORMAT_USHORT)
+                          .copy_memory();
+  const Image values(deep.height(), deep.width(), CV_16UC3, const_cast<void*>(deep.data()));
+  return plugin<FfmpegPlugin>().tone_map(values, code.transfer, code.primaries);
 }
 
 }  // namespace facespan

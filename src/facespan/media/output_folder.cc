@@ -5,6 +5,7 @@
 
 #include "facespan/core/atomic_file.h"
 #include "facespan/core/text.h"
+#include "facespan/core/words.h"
 #include "facespan/media/outputs.h"
 #include "facespan/media/own_mark.h"
 #include "facespan/media/video.h"
@@ -48,6 +49,22 @@ Digest stamp_of(const Path& file) {
                                fs::last_write_time(file, absent).time_since_epoch().count()));
 }
 
+// Less the subfolders that give a name away. A file that does so is named by its stamp.
+Path discreet_stem(const PhotoFile& photo, std::span<const NamePattern> secrets) {
+  const auto tells = [&](const Path& part) {
+    const Words words = secrets.empty() ? Words() : words_of(part);
+    return std::ranges::any_of(secrets,
+                               [&](const NamePattern& name) { return name.has_part_in(words); });
+  };
+  Path stem;
+  for (const Path& folder : photo.relative.parent_path()) {
+    if (!tells(folder)) stem /= folder;
+  }
+  const Path own = photo.relative.stem();
+  return stem / (tells(own) ? fmt::format("copy-{:08}", stamp_of(photo.path) % 100'000'000)
+                            : own.native());
+}
+
 bool was_found_through(const PhotoFile& photo, const Path& folder) {
   std::error_code absent;
   Path above = photo.path;
@@ -72,7 +89,8 @@ PhotoListing list_originals(const Path& input, Media kinds, std::span<const Path
 }
 
 OutputFolder::OutputFolder(const Path& folder, std::span<const Path> inputs,
-                           std::span<const PhotoFile> photos, Holds holds)
+                           std::span<const PhotoFile> photos, Holds holds,
+                           std::span<const std::string> secrets)
     : holds_(holds), record_(folder, OutputRecord::Turns::kTogether) {
   for (std::error_code absent; const Path& input : inputs) {
     if (fs::is_directory(input, absent)) whole_folders_.insert(job_of(input));
@@ -82,11 +100,15 @@ OutputFolder::OutputFolder(const Path& folder, std::span<const Path> inputs,
   const ProtectedInputs originals(paths);
   const std::set<Path> with_parts = names_with_parts(originals);
   const bool holds_parts = holds == Holds::kParts;
+  const std::vector<NamePattern> patterns(secrets.begin(), secrets.end());
+  const auto source_of = [&](const Path& stem) {
+    return digest_of(fmt::format("{} {}", holds_parts, stem));
+  };
 
   std::set<std::string> taken;  // Folded, for file systems that ignore letter case.
   std::map<std::string, int> uses;
   for (const PhotoFile& photo : photos) {
-    const Path wanted = without_extension(photo.relative);
+    const Path wanted = discreet_stem(photo, patterns);
     std::string stem = wanted;
     int& number = uses[fold_case(stem)];
     while (!taken.insert(fold_case(stem)).second) stem = fmt::format("{}-{}", wanted, ++number + 1);
@@ -102,9 +124,9 @@ OutputFolder::OutputFolder(const Path& folder, std::span<const Path> inputs,
     }
     if (!holds_parts) record_.require_replaceable(place, kOwnMark);
     items_.push_back({place,
-                      {job_of(input_of(photo)), digest_of(fmt::format("{} {}", holds_parts, stem)),
-                       stamp_of(photo.path)},
-                      {photo.path, holds == Holds::kCopies}});
+                      {job_of(input_of(photo)), source_of(stem), stamp_of(photo.path)},
+                      {photo.path, holds == Holds::kCopies},
+                      source_of(without_extension(photo.relative))});
   }
 }
 
@@ -142,6 +164,7 @@ std::vector<Skipped> OutputFolder::finish() {
   std::set<std::pair<Digest, Digest>> stamps;
   for (const Item& item : items_) {
     names[item.origin.source] = item.is_complete;
+    names.emplace(item.plain_source, item.is_complete);
     if (item.is_complete) stamps.emplace(item.origin.job, item.origin.version);
   }
   const auto stale = record_.earlier([&](const OutputRecord::Entry& entry) {

@@ -20,9 +20,11 @@ class OutputFolder {
   enum class Holds { kCopies, kHiddenCopies, kParts };
 
   // `inputs` are the files and folders that the photos were listed from. Throws InputError if the
-  // folder cannot be made, or a picture would take a photo's place.
+  // folder cannot be made, or a picture would take a photo's place. No file or subfolder is named
+  // with
+  // any part of the names in `secrets`.
   OutputFolder(const Path& folder, std::span<const Path> inputs, std::span<const PhotoFile> photos,
-               Holds holds);
+               Holds holds, std::span<const std::string> secrets = {});
 
   // As a JPEG if the photo was compressed with loss or RAW, else as a PNG.
   void write_copy(Index photo, const Image& image, const Credits& credits = {});
@@ -45,6 +47,7 @@ class OutputFolder {
     Path place;
     OutputRecord::Origin origin;
     OutputRecord::Original original;
+    Digest plain_source = 0;  // As a run with no secrets has it.
     bool is_complete = false;
   };
 

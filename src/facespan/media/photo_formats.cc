@@ -1,5 +1,7 @@
 #include "facespan/media/photo_formats.h"
 
+#include <libheif/heif.h>
+
 #include <array>
 
 #include "facespan/core/hash.h"
@@ -72,12 +74,15 @@ tiff::Directory exif_of(const VImage& image) {
   return tiff::Directory::first_in(exif);
 }
 
-OpenPhoto opened(const VImage& image, const tiff::Directory& exif, int pictures) {
+OpenPhoto opened(const VImage& image, const tiff::Directory& exif, int pictures,
+                 ColourCode code = {}) {
+  if (code.transfer == 0) code = ColourCode::in_profile(blob_of(image, VIPS_META_ICC_NAME));
   const int orientation = vips_image_get_orientation(image.get_image());
   Tags tags = tags_from(exif_texts(exif), blob_of(image, VIPS_META_XMP_NAME));
   tags.pictures = pictures;
   return {{image.width(), image.height()}, orientation, tags, [=] {
-            return upright(from_vips(to_srgb(image)), orientation);
+            return upright(code.is_hdr() ? tone_mapped(image, code) : from_vips(to_srgb(image)),
+                           orientation);
           }};
 }
 
@@ -117,24 +122,47 @@ OpenPhoto open_jpeg(const Encoded& photo, VipsFailOn strictness) {
   return jpeg;
 }
 
-// libvips does not know animated PNGs, which say so in a chunk before their pixels.
-int frames_of_png(std::string_view png) {
+// libvips knows neither animated PNGs nor HDR ones, which say so in chunks before their pixels.
+OpenPhoto open_png(const Encoded& photo, VipsFailOn strictness) {
+  const VImage image = load("pngload_source", photo, strictness);
+  const VSource mapped = photo.source();
+  const std::string_view png = bytes_of(mapped);
   const auto number_at = [&](std::size_t place) {
     std::uint32_t number = 0;
     for (const char byte : png.substr(place, 4)) number = number << 8U | static_cast<uchar>(byte);
     return number;
   };
+  int frames = 1;
+  ColourCode code;
   for (std::size_t chunk = 8; chunk + 12 < png.size(); chunk += 12UL + number_at(chunk)) {
     const std::string_view type = png.substr(chunk + 4, 4);
-    if (type == "acTL") return cv::saturate_cast<int>(number_at(chunk + 8));
+    if (type == "acTL") frames = cv::saturate_cast<int>(number_at(chunk + 8));
+    if (type == "cICP") code = {png[chunk + 8], png[chunk + 9]};
     if (type == "IDAT") break;
   }
-  return 1;
+  return opened(image, exif_of(image), frames, code);
 }
 
-OpenPhoto open_png(const Encoded& photo, VipsFailOn strictness) {
-  const VImage image = load("pngload_source", photo, strictness);
-  return opened(image, exif_of(image), frames_of_png(bytes_of(photo.source())));
+// libvips does not pass on how the main picture's colours are coded.
+OpenPhoto open_heif(const Encoded& photo, VipsFailOn strictness) {
+  const VImage image = load("heifload_source", photo, strictness);
+  const VSource mapped = photo.source();
+  const std::string_view bytes = bytes_of(mapped);
+  const std::unique_ptr<heif_context, decltype(&heif_context_free)> file(heif_context_alloc(),
+                                                                         heif_context_free);
+  heif_image_handle* main = nullptr;
+  heif_color_profile_nclx* colours = nullptr;
+  if (heif_context_read_from_memory_without_copy(file.get(), bytes.data(), bytes.size(), nullptr)
+              .code == heif_error_Ok &&
+      heif_context_get_primary_image_handle(file.get(), &main).code == heif_error_Ok) {
+    heif_image_handle_get_nclx_color_profile(main, &colours);
+    heif_image_handle_release(main);
+  }
+  const ColourCode code =
+      colours ? ColourCode{colours->color_primaries, colours->transfer_characteristics}
+              : ColourCode();
+  if (colours) heif_nclx_color_profile_free(colours);
+  return opened(image, exif_of(image), vips_image_get_n_pages(image.get_image()), code);
 }
 
 OpenPhoto open_jpeg2000(const Encoded& photo, VipsFailOn strictness) {
@@ -247,7 +275,7 @@ std::span<const PhotoFormat> photo_formats() {
   static const std::vector<PhotoFormat> kFormats{
       vips_format("JPEG", {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo"}, "jpegload_source", open_jpeg),
       vips_format("PNG", {".png"}, "pngload_source", open_png),
-      vips_format("HEIC, AVIF", {".heic", ".heif", ".hif", ".avif"}, "heifload_source"),
+      vips_format("HEIC, AVIF", {".heic", ".heif", ".hif", ".avif"}, "heifload_source", open_heif),
       vips_format("WebP", {".webp"}, "webpload_source"),
       vips_format("JPEG XL", {".jxl"}, "jxlload_source"),
       vips_format("JPEG 2000", {".jp2", ".j2k", ".j2c", ".jpf", ".jpx"}, "jp2kload_source",

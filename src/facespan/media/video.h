@@ -28,7 +28,7 @@ struct TimeSpan {
 inline double seek_time(double seconds) { return std::ceil(seconds * 1e3 - 1e-4) / 1e3 + 0.0; }
 
 struct Frame {
-  Image image;  // RGB, upright, with square pixels, and of one size throughout the video.
+  Image image;  // RGB, upright, with square pixels, and fitted into one size throughout the video.
   Index number = 0;
   TimeSpan shown;  // From the file's own time stamps, so also right if the frame rate varies.
 };
@@ -57,7 +57,8 @@ class VideoReader {
   std::optional<Frame> skim();
   Image image_of(Index number);  // The real one, of the frame that was read last or the one before.
 
-  // Once next() has given nothing: how the file is cut short or damaged. Empty if it is whole.
+  // Once next() has given nothing: how the file is cut short or damaged, or what of it was not
+  // read. Empty if it is whole.
   std::string flaw() const;
 
   const Path& path() const;

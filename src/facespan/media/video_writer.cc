@@ -4,8 +4,8 @@
 
 namespace facespan {
 
-VideoWriter::VideoWriter(const Path& path, const VideoReader& source, Credits credits)
-    : encoder_(plugin<FfmpegPlugin>().open_encoder(path, source, credits)) {}
+VideoWriter::VideoWriter(const Path& path, const VideoReader& source, Kept kept)
+    : encoder_(plugin<FfmpegPlugin>().open_encoder(path, source, kept)) {}
 VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::write(const Image& image, TimeSpan shown) { encoder_->write(image, shown); }

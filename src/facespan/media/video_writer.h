@@ -13,9 +13,12 @@ class VideoEncoder;
 // InputError if it cannot.
 class VideoWriter {
  public:
-  enum class Credits { kKept, kDropped };  // The copyright and the artist.
+  struct Kept {
+    bool credits;  // The copyright and the artist.
+    bool sound;
+  };
 
-  VideoWriter(const Path& path, const VideoReader& source, Credits credits = Credits::kKept);
+  VideoWriter(const Path& path, const VideoReader& source, Kept kept = {true, true});
   ~VideoWriter();
   VideoWriter(const VideoWriter&) = delete;
   VideoWriter& operator=(const VideoWriter&) = delete;

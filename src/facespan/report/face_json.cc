@@ -6,6 +6,7 @@
 #include "facespan/face/describe/face_picture.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/nets/store.h"
+#include "facespan/report/masks_json.h"
 
 namespace facespan {
 
@@ -134,6 +135,7 @@ Json file_json(const FileResult& file) {
     }
   }
   document[file.video ? "appearances" : "faces"] = std::move(faces);
+  if (file.masks) document.update(masks_json(*file.masks));
   if (!file.flaw.empty()) document["incomplete"] = file.flaw;
   return line_with(std::move(document), file.passed_over);
 }

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "facespan/face/hide/mask.h"
 #include "facespan/face/match/verdicts.h"
 #include "facespan/media/passed_over.h"
 #include "facespan/media/video.h"
@@ -24,7 +25,6 @@ struct FaceResult {
   Vector embedding;
   std::optional<Identity> identity;
   std::optional<Expression> expression;
-  bool stays_bare = false;  // In a blurred copy.
 
   int track = 0;                 // In a video, from 1.
   std::optional<TimeSpan> span;  // Of an appearance.
@@ -55,6 +55,8 @@ struct FileResult {
 
   std::string encoder;  // Of its embeddings: a name, a colon and a fingerprint.
   std::optional<PhotoSource> source;
+
+  std::optional<Masks> masks;  // Of its blurred copy.
 };
 
 struct FrameResult {

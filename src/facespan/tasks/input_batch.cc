@@ -40,14 +40,14 @@ InputBatch::InputBatch(const Inputs& inputs, const std::vector<Path>& outputs)
   throw InputError("there are no photos or videos in {}", fmt::join(paths_of(inputs), ", "));
 }
 
-std::unique_ptr<OutputFolder> InputBatch::output(const Path& folder,
-                                                 OutputFolder::Holds holds) const {
+std::unique_ptr<OutputFolder> InputBatch::output(const Path& folder, OutputFolder::Holds holds,
+                                                 std::span<const std::string> secrets) const {
   if (folder.empty()) return nullptr;
   std::vector<PhotoFile> files;
   files.reserve(items_.size());
   for (const Item& item : items_)
     files.push_back({item.is_in_memory() ? Path() : item.path, item.relative});
-  return std::make_unique<OutputFolder>(folder, given_, files, holds);
+  return std::make_unique<OutputFolder>(folder, given_, files, holds, secrets);
 }
 
 std::vector<Path> paths_of(const Inputs& inputs) {

@@ -30,8 +30,9 @@ class InputBatch {
   const PassedOver& passed_over() const { return passed_over_; }
 
   // Null if `folder` is empty, as when its option was not given.
-  std::unique_ptr<OutputFolder> output(
-      const Path& folder, OutputFolder::Holds holds = OutputFolder::Holds::kCopies) const;
+  std::unique_ptr<OutputFolder> output(const Path& folder,
+                                       OutputFolder::Holds holds = OutputFolder::Holds::kCopies,
+                                       std::span<const std::string> secrets = {}) const;
 
   // Runs `work(i, photo)` on all threads. Then, one at a time and in order, each result goes to
   // `take(i, result)`, each video to `watch(i)`, and whatever cannot be read to `skip(failure)`.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "facespan/core/files.h"
+#include "facespan/face/hide/mask.h"
 #include "facespan/face/match/verdicts.h"
 #include "facespan/gallery/gallery.h"
 
@@ -24,6 +25,10 @@ struct DetectOptions {
   Path blur;           // Copies with the faces hidden and no metadata.
   Path skin_masks;     // Each photo's raw and filtered masks of skin colour.
   bool solid = false;  // Hides them behind a grey mask in place of a blur.
+
+  Path sheet;         // A picture of each face that the copies hide or leave, the doubtful first.
+  bool mute = false;  // The copies of videos have no sound.
+  std::optional<std::vector<Masks>> masks;  // An earlier run's, corrected, in place of a search.
 };
 
 struct EmbedOptions {
@@ -68,7 +73,13 @@ struct IdentifyOptions {
   Path blur;
   std::vector<std::string> keep;
   std::vector<std::string> hide;
-  bool solid = false;  // A grey mask in place of a blur.
+  bool solid = false;   // A grey mask in place of a blur.
+  bool agreed = false;  // Also keeps everyone who has agreed to be shown.
+
+  // As in DetectOptions.
+  Path sheet;
+  bool mute = false;
+  std::optional<std::vector<Masks>> masks;
 };
 
 struct ExpressionOptions {

@@ -130,6 +130,10 @@ class Recognizer {
   // Adds a face that the detector missed in a stored photo, or finds the one that is there.
   StoredFace draw_face(MediaId photo, const Box& box);
 
+  // Notes that these people have agreed to be shown in blurred copies, or no longer do. Returns all
+  // who have.
+  std::vector<std::string> agree(const std::vector<std::string>& names, bool agreed = true);
+
   // What forgetting would erase, and the look-alikes that it would leave; and then the erasing.
   Erasure plan_erasure(const ForgetOptions& options);
   Remains forget(const Erasure& erasure);

@@ -27,15 +27,18 @@ std::vector<Face> coarse_to_fine(const YuNetNetwork& network, const Image& level
   const auto in_level = [&](std::span<const cv::Rect> parts) {
     return network.candidates_in(tiles_on(level, parts), photo, least_confidence);
   };
-  // It takes the colour of skin for the network to notice a face of so few pixels.
-  const Image coloured = is_colourless(half) ? skin_tinted(half) : half;
+  // It takes the colour of skin for the network to notice a face of so few pixels. But a tint also
+  // makes faces of other things, so it gives only hints.
+  const bool is_tinted = is_colourless(half);
+  const Image coloured = is_tinted ? skin_tinted(half) : half;
   std::vector<Face> found =
       network.candidates_in(tiles_on(coloured, tiles_of(half.size())), photo, kLeastHint);
   std::vector<Box> hints;
   int tiny_faces = 0;
   for (const Face& face : weighted_nms(found)) {
     const float seen = size_of(face) * scale / 2;
-    const bool is_clear = seen >= kClearWhenCoarse && face.confidence >= kClearConfidence;
+    const bool is_clear =
+        !is_tinted && seen >= kClearWhenCoarse && face.confidence >= kClearConfidence;
     if (!is_clear && face.confidence * kClearWhenCoarse >= kLeastHint * seen)
       hints.emplace_back(face.box.tl() * scale, face.box.br() * scale);
     if (seen < kSurelySeen && face.confidence >= kLikelyHint) ++tiny_faces;
@@ -44,7 +47,8 @@ std::vector<Face> coarse_to_fine(const YuNetNetwork& network, const Image& level
   if (picture == Picture::kPhoto && tiny_faces >= kCrowd) return in_level(tiles_of(level.size()));
 
   std::erase_if(found, [&](const Face& face) {
-    return size_of(face) * scale / 2 < kSurelySeen || face.confidence < least_confidence;
+    return is_tinted || size_of(face) * scale / 2 < kSurelySeen ||
+           face.confidence < least_confidence;
   });
   std::ranges::copy(in_level(tiles_around(hints, level.size())), std::back_inserter(found));
   return found;

@@ -4,6 +4,7 @@
 #include "facespan/core/parallel.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/face/detect/cascade.h"
+#include "facespan/face/detect/levels.h"
 #include "facespan/face/detect/quarter_turns.h"
 
 namespace facespan {
@@ -148,6 +149,13 @@ std::vector<Face> Detector::search_any_way_up(const Image& photo, const SearchPl
   constexpr int kCloseUpSide = 128;
   std::vector<Face> upright = search(photo, plan);
   const std::optional<Righting> rule = righting();
+  if (rule && upright.empty() && plan.reduction == 1) {
+    const Image tones = descreened(photo);
+    for (const Face& face : search(tones, {})) {
+      if (face.confidence >= rule->likely)
+        upright.push_back(scaled_and_shifted(face, 1.0F * photo.cols / tones.cols));
+    }
+  }
   const Face best = surest(upright);
   if (!rule || best.confidence >= rule->sure) return upright;
 

@@ -53,6 +53,14 @@ Image skin_tinted(const Image& photo) {
   return tinted;
 }
 
+Image descreened(const Image& photo) {
+  Image shrunk;
+  cv::resize(photo, shrunk, {cv::divUp(photo.cols, 3), cv::divUp(photo.rows, 3)}, 0, 0,
+             cv::INTER_AREA);
+  cv::GaussianBlur(shrunk, shrunk, {3, 3}, 0);
+  return shrunk;
+}
+
 // A lamp or a window must not count as the white of a dark room.
 Image brightened(const Image& photo) {
   constexpr int kLightestShadow = 64;

@@ -12,6 +12,9 @@ bool is_colourless(const Image& photo);
 
 Image skin_tinted(const Image& photo);  // Like a sepia print.
 
+// Shrunk to a third by averaging, which melts a printer's dots into tones.
+Image descreened(const Image& photo);
+
 // With its shadows stretched over all levels. What is lighter than they are becomes white.
 Image brightened(const Image& photo);
 

@@ -109,7 +109,6 @@ std::vector<Face> YuNet::search(const Image& photo, const SearchPlan& plan) cons
   for (int side = first;; side /= kLevelRatio) {
     level = quickly_fitted_within(level, side);
     if (side == first && coarse_first) {
-      side /= 2;
       Image half;
       cv::resize(level, half, {}, 0.5, 0.5, cv::INTER_AREA);
       found = coarse_to_fine(network_, std::exchange(level, half), half, photo.size(),

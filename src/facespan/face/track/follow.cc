@@ -20,8 +20,8 @@ class Replay {
     if (wants_images && !is_camera(video.path())) second_reading_.emplace(video.path());
   }
 
-  void hold(Frame frame, int shot) {
-    if (on_frame_) frames_.emplace_back(std::move(frame), shot);
+  void hold(Frame frame) {
+    if (on_frame_) frames_.push_back(std::move(frame));
   }
 
   void hold(Track track) {
@@ -36,8 +36,8 @@ class Replay {
 
  private:
   std::optional<FollowedFrame> next_before(Index number) {
-    if (frames_.empty() || frames_.front().first.number >= number) return std::nullopt;
-    FollowedFrame followed{frames_.front().first, frames_.front().second};
+    if (frames_.empty() || frames_.front().number >= number) return std::nullopt;
+    FollowedFrame followed{frames_.front()};
     frames_.pop_front();
     if (second_reading_) {
       const std::optional<Frame> again = second_reading_->next();
@@ -51,19 +51,14 @@ class Replay {
     const Index now = followed.frame.number;
     tracks_.remove_if([&](const Track& track) { return track.detections.back().frame < now; });
     for (const Track& track : tracks_) {
-      if (!track.covers(now)) continue;
-      if (track.number > 0) {
-        followed.tracks.push_back(&track);
-      } else {
-        followed.glimpses.push_back(track.face_in(now).box);
-      }
+      if (track.covers(now)) followed.tracks.push_back(&track);
     }
     on_frame_(followed);
   }
 
   const std::function<void(const FollowedFrame&)>& on_frame_;
   std::optional<VideoReader> second_reading_;
-  std::deque<std::pair<Frame, int>> frames_;
+  std::deque<Frame> frames_;
   std::list<Track> tracks_;
 };
 
@@ -71,7 +66,8 @@ class Replay {
 struct Sample {
   Frame frame;
   bool ends_tracks = false;
-  std::vector<std::pair<Frame, int>> since_last;  // Up to and with this one, each with its shot.
+  int shot = 0;
+  std::vector<Frame> since_last;  // Up to and with this one.
   std::vector<Track::Detection> detections;
 };
 
@@ -91,7 +87,8 @@ class Sampler {
   std::optional<Sample> next() {
     for (Sample sample; ahead_;) {
       sample.frame = *std::exchange(ahead_, video_.skim());
-      Frame& held = sample.since_last.emplace_back(sample.frame, shot_).first;
+      sample.shot = shot_;
+      Frame& held = sample.since_last.emplace_back(sample.frame);
       held.image = keeps_images_ ? video_.image_of(held.number) : Image();
 
       const double now = sample.frame.shown.start;
@@ -135,10 +132,12 @@ Followed follow_faces(VideoReader& video, const Detector& detector, const Follow
   Replay replay(video, options.wants_images, on_frame);
   int tracks = 0;
   Tracker tracker(options.recognition, options.recognition ? 2 : 1, [&](Track track) {
-    if (!track.is_glimpse()) {
-      track.number = ++tracks;
-      on_track(track);
+    if (track.is_glimpse()) {
+      if (options.on_glimpse) options.on_glimpse(track);
+      return;
     }
+    track.number = ++tracks;
+    on_track(track);
     replay.hold(std::move(track));
   });
 
@@ -150,7 +149,8 @@ Followed follow_faces(VideoReader& video, const Detector& detector, const Follow
                 [&](Sample& sample) { search(sample, detector, options); },
                 [&](Sample& sample) {
                   const Frame& frame = sample.frame;
-                  for (auto& [held, shot] : sample.since_last) replay.hold(std::move(held), shot);
+                  for (Frame& held : sample.since_last) replay.hold(std::move(held));
+                  if (options.on_search) options.on_search(frame, sample.shot);
                   tracker.advance(frame.image, frame.shown, std::move(sample.detections));
                   if (sample.ends_tracks) tracker.end_all();
                   replay.release_before(tracker.first_open_frame().value_or(frame.number + 1));

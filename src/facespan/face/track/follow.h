@@ -16,14 +16,18 @@ struct FollowOptions {
   std::function<Vector(const Image&, const Face&)> measure;
 
   bool wants_images = false;  // In FollowedFrame. They cost a second decoding.
+
+  // If set, these hear in order of each frame that was searched, with its image and the number of
+  // its shot, and of each track that was too brief and doubtful to count as an appearance.
+  std::function<void(const Frame&, int shot)> on_search;
+  std::function<void(const Track&)> on_glimpse;
 };
 
 // A frame, once every track that passes through it has ended.
 struct FollowedFrame {
   Frame frame;
-  int shot = 0;
+
   std::vector<const Track*> tracks;
-  std::vector<Box> glimpses;  // Seen too briefly and doubtfully to count as an appearance.
 };
 
 struct Followed {

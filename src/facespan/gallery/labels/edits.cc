@@ -7,6 +7,7 @@
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/search/clustering.h"
 #include "facespan/gallery/store/clusters.h"
+#include "facespan/gallery/store/consents.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/gallery/store/labels.h"
 #include "facespan/gallery/store/transaction.h"
@@ -49,6 +50,8 @@ Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
     }
   });
   if (edit.faces > 0) record_former_name(gallery, former);
+  // A merge must not make anyone seem to have agreed.
+  if (drop_consent(gallery, former) && edit.kind == "rename") add_consent(gallery, to);
   return edit;
 }
 

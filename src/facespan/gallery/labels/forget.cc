@@ -6,6 +6,7 @@
 #include "facespan/core/work_cache.h"
 #include "facespan/gallery/interchange/holders.h"
 #include "facespan/gallery/labels/identifying_paths.h"
+#include "facespan/gallery/store/consents.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/filings.h"
@@ -67,7 +68,10 @@ void scrub_labels(Gallery& gallery, const Keys& keys) {
   for (FormerLabel& former : former_labels(gallery)) {
     if (scrub(former.label, keys)) write_former_label(gallery, former);
   }
-  for (const std::string& key : keys) drop_filings_under(gallery, key);
+  for (const std::string& key : keys) {
+    drop_filings_under(gallery, key);
+    drop_consent(gallery, key);
+  }
   for (const StoredEdit& edit : edits_with_names(gallery)) {
     if (keys.contains(name_key(*edit.name)) ||
         keys.contains(name_key(edit.former_name.value_or(""))))

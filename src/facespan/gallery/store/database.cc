@@ -109,6 +109,7 @@ constexpr const char* kSchema = R"(
     start REAL, end REAL,
     filed_as TEXT);
   CREATE INDEX erased_by_media ON erased (media);
+  CREATE TABLE consents (name_key TEXT PRIMARY KEY);
   CREATE TABLE outputs (
     path TEXT NOT NULL,
     name_key TEXT NOT NULL,

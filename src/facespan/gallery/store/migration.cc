@@ -96,6 +96,7 @@ constexpr const char* kFromFormat3 = R"(
     (SELECT media FROM files WHERE lower(substr(path, -4)) IN ('.rw2', '.rwl', '.raw'));
   CREATE INDEX media_by_version ON media (version);
 
+  CREATE TABLE consents (name_key TEXT PRIMARY KEY);
   CREATE TABLE outputs (
     path TEXT NOT NULL,
     name_key TEXT NOT NULL,

@@ -11,6 +11,7 @@ extern "C" {
 
 #include "facespan/media/exif.h"
 #include "facespan/media/ffmpeg_plugin/tone_map.h"
+#include "facespan/media/ffmpeg_plugin/tracks.h"
 
 namespace facespan {
 namespace {
@@ -67,17 +68,27 @@ ffmpeg::Picture with_plain_colours(const AVFrame& picture) {
 
 }  // namespace
 
-FfmpegDecoder::FfmpegDecoder(Path name, ffmpeg::Input input, int threads)
+FfmpegDecoder::FfmpegDecoder(Path name, ffmpeg::Input input, int threads, cv::Size2d size)
     : input_(std::move(input)) {
   path = std::move(name);
   has_loose_clock = (input_->iformat->flags & AVFMT_TS_DISCONT) != 0;
   has_no_clock = std::string_view(input_->iformat->name).ends_with("jpeg");
   is_recording = !has_no_clock && (input_->pb ? avio_size(input_->pb) > 0 : input_->duration > 0);
-  const AVCodec* codec = nullptr;
-  const int index = av_find_best_stream(input_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
-  if (index < 0) throw PhotoError(path, "it holds no video that can be decoded");
-  stream_ = input_->streams[index];
-  size_ = shown_size();
+  const std::vector<AVStream*> tracks = ffmpeg::video_tracks(*input_);
+  if (tracks.empty()) throw PhotoError(path, "it holds no video that can be decoded");
+  stream_ = tracks.front();
+  if (is_recording) tracks_ = std::ssize(tracks);
+  if (size.empty()) size = ffmpeg::shown_size(*input_, *stream_, nullptr);
+  if (size.width < 1 || size.height < 1)
+    throw PhotoError(path, "not one frame of it can be decoded");
+  if (size.area() > kMaxFramePixels) {
+    throw PhotoError(path,
+                     fmt::format("frames of {:.0f} x {:.0f} are past the limit of {} megapixels",
+                                 size.width, size.height, kMaxFramePixels / 1'000'000));
+  }
+  size_ = size;
+
+  const AVCodec* codec = avcodec_find_decoder(stream_->codecpar->codec_id);
   codec_.reset(avcodec_alloc_context3(codec));
   avcodec_parameters_to_context(codec_.get(), stream_->codecpar);
   codec_->pkt_timebase = stream_->time_base;
@@ -128,20 +139,34 @@ void FfmpegDecoder::scale(SwsContext& scaler, const AVFrame& from, AVFrame& to) 
     throw PhotoError(path, "its colours cannot be converted: " + ffmpeg::error_text(code));
 }
 
-Image FfmpegDecoder::converted(const AVFrame& picture) {
+Image FfmpegDecoder::converted(AVFrame& picture) {
+  // A frame of another shape keeps its proportions, between black bars.
+  const cv::Size2d own = ffmpeg::shown_size(*input_, *stream_, &picture);
+  const double zoom = std::min(size_.width / own.width, size_.height / own.height);
+  const bool fills = own.area() * zoom * zoom > 0.98 * size_.area();
+  const cv::Size size = fills ? size_
+                              : cv::Size(std::max(cvFloor(own.width * zoom), 1),
+                                         std::max(cvFloor(own.height * zoom), 1));
+
   const bool hdr = is_hdr(picture.color_trc);
   const AVPixelFormat format = hdr ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
-  if (rgb_->format != format) av_frame_unref(rgb_.get());
+  if (rgb_->format != format || cv::Size(rgb_->width, rgb_->height) != size)
+    av_frame_unref(rgb_.get());
   rgb_->format = format;
-  rgb_->width = size_.width;
-  rgb_->height = size_.height;
+  rgb_->width = size.width;
+  rgb_->height = size.height;
   rgb_->flags = picture.flags & AV_FRAME_FLAG_INTERLACED;  // Each field has its own colours.
   // The scaler would cut off the highlights of HDR.
   scale(*scaler_, hdr ? *with_plain_colours(picture) : picture, *rgb_);
-  Image image(size_, hdr ? CV_16UC3 : CV_8UC3, rgb_->data[0], rgb_->linesize[0]);
+  Image image(size, hdr ? CV_16UC3 : CV_8UC3, rgb_->data[0], rgb_->linesize[0]);
   if (hdr) image = tone_mapped(image, picture.color_trc, picture.color_primaries);
   if (picture.flags & AV_FRAME_FLAG_INTERLACED)
     deinterlace(image, picture.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST);
+  if (!fills) {
+    const cv::Size spare = size_ - size;
+    cv::copyMakeBorder(Image(image), image, spare.height / 2, spare.height - spare.height / 2,
+                       spare.width / 2, spare.width - spare.width / 2, cv::BORDER_CONSTANT);
+  }
   return Orientation::of(*stream_->codecpar).applied(image);
 }
 
@@ -188,21 +213,9 @@ std::string FfmpegDecoder::flaw() const {
     return fmt::format("the video is cut short: it ends at {} of {}", time_text(shown.end),
                        time_text(seconds));
   }
-  return damaged_ || ends_within_a_packet()
-             ? "the video is damaged or cut short: some frames could not be decoded"
-             : "";
-}
-
-cv::Size FfmpegDecoder::shown_size() const {
-  const AVCodecParameters& coded = *stream_->codecpar;
-  const double stretch = av_q2d(av_guess_sample_aspect_ratio(input_.get(), stream_, nullptr));
-  const double width = coded.width * (stretch > 0 ? stretch : 1);
-  if (width < 1 || coded.height < 1) throw PhotoError(path, "not one frame of it can be decoded");
-  if (width * coded.height > kMaxFramePixels) {
-    throw PhotoError(path, fmt::format("frames of {:.0f} x {} are past the limit of {} megapixels",
-                                       width, coded.height, kMaxFramePixels / 1'000'000));
-  }
-  return {cvRound(width), coded.height};
+  if (damaged_ || ends_within_a_packet())
+    return "the video is damaged or cut short: some frames could not be decoded";
+  return tracks_ > 1 ? fmt::format("only one of its {} video tracks is read", tracks_) : "";
 }
 
 // A transport stream states no length, but all its packets have one size.

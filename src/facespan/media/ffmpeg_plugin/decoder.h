@@ -7,8 +7,9 @@ namespace facespan {
 
 class FfmpegDecoder final : public VideoDecoder {
  public:
-  // Throws PhotoError.
-  FfmpegDecoder(Path name, ffmpeg::Input input, int threads = 1);
+  // Its frames are fitted into `size`, or else into the one that the header states. Throws
+  // PhotoError.
+  FfmpegDecoder(Path name, ffmpeg::Input input, int threads, cv::Size2d size = {});
 
   bool advance() override;
   Image image() override { return converted(*picture_); }
@@ -22,9 +23,9 @@ class FfmpegDecoder final : public VideoDecoder {
   std::string flaw() const override;
 
  private:
-  Image converted(const AVFrame& picture);
+  Image converted(AVFrame& picture);
   void scale(SwsContext& scaler, const AVFrame& from, AVFrame& to) const;
-  cv::Size shown_size() const;
+
   bool ends_within_a_packet() const;
   double clock(const AVStream& stream, std::int64_t stamp) const;
   void feed();
@@ -38,6 +39,7 @@ class FfmpegDecoder final : public VideoDecoder {
   ffmpeg::Picture rgb_{av_frame_alloc()};
   ffmpeg::Scaler sketcher_{sws_alloc_context()};
   cv::Size size_;
+  Index tracks_ = 1;
   double clock_shift_ = 0;
   double reached_ = 0;
   bool drained_ = false;

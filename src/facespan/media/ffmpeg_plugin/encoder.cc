@@ -6,6 +6,7 @@
 #include "facespan/media/ffmpeg_plugin/ffmpeg.h"
 #include "facespan/media/ffmpeg_plugin/plugin.h"
 #include "facespan/media/ffmpeg_plugin/sound_track.h"
+#include "facespan/media/ffmpeg_plugin/tracks.h"
 #include "facespan/media/own_mark.h"
 
 namespace facespan {
@@ -23,9 +24,9 @@ cv::Size encodable(cv::Size size) {
 // The frames of a VideoReader have BT.709's colours, unless their video has others that are so
 // close that FFmpeg's scaler leaves them: those of standard definition, or another SDR curve.
 void describe_colors(AVFormatContext& source, AVCodecContext& encoder) {
-  const int index = av_find_best_stream(&source, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
-  if (index < 0) return;
-  const AVCodecParameters& coded = *source.streams[index]->codecpar;
+  const std::vector<AVStream*> tracks = ffmpeg::video_tracks(source);
+  if (tracks.empty()) return;
+  const AVCodecParameters& coded = *tracks.front()->codecpar;
   if (coded.color_trc == AVCOL_TRC_SMPTE2084 || coded.color_trc == AVCOL_TRC_ARIB_STD_B67) return;
   if (coded.color_primaries >= AVCOL_PRI_BT470M && coded.color_primaries <= AVCOL_PRI_SMPTE240M)
     encoder.color_primaries = coded.color_primaries;
@@ -51,7 +52,7 @@ void copy_credits(const AVFormatContext& source, AVFormatContext& copy) {
 
 class FfmpegEncoder final : public VideoEncoder {
  public:
-  FfmpegEncoder(Path path, const VideoReader& source, VideoWriter::Credits credits)
+  FfmpegEncoder(Path path, const VideoReader& source, VideoWriter::Kept kept)
       : path_(std::move(path)), file_(path_), frame_rate_(source.frame_rate()) {
     AVFormatContext* made = nullptr;
     check(avformat_alloc_output_context2(&made, nullptr, "mp4", nullptr));
@@ -62,10 +63,10 @@ class FfmpegEncoder final : public VideoEncoder {
     codec_->color_primaries = AVCOL_PRI_BT709;
     codec_->color_trc = AVCOL_TRC_BT709;
     if (is_camera(source.path())) return;
-    add_sound(source.path());
+    if (kept.sound) add_sound(source.path());
     const ffmpeg::Input input = ffmpeg::open_input(source.path());
     describe_colors(*input, *codec_);
-    if (credits == VideoWriter::Credits::kKept) copy_credits(*input, *output_);
+    if (kept.credits) copy_credits(*input, *output_);
   }
 
   void write(const Image& image, TimeSpan shown) override {
@@ -173,8 +174,8 @@ class FfmpegEncoder final : public VideoEncoder {
 }  // namespace
 
 std::unique_ptr<VideoEncoder> open_ffmpeg_encoder(const Path& path, const VideoReader& source,
-                                                  VideoWriter::Credits credits) {
-  return std::make_unique<FfmpegEncoder>(path, source, credits);
+                                                  VideoWriter::Kept kept) {
+  return std::make_unique<FfmpegEncoder>(path, source, kept);
 }
 
 }  // namespace facespan

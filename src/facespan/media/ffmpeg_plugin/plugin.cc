@@ -3,14 +3,24 @@
 #include <cstring>
 
 #include "facespan/media/ffmpeg_plugin/decoder.h"
+#include "facespan/media/ffmpeg_plugin/tone_map.h"
+#include "facespan/media/ffmpeg_plugin/tracks.h"
 
 namespace facespan {
 namespace {
 
 std::unique_ptr<VideoDecoder> open_decoder(const Path& name, const std::string& address,
                                            int threads) {
-  return std::make_unique<FfmpegDecoder>(
-      name, address.empty() ? ffmpeg::open_input(name) : ffmpeg::open_address(address), threads);
+  if (!address.empty())
+    return std::make_unique<FfmpegDecoder>(name, ffmpeg::open_address(address), threads);
+  ffmpeg::Input input = ffmpeg::open_input(name);
+  const cv::Size2d size = ffmpeg::size_for_all_frames(name, *input);
+  return std::make_unique<FfmpegDecoder>(name, std::move(input), threads, size);
+}
+
+Image tone_map(const Image& photo, int transfer, int primaries) {
+  return tone_mapped(photo, static_cast<AVColorTransferCharacteristic>(transfer),
+                     static_cast<AVColorPrimaries>(primaries));
 }
 
 Image decode_bmp(std::string_view bytes, const Path& name) {
@@ -40,7 +50,7 @@ Image decode_bmp(std::string_view bytes, const Path& name) {
 
 extern "C" const void* facespan_ffmpeg_plugin() {
   static const FfmpegPlugin table{open_decoder, open_ffmpeg_encoder, ffmpeg::starts_as_video,
-                                  decode_bmp, decode_hevc};
+                                  decode_bmp,   decode_hevc,         tone_map};
   return &table;
 }
 

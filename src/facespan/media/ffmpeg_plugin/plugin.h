@@ -7,7 +7,7 @@
 namespace facespan {
 
 std::unique_ptr<VideoEncoder> open_ffmpeg_encoder(const Path& path, const VideoReader& source,
-                                                  VideoWriter::Credits credits);
+                                                  VideoWriter::Kept kept);
 heif_error decode_hevc(std::span<const uchar> units, heif_image** image);
 
 }  // namespace facespan

@@ -206,7 +206,13 @@ bool browsers_play(const AVCodecParameters& sound) {
 
 std::unique_ptr<SoundTrack> SoundTrack::of(const Path& video) {
   SoundSource source{ffmpeg::open_input(video)};
-  const int index = av_find_best_stream(source.input.get(), AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0);
+  const auto best = [&](const AVCodec** decoder) {
+    return av_find_best_stream(source.input.get(), AVMEDIA_TYPE_AUDIO, -1, -1, decoder, 0);
+  };
+  // A phone records spatial sound, which nothing here decodes, beside an ordinary track.
+  const AVCodec* decoder = nullptr;
+  const int decodable = best(&decoder);
+  const int index = decodable >= 0 ? decodable : best(nullptr);
   if (index < 0) return nullptr;
   source.stream = source.input->streams[index];
   if (browsers_play(*source.stream->codecpar))

@@ -3,7 +3,9 @@
 #include "facespan/gallery/interchange/label_files.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/labels/forget.h"
+#include "facespan/gallery/store/consents.h"
 #include "facespan/gallery/store/copying.h"
+#include "facespan/gallery/store/transaction.h"
 #include "facespan/tasks/collections/sheets.h"
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/recognizer.h"
@@ -16,6 +18,18 @@ StoredFace Recognizer::draw_face(MediaId photo, const Box& box) {
   if (media.seconds) throw InputError("faces are drawn on photos, not on videos");
   const Image pixels = read_image(current_file(*open, media.paths));
   return open->face(facespan::draw_face(*open, photo, pixels, box, engine_->analyser()));
+}
+
+std::vector<std::string> Recognizer::agree(const std::vector<std::string>& names, bool agreed) {
+  const std::shared_ptr<Gallery> open = gallery();
+  if (names.empty()) return people_who_agreed(*open);
+  transact(*open, [&] {
+    for (const std::string& name : names) {
+      drop_consent(*open, open->person(name).name);
+      if (agreed) add_consent(*open, name);
+    }
+  });
+  return people_who_agreed(*open);
 }
 
 Erasure Recognizer::plan_erasure(const ForgetOptions& options) {

@@ -16,15 +16,20 @@ constexpr int kSide = 112;
 
 }  // namespace
 
-void check_sheet_path(const Path& sheet, const Gallery& gallery, const Path& input) {
-  if (sheet.empty()) return;
+void check_sheet_name(const Path& sheet) {
   if (extension_of(sheet) != ".png" && extension_of(sheet) != ".jpg") {
     throw InputError("the sheet's name must end in .png or .jpg, which {} does not", sheet);
   }
-  if (gallery.media_at(sheet) || ProtectedInputs({&input, 1}).contain(sheet)) {
+  require_replaceable(sheet, kOwnMark);
+}
+
+void check_sheet_path(const Path& sheet, const Gallery& gallery, const Path& input) {
+  if (sheet.empty()) return;
+  if (has_photo_extension(sheet) &&
+      (gallery.media_at(sheet) || ProtectedInputs({&input, 1}).contain(sheet))) {
     throw InputError("the sheet would replace the photo {}; choose another name", sheet);
   }
-  require_replaceable(sheet, kOwnMark);
+  check_sheet_name(sheet);
 }
 
 Image hits_sheet(const Gallery& gallery, const Found& found, const std::string& title) {

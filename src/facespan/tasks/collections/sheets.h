@@ -8,6 +8,9 @@ namespace facespan {
 
 constexpr int kMostSheetFaces = 400;
 
+void check_sheet_name(
+    const Path& sheet);  // Throws InputError unless it is that of a picture that may be replaced.
+
 // Throws InputError unless `sheet` is empty, or names a picture that is neither `input` nor one of
 // the gallery's photos.
 void check_sheet_path(const Path& sheet, const Gallery& gallery, const Path& input = {});

@@ -1,5 +1,6 @@
 #include "facespan/core/advice.h"
-#include "facespan/face/track/hiding.h"
+#include "facespan/face/hide/find_masks.h"
+#include "facespan/face/hide/hidden_copy.h"
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/recognizer.h"
 
@@ -14,12 +15,14 @@ Image Recognizer::blur(const Input& photo, const BlurOptions& options) {
   if (options.hide) return covered(pixels, *options.hide, cover);
 
   const std::shared_ptr<const Detector> detector = engine_->detector();
-  std::vector<Box> others;
+  Masks masks;
+  for (const Box& box : options.keep) masks.visible.push_back({box});
   for (const Face& face : detector->find(pixels)) {
     const auto is_it = [&](const Box& box) { return overlap(box, face.box) > 0.5F; };
-    if (std::ranges::none_of(options.keep, is_it)) others.push_back(face.box);
+    if (std::ranges::none_of(options.keep, is_it)) masks.hidden.push_back(mask_of(face));
   }
-  return covered(pixels, boxes_to_hide(pixels, *detector, others, options.keep), cover);
+  add_doubtful_masks(masks, pixels, *detector);
+  return hidden_copy(pixels, masks, cover);
 }
 
 }  // namespace facespan

@@ -28,6 +28,7 @@ BatchResult Recognizer::detect(const Inputs& inputs, const DetectOptions& option
     return watch_stream(*this, inputs.front(), {}, observer);
   }
   FaceBatch batch(inputs, options);
+  if (options.masks) return batch.copy_as_listed(observer);
   const std::shared_ptr<const Detector> detector = engine_->detector();
   Detecting task(*detector);
   return batch.run(task, *detector, observer);

@@ -4,7 +4,7 @@
 #include "facespan/face/describe/align.h"
 #include "facespan/face/describe/face_picture.h"
 #include "facespan/face/detect/skin.h"
-#include "facespan/face/track/hiding.h"
+#include "facespan/face/hide/find_masks.h"
 #include "facespan/media/drawing.h"
 
 namespace facespan {
@@ -19,10 +19,6 @@ std::vector<Mark> marks_of(std::span<const FaceResult> faces) {
   return marks;
 }
 
-Cover cover_of(const DetectOptions& outputs) {
-  return outputs.solid ? Cover::kSolid : Cover::kBlur;
-}
-
 }  // namespace
 
 void refuse_copies(const DetectOptions& outputs, std::string_view inputs) {
@@ -30,6 +26,9 @@ void refuse_copies(const DetectOptions& outputs, std::string_view inputs) {
                 {"annotate", !outputs.annotate.empty()},
                 {"blur", !outputs.blur.empty()},
                 {"solid", outputs.solid},
+                {"sheet", !outputs.sheet.empty()},
+                {"mute", outputs.mute},
+                {"masks", outputs.masks.has_value()},
                 {"skin_masks", !outputs.skin_masks.empty()}},
                fmt::format("is for photos and videos, not for {}", inputs));
 }
@@ -40,18 +39,61 @@ std::vector<FaceResult> results_of(std::span<const Face> faces) {
   return results;
 }
 
-FaceBatch::FaceBatch(const Inputs& inputs, DetectOptions outputs)
+FaceBatch::FaceBatch(const Inputs& inputs, DetectOptions outputs,
+                     std::vector<std::string> hidden_people)
     : outputs_(std::move(outputs)),
+      hidden_people_(std::move(hidden_people)),
       inputs_(inputs, {outputs_.crop, outputs_.annotate, outputs_.blur, outputs_.skin_masks}) {
-  refuse_given({{"solid", outputs_.solid && outputs_.blur.empty()}},
-               "needs " + option_text("blur"));
+  const auto& [crop, annotate, blur, skin_masks, solid, sheet, mute, masks] = outputs_;
+  if (blur.empty())
+    refuse_given(
+        {{"solid", solid}, {"sheet", !sheet.empty()}, {"mute", mute}, {"masks", masks.has_value()}},
+        "needs " + option_text("blur"));
+  if (!masks) return;
+  refuse_given({{"crop", !crop.empty()},
+                {"annotate", !annotate.empty()},
+                {"skin_masks", !skin_masks.empty()}},
+               "needs a search, which " + option_text("masks") + " takes the place of");
+  for (const Masks& file : *masks) {
+    for (const Mask& mask : file.hidden) {
+      if (mask.name) hidden_people_.push_back(*mask.name);
+    }
+  }
+  std::ranges::sort(hidden_people_);
+  hidden_people_.erase(std::ranges::unique(hidden_people_).begin(), hidden_people_.end());
 }
 
 BatchResult FaceBatch::run(FaceTask& task, const Detector& detector,
                            const BatchObserver& observer) {
+  return for_each_file(
+      task.title(),
+      [&](Index i, const TaggedImage& photo) { return read_photo(i, photo, task, detector); },
+      [&](Index i) { return watch_video(i, task, detector, observer); }, observer);
+}
+
+BatchResult FaceBatch::copy_as_listed(const BatchObserver& observer) {
+  refuse_given({{"frames", static_cast<bool>(observer.on_frame)}},
+               "needs a search, which " + option_text("masks") + " takes the place of");
+  const auto copy_photo = [&](Index i, const TaggedImage& photo) {
+    FileResult file{.path = items()[i].path,
+                    .input = items()[i].input,
+                    .flaw = photo.tags.flaw(),
+                    .masks = blurred_->listed(i)};
+    blurred_->write_photo(i, photo, *file.masks);
+    return file;
+  };
+  return for_each_file(
+      "Copying", copy_photo, [&](Index i) { return blurred_->write_video(i, blurred_->listed(i)); },
+      observer);
+}
+
+BatchResult FaceBatch::for_each_file(
+    const std::string& title, const std::function<FileResult(Index, const TaggedImage&)>& of_photo,
+    const std::function<FileResult(Index)>& of_video, const BatchObserver& observer) {
   crops_ = inputs_.output(outputs_.crop, OutputFolder::Holds::kParts);
   annotated_ = inputs_.output(outputs_.annotate);
-  blurred_ = inputs_.output(outputs_.blur, OutputFolder::Holds::kHiddenCopies);
+  if (!outputs_.blur.empty())
+    blurred_ = std::make_unique<HiddenCopies>(inputs_, outputs_, hidden_people_);
   masks_ = inputs_.output(outputs_.skin_masks, OutputFolder::Holds::kParts);
 
   BatchResult batch{.passed_over = inputs_.passed_over()};
@@ -61,22 +103,21 @@ BatchResult FaceBatch::run(FaceTask& task, const Detector& detector,
     observer.on_file ? observer.on_file(file) : batch.files.push_back(std::move(file));
   };
   inputs_.each(
-      task.title(),
-      [&](Index i, const TaggedImage& photo) { return read_photo(i, photo, task, detector); },
-      [&](Index, FileResult file) { hand_over(std::move(file)); },
-      [&](Index i) { hand_over(watch_video(i, task, detector, observer)); },
+      title, of_photo, [&](Index, FileResult file) { hand_over(std::move(file)); },
+      [&](Index i) { hand_over(of_video(i)); },
       [&](const InputBatch::Failure& failure) {
         hand_over({.path = failure.path, .input = failure.input, .error = failure.cause});
       });
-  for (OutputFolder* folder : folders()) {
-    for (const auto& [path, cause] : folder->finish()) hand_over({.path = path, .error = cause});
-  }
+  std::vector<Skipped> stale = blurred_ ? blurred_->finish() : std::vector<Skipped>();
+  for (OutputFolder* folder : folders())
+    std::ranges::move(folder->finish(), std::back_inserter(stale));
+  for (const auto& [path, cause] : stale) hand_over({.path = path, .error = cause});
   batch.passed_over.tell();
   return batch;
 }
 
 std::vector<OutputFolder*> FaceBatch::folders() const {
-  std::vector<OutputFolder*> all{crops_.get(), annotated_.get(), blurred_.get(), masks_.get()};
+  std::vector<OutputFolder*> all{crops_.get(), annotated_.get(), masks_.get()};
   std::erase(all, nullptr);
   return all;
 }
@@ -89,12 +130,14 @@ FileResult FaceBatch::read_photo(Index i, const TaggedImage& photo, const FaceTa
                        photo.tags.credits);
   }
   if (annotated_) annotated_->write_copy(i, annotated(photo, marks_of(faces)), photo.tags.credits);
+  std::optional<Masks> masks;
   if (blurred_) {
-    std::vector<Box> bare;
-    std::vector<Box> hidden;
-    for (const FaceResult& one : faces) (one.stays_bare ? bare : hidden).push_back(one.face.box);
-    blurred_->write_copy(
-        i, covered(photo, boxes_to_hide(photo, detector, hidden, bare), cover_of(outputs_)));
+    std::vector<Mask> found(faces.size());
+    std::ranges::transform(faces, found.begin(),
+                           [](const FaceResult& one) { return mask_of(one.face); });
+    masks = task.sort_faces(items()[i], photo, faces, std::move(found));
+    add_doubtful_masks(*masks, photo, detector);
+    blurred_->write_photo(i, photo, *masks);
   }
   if (masks_) {
     const Image raw = skin_mask(photo);
@@ -105,7 +148,8 @@ FileResult FaceBatch::read_photo(Index i, const TaggedImage& photo, const FaceTa
   FileResult file{.path = inputs_.items()[i].path,
                   .input = inputs_.items()[i].input,
                   .faces = std::move(faces),
-                  .flaw = photo.tags.flaw()};
+                  .flaw = photo.tags.flaw(),
+                  .masks = std::move(masks)};
   task.describe_file(photo, file);
   return file;
 }
@@ -115,12 +159,25 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
   FileResult file{inputs_.items()[i].path, inputs_.items()[i].input};
   VideoReader video(file.path);
   std::optional<VideoWriter> boxed;
-  std::optional<HiddenCopy> hidden;
   if (annotated_) boxed.emplace(annotated_->copy_path(i), video);
-  if (blurred_) hidden.emplace(blurred_->copy_path(i), video, detector, cover_of(outputs_));
   FollowOptions options = task.begin_video();
-  options.wants_images = boxed || hidden;
-  options.search_every_frame = hidden.has_value();
+
+  // A file is copied once all its masks are known. A camera cannot be read again, and is copied as
+  // they come.
+  std::optional<DoubtfulFaces> doubtful;
+  if (blurred_) doubtful.emplace(detector, options);
+  const std::unique_ptr<VideoWriter> live(
+      blurred_ && is_camera(file.path) ? new VideoWriter(blurred_->begin(i, video)) : nullptr);
+  std::vector<Mask> unsorted;
+  Masks masks;
+  const auto settle_masks = [&] {
+    const std::span<FaceResult> faces = std::span(file.faces).last(unsorted.size());
+    Masks more = task.sort_faces(items()[i], {}, faces, std::exchange(unsorted, {}));
+    doubtful->complete(more);
+    std::ranges::move(more.hidden, std::back_inserter(masks.hidden));
+    std::ranges::move(more.visible, std::back_inserter(masks.visible));
+  };
+  options.wants_images = boxed || live;
   if (is_camera(file.path) && observer.on_camera) observer.on_camera(file.path);
 
   // Until the video ends, the appearances are in the order of their tracks' numbers.
@@ -130,6 +187,7 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
         .face = best.face, .track = track.number, .span = track.span(), .time = best.time});
     task.describe(track, appearance);
     if (crops_) crops_->write_part(i, track.number - 1, best.aligned);
+    if (blurred_) unsorted.push_back(mask_of(track));
     if (observer.on_appearance) observer.on_appearance(file.path, appearance);
   };
   const std::function on_frame = [&](const FollowedFrame& followed) {
@@ -143,15 +201,20 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
     }
     if (observer.on_frame) observer.on_frame(result);
     if (boxed) boxed->write(annotated(frame.image, marks_of(result.faces)), frame.shown);
-    if (hidden)
-      hidden->add(followed,
-                  [&](const Track& track) { return file.faces[track.number - 1].stays_bare; });
+    if (!live) return;
+    settle_masks();
+    live->write(blurred_->covered(i, frame, masks), frame.shown);
   };
   const Followed followed =
       follow_faces(video, detector, options, on_track,
                    options.wants_images || observer.on_frame ? on_frame : nullptr);
   if (boxed) boxed->finish();
-  if (hidden) hidden->finish();
+  if (live) {
+    blurred_->end(i, *live, file.masks.emplace(std::move(masks)));
+  } else if (blurred_) {
+    settle_masks();
+    file.masks = blurred_->write_video(i, std::move(masks)).masks;
+  }
   for (OutputFolder* folder : folders()) folder->complete(i);
 
   std::ranges::stable_sort(file.faces, {}, [](const FaceResult& one) { return one.span->start; });

@@ -30,6 +30,21 @@ BatchResult identify_embedded(const Inputs& inputs, const Identifier& identifier
   return batch;
 }
 
+// Those whose names a blurred copy's own must not give away.
+std::vector<std::string> hidden_people(const Gallery& gallery, const IdentifyOptions& options) {
+  std::vector<std::string> listed = listed_people(gallery, options);
+  if (!options.hide.empty()) return listed;
+  for (const Masks& file : options.masks.value_or(std::vector<Masks>())) {
+    for (const Mask& mask : file.visible) listed.push_back(mask.name.value_or(""));
+  }
+  const std::set<std::string> shown(listed.begin(), listed.end());
+  std::vector<std::string> others;
+  for (const Person& person : gallery.people()) {
+    if (!shown.contains(person.name)) others.push_back(person.name);
+  }
+  return others;
+}
+
 class Identifying : public FaceTask {
  public:
   Identifying(Engine& engine, const FaceAnalyser& analyser, Identifier identifier,
@@ -45,7 +60,7 @@ class Identifying : public FaceTask {
     const PhotoFaces found = analyser_.read(photo);
     std::vector<FaceResult> faces = identified(identifier_, found);
     for (Index i = 0; sparing_ && i < std::ssize(faces); ++i)
-      faces[i].stays_bare = sparing_->spares(faces[i], found.embeddings.row(i));
+      faces[i].embedding = found.embeddings.row(i);
     return faces;
   }
 
@@ -56,7 +71,14 @@ class Identifying : public FaceTask {
 
   void describe(const Track& track, FaceResult& result) override {
     result.identity = namer_->name(track);
-    result.stays_bare = sparing_ && sparing_->spares(result, track.embedding());
+    if (sparing_) result.embedding = track.embedding();
+  }
+
+  Masks sort_faces(const Input& file, const TaggedImage& photo, std::span<FaceResult> faces,
+                   std::vector<Mask> masks) const override {
+    Masks sorted = sparing_->sort(file, photo, faces, std::move(masks));
+    for (FaceResult& face : faces) face.embedding = {};  // They were kept only for this.
+    return sorted;
   }
 
   void describe_file(const Image& /*photo*/, FileResult& file) const override {
@@ -64,13 +86,19 @@ class Identifying : public FaceTask {
     for (const FaceResult& face : file.faces) {
       if (face.identity->name) named_.insert(*face.identity->name);
     }
+    for (const Mask& mask : file.masks ? file.masks->visible : std::vector<Mask>()) {
+      if (mask.name) shown_.insert(*mask.name);
+    }
   }
 
-  const std::set<std::string>& named() const { return named_; }
+  PeopleByOutput people_in(const IdentifyOptions& options) const {
+    return {{options.annotate, named_}, {options.blur, shown_}};
+  }
 
  private:
   mutable std::mutex mutex_;
   mutable std::set<std::string> named_;
+  mutable std::set<std::string> shown_;
   Engine& engine_;
   const FaceAnalyser& analyser_;
   Identifier identifier_;
@@ -82,9 +110,12 @@ class Identifying : public FaceTask {
 
 BatchResult Recognizer::identify(const Inputs& inputs, const IdentifyOptions& options,
                                  const BatchObserver& observer) {
-  if (!options.keep.empty() && !options.hide.empty())
-    throw InputError("give {} or {}, but not both", option_text("keep"), option_text("hide"));
-  if (options.blur.empty() != (options.keep.empty() && options.hide.empty())) {
+  const bool keeps = !options.keep.empty() || options.agreed;
+  if (keeps && !options.hide.empty())
+    throw InputError("give {} or {}, but not both", option_text(options.agreed ? "agreed" : "keep"),
+                     option_text("hide"));
+  const bool names_people = keeps || !options.hide.empty();
+  if (options.blur.empty() == names_people && !options.masks) {
     throw InputError("{} and {} or {} go together; to hide everyone, use {}", option_text("blur"),
                      option_text("keep"), option_text("hide"),
                      task_text("detect " + option_text("blur")));
@@ -94,11 +125,15 @@ BatchResult Recognizer::identify(const Inputs& inputs, const IdentifyOptions& op
   validate_false_match_rate(rate);
   if (options.top < 0) throw InputError("cannot list the nearest {} people", options.top);
 
-  for (const auto open = gallery();
-       const std::string& name : options.keep.empty() ? options.hide : options.keep)
-    open->person(name);  // A wrong name is refused before any network is loaded.
-  const DetectOptions copies{
-      .annotate = options.annotate, .blur = options.blur, .solid = options.solid};
+  // A wrong name is refused before any network is loaded.
+  std::vector<std::string> hidden =
+      options.blur.empty() ? std::vector<std::string>() : hidden_people(*gallery(), options);
+  const DetectOptions copies{.annotate = options.annotate,
+                             .blur = options.blur,
+                             .solid = options.solid,
+                             .sheet = options.sheet,
+                             .mute = options.mute,
+                             .masks = options.masks};
   if (is_stream(inputs)) {
     refuse_copies(copies, "a stream");
     return watch_stream(*this, inputs.front(), {true, rate, options.top}, observer);
@@ -109,18 +144,15 @@ BatchResult Recognizer::identify(const Inputs& inputs, const IdentifyOptions& op
     return identify_embedded(inputs, engine_->identifier(rate, options.top), observer);
   }
 
-  FaceBatch batch(inputs, copies);
+  FaceBatch batch(inputs, copies, std::move(hidden));
+  if (options.masks) return batch.copy_as_listed(observer);
   const FaceAnalyser analyser = engine_->analyser();
   Identifier identifier = engine_->identifier(rate, options.top);
   Identifying task(*engine_, analyser, std::move(identifier),
                    options.blur.empty() ? std::nullopt : std::optional(Sparing(*engine_, options)));
   BatchResult result = batch.run(task, analyser.detector(), observer);
-  if (options.annotate.empty() && options.blur.empty()) return result;
-  std::set<std::string> bare(options.keep.begin(), options.keep.end());
-  if (!options.hide.empty()) bare = task.named();
-  for (const std::string& name : options.hide)
-    bare.erase(gallery()->spelling_of(name).value_or(name));
-  record_outputs(*gallery(), {{options.annotate, task.named()}, {options.blur, bare}});
+  if (!options.annotate.empty() || !options.blur.empty())
+    record_outputs(*gallery(), task.people_in(options));
   return result;
 }
 

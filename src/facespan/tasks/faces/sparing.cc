@@ -1,6 +1,11 @@
 #include "facespan/tasks/faces/sparing.h"
 
 #include "facespan/face/describe/quality.h"
+#include "facespan/gallery/ingest/plan.h"
+#include "facespan/gallery/store/consents.h"
+#include "facespan/gallery/store/embeddings.h"
+#include "facespan/gallery/store/faces.h"
+#include "facespan/gallery/store/media.h"
 
 namespace facespan {
 namespace {
@@ -15,16 +20,45 @@ double rate_for_nearest(const EnrolledPeople& people) {
   return std::clamp(0.003 * static_cast<double>(people.names.size()), kHidingRate, 0.08);
 }
 
+// The faces that a user has labelled or drawn in the gallery's copy of this photo or video.
+std::vector<StoredFace> labelled_faces(const Gallery& gallery, const Input& file,
+                                       const TaggedImage& photo) {
+  std::optional<MediaId> media;
+  if (!file.is_in_memory() && !is_camera(file.path)) {
+    const FileStamp stamp = FileStamp::of(file.path);
+    PlannedFile planned = hash_files(gallery, {&stamp, 1}, Hashing::kKnownSizes).front();
+    planned.choose_step(gallery, [](const StoredFile&) { return true; });
+    if (planned.media != 0) media = planned.media;
+  }
+  // Its tags may have been edited since.
+  if (!media && !photo.empty()) media = find_media(gallery, Content::of({photo, photo.size()}, {}));
+  return media ? gallery.faces(touched_faces_in(gallery, *media)) : std::vector<StoredFace>();
+}
+
+bool lies_on(const Mask& mask, const StoredFace& stored) {
+  return (!stored.span || mask.is_in({stored.time - 0.01, stored.time + 0.01})) &&
+         overlap(mask.box_at(stored.time), stored.face.box) >= kSameFace;
+}
+
 }  // namespace
 
+std::vector<std::string> listed_people(const Gallery& gallery, const IdentifyOptions& options) {
+  std::vector<std::string> names =
+      options.agreed ? people_who_agreed(gallery) : std::vector<std::string>();
+  for (const std::string& name : options.hide.empty() ? options.keep : options.hide)
+    names.push_back(gallery.person(name).name);
+  return names;
+}
+
 Sparing::Sparing(Engine& engine, const IdentifyOptions& options)
-    : people_(engine.people()),
+    : engine_(engine),
+      people_(engine.people()),
+      same_track_(MatchRule::for_pairs(*engine.calibration(), kUsualPairRate / 10)),
       usual_(MatchRule::for_pairs(engine.calibration()->lenient(), kHidingRate)),
       for_nearest_(
           MatchRule::for_pairs(engine.calibration()->lenient(), rate_for_nearest(*people_))),
       for_unclear_(MatchRule::for_pairs(engine.calibration()->lenient(), kUnclearHidingRate)) {
-  for (const std::string& name : options.keep.empty() ? options.hide : options.keep)
-    names_.push_back(engine.gallery()->person(name).name);
+  names_ = listed_people(*engine.gallery(), options);
   for (const std::string& name : options.hide) {
     const std::optional<int> person = people_->number_of(name);
     if (!person) throw InputError("no face of {} is clear enough to hide them by", name);
@@ -32,19 +66,88 @@ Sparing::Sparing(Engine& engine, const IdentifyOptions& options)
   }
 }
 
-bool Sparing::spares(const FaceResult& identified, VectorView embedding) const {
-  const std::optional<std::string>& name = identified.identity->name;
-  const bool is_listed = std::ranges::count(names_, name) > 0;
-  if (hidden_.empty()) return is_listed;
-  if (name) return !is_listed;
+void Sparing::judge(const FaceResult& face, std::span<const Label> labels, Mask mask,
+                    Masks& masks) const {
+  using enum Mask::Reason;
+  const auto shows = [&](const std::string& name) {
+    return (std::ranges::count(names_, name) > 0) == hidden_.empty();
+  };
+  const auto is_refused = [&](const std::string& name) {
+    return std::ranges::any_of(labels, [&](const Label& label) { return label.refuses(name); });
+  };
+  const auto resembles = [&](int person) {
+    if (face.embedding.size() == 0) return true;
+    const Matrix& templates = people_->known.templates;
+    const MatchRule& if_clear =
+        person == nearest_people(templates, face.embedding, 1).front().front().person ? for_nearest_
+                                                                                      : usual_;
+    return (face.face.quality.score >= kClearEnough ? if_clear : for_unclear_)
+        .matches(face.embedding, templates.row(person));
+  };
+  const auto add = [&](bool is_visible, Mask::Reason reason) {
+    mask.reason = reason;
+    (is_visible ? masks.visible : masks.hidden).push_back(mask);
+  };
 
-  const Matrix& templates = people_->known.templates;
-  const int nearest = nearest_people(templates, embedding, 1).front().front().person;
-  return std::ranges::none_of(hidden_, [&](int person) {
-    const MatchRule& if_clear = person == nearest ? for_nearest_ : usual_;
-    const bool is_clear = identified.face.quality.score >= kClearEnough;
-    return (is_clear ? if_clear : for_unclear_).matches(embedding, templates.row(person));
+  // A face that was enrolled under two names is hidden if either is.
+  for (const Label& label : labels) {
+    if (label.name && (!mask.name || shows(*mask.name))) mask.name = label.name;
+  }
+  const std::optional<std::string> guess = face.identity ? face.identity->name : std::nullopt;
+  if (mask.name) {
+    add(shows(*mask.name), kLabelled);
+  } else if (std::ranges::count(labels, FaceState::kNotAFace, &Label::state) > 0) {
+    add(true, kNotAFace);
+  } else if (guess && !is_refused(*guess)) {
+    mask.name = guess;
+    add(shows(*guess), kRecognised);
+  } else if (std::ranges::any_of(hidden_, [&](int person) {
+               return !is_refused(people_->names[person]) && resembles(person);
+             })) {
+    add(false, kResembles);
+  } else {
+    add(!hidden_.empty(), guess ? kLabelled : face.identity ? kUnknown : kChosen);
+  }
+}
+
+Masks Sparing::sort(const Input& file, const TaggedImage& photo, std::span<const FaceResult> faces,
+                    std::vector<Mask> masks) const {
+  const std::shared_ptr<Gallery> gallery = engine_.gallery();
+  std::vector<StoredFace> stored = labelled_faces(*gallery, file, photo);
+  // A box that was drawn and taken back says nothing of what lies there.
+  std::erase_if(stored, [](const StoredFace& one) {
+    return one.label.state == FaceState::kNotAFace && one.face.confidence == 1;
   });
+  const Matrix embeddings = embeddings_of(*gallery, stored);
+
+  std::vector<std::vector<Label>> labels(faces.size());
+  Masks sorted;
+  for (Index row = 0; row < std::ssize(stored); ++row) {
+    const StoredFace& one = stored[row];
+    const auto fit = [&](const Mask& mask) {
+      return lies_on(mask, one) ? overlap(mask.box_at(one.time), one.face.box) : 0;
+    };
+    const auto best = std::ranges::max_element(masks, {}, fit);
+    const bool is_found = best != masks.end() && fit(*best) > 0;
+    for (Index i = 0; i < std::ssize(faces); ++i) {
+      // This search may cut an appearance into other tracks than the scan did.
+      const bool is_same_track = one.span && embeddings.size() > 0 && masks[i].is_in(*one.span) &&
+                                 same_track_.matches(faces[i].embedding, embeddings.row(row));
+      if ((is_found && i == best - masks.begin()) || is_same_track) labels[i].push_back(one.label);
+    }
+    if (is_found || one.label.state == FaceState::kNotAFace) continue;
+    const FaceResult missed{
+        .face = one.face,
+        .embedding = embeddings.size() > 0 ? Vector(embeddings.row(row)) : Vector()};
+    judge(missed, {&one.label, 1},
+          {.box = one.face.box,
+           .time = one.span ? std::optional(one.time) : std::nullopt,
+           .span = one.span},
+          sorted);
+  }
+  for (std::size_t i = 0; i < faces.size(); ++i)
+    judge(faces[i], labels[i], std::move(masks[i]), sorted);
+  return sorted;
 }
 
 }  // namespace facespan
