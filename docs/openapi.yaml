@@ -6,9 +6,9 @@ info:
     The API of `facespan serve`. Boxes are [x, y, width, height] in pixels of the upright photo, and
     times are seconds. Lists take `offset` and `limit`, and give their whole length as `total`. An
     error is 400 for wrong input, 401 without a token or key, 403 for another Host or Origin or what
-    the key does not allow, 404 for an unknown route, 411 without a Content-Length, 413 past 64 MiB,
+    the key does not allow, 404 for an unknown route, 409 if an edit's conditions do not hold, 411 without a Content-Length, 413 past 64 MiB,
     and 503 while too many uploads wait. A route needs a key of its `x-scope`, or else one with the
-    scope administer.
+    scope administer. Each GET route also answers HEAD.
 servers: [{url: "http://127.0.0.1:8347"}]
 security: [{token: []}]
 
@@ -131,6 +131,8 @@ paths:
       parameters:
         - {name: sample, in: query, schema: {type: integer}, description: List only so many faces of each}
         - &hidden {name: hidden, in: query, schema: {enum: [0, 1]}, description: Hidden clusters instead}
+        - {name: min_size, in: query, schema: {type: integer}, description: Only those with at least so many faces}
+        - {name: max_size, in: query, schema: {type: integer}, description: Only those with at most so many}
         - *offset
         - *limit
       responses: {"200": {$ref: "#/components/responses/Clusters"}, default: *error}
@@ -161,15 +163,22 @@ paths:
     get:
       summary: The photos and videos, in the order of their paths. The filters are those of `facespan find`
       parameters:
-        - {name: with, in: query, schema: {type: string}, description: "Names, one to a line"}
-        - {name: without, in: query, schema: {type: string}, description: "Names, one to a line"}
-        - {name: from, in: query, schema: {type: string}}
-        - {name: to, in: query, schema: {type: string}}
-        - {name: folder, in: query, schema: {type: string}}
-        - {name: newest_first, in: query, schema: *flag, description: Those without a date come last}
+        - &with {name: with, in: query, schema: {type: string}, description: "Names, one to a line"}
+        - &without {name: without, in: query, schema: {type: string}, description: "Names, one to a line"}
+        - &from {name: from, in: query, schema: {type: string}}
+        - &to {name: to, in: query, schema: {type: string}}
+        - &folder {name: folder, in: query, schema: {type: string}}
+        - &newest_first {name: newest_first, in: query, schema: *flag, description: Those without a date come last}
         - *offset
         - *limit
       responses: {"200": {$ref: "#/components/responses/MediaList"}, default: *error}
+  /api/media-ids:
+    get:
+      summary: The ids of all that /api/media lists, in its order
+      parameters: [*with, *without, *from, *to, *folder, *newest_first]
+      responses:
+        "200": {description: The ids, content: {application/json: {schema: {type: object, required: [ids], properties: {ids: {type: array, items: {type: integer}}}}}}}
+        default: *error
   /api/media/{id}:
     get:
       summary: One photo or video, with its faces
@@ -200,10 +209,18 @@ paths:
       responses: {"200": {description: The file, content: {application/octet-stream: {}}}, default: *error}
   /api/zip:
     get:
-      summary: The files that `facespan find --everyone` gives one person
+      summary: The files that `facespan find --everyone` gives one person. Those that are out of reach are listed in MISSING.txt
       security: *keyed
-      parameters: [*name, {name: keep_location, in: query, description: "1 leaves the GPS position in the files", schema: {type: integer}}]
+      parameters:
+        - *name
+        - {name: confirmed, in: query, schema: *flag, description: "Only the files in which a face has the name, and no mere match"}
+        - {name: keep_location, in: query, description: "1 leaves the GPS position in the files", schema: {type: integer}}
       responses: {"200": {description: A zip, content: {application/zip: {}}}, default: *error}
+  /api/zip/contents:
+    get:
+      summary: How many of the zip's files have a face with the name, how many only a match, and which are out of reach
+      parameters: [*name]
+      responses: {"200": {$ref: "#/components/responses/ZipContents"}, default: *error}
   /api/faces/{id}/picture:
     get: {summary: The face's small picture, security: *keyed, parameters: [*id], responses: *jpeg}
 
@@ -225,6 +242,10 @@ paths:
     post: {summary: Gives `person` a `name` that nobody has, requestBody: *edit, responses: *edited}
   /api/edits/merge:
     post: {summary: Gives the faces of `person` to the person `name`, requestBody: *edit, responses: *edited}
+  /api/edits/separate:
+    post: {summary: "As `facespan people separate`, for `person` and `name`", requestBody: *edit, responses: *edited}
+  /api/edits/confirm:
+    post: {summary: "Says that the names of `faces` are right, so that /api/checks leaves them out", requestBody: *edit, responses: *edited}
   /api/edits/group:
     post: {summary: Makes `faces` an unnamed cluster of their own, requestBody: *edit, responses: *edited}
   /api/edits/hide:
@@ -236,10 +257,10 @@ paths:
   /api/undo:
     post:
       summary: Takes back the latest edit, whoever made it. With `id`, only if it is that one
-      requestBody: {content: {application/json: {schema: {type: object, properties: {id: {type: integer}}}}}}
+      requestBody: &which {content: {application/json: {schema: {type: object, properties: {id: {type: integer}}}}}}
       responses: *edited
   /api/redo:
-    post: {summary: Makes again the last edit that this server undid, responses: *edited}
+    post: {summary: "Makes again the edit with `id` that this server undid, or else the last", requestBody: *which, responses: *edited}
   /api/media/{id}/faces:
     post:
       summary: Adds a face that the detector missed
@@ -312,6 +333,8 @@ components:
         box: *box
         confidence: *number
         name: *optionalText
+        state: {enum: [hidden, not_a_face], description: Left out if it is shown}
+        refused: {type: array, items: {type: string}, description: "The names, in lower case, that it was said not to have. Left out if there are none"}
         quality: &quality {type: number, description: "From 0 to 1: the worst of the scores for size, sharpness and pose"}
         size: &faceSize {type: integer, description: The longer side of the box}
         sharpness: &sharpness {type: [number, "null"], description: "From 0 to 1; null for a face of an older gallery, until its photo is scanned again"}
@@ -391,10 +414,11 @@ components:
       type: object
       required: [edit, name, faces, id]
       properties:
-        edit: {enum: [name, unname, accept, review, rename, merge, group, hide, show, remove, draw, import]}
+        edit: {enum: [name, unname, accept, review, confirm, rename, merge, separate, group, hide, show, remove, draw, import]}
         name: *optionalText
         faces: {type: integer, description: How many it changed}
         id: {type: integer, description: Zero if it changed nothing}
+        answers: {type: object, description: Of a review, properties: {"yes": *integer, "no": *integer, not_faces: *integer}}
     Job:
       type: [object, "null"]
       required: [number, kind, state, task, done, total]
@@ -426,12 +450,44 @@ components:
         application/json:
           schema:
             type: object
-            properties: {name: *text, person: *text, cluster: *integer, faces: &ids {type: array, items: *integer}, "yes": *ids, "no": *ids, not_faces: *ids}
+            properties:
+              name: *text
+              person: *text
+              cluster: *integer
+              faces: &ids {type: array, items: *integer}
+              "yes": *ids
+              "no": *ids
+              not_faces: *ids
+              once_per_photo: {type: boolean, description: Refuse the edit if it puts a person on a second face of one photo}
+              expect:
+                type: object
+                description: What the user was looking at. The edit is refused if that has changed
+                properties:
+                  size: {type: integer, description: "How many faces the `person` has, or the `cluster`, which must then hold the expected faces"}
+                  faces:
+                    type: array
+                    items: {type: object, required: [id, name], properties: {id: *integer, name: *optionalText, state: {enum: [shown, hidden, not_a_face]}, refused: {type: array, items: *text}}}
 
   responses:
     Error:
       description: What is wrong
-      content: {application/json: {schema: {type: object, required: [error], properties: {error: *text}}}}
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error: *text
+              reason: {enum: [changed, named_twice], description: With 409}
+              faces: {type: array, items: *integer, description: "With 409, those that are the cause"}
+    ZipContents:
+      description: The counts leave out the files that are missing
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [confirmed, unconfirmed, missing]
+            properties: {confirmed: *integer, unconfirmed: *integer, missing: {type: array, items: {type: object, properties: {path: *text, error: *text}}}}
     Status:
       description: The status
       content:
@@ -540,7 +596,7 @@ components:
             required: [faces, people]
             properties:
               faces: *faceList
-              people: {type: array, items: {type: object, required: [name, looks_like, faces], properties: {name: *text, looks_like: *text, faces: *faceList}}}
+              people: {type: array, items: {type: object, required: [name, looks_like, faces, counts], properties: {name: *text, looks_like: *text, faces: *faceList, counts: {type: array, items: *integer, description: "The faces of each, the fewer first"}}}}
     Library:
       description: The folders that were scanned
       content:

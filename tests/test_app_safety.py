@@ -5,7 +5,7 @@
 import shutil
 
 import pytest
-from browsing import page, toast  # noqa: F401
+from browsing import button, go, page, toast  # noqa: F401
 from conftest import Facespan
 from pictures import copy_people
 from PIL import Image
@@ -32,14 +32,6 @@ def app(filled, page, tmp_path, cache, test_networks):
         page.goto(server.url)
         expect(page.get_by_role("heading", name="People")).to_be_visible()
         yield server
-
-
-def go(page, place):
-    page.evaluate("place => location.hash = '#/' + place", place)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
 
 
 def test_undo_takes_back_the_last_action_and_redo_makes_it_again(app, page):

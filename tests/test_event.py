@@ -207,6 +207,39 @@ def test_checking_labels(with_networks, demo_faces, tmp_path):
     assert [{one["name"], one["looks_like"]} for one in checks["people"]] == [{"Cy", "Cyril"}]
 
 
+def test_answers_to_doubts_are_stored_follow_renames_and_merge(with_networks, demo_faces, tmp_path):
+    people = copy_people(demo_faces, tmp_path / "people", {"Ada": ADA, "Cy": 5}, [1, 2, 3, 4])
+    copy_people(demo_faces, people, {"Ada": STRANGER, "Cyril": 5}, [6])
+    with_networks("enroll", people)
+
+    def names():
+        photos = [people / "Cy/1.pgm", people / "Cyril/6.pgm", demo_faces / "s5/7.pgm"]
+        return [line["faces"][0] for line in with_networks.lines("identify", *photos)]
+
+    with Served(with_networks) as server:
+        checks = server.get("checks")
+        (odd,), (pair,) = checks["faces"], checks["people"]
+        assert (pair["name"], pair["looks_like"], pair["counts"]) == ("Cyril", "Cy", [1, 4])
+        assert names()[2]["reason_code"] == "two_names"
+        server.post("edits/confirm", faces=[odd["id"]])
+        server.post("edits/separate", person="Cyril", name="Cy")
+        assert [face["name"] for face in names()[:2]] == ["Cy", "Cyril"]
+        assert names()[2]["reason_code"] != "two_names"
+        server.post("edits/rename", person="Ada", name="Adele")
+        server.post("edits/rename", person="Cy", name="Cyrus")
+        assert server.get("checks") == {"faces": [], "people": []}
+        with_networks("people", "import", "facespan.db", "--gallery", "all.db")
+        assert with_networks.document("people", "check", "--gallery", "all.db") == server.get(
+            "checks"
+        )
+
+        server.post("edits/name", faces=[odd["id"]], name="Cyrus")
+        assert [face["id"] for face in server.get("checks")["faces"]] == [odd["id"]]
+        for _ in range(5):
+            server.post("undo")
+        assert server.get("checks") == checks
+
+
 def test_an_export_replaces_only_what_it_wrote(event, tmp_path):
     event("people", "export", "faces")
     event("people", "rename", "Bo", "Bob")

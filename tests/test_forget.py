@@ -229,6 +229,8 @@ def as_format_3(gallery):
         "ALTER TABLE media DROP COLUMN jpeg_key",
         *(f"DROP TABLE {name}" for name in ("excluded_folders", "outputs", "consents")),
         "CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL",
+        "ALTER TABLE faces DROP COLUMN confirmed",
+        "ALTER TABLE former_labels DROP COLUMN confirmed",
         "PRAGMA user_version = 3",
     ]:
         change(gallery, sql)

@@ -36,6 +36,7 @@ USES = {
     "people name": ["people", "name", 7, "Eve"],
     "people rename": ["people", "rename", "Ada", "Eve"],
     "people merge": ["people", "merge", "Ada", "Grace"],
+    "people separate": ["people", "separate", "Ada", "Grace"],
     "people undo": ["people", "undo"],
     "people export": ["people", "export", "labels"],
     "people import": ["people", "import", "labels.csv"],

@@ -167,6 +167,58 @@ def test_a_no_is_remembered_through_a_rename(server):
     assert server.post("edits/name", cluster=cluster["id"], name="Ada L.")["faces"] == 2
 
 
+def test_a_no_makes_no_other_name_easier(server):
+    first, second, *others = faces_of(server, "a")
+    server.post("edits/name", faces=[first], name="Ada")
+    server.post("edits/name", faces=[second], name="Twin")
+
+    def found():
+        return {face for file in server.get("find", name="Twin")["files"] for face in ids(file)}
+
+    before = found()
+    assert not before >= set(others)
+    server.post("edits/review", name="Ada", no=others)
+    assert found() == before
+    server.post("edits/accept")
+    assert set(ids(server.get("faces", name="Twin"))) == before
+
+
+def test_no_name_is_offered_that_was_refused_or_hidden(server):
+    def offered():
+        return {one["likely_name"] for one in server.get("clusters")["clusters"]} - {None}
+
+    for folder, name in [("a", "Ada"), ("b", "Bo")]:
+        server.post("edits/name", faces=faces_of(server, folder)[:1], name=name)
+    assert offered() == {"Ada", "Bo"}
+    (group,) = (one for one in server.get("clusters")["clusters"] if one["likely_name"] == "Ada")
+    server.post("edits/review", name="Ada", no=ids(group)[-1:])
+    server.post("edits/hide", person="Bo")
+    assert offered() == set()
+    server.post("edits/accept")
+    assert server.counts()["Bo"] == 1
+
+
+def test_an_edit_is_refused_if_what_it_expects_has_changed(server):
+    first, second, third, _ = faces_of(server, "a")
+    (group,) = (one for one in server.get("clusters")["clusters"] if first in ids(one))
+    server.post("edits/name", faces=[first], name="Ada")
+    server.post("edits/review", name="Ada", no=[second])
+    server.post("edits/hide", faces=[third])
+    last = server.get("status")["undo"]
+
+    for face in first, second, third, 999:
+        seen = {"faces": [{"id": face, "name": None, "state": "shown", "refused": []}]}
+        for route in "edits/name", "edits/remove", "edits/group", "edits/accept", "forget":
+            answer = server.post(route, 409, faces=[face], name="Ada", expect=seen)
+            assert (answer["reason"], answer["faces"]) == ("changed", [face])
+    server.post("edits/hide", 409, cluster=group["id"], expect={"size": 4})
+    server.post("edits/rename", 409, person="Ada", name="Bo", expect={"size": 2})
+    stranger = {"id": faces_of(server, "b")[0], "name": None}
+    server.post("edits/hide", 409, cluster=group["id"], expect={"size": 2, "faces": [stranger]})
+    assert server.get("status")["undo"] == last
+    server.post("edits/hide", cluster=group["id"], expect={"size": 2})
+
+
 def test_a_wrong_label_comes_first_and_a_split_lasts(server):
     stranger = faces_of(server, "b")[0]
     server.post("edits/name", faces=[*faces_of(server, "a"), stranger], name="Ada")

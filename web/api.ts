@@ -1,10 +1,23 @@
 export type Query = Record<string, string | number>;
 
+// The gallery is not as an edit expected it.
+export class Conflict extends Error {
+  constructor(
+    message: string,
+    readonly reason: "changed" | "named_twice",
+    readonly faces: number[],
+  ) {
+    super(message);
+  }
+}
+
 // The token comes after the "#" of the printed address, a part that browsers send to no server. It
 // is kept for this tab alone, and taken out of the address bar.
 export function takeToken(): boolean {
   const given = /^#token=(.+)/.exec(location.hash)?.[1];
   if (!given) return false;
+  // What the tab kept may be of another gallery.
+  if (given !== sessionStorage.getItem("token")) sessionStorage.clear();
   sessionStorage.setItem("token", given);
   history.replaceState(null, "", "/");
   return true;
@@ -24,7 +37,11 @@ async function call<T>(path: string, init: RequestInit = {}): Promise<T> {
   if (response.status === 401) {
     throw new Error("Open the whole address that “facespan serve” printed. Each run has its own.");
   }
-  const body = (await response.json()) as T & { error: string };
+  const body = (await response.json()) as T & { error: string } & Pick<
+      Conflict,
+      "reason" | "faces"
+    >;
+  if (response.status === 409) throw new Conflict(body.error, body.reason, body.faces);
   if (!response.ok) throw new Error(body.error);
   return body;
 }

@@ -11,12 +11,13 @@ import { People } from "./pages/people";
 import { Photos } from "./pages/photos";
 import { Review } from "./pages/review";
 import { SearchPage } from "./pages/search";
+import { Question } from "./parts/dialog";
 import { Remains } from "./parts/forget";
 import { JobBar } from "./parts/job";
 import { Toast, UndoButtons } from "./parts/messages";
 import { Failure, Spinner } from "./parts/states";
 import { Viewer } from "./parts/viewer";
-import { link, refresh, useStore } from "./store";
+import { current, link, refresh, update, useStore } from "./store";
 import type { Person, Status } from "./types";
 import { redo, undo } from "./undo";
 
@@ -31,7 +32,7 @@ function pageFor(page: string, query: URLSearchParams, status: Status): Componen
   if (page === "review") return <Review name={name} checking={query.has("check")} />;
   if (page === "photos") return <Photos query={query} />;
   if (page === "checks") return <CheckLabels />;
-  if (page === "search") return <SearchPage name={name} />;
+  if (page === "search") return <SearchPage query={query} />;
   return <People query={query} status={status} />;
 }
 
@@ -40,9 +41,11 @@ function Names(): ComponentChild {
   const { data } = useData<{ people: Person[] }>("people");
   return (
     <datalist id="names">
-      {data?.people.map(({ name }) => (
-        <option key={name} value={name} />
-      ))}
+      {data?.people
+        .filter(({ hidden }) => !hidden)
+        .map(({ name }) => (
+          <option key={name} value={name} />
+        ))}
     </datalist>
   );
 }
@@ -61,7 +64,7 @@ function ignoreRepeats(event: Event): void {
 
 function undoByKey(event: KeyboardEvent): void {
   const field = event.target instanceof HTMLInputElement ? event.target : undefined;
-  const typing = field && field.value !== "" && field.value !== field.dataset.offered;
+  const typing = field?.value && field.dataset.typed !== "false";
   const key = event.key.toLowerCase();
   if ((key !== "z" && key !== "y") || !(event.ctrlKey || event.metaKey) || typing) return;
   event.preventDefault();
@@ -69,11 +72,12 @@ function undoByKey(event: KeyboardEvent): void {
 }
 
 function App(): ComponentChild {
-  const { status, failure, viewing, dialogs } = useStore();
+  const { status, failure, viewing, dialogs, saving } = useStore();
   const [{ hash, key }, setPlace] = useState({ hash: location.hash, key: 0 });
   useWindowEvent("hashchange", () => {
-    if (takeToken()) void refresh();
+    void refresh(takeToken());
     arrive();
+    if (current().toast?.failed) update({ toast: undefined });
     setPlace({ hash: location.hash, key: key + 1 });
   });
   useWindowEvent("focus", () => void refresh()); // The command line may have changed the gallery.
@@ -96,7 +100,7 @@ function App(): ComponentChild {
         </nav>
         <UndoButtons />
       </header>
-      <main key={key}>
+      <main key={key} aria-busy={saving > 0}>
         {failure ? (
           <Failure text={failure} />
         ) : status ? (
@@ -111,6 +115,7 @@ function App(): ComponentChild {
         )}
       </main>
       {viewing && <Viewer {...viewing} />}
+      <Question />
       {dialogs === 0 && <Toast />}
     </>
   );

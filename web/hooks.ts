@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get } from "./api";
-import { link, useStore } from "./store";
+import { link, watchGallery } from "./store";
 import { sameName } from "./text";
 import type { Person } from "./types";
 
@@ -11,19 +11,67 @@ export interface Loading<T> {
   from?: string;
 }
 
-// Loads `path`, and again after every change to the gallery. What it had stays until then.
-export function useData<T>(path: string): Loading<T> {
-  const { version } = useStore();
+// Loads what `key` stands for, if there is one, and again after every change to the gallery. What it
+// had stays until then. It makes one request at a time, so that answers cannot cross or pile up.
+export function useLoaded<T>(
+  key: string | undefined,
+  load: (key: string) => Promise<T>,
+): Loading<T> {
   const [loading, setLoading] = useState<Loading<T>>({});
-  useEffect(() => {
+  useLayoutEffect(() => {
+    if (key === undefined) return;
     let wanted = true;
-    get<T>(path).then(
-      (data) => wanted && setLoading({ data, from: path }),
-      (error: Error) => wanted && setLoading({ error: error.message }),
+    let isQueued = false;
+    let last = Promise.resolve();
+    const run = async (): Promise<void> => {
+      isQueued = false;
+      if (!wanted) return;
+      const outcome = await load(key).then(
+        (data) => ({ data, from: key }),
+        (error: Error) => ({ error: error.message }),
+      );
+      if (wanted) setLoading(outcome);
+    };
+    const reload = (): Promise<void> => {
+      if (!isQueued) last = last.then(run);
+      isQueued = true;
+      return last;
+    };
+    void reload();
+    const stop = watchGallery(reload);
+    return () => {
+      wanted = false;
+      stop();
+    };
+  }, [key]);
+  return loading;
+}
+
+export function useData<T>(path: string | undefined): Loading<T> {
+  return useLoaded(path, get<T>);
+}
+
+// In milliseconds: less than anyone takes to judge one face or a grid, and more than a key takes to
+// be pressed twice.
+const LOOKS = { glance: 200, survey: 700 };
+
+// Whether the page's faces, which `key` stands for, have been on screen long enough to be answered
+// about. A key that comes sooner was meant for what was there before.
+export function useSeen(
+  key: string | undefined,
+  look: keyof typeof LOOKS,
+): { isSeen: boolean; markSeen: () => void } {
+  const [seen, setSeen] = useState<string>();
+  useLayoutEffect(() => {
+    if (key === undefined) return;
+    let wanted = true;
+    const pictures = [...document.querySelectorAll<HTMLImageElement>("main img.face")];
+    void Promise.allSettled(pictures.map((picture) => picture.decode())).then(() =>
+      setTimeout(() => wanted && setSeen(key), LOOKS[look]),
     );
     return () => (wanted = false);
-  }, [path, version]);
-  return loading;
+  }, [key]);
+  return { isSeen: key !== undefined && seen === key, markSeen: () => setSeen(key) };
 }
 
 // The person that a page is about. If they are renamed, the page goes to their new name, and if they

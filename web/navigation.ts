@@ -36,8 +36,20 @@ export function followHistory(): void {
 
 // Keeps a page's filters in its address, without loading it anew.
 export function remember(page: string, query: Query): void {
+  if (entry()?.visit !== visit) return; // The user has just left it.
   const given = Object.entries(query).filter(([, value]) => value !== "");
   history.replaceState(history.state, "", address(`#/${page}`, Object.fromEntries(given)));
+}
+
+// Goes on to the page that an edit leads to, unless the user has left this one meanwhile.
+export async function leaveAfter<T>(
+  done: Promise<T | undefined>,
+  to: (result: T) => string,
+): Promise<T | undefined> {
+  const own = visit;
+  const result = await done;
+  if (result && own === visit) location.replace(to(result));
+  return result;
 }
 
 export function openViewer(shown: Shown, among?: Neighbours): void {

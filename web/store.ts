@@ -1,28 +1,30 @@
-// What all pages share: the gallery's status, and a version that rises whenever it may have changed.
+// What all pages share: the gallery's status, and the queue of changes to it.
 
 import { useEffect, useReducer } from "preact/hooks";
 import { address, get, post, type Query } from "./api";
-import { editText } from "./text";
-import type { Edit, Status } from "./types";
+import type { Status } from "./types";
 
-// A photo or video, perhaps for the sake of one of its faces.
+// A photo or video, perhaps for the sake of one of its faces, or of a person in it.
 export interface Shown {
   media: number;
   face?: number;
+  person?: string;
 }
 
-// The list that a photo was opened from.
+// The list that a photo was opened from, as it was then.
 export interface Neighbours {
+  list: Shown[];
   index: number;
-  count: number;
-  at: (index: number) => Promise<Shown | undefined> | Shown | undefined;
 }
 
 export interface State {
   status?: Status;
   failure?: string;
-  version: number;
+  // The actions that are under way, or whose outcome the page does not show yet.
+  saving: number;
   toast?: { text: string; failed?: boolean };
+  // An edit waits for the reply.
+  question?: { text: string; reply: (agreed: boolean) => void };
   // What the last forgetting could not erase.
   remains?: string;
   // The photo or video that is open over the page.
@@ -30,7 +32,7 @@ export interface State {
   dialogs: number;
 }
 
-let state: State = { version: 0, dialogs: 0 };
+let state: State = { saving: 0, dialogs: 0 };
 const listeners = new Set<() => void>();
 
 export function current(): State {
@@ -54,6 +56,20 @@ export function useStore(): State {
   return state;
 }
 
+const reloaders = new Set<() => Promise<void>>();
+let reloading: Promise<unknown> = Promise.resolve();
+
+// Calls `reload` whenever the gallery may have changed. Returns what ends that.
+export function watchGallery(reload: () => Promise<void>): () => void {
+  reloaders.add(reload);
+  return () => reloaders.delete(reload);
+}
+
+// Resolves when the page shows the changes that have been made so far.
+export function reloaded(): Promise<unknown> {
+  return reloading;
+}
+
 let nextPoll: number | undefined;
 let lastAsked = 0;
 let lastAnswered = 0;
@@ -67,7 +83,8 @@ export async function refresh(changed = true): Promise<void> {
     lastAnswered = Math.max(lastAnswered, asked);
     const running = status.job?.state === "running";
     const ended = state.status?.job?.state === "running" && !running;
-    update({ status, failure: undefined, version: state.version + Number(changed || ended) });
+    update({ status, failure: undefined });
+    if (changed || ended) reloading = Promise.all([...reloaders].map((reload) => reload()));
     clearTimeout(nextPoll);
     if (running) nextPoll = setTimeout(() => void refresh(false), 400);
   } catch (error) {
@@ -79,27 +96,34 @@ let queue: Promise<unknown> = Promise.resolve();
 
 // Runs actions in the order they were taken, so that an undo cannot overtake what it undoes.
 export function inTurn<T>(action: () => Promise<T> | T): Promise<T> {
+  update({ saving: state.saving + 1 });
   const done = queue.then(action);
   queue = done;
+  void done.then(reloaded).then(() => update({ saving: state.saving - 1 }));
   return done;
 }
 
-// Gives nothing if the change was refused, and shows why.
-export async function send<T>(
-  path: string,
-  body?: object,
+export function complain(error: Error): void {
+  update({ toast: { text: error.message, failed: true } });
+}
+
+let failures = 0;
+
+// How many changes have not been made.
+export function failureCount(): number {
+  return failures;
+}
+
+// Gives nothing if the change was not made, and shows why.
+export async function attempt<T>(
+  request: () => Promise<T | undefined>,
   say?: (result: T) => string,
 ): Promise<T | undefined> {
-  try {
-    const result = await post<T>(path, body);
-    update({ toast: say && { text: say(result) } });
-    return result;
-  } catch (error) {
-    update({ toast: { text: (error as Error).message, failed: true } });
-    return undefined;
-  } finally {
-    await refresh();
-  }
+  const result = await request().catch((error: Error) => void complain(error));
+  if (result === undefined) failures += 1;
+  else update({ toast: say && { text: say(result) } });
+  await refresh();
+  return result;
 }
 
 export function change<T>(
@@ -107,11 +131,7 @@ export function change<T>(
   body?: object,
   say?: (result: T) => string,
 ): Promise<T | undefined> {
-  return inTurn(() => send(path, body, say));
-}
-
-export function edit(kind: Edit["edit"], body: object): Promise<Edit | undefined> {
-  return change<Edit>(`edits/${kind}`, body, editText);
+  return inTurn(() => attempt(() => post<T>(path, body), say));
 }
 
 // For an <img> or a link, which cannot send the token.

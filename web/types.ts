@@ -8,6 +8,8 @@ export interface Face {
   media: number;
   box: Box;
   name: string | null;
+  state?: "shown" | "hidden" | "not_a_face";
+  refused?: string[];
   // Of an appearance in a video.
   start?: number;
   end?: number;
@@ -61,6 +63,14 @@ export interface Search {
   faces: { box: Box; name: string | null; reason?: string | null; found: Found }[];
 }
 
+export interface ZipContents {
+  confirmed: number;
+  unconfirmed: number;
+  missing: { path: string; error: string }[];
+}
+
+export type Answers = Record<"yes" | "no" | "not_faces", number>;
+
 export interface Edit {
   id: number;
   edit:
@@ -68,6 +78,8 @@ export interface Edit {
     | "unname"
     | "name"
     | "review"
+    | "confirm"
+    | "separate"
     | "rename"
     | "merge"
     | "group"
@@ -78,6 +90,7 @@ export interface Edit {
     | "import";
   name: string | null;
   faces: number;
+  answers?: Answers;
 }
 
 export interface Job {
@@ -117,7 +130,7 @@ export interface Folder {
 
 export interface Checks {
   faces: (Face & { looks_like: string | null })[];
-  people: { name: string; looks_like: string; faces: [Face, Face] }[];
+  people: { name: string; looks_like: string; faces: [Face, Face]; counts: [number, number] }[];
 }
 
 export interface Status {

@@ -1,7 +1,9 @@
 // Undo and redo. The gallery keeps its edits. Actions that change no label, such as a Skip, are
 // kept here, each with the edit that came before it.
 
-import { current, inTurn, send, update } from "./store";
+import { post } from "./api";
+import { ownEdits } from "./edits";
+import { attempt, current, failureCount, inTurn, update } from "./store";
 import { editText } from "./text";
 import type { Edit } from "./types";
 
@@ -50,12 +52,17 @@ export function textOf(step: Action | Edit): string {
 }
 
 export function undo(): Promise<void> {
+  const [shown, failures] = [lastEdit(), failureCount()];
   return inTurn(async () => {
     const step = toUndo();
-    if (!step) return;
+    // While it waited, what it was meant for may have failed, or someone else may have edited.
+    if (!step || failureCount() !== failures) return;
+    if ("edit" in step && step.id > shown && !ownEdits.has(step.id))
+      return update({ toast: { text: "There is a newer edit, so nothing was undone" } });
     if (!toRedo()) undone = [];
     if ("edit" in step) {
-      if (!(await send<Edit>("undo", { id: step.id }, () => `Undone: ${textOf(step)}`))) return;
+      const request = (): Promise<Edit> => post("undo", { id: step.id });
+      if (!(await attempt(request, () => `Undone: ${textOf(step)}`))) return;
       dispatchEvent(new CustomEvent("undone", { detail: step.id }));
     } else if (step.undo) {
       done.pop();
@@ -74,14 +81,16 @@ export function redo(): Promise<void> {
   return inTurn(async () => {
     const step = toRedo();
     if (!step) return;
-    undone.pop();
     if ("edit" in step) {
-      await send<Edit>("redo", {}, editText);
+      const redone = await attempt(() => post<Edit>("redo", { id: step.id }), editText);
+      if (!redone) return;
+      ownEdits.add(redone.id);
       dispatchEvent(new Event("redone"));
     } else {
       done.push({ ...step, after: lastEdit() });
       step.redo?.();
     }
+    undone.pop();
     undoneAfter = lastEdit();
     update({});
   });

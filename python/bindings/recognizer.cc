@@ -206,6 +206,7 @@ void bind_recognizer(nb::module_& module) {
       .def("name", edit<name_cluster, ClusterId, std::string>)
       .def("rename", edit<rename_person, std::string, std::string>)
       .def("merge", edit<merge_people, std::string, std::string>)
+      .def("separate", edit<separate_people, std::string, std::string>)
       .def("undo", undo_last)
       .def("accept", accept, arg("name").none())
       .def("agree", agree, arg("names"), arg("agreed"))

@@ -289,6 +289,10 @@ class Gallery:
     def merge(self, name: str, into: str) -> Record:
         return Record(self._file.merge(name, into))
 
+    def separate(self, name: str, other: str) -> Record:
+        """Says that two people who look like one are two, so that both can be named."""
+        return Record(self._file.separate(name, other))
+
     def accept(self, name: str | None = None) -> Record:
         """Gives a person's sure suggestions their name, or everyone's, as one edit."""
         return Record(self._file.accept(name))

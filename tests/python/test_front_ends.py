@@ -261,6 +261,12 @@ TASKS = {
         lambda web: web.post("edits/merge", person="Ada", name="Grace"),
         lambda gallery: gallery.merge("Ada", "Grace"),
     ),
+    "separate": (
+        ["people", "separate", "Ada", "Grace"],
+        only,
+        lambda web: web.post("edits/separate", person="Ada", name="Grace"),
+        lambda gallery: gallery.separate("Ada", "Grace"),
+    ),
     "undo": (
         ["people", "undo"],
         only,

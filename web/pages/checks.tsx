@@ -1,88 +1,138 @@
 // The labels that look wrong, one at a time.
 
 import type { ComponentChild } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { get } from "../api";
-import { type Loading, useKeys, useWindowEvent } from "../hooks";
-import { FacePicture, view } from "../parts/pictures";
+import { useRef, useState } from "preact/hooks";
+import { edit, seenFaces } from "../edits";
+import { useData, useKeys, useSeen } from "../hooks";
+import { FacePicture, MediaPicture, view } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
-import { edit, keyed, link } from "../store";
+import { link, reloaded } from "../store";
+import { counted } from "../text";
 import type { Checks, Edit, Face } from "../types";
-import { dropActionsOf, record } from "../undo";
+
+interface Choice {
+  key: string;
+  text: string;
+  apply: () => Promise<Edit | undefined>;
+}
 
 interface Doubt {
   question: string;
-  fix: string;
   faces: Face[];
-  apply: () => Promise<Edit | undefined>;
-  // A merge outdates the other doubts about those names.
-  isMerge?: boolean;
+  counts?: [number, number]; // The faces of each person, if it is about two.
+  choices: Choice[];
 }
 
-function doubtsOf({ faces, people }: Checks): Doubt[] {
-  const merges = people.map(({ name, looks_like: other, faces: both }) => ({
-    question: `Are ${name} and ${other} one person?`,
-    fix: `Merge into ${other}`,
-    faces: both,
-    apply: () => edit("merge", { person: name, name: other }),
-    isMerge: true,
-  }));
-  const names = faces.map((face) => ({
-    question: face.looks_like
-      ? `This is named ${face.name}, but looks like ${face.looks_like}`
-      : `This is named ${face.name}, but looks unlike their other faces`,
-    fix: face.looks_like ? `Name it ${face.looks_like}` : "Take the name off",
+function faceDoubt(face: Checks["faces"][number]): Doubt {
+  const { id, name, looks_like: other } = face;
+  const seen = seenFaces([face]);
+  return {
+    question: `This is named ${name}, but looks ${other ? `like ${other}` : "unlike their other faces"}`,
     faces: [face],
-    apply: () =>
-      face.looks_like
-        ? edit("name", { faces: [face.id], name: face.looks_like })
-        : edit("review", { name: face.name, no: [face.id] }),
-  }));
-  return [...merges, ...names];
+    choices: [
+      {
+        key: "y",
+        text: other ? `Name it ${other}` : "Take the name off",
+        apply: () =>
+          other
+            ? edit("name", { faces: [id], name: other }, seen)
+            : edit("review", { name, no: [id] }, seen),
+      },
+      { key: "n", text: "Leave it", apply: () => edit("confirm", { faces: [id] }, seen) },
+    ],
+  };
 }
 
-const keyOf = ({ faces }: Doubt): string => faces.map(({ id }) => id).join();
+// The person with fewer faces comes first.
+function peopleDoubt({ name, looks_like: other, faces, counts }: Checks["people"][number]): Doubt {
+  const merge = (key: string, from: string, into: string, size: number): Choice => ({
+    key,
+    text: `Merge ${counted(size, "face")} into ${into}`,
+    apply: () => edit("merge", { person: from, name: into }, seenFaces(faces, size)),
+  });
+  return {
+    question: `Are ${name} and ${other} one person?`,
+    faces,
+    counts,
+    choices: [
+      merge("y", name, other, counts[0]),
+      merge("o", other, name, counts[1]),
+      {
+        key: "n",
+        text: "Leave it: they are two",
+        apply: () => edit("separate", { person: name, name: other }, seenFaces(faces)),
+      },
+    ],
+  };
+}
+
+// The smallest fix first.
+function doubtsOf({ faces, people }: Checks): Doubt[] {
+  const size = ({ counts }: Doubt): number => counts?.[0] ?? 1;
+  return [...faces.map(faceDoubt), ...people.map(peopleDoubt)].sort((a, b) => size(a) - size(b));
+}
+
+const keyOf = ({ faces, question }: Doubt): string =>
+  `${faces.map(({ id }) => id).join()} ${question}`;
+
+function Evidence({ doubt: { faces, counts } }: { doubt: Doubt }): ComponentChild {
+  return (
+    <div class="evidence">
+      {faces.map((face, index) => (
+        <button
+          key={face.id}
+          class="card"
+          aria-label={`Photo of ${face.name}`}
+          onClick={() => view(face, faces)}
+        >
+          <MediaPicture class="whole" id={face.media} size={640} time={face.time} />
+          <span class="close-up">
+            <FacePicture id={face.id} />
+          </span>
+          <strong>{face.name}</strong>
+          {counts && <span class="hint">{counted(counts[index] ?? 0, "face")}</span>}
+        </button>
+      ))}
+    </div>
+  );
+}
 
 export function CheckLabels(): ComponentChild {
-  const [loading, setLoading] = useState<Loading<Doubt[]>>({});
-  const [kept, setKept] = useState<string[]>([]);
-  const owner = useRef({}).current;
-  // Not after every fix, as checking a large gallery takes a while.
-  const load = (): void => {
-    setLoading({});
-    get<Checks>("checks").then(
-      (checks) => setLoading({ data: doubtsOf(checks) }),
-      (error: Error) => setLoading({ error: error.message }),
-    );
-  };
-  useEffect(() => {
-    load();
-    return () => dropActionsOf(owner);
-  }, []);
-  useWindowEvent("undone", load);
-  useWindowEvent("redone", load);
+  const loading = useData<Checks>("checks");
+  // Checking a large gallery takes a while, so the user goes on with the list as it was.
+  const [answered, setAnswered] = useState<Doubt[]>([]);
+  const [hasAnswered, setHasAnswered] = useState(false);
+  const open = (loading.data ? doubtsOf(loading.data) : []).filter(
+    (one) => !answered.some((other) => keyOf(other) === keyOf(one)),
+  );
+  // An answer about two people outdates the other doubts about their names.
+  const mustWait = answered.some(({ counts }) => counts || open.length === 0);
 
-  const open = loading.data?.filter((one) => !kept.includes(keyOf(one))) ?? [];
-  const [doubt] = open;
-  const fix = async (): Promise<void> => {
-    if (!doubt) return;
-    const others = loading.data?.filter((one) => one !== doubt);
-    setLoading({});
-    if ((await doubt.apply()) && !doubt.isMerge) setLoading({ data: others });
-    else load();
-  };
-  const keep = (): void => {
-    if (!doubt) return;
-    const redo = (): void => setKept((keys) => [...keys, keyOf(doubt)]);
-    record({ text: "Kept a label", owner, redo, undo: () => setKept((keys) => keys.slice(0, -1)) });
-    redo();
-  };
-  useKeys({ y: fix, n: keep, p: () => view(doubt?.faces[0], doubt?.faces) });
+  // The one on screen stays there when the list comes anew.
+  const shown = useRef<string>(undefined);
+  const doubt = mustWait
+    ? undefined
+    : (open.find((one) => keyOf(one) === shown.current) ?? open[0]);
+  shown.current = doubt && keyOf(doubt);
+  const isSeen = useSeen(shown.current, "glance").isSeen || !hasAnswered;
 
-  if (!loading.data) return <Pending {...loading} />;
+  const choose = async ({ apply }: Choice): Promise<void> => {
+    if (!doubt || !isSeen) return;
+    setHasAnswered(true);
+    setAnswered((doubts) => [...doubts, doubt]);
+    await apply();
+    await reloaded();
+    setAnswered((doubts) => doubts.filter((one) => one !== doubt));
+  };
+  useKeys({
+    ...Object.fromEntries(doubt?.choices.map((one) => [one.key, () => choose(one)]) ?? []),
+    p: () => view(doubt?.faces[0], doubt?.faces),
+  });
+
+  if (!loading.data || mustWait) return <Pending {...loading} />;
   if (!doubt) {
     return (
-      <Empty title={kept.length > 0 ? "That was the last one" : "No label looks wrong"}>
+      <Empty title="No label looks wrong">
         <a href={link("people", { show: "named" })}>Back to people</a>
       </Empty>
     );
@@ -93,33 +143,18 @@ export function CheckLabels(): ComponentChild {
         <h1>{doubt.question}</h1>
         <span class="hint">{open.length} left</span>
       </div>
-      <div class="evidence">
-        {doubt.faces.map((face) => (
+      <Evidence doubt={doubt} />
+      <div class="bar middle">
+        {doubt.choices.map((choice) => (
           <button
-            key={face.id}
-            class="card"
-            aria-label={`Photo of ${face.name}`}
-            onClick={() => view(face, doubt.faces)}
+            key={choice.key}
+            class={choice.key === "y" ? "primary" : undefined}
+            aria-disabled={!isSeen}
+            onClick={() => void choose(choice)}
           >
-            <img
-              class="whole"
-              src={keyed(`media/${face.media}/picture`, { size: 640, time: face.time ?? 0 })}
-              alt=""
-            />
-            <span class="close-up">
-              <FacePicture id={face.id} />
-            </span>
-            <strong>{face.name}</strong>
+            {choice.text} <kbd>{choice.key.toUpperCase()}</kbd>
           </button>
         ))}
-      </div>
-      <div class="bar middle">
-        <button class="primary" onClick={() => void fix()}>
-          {doubt.fix} <kbd>Y</kbd>
-        </button>
-        <button onClick={keep}>
-          Leave it <kbd>N</kbd>
-        </button>
       </div>
     </div>
   );

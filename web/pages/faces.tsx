@@ -3,27 +3,44 @@
 import type { ComponentChild } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { address, type Query } from "../api";
-import { useData, useKeys, usePerson } from "../hooks";
+import { draftOf, setDraft, useDraft } from "../drafts";
+import { edit, seenFaces, seenPeople } from "../edits";
+import { useData, useKeys, usePerson, useWindowEvent } from "../hooks";
+import { leaveAfter } from "../navigation";
 import { Confirm } from "../parts/dialog";
+import { Zip } from "../parts/download";
 import { Forget, forget } from "../parts/forget";
 import { PagedGrid } from "../parts/grid";
 import { NameField } from "../parts/name_field";
 import { FacePicture, view } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
-import { edit, keyed, link } from "../store";
+import { link } from "../store";
 import { counted, sameName } from "../text";
 import type { Edit, Face, Person } from "../types";
 
-async function leaveAfter(done: Promise<unknown>, to: string): Promise<void> {
-  if (await done) location.replace(to);
-}
-
 function Faces({ query, person }: { query: Query; person?: string }): ComponentChild {
-  const [chosen, setChosen] = useState<number[]>([]);
+  // The faces are kept as they were when they were selected.
+  const key = address("selection", query);
+  const selected = useDraft<Face[]>(key) ?? [];
+  const chosen = selected.map(({ id }) => id);
+  const deselect = (ids: number[]): void =>
+    setDraft(
+      key,
+      draftOf<Face[]>(key)?.filter(({ id }) => !ids.includes(id)),
+    );
+  const toggle = (face: Face): void => {
+    const now = draftOf<Face[]>(key) ?? [];
+    if (now.some(({ id }) => id === face.id)) deselect([face.id]);
+    else setDraft(key, [...now, face]);
+  };
+  useWindowEvent("outdated", (event) => deselect((event as CustomEvent<number[]>).detail));
+
   const current = useRef<Face>(undefined);
-  useKeys({ p: () => view(current.current), escape: () => setChosen([]) });
-  const act = async (kind: Edit["edit"], body: object): Promise<void> => {
-    if (await edit(kind, body)) setChosen([]);
+  useKeys({ p: () => view(current.current), escape: () => deselect(chosen) });
+  const act = async (kind: Edit["edit"], body: object): Promise<unknown> => {
+    const saved = await edit(kind, body, seenFaces(selected));
+    if (saved) deselect(chosen);
+    return saved;
   };
   const tile = (face: Face): ComponentChild => (
     <button
@@ -33,11 +50,7 @@ function Faces({ query, person }: { query: Query; person?: string }): ComponentC
       onFocus={() => (current.current = face)}
       onPointerEnter={() => (current.current = face)}
       onDblClick={() => view(face)}
-      onClick={() =>
-        setChosen((ids) =>
-          ids.includes(face.id) ? ids.filter((id) => id !== face.id) : [...ids, face.id],
-        )
-      }
+      onClick={() => toggle(face)}
     >
       <FacePicture id={face.id} />
     </button>
@@ -55,6 +68,7 @@ function Faces({ query, person }: { query: Query; person?: string }): ComponentC
             <strong>{counted(chosen.length, "face")}</strong>
             <NameField
               label="They are…"
+              subject={`name for ${key}`}
               action="Name"
               onName={(name) => act("name", { faces: chosen, name })}
             />
@@ -109,16 +123,22 @@ function PersonHeader({
   person: Person;
   everyone: Person[];
 }): ComponentChild {
-  const [mergingInto, setMergingInto] = useState<string>();
+  const [mergingInto, setMergingInto] = useState<Person>();
+  const [zipping, setZipping] = useState(false);
   const [forgetting, setForgetting] = useState(false);
   const { name } = person;
+  const subject = `new name for ${name}`;
+  // To the name as the gallery spells it, which may not be as it was typed.
+  const follow = (done: Promise<Edit | undefined>): Promise<unknown> =>
+    leaveAfter(done, (saved) => link("person", { name: saved.name ?? name }));
   const rename = (typed: string): unknown => {
     const other = everyone.find((one) => one !== person && sameName(one.name, typed));
-    if (other) return setMergingInto(other.name);
-    return leaveAfter(
-      edit("rename", { person: name, name: typed }),
-      link("person", { name: typed }),
-    );
+    if (other) return setMergingInto(other);
+    return follow(edit("rename", { person: name, name: typed }, seenPeople(person)));
+  };
+  const merge = async (into: Person): Promise<void> => {
+    const body = { person: name, name: into.name };
+    if (await follow(edit("merge", body, seenPeople(person, into)))) setDraft(subject, undefined);
   };
   return (
     <>
@@ -126,7 +146,7 @@ function PersonHeader({
         <h1>
           {name} <small class="hint">{counted(person.faces, "face")}</small>
         </h1>
-        <NameField label="New name" action="Rename or merge" onName={rename} />
+        <NameField label="New name" subject={subject} action="Rename or merge" onName={rename} />
       </div>
       <div class="bar start">
         <a class="button primary" href={link("review", { name })}>
@@ -138,10 +158,12 @@ function PersonHeader({
         <a class="button" href={link("photos", { with: name })}>
           Photos and videos
         </a>
-        <a class="button" href={keyed("zip", { name })} download={`${name}.zip`}>
-          Download a zip
-        </a>
-        <button onClick={() => void edit(person.hidden ? "show" : "hide", { person: name })}>
+        <button onClick={() => setZipping(true)}>Download a zip…</button>
+        <button
+          onClick={() =>
+            void edit(person.hidden ? "show" : "hide", { person: name }, seenPeople(person))
+          }
+        >
           {person.hidden ? "Show" : "Hide"}
         </button>
         <button onClick={() => setForgetting(true)}>Forget…</button>
@@ -151,21 +173,18 @@ function PersonHeader({
           title="One person?"
           action="Merge"
           onClose={() => setMergingInto(undefined)}
-          onConfirm={() =>
-            leaveAfter(
-              edit("merge", { person: name, name: mergingInto }),
-              link("person", { name: mergingInto }),
-            )
-          }
+          onConfirm={() => merge(mergingInto)}
         >
-          The faces of {name} will go to {mergingInto}.
+          The {counted(person.faces, "face")} of {name} will go to {mergingInto.name}, who has{" "}
+          {mergingInto.faces.toLocaleString("en")}.
         </Confirm>
       )}
+      {zipping && <Zip name={name} onClose={() => setZipping(false)} />}
       {forgetting && (
         <Forget
           name={name}
           onClose={() => setForgetting(false)}
-          onConfirm={(faces) => leaveAfter(forget(name, faces), link("people"))}
+          onConfirm={(faces) => leaveAfter(forget(person, faces), () => link("people"))}
         />
       )}
     </>
@@ -194,10 +213,16 @@ export function PersonPage({ name }: { name: string }): ComponentChild {
 export function ClusterPage({ id, hidden }: { id: number; hidden: boolean }): ComponentChild {
   const back = link("people", { show: "unnamed" });
   const query = { cluster: id, hidden: Number(hidden) };
-  const { error } = useData(address("faces", { ...query, limit: 0 }));
-  const isGone = error?.startsWith("there is no cluster");
+  const loading = useData<{ faces: Face[]; total: number }>(
+    address("faces", { ...query, limit: 4 }),
+  );
+  const isGone = loading.error?.startsWith("there is no cluster");
   useEffect(() => void (isGone && location.replace(back)), [isGone]);
   if (isGone) return null;
+  if (!loading.data) return <Pending {...loading} />;
+  const seen = seenFaces(loading.data.faces, loading.data.total);
+  const act = (kind: Edit["edit"], name?: string): Promise<unknown> =>
+    leaveAfter(edit(kind, { cluster: id, name }, seen), () => back);
   return (
     <>
       <div class="bar">
@@ -206,12 +231,11 @@ export function ClusterPage({ id, hidden }: { id: number; hidden: boolean }): Co
           <NameField
             label="Who is this?"
             action="Name them all"
-            onName={(name) => leaveAfter(edit("name", { cluster: id, name }), back)}
+            subject={`group ${id}`}
+            onName={(name) => act("name", name)}
           />
         )}
-        <button
-          onClick={() => void leaveAfter(edit(hidden ? "show" : "hide", { cluster: id }), back)}
-        >
+        <button onClick={() => void act(hidden ? "show" : "hide")}>
           {hidden ? "Show" : "Hide"}
         </button>
       </div>

@@ -1,14 +1,28 @@
 import type { ComponentChild } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { address } from "../api";
+import { edit, seenFaces } from "../edits";
 import { useData } from "../hooks";
 import { remember } from "../navigation";
 import { Grid, PagedGrid } from "../parts/grid";
 import { NameField } from "../parts/name_field";
 import { FacePicture } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
-import { edit, link } from "../store";
-import { counted, plain } from "../text";
+import { link } from "../store";
+import { counted, fitsName } from "../text";
 import type { Cluster, Person, Status } from "../types";
+
+// When the focus last moved on to a card by itself. An Enter that follows at once was not meant for
+// the name which that card offers.
+let movedOnAt = -Infinity;
+const HASTE = 500;
+
+function focusCardAfter(card: Element | null): void {
+  const fields = [...document.querySelectorAll<HTMLInputElement>(".card input")];
+  const own = fields.findIndex((field) => card?.contains(field));
+  [...fields.slice(own + 1), ...fields.slice(0, own)].find((field) => !field.readOnly)?.focus();
+  movedOnAt = performance.now();
+}
 
 function ClusterCard({
   cluster,
@@ -23,8 +37,14 @@ function ClusterCard({
   useEffect(() => {
     if (first && document.activeElement === document.body)
       card.current?.querySelector("input")?.focus({ preventScroll: true });
-  }, []);
+  }, [first]);
   const { id, size, faces } = cluster;
+  const seen = seenFaces(faces, size);
+  const name = async (given: string, isTyped: boolean): Promise<unknown> => {
+    if (!isTyped && performance.now() - movedOnAt < HASTE) return false;
+    focusCardAfter(card.current);
+    return (await edit("name", { cluster: id, name: given }, seen))?.faces;
+  };
   return (
     <div ref={card} class="card" role="group" aria-label={`Group ${id}`}>
       <a
@@ -39,14 +59,17 @@ function ClusterCard({
       {!hidden && (
         <NameField
           label="Who is this?"
-          subject={id}
+          subject={`group ${id}`}
           offered={cluster.likely_name}
-          onName={async (name) => (await edit("name", { cluster: id, name }))?.faces}
+          onName={name}
         />
       )}
       <div class="bar">
         <span class="hint">{counted(size, "face")}</span>
-        <button class="quiet" onClick={() => void edit(hidden ? "show" : "hide", { cluster: id })}>
+        <button
+          class="quiet"
+          onClick={() => void edit(hidden ? "show" : "hide", { cluster: id }, seen)}
+        >
           {hidden ? "Show" : "Hide"}
         </button>
       </div>
@@ -54,26 +77,62 @@ function ClusterCard({
   );
 }
 
-function Clusters({ hidden = false }: { hidden?: boolean }): ComponentChild {
+function Clusters({
+  hidden = false,
+  sizes,
+  empty,
+}: {
+  hidden?: boolean;
+  sizes?: { min_size: number } | { max_size: number };
+  empty?: ComponentChild;
+}): ComponentChild {
   return (
     <PagedGrid<Cluster>
       path="clusters"
-      query={{ sample: 4, hidden: Number(hidden) }}
+      query={{ sample: 4, hidden: Number(hidden), ...sizes }}
       list="clusters"
       width={150}
       height={(width) => width + (hidden ? 54 : 106)}
       cell={(cluster, index) => (
         <ClusterCard cluster={cluster} hidden={hidden} first={index === 0} />
       )}
-      empty={
-        !hidden && (
-          <Empty title="No group is waiting for a name">
-            <a href={link("review")}>Review</a> the names, or{" "}
-            <a href={link("library")}>add more photos</a>.
-          </Empty>
-        )
-      }
+      empty={empty}
     />
+  );
+}
+
+// Most faces that are like no other are bystanders, so they are folded away.
+function Unnamed({ unfolded }: { unfolded: boolean }): ComponentChild {
+  const [isOpen, setOpen] = useState(unfolded);
+  const singles =
+    useData<{ total: number }>(address("clusters", { max_size: 1, limit: 0 })).data?.total ?? 0;
+  const toggle = (): void => {
+    setOpen(!isOpen);
+    remember("people", { show: "unnamed", singles: isOpen ? "" : 1 });
+  };
+  return (
+    <>
+      <Clusters
+        sizes={{ min_size: 2 }}
+        empty={
+          !(isOpen && singles > 0) && (
+            <Empty title="No group is waiting for a name">
+              <a href={link("review")}>Review</a> the names, or{" "}
+              <a href={link("library")}>add more photos</a>.
+            </Empty>
+          )
+        }
+      />
+      {singles > 0 && (
+        <p class="bar middle">
+          <button aria-expanded={isOpen} onClick={toggle}>
+            {isOpen ? "Fold away" : "Show"}{" "}
+            {counted(singles, "face that appears", "faces that appear")} only once
+          </button>
+        </p>
+      )}
+      {isOpen && <Clusters sizes={{ max_size: 1 }} />}
+    </>
   );
 }
 
@@ -99,6 +158,7 @@ export function PersonCards({
       count={people.length}
       width={132}
       height={(width) => width + 58}
+      idAt={(index) => people[index]?.name}
       cell={(index) => card(people[index])}
     />
   );
@@ -109,16 +169,21 @@ const byName = new Intl.Collator(undefined, { numeric: true });
 function Named({ hidden = false, typed }: { hidden?: boolean; typed: string }): ComponentChild {
   const [filter, setFilter] = useState(typed);
   const loading = useData<{ people: Person[] }>("people");
-  const people = loading.data?.people.filter((person) => person.hidden === hidden);
-  if (!people) return <Pending {...loading} />;
-  if (people.length === 0)
-    return !hidden && <Empty title="Nobody has a name yet">Type one under an unnamed group.</Empty>;
-  const matching = people
-    .filter(({ name }) => plain(name).includes(plain(filter.trim())))
+  if (!loading.data) return <Pending {...loading} />;
+  const everyone = loading.data.people;
+  if (everyone.length === 0 && !hidden)
+    return <Empty title="Nobody has a name yet">Type one under an unnamed group.</Empty>;
+  const people = everyone.filter((person) => person.hidden === hidden);
+  if (people.length === 0 && hidden) return null;
+  const fitting = filter.trim() ? everyone.filter(({ name }) => fitsName(filter, name)) : everyone;
+  const matching = fitting
+    .filter((person) => person.hidden === hidden)
     .sort((a, b) => byName.compare(a.name, b.name));
+  const elsewhere = hidden ? 0 : fitting.length - matching.length;
+  const [only] = matching.length === 1 ? matching : [];
   return (
     <>
-      <p>
+      <p class="bar start">
         <input
           type="search"
           aria-label="Filter by name"
@@ -128,9 +193,19 @@ function Named({ hidden = false, typed }: { hidden?: boolean; typed: string }): 
             setFilter(value);
             remember("people", { show: hidden ? "hidden" : "named", filter: value });
           }}
+          onKeyDown={({ key, isComposing }) => {
+            if (key === "Enter" && !isComposing && only)
+              location.assign(link("person", { name: only.name }));
+          }}
         />
+        {elsewhere > 0 && (
+          <a href={link("people", { show: "hidden", filter })}>
+            {counted(elsewhere, "hidden person", "hidden people")}
+            {filter && (elsewhere === 1 ? " matches" : " match")}
+          </a>
+        )}
       </p>
-      {matching.length === 0 && <Empty title={`No name has “${filter}” in it`} />}
+      {matching.length + elsewhere === 0 && <Empty title={`No name has “${filter}” in it`} />}
       <PersonCards people={matching} page="person" noun="face" />
     </>
   );
@@ -146,7 +221,7 @@ export function People({
   const [usual] = useState(status.unnamed > 0 || status.named === 0 ? "unnamed" : "named");
   const shown = query.get("show") ?? usual;
   const typed = query.get("filter") ?? "";
-  useEffect(() => remember("people", { show: shown, filter: typed }), []);
+  useEffect(() => remember("people", { ...Object.fromEntries(query), show: shown }), []);
   const waiting = status.job?.state === "running" && status.unclustered && status.named === 0;
   const tabs = { unnamed: "Unnamed", named: "Named", hidden: "Hidden" };
   return (
@@ -169,12 +244,12 @@ export function People({
         <>
           <p class="hint">
             {counted(status.unnamed, "face")} without a name. Type one and press <kbd>Enter</kbd>:
-            the whole group gets it, and the next group moves up.
+            the whole group gets it, and you go on with the next.
           </p>
           {waiting ? (
             <Empty title="Looking for faces">They are grouped by person when that is done.</Empty>
           ) : (
-            <Clusters />
+            <Unnamed unfolded={query.has("singles")} />
           )}
         </>
       )}

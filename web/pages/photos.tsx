@@ -6,37 +6,66 @@ import { address, get } from "../api";
 import { useData } from "../hooks";
 import { openViewer, remember } from "../navigation";
 import { PagedGrid } from "../parts/grid";
-import { NameField } from "../parts/name_field";
+import { MediaPicture } from "../parts/pictures";
 import { Empty } from "../parts/states";
-import { keyed, type Shown } from "../store";
-import { counted, dateText, fileName, timeText } from "../text";
-import type { Folder, Media } from "../types";
+import { complain, current, update } from "../store";
+import { counted, dateText, fileName, fitsName, sameName, timeText } from "../text";
+import type { Folder, Media, Person } from "../types";
 
 // Several names stand on lines of their own, as no name has a line break in it.
 type Filters = Record<"with" | "without" | "from" | "to" | "folder", string>;
 
+// A name counts as soon as it is typed in full. Enter, or leaving the field, makes a chip of it.
 function NameList({
   label,
   names,
+  people,
   onChange,
 }: {
   label: string;
   names: string;
+  people: Person[];
   onChange: (names: string) => void;
 }): ComponentChild {
-  const list = names.split("\n").filter(Boolean);
+  const [chips, setChips] = useState(names.split("\n").filter(Boolean));
+  const [typed, setTyped] = useState("");
+  const exactly = (text: string): string | undefined =>
+    people.find(({ name }) => sameName(name, text))?.name;
+  const apply = (list: string[], text: string): void => {
+    setChips(list);
+    setTyped(text);
+    onChange([...new Set([...list, exactly(text) ?? []].flat())].join("\n"));
+  };
+  const finish = (text: string): void => {
+    if (!text.trim()) return;
+    const fitting = people.filter(({ name }) => fitsName(text, name));
+    const name = exactly(text) ?? (fitting.length === 1 ? fitting[0]?.name : undefined);
+    apply([...new Set([...chips, name ?? text.trim()])], "");
+  };
   return (
     <div class="bar start">
-      <NameField
-        label={label}
-        subject={list.length}
-        onName={(name) => (onChange([...list, name].join("\n")), true)}
+      <input
+        list="names"
+        aria-label={label}
+        placeholder={label}
+        autocomplete="off"
+        value={typed}
+        onInput={({ currentTarget: { value } }) => apply(chips, value)}
+        onKeyDown={({ key, isComposing, currentTarget }) =>
+          key === "Enter" && !isComposing && finish(currentTarget.value)
+        }
+        onBlur={({ currentTarget }) => document.hasFocus() && finish(currentTarget.value)}
       />
-      {list.map((name) => (
+      {chips.map((name) => (
         <button
           key={name}
           class="chip"
-          onClick={() => onChange(list.filter((one) => one !== name).join("\n"))}
+          onClick={() =>
+            apply(
+              chips.filter((one) => one !== name),
+              typed,
+            )
+          }
         >
           {label.replace("…", "")} {name} ✕
         </button>
@@ -53,16 +82,19 @@ function FilterBar({
   onChange: (change: Partial<Filters>) => void;
 }): ComponentChild {
   const { data } = useData<{ folders: Folder[] }>("library");
+  const people = useData<{ people: Person[] }>("people").data?.people ?? [];
   return (
     <div class="bar start filters">
       <NameList
         label="With…"
         names={filters.with}
+        people={people}
         onChange={(names) => onChange({ with: names })}
       />
       <NameList
         label="Without…"
         names={filters.without}
+        people={people}
         onChange={(names) => onChange({ without: names })}
       />
       <label>
@@ -107,32 +139,28 @@ export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
     ...Object.fromEntries(query),
   });
   const asked = { ...filters, newest_first: 1 };
-  const at = async (offset: number): Promise<Shown | undefined> => {
-    const [media] = (
-      await get<{ media: Media[] }>(address("media", { ...asked, offset, limit: 1 }))
-    ).media;
-    return media && { media: media.id };
+  const person = filters.with.split("\n")[0] || undefined;
+  // The list is taken as it is now, since an edit in the viewer may take a photo out of it.
+  const open = (media: number): void => {
+    openViewer({ media, person });
+    get<{ ids: number[] }>(address("media-ids", asked)).then(({ ids }) => {
+      const { viewing } = current();
+      if (viewing?.media !== media) return;
+      const list = ids.map((id) => ({ media: id, person }));
+      update({ viewing: { ...viewing, among: { list, index: ids.indexOf(media) } } });
+    }, complain);
   };
-  const card = (
-    { id, path, seconds, taken, faces }: Media,
-    index: number,
-    count: number,
-  ): ComponentChild => {
+  const card = ({ id, path, seconds, taken, faces }: Media): ComponentChild => {
+    const theirs = faces.find(({ name }) => person && name && sameName(name, person));
     const names = [...new Set(faces.flatMap(({ name }) => name ?? []))];
     return (
       <button
         class="card"
         aria-label={fileName(path)}
         title={path ?? undefined}
-        onClick={() => openViewer({ media: id }, { index, count, at })}
+        onClick={() => open(id)}
       >
-        <img
-          key={id}
-          class="face"
-          loading="lazy"
-          src={keyed(`media/${id}/picture`, { size: 320 })}
-          alt=""
-        />
+        <MediaPicture class="face" id={id} size={320} time={theirs?.time} />
         {seconds !== null && <span class="badge">▶ {timeText(seconds)}</span>}
         <strong>{taken ? dateText(taken) : fileName(path)}</strong>
         <span class="hint">

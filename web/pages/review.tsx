@@ -1,11 +1,13 @@
 import type { ComponentChild } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { address, get } from "../api";
-import { type Loading, useData, useKeys, usePerson, useWindowEvent } from "../hooks";
+import { draftOf, setDraft } from "../drafts";
+import { edit, seenFaces } from "../edits";
+import { type Loading, useData, useKeys, usePerson, useSeen, useWindowEvent } from "../hooks";
 import { moveFocus } from "../parts/grid";
 import { FacePicture, view } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
-import { edit, link, useStore } from "../store";
+import { link, useStore } from "../store";
 import { counted, sameName } from "../text";
 import type { Face, Person } from "../types";
 import { dropActionsOf, record } from "../undo";
@@ -20,11 +22,19 @@ const ANSWERS = [
 ] as const;
 type Answer = (typeof ANSWERS)[number]["answer"];
 
-type Marks = Record<number, Answer>; // By face.
+const textOf = (answer: Answer): string | undefined =>
+  ANSWERS.find((one) => one.answer === answer)?.text;
+
+// An answer in the grid. It stays after it is saved, for the case that this is undone.
+interface Mark {
+  name: string;
+  answer: Answer;
+}
 
 interface Asking {
   faces: Face[];
-  marks: Marks;
+  isSeen: boolean;
+  markOf: (face: Face) => Answer;
   onMark: (face: Face, answer: Answer) => void;
   onAnswers: (answers: [Face, Answer][]) => void;
 }
@@ -67,18 +77,18 @@ function One({ faces: [face], onAnswers }: Asking): ComponentChild {
 }
 
 // Every face is a yes until it is marked otherwise.
-function Many({ faces, marks, onMark, onAnswers }: Asking): ComponentChild {
+function Many({ faces, isSeen, markOf, onMark, onAnswers }: Asking): ComponentChild {
   const current = useRef(0);
   const grid = useRef<HTMLDivElement>(null);
   const focus = (index: number): void => grid.current?.querySelectorAll("button")[index]?.focus();
   useLayoutEffect(() => focus(0), []);
-  const save = (): void => onAnswers(faces.map((face) => [face, marks[face.id] ?? "yes"]));
+  const save = (): void => onAnswers(faces.map((face) => [face, markOf(face)]));
   useKeys({ enter: save });
   return (
     <>
       <div ref={grid} class="grid answers" onKeyDown={moveFocus}>
         {faces.map((face, index) => {
-          const answer = marks[face.id] ?? "yes";
+          const answer = markOf(face);
           return (
             <div key={face.id}>
               <button
@@ -87,7 +97,7 @@ function Many({ faces, marks, onMark, onAnswers }: Asking): ComponentChild {
                 onClick={() => onMark(face, answer === "yes" ? "no" : "yes")}
               >
                 <FacePicture id={face.id} />
-                <span class="badge">{ANSWERS.find((one) => one.answer === answer)?.text}</span>
+                <span class="badge">{textOf(answer)}</span>
               </button>
             </div>
           );
@@ -102,7 +112,7 @@ function Many({ faces, marks, onMark, onAnswers }: Asking): ComponentChild {
         onPhoto={() => view(faces[current.current], faces)}
       />
       <div class="bar middle">
-        <button class="primary" onClick={save}>
+        <button class={isSeen ? "primary" : "primary unready"} onClick={save}>
           Save {counted(faces.length, "answer")} <kbd>Enter</kbd>
         </button>
       </div>
@@ -133,9 +143,13 @@ function Questions({ name, checking }: { name: string; checking: boolean }): Com
   const [asked, setAsked] = useState<Loading<{ faces: Face[]; left: number }>>({});
   const passed = useRef(new Set<number>()); // Skipped, or confirmed with no need of an edit.
   const passedWith = useRef(new Map<number, number[]>()); // By the edit that was saved with them.
-  const [marks, setMarks] = useState<Marks>({});
-  const { person } = usePerson(name, "review", checking ? { check: 1 } : {});
-  const { viewing, version } = useStore();
+  const { person, data: everyone } = usePerson(name, "review", checking ? { check: 1 } : {});
+  const { viewing, status } = useStore();
+  const faces = asked.data?.faces.slice(0, inGrid ? GRID : 1);
+  const { isSeen, markSeen } = useSeen(
+    faces?.map(({ id }) => id).join(),
+    inGrid ? "survey" : "glance",
+  );
 
   // Only after an answer, so that a face never changes under the user's finger.
   const ask = (): void => {
@@ -164,23 +178,33 @@ function Questions({ name, checking }: { name: string; checking: boolean }): Com
   );
   useWindowEvent("redone", ask);
   // A face may have been named in the viewer.
-  const versionSeen = useRef(version);
+  const lastEdit = useRef<number>(undefined);
   useEffect(() => {
-    if (!viewing && version !== versionSeen.current) ask();
-    versionSeen.current = version;
+    if (viewing) lastEdit.current = status?.undo?.id ?? 0;
+    else if (lastEdit.current !== undefined && lastEdit.current !== (status?.undo?.id ?? 0)) ask();
   }, [!viewing]);
 
-  const onMark = ({ id }: Face, answer: Answer): void => {
-    const set = (to: Answer) => (): void => setMarks((before) => ({ ...before, [id]: to }));
+  const markKey = ({ id }: Face): string => `${checking ? "check" : "answer"} ${id}`;
+  const markOf = (face: Face): Answer => {
+    const mark = draftOf<Mark>(markKey(face));
+    // One for a name that nobody has any more was made before a rename.
+    const isForOther = (one: Person): boolean =>
+      one !== person && sameName(one.name, mark?.name ?? "");
+    return mark && !everyone?.people.some(isForOther) ? mark.answer : "yes";
+  };
+  const onMark = (face: Face, answer: Answer): void => {
+    const set = (to: Answer) => (): void => setDraft(markKey(face), { name, answer: to });
     record({
-      text: "Marked a face",
+      text: `Marked a face ${textOf(answer)}`,
       owner: passed,
-      undo: set(marks[id] ?? "yes"),
+      undo: set(markOf(face)),
       redo: set(answer),
     });
     set(answer)();
+    markSeen();
   };
   const onAnswers = (answers: [Face, Answer][]): void => {
+    if (!isSeen) return;
     const those = (wanted: Answer): number[] =>
       answers.filter(([, answer]) => answer === wanted).map(([face]) => face.id);
     const [yes, no, not_faces] = [checking ? [] : those("yes"), those("no"), those("not_faces")];
@@ -191,7 +215,8 @@ function Questions({ name, checking }: { name: string; checking: boolean }): Com
       return pass(ids, true);
     }
     setAsked({});
-    void edit("review", { name, yes, no, not_faces }).then((saved) => {
+    const seen = seenFaces(answers.map(([face]) => face).filter(({ id }) => !ids.includes(id)));
+    void edit("review", { name, yes, no, not_faces }, seen).then((saved) => {
       if (saved) passedWith.current.set(saved.id, ids);
       pass(saved ? ids : [], true);
     });
@@ -212,15 +237,17 @@ function Questions({ name, checking }: { name: string; checking: boolean }): Com
             {inGrid ? "Are these" : "Is this"} <a href={link("person", { name })}>{name}</a>?
           </span>
         </h1>
-        <span class="hint">{asked.data && `${asked.data.left.toLocaleString("en")} left`}</span>
+        <span class="hint">
+          {asked.data && isSeen && `${asked.data.left.toLocaleString("en")} left`}
+        </span>
         <button onClick={toggle}>
           {inGrid ? "One at a time" : "Grid"} <kbd>G</kbd>
         </button>
       </div>
-      {!asked.data ? (
-        <Pending {...asked} />
-      ) : asked.data.faces.length > 0 ? (
-        <Ask faces={asked.data.faces} marks={marks} onMark={onMark} onAnswers={onAnswers} />
+      {!faces ? (
+        <Pending {...asked} onRetry={ask} />
+      ) : faces.length > 0 ? (
+        <Ask faces={faces} isSeen={isSeen} markOf={markOf} onMark={onMark} onAnswers={onAnswers} />
       ) : (
         <Done name={name} />
       )}
@@ -243,7 +270,9 @@ function Choice(): ComponentChild {
     <>
       <div class="bar">
         <h1>Review</h1>
-        <button onClick={() => void edit("accept", {})}>Accept the sure suggestions</button>
+        <button onClick={() => void edit("accept", {}, seenFaces([]))}>
+          Accept the sure suggestions
+        </button>
       </div>
       <p class="hint">
         Some unnamed faces look like these people. Choose one to answer about, or accept those that

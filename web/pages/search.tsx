@@ -1,17 +1,21 @@
 import type { ComponentChild } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { address, post } from "../api";
-import { type Loading, useData, useWindowEvent } from "../hooks";
+import { useData, useLoaded, useWindowEvent } from "../hooks";
+import { remember } from "../navigation";
 import { Grid } from "../parts/grid";
 import { NameField } from "../parts/name_field";
 import { FacePicture, fitted, placed, view } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
-import { link, useStore } from "../store";
+import { link } from "../store";
 import { counted, fileName, timeText } from "../text";
 import type { Found, Search } from "../types";
 
 const MOST_FILES = 5000;
 const MOST_BYTES = 64 * 2 ** 20 - 4096; // The server's limit, less the form around the photo.
+
+// The photos that were searched with, by the ids in this page's addresses, so that Back finds them.
+const photos = new Map<string, File>();
 
 function Hits({ found }: { found: Found }): ComponentChild {
   const hits = found.files.flatMap(({ path, faces }) => faces.map((face) => ({ ...face, path })));
@@ -37,6 +41,7 @@ function Hits({ found }: { found: Found }): ComponentChild {
         count={hits.length}
         width={120}
         height={(width) => width + 58}
+        idAt={(index) => `${hits[index]?.id} ${hits[index]?.path}`}
         cell={(index) => card(hits[index])}
       />
     </>
@@ -48,24 +53,29 @@ function ByName({ name }: { name: string }): ComponentChild {
   return loading.data ? <Hits found={loading.data} /> : <Pending {...loading} />;
 }
 
-function ByPhoto({ file }: { file: File }): ComponentChild {
-  const [loading, setLoading] = useState<Loading<Search>>({});
-  const [picked, setChosen] = useState<number>();
-  const { version } = useStore();
-  useEffect(() => {
-    let wanted = true;
-    const form = new FormData();
-    form.append("photo", file);
-    const sent =
-      file.size > MOST_BYTES
-        ? Promise.reject(new Error(`${file.name} is larger than 64 MiB.`))
-        : post<Search>(address("search", { limit: MOST_FILES, preview: 1 }), form);
-    sent.then(
-      (data) => wanted && setLoading({ data }),
-      (error: Error) => wanted && setLoading({ error: error.message }),
-    );
-    return () => (wanted = false);
-  }, [version]);
+function searchWith(file: File): Promise<Search> {
+  if (file.size > MOST_BYTES)
+    return Promise.reject(new Error(`${file.name} is larger than 64 MiB.`));
+  const form = new FormData();
+  form.append("photo", file);
+  return post(address("search", { limit: MOST_FILES, preview: 1 }), form);
+}
+
+function ByPhoto({
+  id,
+  file,
+  box,
+}: {
+  id: string;
+  file: File;
+  box: string | null;
+}): ComponentChild {
+  const loading = useLoaded(id, () => searchWith(file));
+  const [picked, setPicked] = useState(box ? Number(box) : undefined);
+  const pick = (index: number): void => {
+    setPicked(index);
+    remember("search", { photo: id, box: index });
+  };
   if (loading.error) return <Empty title="That cannot be searched for">{loading.error}</Empty>;
   if (!loading.data) return <Pending />;
   const { size, faces, preview, main } = loading.data;
@@ -80,7 +90,7 @@ function ByPhoto({ file }: { file: File }): ComponentChild {
             key={index}
             class={index === chosen ? "box chosen" : "box"}
             style={placed(box, size)}
-            onClick={() => setChosen(index)}
+            onClick={() => pick(index)}
           >
             <span>{name ?? "Unknown"}</span>
           </button>
@@ -107,10 +117,15 @@ function ByPhoto({ file }: { file: File }): ComponentChild {
   );
 }
 
-export function SearchPage({ name }: { name?: string }): ComponentChild {
-  const [given, setGiven] = useState<{ file: File; key: number }>();
+export function SearchPage({ query }: { query: URLSearchParams }): ComponentChild {
+  const name = query.get("name");
+  const id = query.get("photo") ?? "";
+  const given = photos.get(id);
   const take = (files?: FileList | null): void => {
-    if (files?.[0]) setGiven({ file: files[0], key: Date.now() });
+    if (!files?.[0]) return;
+    const photo = String(Date.now());
+    photos.set(photo, files[0]);
+    location.assign(link("search", { photo }));
   };
   useWindowEvent("paste", (event) => take((event as ClipboardEvent).clipboardData?.files));
   useWindowEvent("dragover", (event) => event.preventDefault());
@@ -124,11 +139,12 @@ export function SearchPage({ name }: { name?: string }): ComponentChild {
         <h1>Search</h1>
         <NameField
           label="A name"
+          subject="search"
           offered={name}
           action="Find"
           onName={(typed) => {
-            setGiven(undefined);
             location.assign(link("search", { name: typed }));
+            return true;
           }}
         />
       </div>
@@ -143,7 +159,11 @@ export function SearchPage({ name }: { name?: string }): ComponentChild {
           onChange={(event) => take(event.currentTarget.files)}
         />
       </label>
-      {given ? <ByPhoto key={given.key} file={given.file} /> : name && <ByName name={name} />}
+      {given ? (
+        <ByPhoto id={id} file={given} box={query.get("box")} />
+      ) : (
+        name && <ByName name={name} />
+      )}
     </>
   );
 }

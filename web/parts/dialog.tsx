@@ -1,6 +1,6 @@
 import type { ComponentChild, ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { current, update } from "../store";
+import { current, update, useStore } from "../store";
 import { Toast } from "./messages";
 
 interface Props {
@@ -33,6 +33,21 @@ export function Dialog({ title, wide, onClose, children }: Props): ComponentChil
       {children}
       <Toast />
     </dialog>
+  );
+}
+
+// What an edit asks before it puts one person on two faces of a photo.
+export function Question(): ComponentChild {
+  const { question } = useStore();
+  return (
+    question && (
+      <Dialog title="Twice in one photo?" onClose={() => question.reply(false)}>
+        <p>{question.text}. That is right only for a mirror, a poster or a collage.</p>
+        <button class="danger" onClick={() => question.reply(true)}>
+          Save it anyway
+        </button>
+      </Dialog>
+    )
   );
 }
 

@@ -3,16 +3,23 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Box, Size } from "../types";
 import { placed } from "./pictures";
 
+export type Point = [x: number, y: number];
+
 interface Props {
   size: Size;
   onDraw: (box: Box) => void;
 }
 
 // Covers a picture, and takes a box that is dragged over it.
-export function DragArea({ size, onDraw }: Props): ComponentChild {
-  const corner = useRef<[number, number] | null>(null);
+export function DragArea({
+  size,
+  onDraw,
+  onPoint,
+  onTap,
+}: Props & { onPoint: (point?: Point) => void; onTap: (point: Point) => void }): ComponentChild {
+  const corner = useRef<Point | null>(null);
   const [box, setBox] = useState<Box>();
-  const pointOf = (event: PointerEvent): [number, number] => {
+  const pointOf = (event: PointerEvent): Point => {
     const area = (event.currentTarget as Element).getBoundingClientRect();
     const within = (share: number): number => Math.min(Math.max(share, 0), 1);
     return [
@@ -33,12 +40,19 @@ export function DragArea({ size, onDraw }: Props): ComponentChild {
         corner.current = pointOf(event);
         event.currentTarget.setPointerCapture(event.pointerId);
       }}
-      onPointerMove={(event) => setBox(boxTo(event))}
+      onPointerMove={(event) => {
+        setBox(boxTo(event));
+        onPoint(pointOf(event));
+      }}
+      onPointerLeave={() => onPoint()}
+      onMouseDown={(event) => event.preventDefault()}
       onPointerUp={(event) => {
         const drawn = boxTo(event);
         corner.current = null;
         setBox(undefined);
-        if (drawn && Math.min(drawn[2], drawn[3]) > Math.max(...size) / 100) onDraw(drawn); // Not a click.
+        if (!drawn) return;
+        if (Math.min(drawn[2], drawn[3]) > Math.max(...size) / 100) onDraw(drawn);
+        else onTap(pointOf(event));
       }}
     >
       {box && <div class="box draft" style={placed(box, size)} />}

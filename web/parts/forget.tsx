@@ -1,10 +1,12 @@
 import type { ComponentChild } from "preact";
 import { useState } from "preact/hooks";
 import { address } from "../api";
+import { dropDrafts } from "../drafts";
+import { seenPeople } from "../edits";
 import { useData } from "../hooks";
 import { change, update, useStore } from "../store";
 import { counted } from "../text";
-import type { Erasure } from "../types";
+import type { Erasure, Person } from "../types";
 import { record } from "../undo";
 import { Dialog } from "./dialog";
 import { FacePicture } from "./pictures";
@@ -24,9 +26,14 @@ function remainsText(erasure: Erasure): string {
   return [erasure.incomplete, leftText(erasure), renaming].filter(Boolean).join("\n");
 }
 
-export async function forget(person: string, faces: number[]): Promise<Erasure | undefined> {
-  const erasure = await change<Erasure>("forget", { person, faces }, () => "Forgotten");
+export async function forget(person: Person, faces: number[]): Promise<Erasure | undefined> {
+  const erasure = await change<Erasure>(
+    "forget",
+    { person: person.name, faces, expect: seenPeople(person) },
+    () => "Forgotten",
+  );
   if (!erasure) return undefined;
+  dropDrafts(); // They may hold the name.
   update({ remains: remainsText(erasure) });
   record({ text: "Forgetting cannot be undone" });
   return erasure;

@@ -17,6 +17,8 @@ interface Shape {
 interface Props extends Shape {
   count: number;
   cell: (index: number) => ComponentChild;
+  // A cell's focus and state stay with its item when that moves.
+  idAt: (index: number) => number | string | undefined;
   onView?: (first: number, last: number) => void;
   heading?: (first: number) => ComponentChild;
 }
@@ -33,7 +35,7 @@ export function moveFocus(event: KeyboardEvent): void {
   event.preventDefault();
 }
 
-export function Grid({ count, width, height, cell, onView, heading }: Props): ComponentChild {
+export function Grid({ count, width, height, cell, idAt, onView, heading }: Props): ComponentChild {
   const frame = useRef<HTMLDivElement>(null);
   const [view, setView] = useState({ columns: 1, pitch: 1, row: 0, rows: 0, top: 0 });
   const measure = (): void => {
@@ -51,6 +53,13 @@ export function Grid({ count, width, height, cell, onView, heading }: Props): Co
   useLayoutEffect(measure);
   useWindowEvent("scroll", measure);
   useWindowEvent("resize", measure);
+
+  // A browser takes the focus from an element that is moved.
+  const focused = document.activeElement as HTMLElement | null;
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body && frame.current?.contains(focused))
+      focused?.focus({ preventScroll: true });
+  });
 
   const { columns, pitch, row, rows } = view;
   const first = row * columns;
@@ -73,7 +82,9 @@ export function Grid({ count, width, height, cell, onView, heading }: Props): Co
           }}
         >
           {shown.map((index) => (
-            <div key={index}>{cell(index) ?? <div class="placeholder" />}</div>
+            <div key={idAt(index) ?? `place ${index}`}>
+              {cell(index) ?? <div class="placeholder" />}
+            </div>
           ))}
         </div>
       </div>
@@ -85,13 +96,13 @@ interface PagedProps<Item> extends Shape {
   path: string;
   query: Query;
   list: string; // The field of the document that holds the items.
-  cell: (item: Item, index: number, total: number) => ComponentChild;
+  cell: (item: Item, index: number) => ComponentChild;
   empty?: ComponentChild;
   heading?: (first: Item) => ComponentChild; // For the first item in view.
 }
 
 // Asks the API for the items in view.
-export function PagedGrid<Item>({
+export function PagedGrid<Item extends { id: number }>({
   path,
   query,
   list,
@@ -116,13 +127,14 @@ export function PagedGrid<Item>({
     <Grid
       {...shape}
       count={total}
+      idAt={(index) => items[index - start]?.id}
       heading={(index) => {
         const item = items[index - start] ?? items[0];
         return item && heading?.(item);
       }}
       cell={(index) => {
         const item = items[index - start];
-        return item && cell(item, index, total);
+        return item && cell(item, index);
       }}
       onView={(first, last) => {
         const offset = Math.floor(first / PAGE) * PAGE;

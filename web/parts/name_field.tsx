@@ -1,58 +1,68 @@
 import type { ComponentChild } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { draftOf, setDraft, useDraft } from "../drafts";
+import { reloaded } from "../store";
 
 interface Props {
   label: string;
+  // What is being named, such as "face 12". What is typed stays with that until it is saved.
+  subject: string;
   // What it holds at first, selected, so that Enter takes it and typing replaces it.
   offered?: string | null;
-  // Of what is being named, if another then takes its place. What is typed meanwhile is for that one.
-  subject?: number;
   // It shows the name that a face has. So it also saves when it is left, and may be emptied.
   isLabel?: boolean;
   action?: string;
-  onName: (name: string) => unknown;
+  // Gives, or promises, something true if the name was taken.
+  onName: (name: string, isTyped: boolean) => unknown;
+}
+
+// As opposed to the dialog closing, another one opening, or the window losing the focus.
+function movedOnInDialog({ target, relatedTarget }: FocusEvent): boolean {
+  const dialog = (target as Element).closest("dialog");
+  const staysIn = !relatedTarget || dialog?.contains(relatedTarget as Node);
+  return Boolean(document.hasFocus() && dialog?.open && staysIn);
 }
 
 export function NameField({
   label,
-  offered,
   subject,
+  offered,
   isLabel,
   action,
   onName,
 }: Props): ComponentChild {
   const field = useRef<HTMLInputElement>(null);
-  const state = useRef({ typed: "", edited: false, awaitsNext: false, entered: false }).current;
+  const draft = useDraft<string>(subject);
+  const isTyping = useRef(false);
+  const [saving, setSaving] = useState<{ name: string }>();
+  const [, render] = useState({});
+  const stopTyping = (): void => {
+    isTyping.current = false;
+    render({});
+  };
 
   const submit = async (): Promise<void> => {
-    const input = field.current;
-    const name = (input?.value ?? state.typed).trim();
-    if (state.awaitsNext) state.entered = name !== "";
-    if (state.awaitsNext || (isLabel ? name === (offered ?? "") : !name)) return;
-    state.edited = false;
-    if (subject === undefined || !input) return void onName(name);
-    state.awaitsNext = true;
-    input.value = "";
-    if (await onName(name)) return;
-    state.awaitsNext = state.entered = false;
-    input.value = name;
+    const typed = draftOf<string>(subject);
+    const name = (typed ?? offered ?? "").trim();
+    stopTyping();
+    if (saving && (!isLabel || typed === undefined || name === saving.name)) return;
+    if (!saving && name === ((isLabel && offered) || "")) return setDraft(subject, undefined);
+    const own = { name };
+    setSaving(own);
+    if (await onName(name, typed !== undefined)) {
+      if (draftOf(subject) === typed) setDraft(subject, undefined);
+      await reloaded();
+    }
+    setSaving((latest) => (latest === own ? undefined : latest));
   };
-  const leave = useRef<() => unknown>(undefined);
-  leave.current = () => isLabel && state.edited && submit();
-  useLayoutEffect(() => () => void leave.current?.(), []);
 
   useLayoutEffect(() => {
-    state.awaitsNext = false;
-    if (state.entered) void submit();
-    state.entered = false;
-  }, [subject]);
-  useLayoutEffect(() => {
-    const input = field.current;
-    if (!input || state.edited || state.awaitsNext) return;
-    input.value = offered ?? "";
-    if (document.activeElement === input) input.select();
-  }, [subject, offered]);
+    // The page may have been reloaded while the name was on its way.
+    if (isLabel && draft === offered && !isTyping.current) setDraft(subject, undefined);
+    if (draft === undefined && document.activeElement === field.current) field.current?.select();
+  }, [offered]);
 
+  const isUnsaved = !action && draft !== undefined && !saving && !isTyping.current;
   return (
     <form
       class="name-field"
@@ -65,15 +75,28 @@ export function NameField({
         ref={field}
         list="names"
         aria-label={label}
+        aria-invalid={isUnsaved}
+        aria-busy={Boolean(saving)}
         placeholder={label}
         autocomplete="off"
-        data-offered={offered ?? ""}
-        onFocus={(event) => event.currentTarget.select()}
-        onInput={(event) =>
-          Object.assign(state, { typed: event.currentTarget.value, edited: true })
+        readOnly={Boolean(saving) && !isLabel}
+        value={draft ?? saving?.name ?? offered ?? ""}
+        data-typed={draft !== undefined && !saving}
+        onFocus={(event) => draft === undefined && event.currentTarget.select()}
+        onInput={({ currentTarget: { value } }) => {
+          isTyping.current = true;
+          setDraft(subject, value || offered || saving ? value : undefined);
+        }}
+        onKeyDown={({ key, isComposing }) => {
+          if (key !== "Escape" || isComposing) return;
+          stopTyping();
+          setDraft(subject, undefined);
+        }}
+        onBlur={(event) =>
+          isLabel && isTyping.current && movedOnInDialog(event) ? void submit() : stopTyping()
         }
-        onBlur={() => leave.current?.()}
       />
+      {isUnsaved && <span class="unsaved">Not saved</span>}
       {action && <button>{action}</button>}
     </form>
   );

@@ -21,16 +21,25 @@ export function Empty({
   );
 }
 
-export function Failure({ text }: { text: string }): ComponentChild {
+export function Failure({
+  text,
+  onRetry = refresh,
+}: {
+  text: string;
+  onRetry?: () => unknown;
+}): ComponentChild {
   return (
     <div class="empty failed" role="alert">
       <p>{text}</p>
-      <button onClick={() => void refresh()}>Try again</button>
+      <button onClick={() => void onRetry()}>Try again</button>
     </div>
   );
 }
 
 // In place of what has not come.
-export function Pending({ error }: Loading<unknown>): ComponentChild {
-  return error ? <Failure text={error} /> : <Spinner />;
+export function Pending({
+  error,
+  onRetry,
+}: Loading<unknown> & { onRetry?: () => unknown }): ComponentChild {
+  return error ? <Failure text={error} onRetry={onRetry} /> : <Spinner />;
 }

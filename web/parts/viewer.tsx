@@ -1,14 +1,17 @@
 // A photo or video over the page, with its faces.
 
 import type { ComponentChild } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { address } from "../api";
+import { edit, seenFaces } from "../edits";
 import { useData, useWindowEvent } from "../hooks";
 import { closeViewer, openViewer } from "../navigation";
-import { change, current, edit, keyed, type Neighbours, type Shown } from "../store";
-import { dateText, fileName, timeText } from "../text";
-import type { Box, Face, Media } from "../types";
+import { change, current, keyed, type Neighbours, reloaded, type Shown } from "../store";
+import { dateText, fileName, sameName, timeText } from "../text";
+import type { Box, Face, Found, Media } from "../types";
 import { Dialog } from "./dialog";
-import { DragArea, KeyedBox } from "./drawing";
+import { Download } from "./download";
+import { DragArea, KeyedBox, type Point } from "./drawing";
 import { UndoButtons } from "./messages";
 import { NameField } from "./name_field";
 import { FacePicture, fitted, placed } from "./pictures";
@@ -17,6 +20,7 @@ import { Empty, Pending } from "./states";
 interface Props {
   media: Media;
   chosen?: Face;
+  lit?: number; // The face whose box and row stand out.
 }
 
 function choose(face: Face | undefined): void {
@@ -27,6 +31,7 @@ function choose(face: Face | undefined): void {
 function Picture({
   media,
   chosen,
+  lit,
   children,
 }: Props & { children?: ComponentChild }): ComponentChild {
   const [missing, setMissing] = useState(false);
@@ -49,7 +54,7 @@ function Picture({
         .map((face) => (
           <div
             key={face.id}
-            class={face.id === chosen?.id ? "box chosen" : "box"}
+            class={face.id === lit ? "box chosen" : "box"}
             style={placed(face.box, media.size)}
           >
             {face.name && <span>{face.name}</span>}
@@ -61,7 +66,7 @@ function Picture({
 }
 
 // It opens as a still of the face's clearest frame, as a player can show no box.
-function Video({ media, chosen }: Props): ComponentChild {
+function Video({ media, chosen, lit }: Props): ComponentChild {
   const [state, setState] = useState<"still" | "playing" | "unplayable">("still");
   const time = chosen?.time ?? 0;
   if (state === "playing") {
@@ -79,7 +84,7 @@ function Video({ media, chosen }: Props): ComponentChild {
   }
   return (
     <div>
-      <Picture media={media} chosen={chosen} />
+      <Picture media={media} chosen={chosen} lit={lit} />
       <div class="bar middle">
         {state === "still" ? (
           <button class="primary" onClick={() => setState("playing")}>
@@ -95,9 +100,32 @@ function Video({ media, chosen }: Props): ComponentChild {
   );
 }
 
-function FaceRow({ face, chosen }: { face: Face; chosen: boolean }): ComponentChild {
+interface RowProps {
+  face: Face;
+  isLit: boolean;
+  onPoint: (face?: number) => void;
+  onFocus: () => void;
+}
+
+function FaceRow({ face, isLit, onPoint, onFocus }: RowProps): ComponentChild {
+  // A name that is on its way is the one that the user sees.
+  const [sent, setSent] = useState<Face>();
+  const seen = seenFaces([sent ?? face]);
+  const rename = async (name: string): Promise<unknown> => {
+    const own = { ...face, name: name || null };
+    setSent(own);
+    const saved = await edit(name ? "name" : "unname", { faces: [face.id], name }, seen);
+    void reloaded().then(() => setSent((latest) => (latest === own ? undefined : latest)));
+    return saved;
+  };
   return (
-    <li class={chosen ? "chosen" : undefined}>
+    <li
+      id={`face-${face.id}`}
+      class={isLit ? "chosen" : undefined}
+      onPointerEnter={() => onPoint(face.id)}
+      onPointerLeave={() => onPoint()}
+      onFocusIn={onFocus}
+    >
       <button
         class="tile"
         aria-label={`Show ${face.name ?? "this face"}`}
@@ -108,16 +136,30 @@ function FaceRow({ face, chosen }: { face: Face; chosen: boolean }): ComponentCh
       </button>
       <NameField
         label="Who is this?"
+        subject={`face ${face.id}`}
         offered={face.name}
         isLabel
-        onName={(name) => edit(name ? "name" : "unname", { faces: [face.id], name })}
+        onName={rename}
       />
-      <button onClick={() => void edit("remove", { faces: [face.id] })}>Not a face</button>
+      <button onClick={() => void edit("remove", { faces: [face.id] }, seen)}>Not a face</button>
     </li>
   );
 }
 
+// The smallest, if boxes overlap there.
+function faceAt({ faces }: Media, point?: Point): Face | undefined {
+  const holds = ({ box: [x, y, width, height] }: Face): boolean =>
+    !!point && point[0] >= x && point[0] <= x + width && point[1] >= y && point[1] <= y + height;
+  return faces.filter(holds).sort((a, b) => a.box[2] - b.box[2])[0];
+}
+
 function Contents({ media, chosen }: Props): ComponentChild {
+  const [pointed, setPointed] = useState<number>();
+  const [focused, setFocused] = useState<number>();
+  useLayoutEffect(() => setFocused(undefined), [chosen?.id]);
+  const lit = pointed ?? focused ?? chosen?.id;
+  const focusField = (point: Point): void =>
+    document.querySelector<HTMLElement>(`#face-${faceAt(media, point)?.id} input`)?.focus();
   const [keying, setKeying] = useState(false);
   const said = ({ id }: Face): string =>
     media.faces.some((face) => face.id === id) ? "That face was found already" : "Added a face";
@@ -127,19 +169,32 @@ function Contents({ media, chosen }: Props): ComponentChild {
   return (
     <div class="viewer">
       {media.seconds === null ? (
-        <Picture media={media} chosen={chosen}>
+        <Picture media={media} chosen={chosen} lit={lit}>
           <>
-            <DragArea {...drawing} />
+            <DragArea
+              {...drawing}
+              onPoint={(point) => setPointed(faceAt(media, point)?.id)}
+              onTap={focusField}
+            />
             {keying && <KeyedBox {...drawing} onLeave={() => setKeying(false)} />}
           </>
         </Picture>
       ) : (
-        <Video key={chosen?.id} media={media} chosen={chosen} />
+        <Video key={chosen?.id} media={media} chosen={chosen} lit={lit} />
       )}
       <aside>
         <ul>
           {media.faces.map((face) => (
-            <FaceRow key={face.id} face={face} chosen={face.id === chosen?.id} />
+            <FaceRow
+              key={face.id}
+              face={face}
+              isLit={face.id === lit}
+              onPoint={setPointed}
+              onFocus={() => {
+                setPointed(undefined);
+                setFocused(face.id);
+              }}
+            />
           ))}
         </ul>
         {media.seconds === null && (
@@ -162,45 +217,62 @@ function Contents({ media, chosen }: Props): ComponentChild {
   );
 }
 
-function Steps({ among }: { among: Neighbours }): ComponentChild {
-  const has = (step: number): boolean =>
-    among.index + step >= 0 && among.index + step < among.count;
-  const go = async (step: number): Promise<void> => {
-    const index = among.index + step;
-    const shown = has(step) && (await among.at(index));
-    if (shown && current().viewing) openViewer(shown, { ...among, index });
+function Steps({ among: { list, index } }: { among: Neighbours }): ComponentChild {
+  const has = (step: number): boolean => index + step in list;
+  const go = (step: number): void => {
+    const shown = list[index + step];
+    if (shown) openViewer(shown, { list, index: index + step });
   };
   useWindowEvent("keydown", (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[(event as KeyboardEvent).key];
-    if (step && !(event.target as Element).closest("input, video, .box")) void go(step);
+    if (step && !(event.target as Element).closest("input, video, .box")) go(step);
   });
   return (
     <>
-      <button class="step" disabled={!has(-1)} onClick={() => void go(-1)}>
+      <button class="step" disabled={!has(-1)} onClick={() => go(-1)}>
         Previous
       </button>
-      <button class="step" disabled={!has(1)} onClick={() => void go(1)}>
+      <button class="step" disabled={!has(1)} onClick={() => go(1)}>
         Next
       </button>
     </>
   );
 }
 
-export function Viewer({ media, face, among }: Shown & { among?: Neighbours }): ComponentChild {
+// The face that has their name, or else the one that is most like them. Null while that is sought.
+function useFaceOf(person: string | undefined, media?: Media): Face | undefined | null {
+  const named = media?.faces.find(({ name }) => person && name && sameName(name, person));
+  const mustSeek = person && media && media.seconds !== null && !named;
+  const { data, error } = useData<Found>(mustSeek ? address("find", { name: person }) : undefined);
+  if (!mustSeek) return named;
+  if (!data && !error) return null;
+  const hit = data?.files.flatMap(({ faces }) => faces).find((face) => face.media === media.id);
+  return media.faces.find(({ id }) => id === hit?.id);
+}
+
+export function Viewer({
+  media,
+  face,
+  person,
+  among,
+}: Shown & { among?: Neighbours }): ComponentChild {
   const loading = useData<Media>(`media/${media}`);
   const data = loading.data?.id === media ? loading.data : undefined;
+  const theirs = useFaceOf(person, data);
+  // From then on it stays with that face, whatever becomes of its name.
+  useLayoutEffect(() => choose(theirs ?? undefined), [theirs?.id]);
   return (
     <Dialog wide title={data ? fileName(data.path) : "Photo"} onClose={closeViewer}>
       <div class="bar start">
         {among && <Steps among={among} />}
         {data?.path && (
-          <a class="button" href={keyed(`media/${media}/file`)} download={fileName(data.path)}>
+          <Download href={keyed(`media/${media}/file`)} name={fileName(data.path)}>
             Download
-          </a>
+          </Download>
         )}
         <UndoButtons />
       </div>
-      {data ? (
+      {data && theirs !== null ? (
         <Contents key={media} media={data} chosen={data.faces.find(({ id }) => id === face)} />
       ) : (
         <Pending {...loading} />

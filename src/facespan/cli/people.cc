@@ -79,6 +79,20 @@ ExitCode merge(const PeopleArgs& args, Context& context) {
   return report(gallery, merge_people(gallery, args.first, args.second), context);
 }
 
+void declare_separate(Parser& parser, PeopleArgs& args) {
+  parser.positional("NAME", args.first, "A person");
+  parser.positional("OTHER", args.second, "Someone else, who looks like them");
+  declare_gallery(parser, gallery_path);
+  parser.example("facespan people separate Ada Augusta");
+}
+
+ExitCode separate(const PeopleArgs& args, Context& context) {
+  Gallery gallery(gallery_path);
+  context.emit(edit_json(separate_people(gallery, args.first, args.second)));
+  context.say("{} and {} count as two people.", args.first, args.second);
+  return ExitCode::kDone;
+}
+
 void declare_accept(Parser& parser, PeopleArgs& args) {
   parser.positional("NAME", args.first, "Whose; by default everyone's", false);
   declare_gallery(parser, gallery_path);
@@ -219,6 +233,8 @@ Command people_command() {
       make_command("name", "Give a cluster a name", declare_name, name),
       make_command("rename", "Change a person's name", declare_rename, rename),
       make_command("merge", "Make two names one person", declare_merge, merge),
+      make_command("separate", "Say that two look-alikes are two people", declare_separate,
+                   separate),
       make_command("accept", "Give the sure suggestions their names", declare_accept, accept),
       make_command("agree", "Note who has agreed to be shown", declare_agree, agree),
       make_command("check", "List the labels that look wrong", declare_check, check),

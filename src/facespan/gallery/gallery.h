@@ -31,8 +31,9 @@ struct Label {
   std::optional<std::string> name;
   std::vector<std::string> refused;  // The name_key() of each person who it is not.
   FaceState state = FaceState::kShown;
-  ClusterId cluster = 0;  // Only while it has no name.
-  bool pinned = false;    // A user made its cluster, so clustering leaves it be.
+  ClusterId cluster = 0;   // Only while it has no name.
+  bool pinned = false;     // A user made its cluster, so clustering leaves it be.
+  bool confirmed = false;  // A user has stood by its name, so checks leave it be.
 
   bool refuses(const std::string& person) const;
   bool operator==(const Label&) const = default;

@@ -25,6 +25,9 @@ Json stored_face_json(const StoredFace& face) {
                 {"box", box_json(face.face.box)},
                 {"confidence", rounded(face.face.confidence)},
                 {"name", face.label.name}};
+  if (face.label.state != FaceState::kShown)
+    document["state"] = kFaceStateNames.at(static_cast<int>(face.label.state));
+  if (!face.label.refused.empty()) document["refused"] = face.label.refused;
   document.update(quality_json(face.face));
   if (face.span) {
     document.update(span_json(*face.span));
@@ -135,13 +138,16 @@ Json checks_json(const Gallery& gallery, const LabelChecks& checks) {
     document["looks_like"] = doubt.looks_like;
     return document;
   };
-  const auto best_of = [&](const std::string& name) {
-    return stored_face_json(gallery.face(gallery.person(name).clearest));
+  const auto clearest = [&](const Person& person) {
+    return stored_face_json(gallery.face(person.clearest));
   };
   const auto alias_json = [&](const Enrollment::Alias& alias) {
+    const Person first = gallery.person(alias.name);
+    const Person second = gallery.person(alias.other);
     return Json{{"name", alias.name},
                 {"looks_like", alias.other},
-                {"faces", Json::array({best_of(alias.name), best_of(alias.other)})}};
+                {"faces", Json::array({clearest(first), clearest(second)})},
+                {"counts", Json::array({first.faces, second.faces})}};
   };
   return {{"faces", array_of(checks.doubts, doubt_json)},
           {"people", array_of(checks.aliases, alias_json)}};
@@ -168,7 +174,11 @@ Json scan_json(const ScanReport& report) {
 }
 
 Json edit_json(const Edit& edit) {
-  return {{"edit", edit.kind}, {"name", edit.name}, {"faces", edit.faces}, {"id", edit.id}};
+  Json document{{"edit", edit.kind}, {"name", edit.name}, {"faces", edit.faces}, {"id", edit.id}};
+  if (const auto& answers = edit.answers)
+    document["answers"] = {
+        {"yes", answers->yes}, {"no", answers->no}, {"not_faces", answers->not_faces}};
+  return document;
 }
 
 Json erasure_json(const Erasure& erasure, const std::optional<Remains>& remains) {

@@ -5,6 +5,9 @@
 
 namespace facespan {
 
+// In the order of FaceState.
+inline constexpr std::array<std::string_view, 3> kFaceStateNames{"shown", "hidden", "not_a_face"};
+
 // The documents that front ends give for collections. Scripts rely on their fields.
 
 Json stored_face_json(const StoredFace& face);

@@ -36,7 +36,8 @@ Reply people(Session& session, const Request& /*request*/) {
 Reply list_clusters(Session& session, const Request& request) {
   const FaceState state = state_of(request);
   const Index sample = request.count("sample", 0);
-  const std::vector<Cluster> all = session.collection().clusters(state);
+  const std::vector<Cluster> all = session.collection().clusters(
+      state, request.count("min_size", 1), request.count("max_size", Page().limit));
   const std::span<const Cluster> page = request.page().of(all);
   Json document = clusters_json(session.collection().with_faces(page, state, sample), sample == 0);
   document["total"] = all.size();

@@ -15,6 +15,42 @@ FaceSelection faces_in(const Request& request) {
   return body.at("faces").get<Faces>();
 }
 
+FaceState face_state_named(const std::string& name) {
+  const auto* found = std::ranges::find(kFaceStateNames, name);
+  if (found == kFaceStateNames.end())
+    throw InputError("a state is one of {}, not '{:.40}'", fmt::join(kFaceStateNames, ", "), name);
+  return static_cast<FaceState>(found - kFaceStateNames.begin());
+}
+
+SeenLabel seen_label(const Json& face) {
+  SeenLabel seen{face.at("id").get<FaceId>()};
+  if (!face.at("name").is_null()) seen.name = face["name"].get<std::string>();
+  if (face.contains("state")) seen.state = face_state_named(face["state"]);
+  if (face.contains("refused")) seen.refused = face["refused"].get<std::vector<std::string>>();
+  return seen;
+}
+
+EditConditions conditions_in(const Request& request) {
+  EditConditions conditions{.once_per_photo =
+                                request.optional<bool>("once_per_photo").value_or(false)};
+  const Json expected = request.optional<Json>("expect").value_or(Json::object());
+  for (const Json& face : expected.value("faces", Json::array()))
+    conditions.labels.push_back(seen_label(face));
+  if (expected.contains("size")) conditions.size = expected["size"].get<std::int64_t>();
+  return conditions;
+}
+
+Edit edit_as_asked(Session& session, const Request& request,
+                   const std::function<Edit(Gallery&)>& make) {
+  const EditConditions conditions = conditions_in(request);
+  return session.collection().edit(conditions.size ? faces_in(request) : Faces(), conditions, make);
+}
+
+// For the tasks that search before they write, and so cannot hold the gallery's lock throughout.
+void check_conditions(Session& session, const Request& request) {
+  edit_as_asked(session, request, [](Gallery&) { return Edit(); });
+}
+
 Edit name(Gallery& gallery, const Json& body) {
   return body.contains("cluster")
              ? name_cluster(gallery, body["cluster"], body.at("name"))
@@ -39,16 +75,26 @@ Edit merge(Gallery& gallery, const Json& body) {
   return merge_people(gallery, body.at("person"), body.at("name"));
 }
 
+Edit separate(Gallery& gallery, const Json& body) {
+  return separate_people(gallery, body.at("person"), body.at("name"));
+}
+
+Edit confirm(Gallery& gallery, const Json& body) {
+  return confirm_names(gallery, body.at("faces").get<Faces>());
+}
+
 Reply group(Session& session, const Request& request) {
-  return edit_json(session.collection().group(faces_in(request)));
+  return edit_json(session.collection().group(faces_in(request), conditions_in(request)));
 }
 
 template <FaceState kState>
 Reply change_state(Session& session, const Request& request) {
-  return edit_json(session.collection().set_state(faces_in(request), kState));
+  return edit_json(
+      session.collection().set_state(faces_in(request), kState, conditions_in(request)));
 }
 
 Reply accept(Session& session, const Request& request) {
+  check_conditions(session, request);
   return edit_json(session.recognizer().accept(request.optional<std::string>("name")));
 }
 
@@ -56,7 +102,9 @@ Reply undo_last(Session& session, const Request& request) {
   return edit_json(session.undo(request.optional<std::int64_t>("id")));
 }
 
-Reply redo_last(Session& session, const Request& /*request*/) { return edit_json(session.redo()); }
+Reply redo_last(Session& session, const Request& request) {
+  return edit_json(session.redo(request.optional<std::int64_t>("id")));
+}
 
 Reply preview_forgetting(Session& session, const Request& request) {
   return erasure_json(session.recognizer().plan_erasure({request.text("person")}));
@@ -66,6 +114,7 @@ Reply forget_person(Session& session, const Request& request) {
   const Json body = request.json();
   ForgetOptions options{.faces = body.value("faces", Faces())};
   if (body.contains("person")) options.name = body["person"].get<std::string>();
+  check_conditions(session, request);
   const Erasure erasure = session.recognizer().plan_erasure(options);
   session.jobs().discard("evaluation");  // It and its report may show them.
   session.keep_report("");
@@ -79,7 +128,8 @@ Routes editing_routes() {
   const auto edit = [](const std::string& path, Edit (*make)(Gallery&, const Json&)) {
     return Route{"POST", "/api/edits/" + path, [=](Session& session, const Request& request) {
                    const Json body = request.json();
-                   return Reply(edit_json(make(*session.gallery(), body)));
+                   return Reply(edit_json(edit_as_asked(
+                       session, request, [&](Gallery& gallery) { return make(gallery, body); })));
                  }};
   };
   return {edit("name", name),
@@ -87,6 +137,8 @@ Routes editing_routes() {
           edit("review", answer),
           edit("rename", rename),
           edit("merge", merge),
+          edit("separate", separate),
+          edit("confirm", confirm),
           {"POST", "/api/edits/group", group},
           {"POST", "/api/edits/hide", change_state<FaceState::kHidden>},
           {"POST", "/api/edits/show", change_state<FaceState::kShown>},

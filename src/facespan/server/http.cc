@@ -1,5 +1,7 @@
 #include "facespan/server/http.h"
 
+#include <poll.h>
+
 #include "facespan/core/json_values.h"
 
 namespace facespan::server {
@@ -61,6 +63,18 @@ void refuse(httplib::Response& response, int status, const std::string& cause) {
 void discard_body(const httplib::Request& http, const httplib::ContentReader& reader) {
   const auto ignore = [](const auto&...) { return true; };
   http.is_multipart_form_data() ? reader(ignore, ignore) : reader(ignore);
+}
+
+// httplib gives no access to its sockets, so they are looked for among the open files.
+void cut_paused_downloads(int port) {
+  std::error_code ignored;
+  for (const auto& file : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+    pollfd socket{.fd = std::stoi(file.path().filename()), .events = POLLOUT};
+    std::string address;
+    int own_port = 0;
+    httplib::detail::get_local_ip_and_port(socket.fd, address, own_port);
+    if (own_port == port && poll(&socket, 1, 0) == 0) shutdown(socket.fd, SHUT_RDWR);
+  }
 }
 
 Request request_of(const httplib::Request& http, const httplib::ContentReader* reader) {

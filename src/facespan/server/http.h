@@ -19,6 +19,9 @@ void refuse(httplib::Response& response, int status, const std::string& cause);
 // So that a client which is still sending gets to see the answer.
 void discard_body(const httplib::Request& http, const httplib::ContentReader& reader);
 
+// Ends this process's connections on `port` whose clients take no more bytes.
+void cut_paused_downloads(int port);
+
 // With its body, if there is a reader for one. Throws InputError if that is malformed.
 Request request_of(const httplib::Request& http, const httplib::ContentReader* reader);
 

@@ -29,6 +29,11 @@ Reply many_media(Session& session, const Request& request) {
   return Json{{"media", array_of(media, media_json)}, {"total", total}};
 }
 
+Reply media_ids(Session& session, const Request& request) {
+  return Json{{"ids", session.recognizer().media(filter_in(request),
+                                                 request.count("newest_first", 0) > 0)}};
+}
+
 Reply one_media(Session& session, const Request& request) {
   return media_json(session.collection().media(request.count("id")));
 }
@@ -65,9 +70,22 @@ Reply zip(Session& session, const Request& request) {
   Reply reply("", "application/zip");
   const Location location =
       request.count("keep_location", 0) > 0 ? Location::kKept : Location::kErased;
-  reply.stream = [location, files = session.recognizer().files_of(request.text("name"))](
-                     const auto& write) { write_zip(files, location, write); };
+  std::vector<Path> missing;
+  const std::vector<Path> files =
+      session.recognizer().files_of(request.text("name"), request.count("confirmed", 0) > 0,
+                                    [&](const Skipped& file) { missing.push_back(file.path); });
+  reply.stream = [=](const auto& write) { write_zip(files, missing, location, write); };
   return reply;
+}
+
+Reply zip_contents(Session& session, const Request& request) {
+  const std::string& name = request.text("name");
+  Json missing = Json::array();
+  const Index confirmed =
+      std::ssize(session.recognizer().files_of(name, true, [](const Skipped&) {}));
+  const Index all = std::ssize(session.recognizer().files_of(
+      name, false, [&](const Skipped& file) { missing.push_back(skipped_json(file)); }));
+  return Json{{"confirmed", confirmed}, {"unconfirmed", all - confirmed}, {"missing", missing}};
 }
 
 Reply face_picture(Session& session, const Request& request) {
@@ -85,11 +103,13 @@ Reply draw(Session& session, const Request& request) {
 
 Routes media_routes() {
   return {{"GET", "/api/media", many_media},
+          {"GET", "/api/media-ids", media_ids},
           {"GET", "/api/media/:id", one_media},
           {"GET", "/api/media/:id/picture", picture, Access::kPictures},
           {"GET", "/api/media/:id/video", video, Access::kPictures},
           {"GET", "/api/media/:id/file", original, Access::kPictures},
           {"GET", "/api/zip", zip, Access::kPictures},
+          {"GET", "/api/zip/contents", zip_contents},
           {"POST", "/api/media/:id/faces", draw},
           {"GET", "/api/faces/:id/picture", face_picture, Access::kPictures}};
 }

@@ -44,13 +44,13 @@ std::int64_t Request::count(const std::string& name, std::optional<std::int64_t>
 }
 
 Json Request::json() const {
-  // No request has a list within a list, and copying a deep one would overflow the stack.
+  // Copying a deep document would overflow the stack.
   return Json::parse(body, [](int depth, Json::parse_event_t, const Json& value) {
     // Converting a larger one to an id would be undefined.
     if (value.is_number_float() && std::abs(value.get<double>()) > 1e15) {
       throw InputError("a number in the JSON is too large");
     }
-    if (depth > 2) throw InputError("the JSON is nested too deeply");
+    if (depth > 5) throw InputError("the JSON is nested too deeply");
     return true;
   });
 }

@@ -21,6 +21,9 @@ constexpr std::size_t kSpareThreads = 48;
 constexpr std::size_t kMostThreads = 2048;
 constexpr std::size_t kMostWaitingConnections = 1024;
 
+// A browser reads nothing while its user chooses where to save a download, or has paused it.
+constexpr std::chrono::hours kLongestPause(1);
+
 // httplib takes a request from its headers to its answer on one thread.
 thread_local std::optional<server::Visit> visit;
 
@@ -89,6 +92,7 @@ struct Server::Parts {
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     });
     http->set_payload_max_length(kMaxRequestBytes).set_tcp_nodelay(true).set_keep_alive_timeout(1);
+    http->set_write_timeout(kLongestPause);
     const int asked = options.port;
     errno = EADDRNOTAVAIL;  // Looking up a name sets none.
     if (asked == 0) options.port = http->bind_to_any_port(options.host);
@@ -108,8 +112,9 @@ struct Server::Parts {
 
   // From the headers alone, so before any of a body is read. Returns whether it may go on.
   bool admit(const httplib::Request& request, httplib::Response& response) const {
+    const std::string method = request.method == "HEAD" ? "GET" : request.method;
     const auto route = std::ranges::find_if(routes, [&](const server::Route& one) {
-      return one.method == request.method && matches(one.path, request.path);
+      return one.method == method && matches(one.path, request.path);
     });
     const Access access = route == routes.end() ? Access::kAdminister : route->access;
     visit.emplace().caller = caller_of(request, access);
@@ -141,7 +146,7 @@ struct Server::Parts {
     } else if (request.get_header_value_u64("Content-Length") > kMaxRequestBytes) {
       refuse(response, 413,
              fmt::format("a request may have up to {} MiB", kMaxRequestBytes >> 20U));
-    } else if (request.method == "GET" && request.get_header_value_u64("Content-Length") > 0) {
+    } else if (method == "GET" && request.get_header_value_u64("Content-Length") > 0) {
       refuse(response, 413, "a GET has no body");  // It would be held in memory, for anyone.
     } else {
       return true;
@@ -186,6 +191,12 @@ struct Server::Parts {
       std::rethrow_exception(thrown);
     } catch (const server::Forbidden& error) {
       refuse(response, 403, error.what());
+    } catch (const Conflict& error) {
+      response.status = 409;
+      const bool is_twice = error.reason == Conflict::Reason::kNamedTwice;
+      server::send(response, Json{{"error", error.what()},
+                                  {"reason", is_twice ? "named_twice" : "changed"},
+                                  {"faces", error.faces}});
     } catch (const InputError& error) {
       refuse(response, 400, error.what());
     } catch (const Json::exception& error) {
@@ -287,6 +298,10 @@ void Server::run() { parts_->http->listen_after_bind(); }
 void Server::stop() {
   parts_->http->wait_until_ready();
   parts_->http->stop();
+  while (parts_->http->is_running()) {
+    server::cut_paused_downloads(parts_->options.port);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
 }
 
 }  // namespace facespan

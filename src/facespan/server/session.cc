@@ -35,12 +35,14 @@ Edit Session::undo(std::optional<std::int64_t> id) {
   return undone_.emplace_back(facespan::undo(*gallery(), id));
 }
 
-Edit Session::redo() {
+Edit Session::redo(std::optional<std::int64_t> id) {
   const std::scoped_lock lock(undone_mutex_);
-  if (undone_.empty()) throw InputError("there is nothing to redo");
-  const UndoneEdit last = std::move(undone_.back());
-  undone_.pop_back();
-  return facespan::redo(*gallery(), last);
+  if (!id && !undone_.empty()) id = undone_.back().id;
+  const auto place = std::ranges::find(undone_, id.value_or(0), &Edit::id);
+  if (place == undone_.end()) throw InputError("there is nothing to redo");
+  const UndoneEdit undone = std::move(*place);
+  undone_.erase(place);
+  return facespan::redo(*gallery(), undone);
 }
 
 void Session::drop_undone_edits() {

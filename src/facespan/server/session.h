@@ -37,9 +37,10 @@ class Session {
   std::string report();
   void keep_report(std::string page);
 
-  // The edits that were undone in this run can be made again, the last to be undone first.
+  // The edits that were undone in this run can be made again, by their ids or else the last to be
+  // undone first.
   Edit undo(std::optional<std::int64_t> id);
-  Edit redo();
+  Edit redo(std::optional<std::int64_t> id);
   void drop_undone_edits();
 
  private:

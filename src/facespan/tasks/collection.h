@@ -50,6 +50,33 @@ enum class FaceOrder { kLeastLikelyFirst, kBestFirst };
 // Faces by their ids, those of a cluster, or those of a person.
 using FaceSelection = std::variant<std::vector<FaceId>, ClusterId, std::string>;
 
+// A face's label as a user saw it. What is not given may be anything, but for the name.
+struct SeenLabel {
+  FaceId face = 0;
+  std::optional<std::string> name;
+  std::optional<FaceState> state;
+  std::optional<std::vector<std::string>> refused;
+};
+
+// What must hold for an edit to be made.
+struct EditConditions {
+  std::vector<SeenLabel> labels;
+  std::optional<std::int64_t> size;  // Of the cluster, which has those faces, or of the person.
+  bool once_per_photo = false;       // It puts nobody on a second face of one photo.
+};
+
+// An edit's conditions did not hold, so nothing was changed.
+class Conflict : public InputError {
+ public:
+  enum class Reason { kChanged, kNamedTwice };
+
+  Conflict(Reason why, std::vector<FaceId> concerned, const std::string& message)
+      : InputError("{}", message), reason(why), faces(std::move(concerned)) {}
+
+  Reason reason;
+  std::vector<FaceId> faces;
+};
+
 // The photos, videos and faces that a Recognizer's gallery holds, as front ends browse and sort
 // them. What one call returns is of one moment. Threads may share one. Each call throws InputError
 // for what the gallery lacks.
@@ -60,7 +87,9 @@ class Collection {
   CollectionStatus status() const;
 
   // As last stored, the largest first.
-  std::vector<Cluster> clusters(FaceState state) const;
+  std::vector<Cluster> clusters(
+      FaceState state, std::int64_t min_size = 1,
+      std::int64_t max_size = std::numeric_limits<std::int64_t>::max()) const;
 
   // With the `sample` clearest faces of each; zero is all.
   std::vector<ClusterFaces> with_faces(std::span<const Cluster> clusters,
@@ -73,9 +102,15 @@ class Collection {
   Paged<MediaFaces> media(const MediaFilter& filter, bool newest_first, Page page) const;
   MediaFile file_of(MediaId id) const;
 
+  // Calls `make`, an edit of `faces`, as one change with the check of its conditions. Throws
+  // Conflict if they do not hold. Of a cluster, it is about the faces in `state`.
+  Edit edit(const FaceSelection& faces, const EditConditions& conditions,
+            const std::function<Edit(Gallery&)>& make, FaceState state = FaceState::kShown) const;
+
   // As in edits.h. Of a cluster, showing takes the hidden faces, and all else the shown ones.
-  Edit group(const FaceSelection& faces) const;
-  Edit set_state(const FaceSelection& faces, FaceState state) const;
+  Edit group(const FaceSelection& faces, const EditConditions& conditions = {}) const;
+  Edit set_state(const FaceSelection& faces, FaceState state,
+                 const EditConditions& conditions = {}) const;
 
   // The look-alikes of a planned erasure, each with its number; and adding some to what it erases.
   Image look_alikes_sheet(const Erasure& erasure) const;

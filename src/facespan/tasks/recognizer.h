@@ -98,8 +98,10 @@ class Recognizer {
   // into a folder of their name. There is no sheet.
   std::map<std::string, Found> find_everyone(const FindOptions& options = {});
 
-  // The files of one of those.
-  std::vector<Path> files_of(const std::string& name);
+  // The files of one of those; perhaps only the ones in which a face has the name. One that is out
+  // of reach goes to `on_missing`, or without that is an error.
+  std::vector<Path> files_of(const std::string& name, bool confirmed_only = false,
+                             const OnSkip& on_missing = {});
 
   // The photos and videos that pass the filter: by their paths, or the newest first.
   std::vector<MediaId> media(const MediaFilter& filter, bool newest_first = false);

@@ -56,7 +56,7 @@ Matrix Matcher::rivals_of(int person, std::span<const Resemblance> ranking) cons
 bool Matcher::look_like_one(int person, int other, std::span<const Resemblance> ranking) const {
   const auto first = templates().row(person);
   const auto second = templates().row(other);
-  return !people_.seen_together.contains({person, other}) && rule_.matches(first, second) &&
+  return !people_.distinct.contains({person, other}) && rule_.matches(first, second) &&
          rule_.compare(first, second, rivals_of(person, without(other, ranking))).passes();
 }
 

@@ -14,7 +14,8 @@ struct KnownPeople {
   Matrix templates;  // A row for each.
   // For each, or empty: the embeddings of unnamed faces that share a photo with them.
   std::vector<Matrix> bystanders;
-  std::set<std::pair<int, int>> seen_together;  // In both orders.
+  // Those who share a photo, or whom a user has told apart; in both orders.
+  std::set<std::pair<int, int>> distinct;
 };
 
 struct Match {

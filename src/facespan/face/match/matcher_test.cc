@@ -94,7 +94,7 @@ TEST(Matcher, OnePersonUnderTwoNamesIsUnknownUnlessTheyShareAPhoto) {
   EXPECT_EQ(answer(two_names, same.row(2)), Unknown::kTwoNames);
   EXPECT_EQ(share_named(two_names, others), 1);
 
-  people.seen_together = {{0, 1}, {1, 0}};
+  people.distinct = {{0, 1}, {1, 0}};
   EXPECT_EQ(answer(Matcher::for_naming(people, calibration(), 0.01), same.row(0)), std::nullopt);
 }
 

@@ -54,6 +54,7 @@ void add_label(Label& own, const Label& other) {
   if (own.name && (other.refuses(*own.name) || other.state == FaceState::kNotAFace))
     own.name.reset();
   if (other.name) give_name(own, *other.name);
+  own.confirmed |= other.confirmed;
   for (const std::string& key : other.refused) {
     if (std::ranges::count(own.refused, key) == 0) own.refused.push_back(key);
   }

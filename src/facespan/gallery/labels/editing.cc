@@ -42,7 +42,10 @@ void check_name(const std::string& name) {
 }
 
 void give_name(Label& label, const std::string& name) {
-  if (name_key(label.name.value_or("")) != name_key(name)) label.name = clean_name(name);
+  if (name_key(label.name.value_or("")) != name_key(name)) {
+    label.name = clean_name(name);
+    label.confirmed = false;
+  }
   std::erase(label.refused, name_key(name));
   if (label.state == FaceState::kNotAFace) label.state = FaceState::kShown;
 }

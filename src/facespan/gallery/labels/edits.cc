@@ -42,8 +42,9 @@ Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
   std::ranges::copy(faces_refusing(gallery, from), std::back_inserter(faces));
   const Edit edit = edit_labels(gallery, {kind, to}, faces, [&](FaceId, Label& label) {
     if (bears(label, former)) {
-      give_name(label, to);
-      label.name = to;  // Also if only its letter case is new.
+      label.name =
+          to;  // Not by give_name(), as it stays confirmed, and the letter case may be new.
+      std::erase(label.refused, name_key(to));
     } else if (std::erase(label.refused, name_key(former)) > 0 && !label.refuses(to) &&
                !bears(label, to)) {
       label.refused.push_back(name_key(to));
@@ -53,6 +54,21 @@ Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
   // A merge must not make anyone seem to have agreed.
   if (drop_consent(gallery, former) && edit.kind == "rename") add_consent(gallery, to);
   return edit;
+}
+
+// Of the newest edit, whose outcome the faces still show.
+Edit with_answers(const Gallery& gallery, Edit edit) {
+  if (edit.kind != "review") return edit;
+  auto& [yes, no, not_faces] = edit.answers.emplace();
+  for (const FormerLabel& former : labels_before(gallery, edit.id)) {
+    const Label label = label_of(gallery, former.face);
+    ++(label.state == FaceState::kNotAFace ? not_faces : label.name ? yes : no);
+  }
+  return edit;
+}
+
+Edit edit_of(const Gallery& gallery, const StoredEdit& stored) {
+  return with_answers(gallery, {stored.kind, stored.name, stored.faces, stored.id});
 }
 
 }  // namespace
@@ -83,17 +99,22 @@ Edit review(Gallery& gallery, const std::string& name, const Review& answers) {
   std::vector<FaceId> all = answers.not_faces;
   all.insert(all.end(), yes.begin(), yes.end());
   all.insert(all.end(), no.begin(), no.end());
-  return edit_labels(gallery, {"review", gallery.person(name).name}, all,
-                     [&](FaceId face, Label& label) {
-                       if (label.name && !bears(label, name)) return;
-                       if (yes.contains(face)) {
-                         give_name(label, name);
-                       } else if (no.contains(face)) {
-                         refuse_name(label, name);
-                       } else {
-                         give_state(label, FaceState::kNotAFace);
-                       }
-                     });
+  const auto answer = [&](FaceId face, Label& label) {
+    if (label.name && !bears(label, name)) return;
+    if (yes.contains(face)) {
+      give_name(label, name);
+    } else if (no.contains(face)) {
+      refuse_name(label, name);
+    } else {
+      give_state(label, FaceState::kNotAFace);
+    }
+  };
+  Edit edit;
+  transact(gallery, [&] {
+    edit = with_answers(gallery,
+                        edit_labels(gallery, {"review", gallery.person(name).name}, all, answer));
+  });
+  return edit;
 }
 
 Edit rename_person(Gallery& gallery, const std::string& name, const std::string& new_name) {
@@ -114,6 +135,27 @@ Edit merge_people(Gallery& gallery, const std::string& name, const std::string& 
   Edit edit;
   transact(gallery, [&] { edit = move_person(gallery, "merge", name, gallery.person(into).name); });
   return edit;
+}
+
+Edit separate_people(Gallery& gallery, const std::string& name, const std::string& other) {
+  Edit edit;
+  transact(gallery, [&] {
+    const Person first = gallery.person(name);
+    const Person second = gallery.person(other);
+    if (first.name == second.name) throw InputError("name two people, not {} twice", first.name);
+    edit = edit_labels(gallery, {"separate", first.name},
+                       std::array{first.clearest, second.clearest}, [&](FaceId face, Label& label) {
+                         refuse_name(label, face == first.clearest ? second.name : first.name);
+                       });
+  });
+  return edit;
+}
+
+Edit confirm_names(Gallery& gallery, std::span<const FaceId> faces) {
+  return edit_labels(gallery, {"confirm"}, faces, [](FaceId face, Label& label) {
+    if (!label.name) throw InputError("face {} has no name to confirm", face);
+    label.confirmed = true;
+  });
 }
 
 Edit group_faces(Gallery& gallery, std::span<const FaceId> faces) {
@@ -137,7 +179,7 @@ Edit set_state(Gallery& gallery, std::span<const FaceId> faces, FaceState state)
 
 std::optional<Edit> last_edit(const Gallery& gallery) {
   const std::optional<StoredEdit> last = edit_to_undo(gallery);
-  return last ? std::optional(Edit{last->kind, last->name, last->faces, last->id}) : std::nullopt;
+  return last ? std::optional(edit_of(gallery, *last)) : std::nullopt;
 }
 
 UndoneEdit undo(Gallery& gallery, std::optional<std::int64_t> id) {
@@ -148,7 +190,7 @@ UndoneEdit undo(Gallery& gallery, std::optional<std::int64_t> id) {
     if (!last) throw InputError("there is nothing to undo, as {} has no edit left", gallery.path());
     if (id && *id != last->id)
       throw InputError("that is no longer the last edit, so nothing was undone");
-    edit = {{last->kind, last->name, last->faces, last->id}, {}, last->former_name};
+    edit = {edit_of(gallery, *last), {}, last->former_name};
     std::set<std::string> names;
     for (const auto& [_, face, label] : labels_before(gallery, last->id)) {
       edit.changes.push_back({face, label, label_of(gallery, face)});
@@ -192,6 +234,7 @@ Edit redo(Gallery& gallery, const UndoneEdit& undone) {
           label = after;
           label.cluster = cluster;
         });
+    edit.answers = undone.answers;
     if (edit.faces == 0 || !undone.former_name) return;
     record_former_name(gallery, *undone.former_name);
     respell(gallery, *undone.name);

@@ -13,10 +13,17 @@ namespace facespan {
 constexpr std::size_t kMaxNameBytes = 250;
 
 struct Edit {
+  struct Answers {
+    std::int64_t yes = 0;
+    std::int64_t no = 0;
+    std::int64_t not_faces = 0;
+  };
+
   std::string kind;  // "name", "review", "rename", "merge", "group", "hide", "show", "remove", ...
   std::optional<std::string> name;
-  std::int64_t faces = 0;  // Those that it changed. With none, it is not recorded.
-  std::int64_t id = 0;     // Higher for a later edit; zero if it is not recorded.
+  std::int64_t faces = 0;          // Those that it changed. With none, it is not recorded.
+  std::int64_t id = 0;             // Higher for a later edit; zero if it is not recorded.
+  std::optional<Answers> answers;  // Of a review.
 };
 
 Edit name_faces(Gallery& gallery, std::span<const FaceId> faces, const std::string& name);
@@ -39,6 +46,12 @@ Edit review(Gallery& gallery, const std::string& name, const Review& answers);
 // Refuses a name that someone else has: merge_people() is for that.
 Edit rename_person(Gallery& gallery, const std::string& name, const std::string& new_name);
 Edit merge_people(Gallery& gallery, const std::string& name, const std::string& into);
+
+// Says that two people who look like one are two: the clearest face of each is not the other.
+Edit separate_people(Gallery& gallery, const std::string& name, const std::string& other);
+
+// Says that the faces' names are right, so that checks no longer doubt them.
+Edit confirm_names(Gallery& gallery, std::span<const FaceId> faces);
 
 // Makes the faces an unnamed cluster of their own, which clustering leaves as it is. That splits
 // them from a person or a cluster, or merges clusters.

@@ -403,7 +403,7 @@ class World {
     const EnrolledPeople read = EnrolledPeople::of(gallery_);
     const std::shared_ptr<const EnrolledPeople> kept = index_.current(gallery_);
     ASSERT_EQ(kept->names, read.names);
-    EXPECT_EQ(kept->known.seen_together, read.known.seen_together);
+    EXPECT_EQ(kept->known.distinct, read.known.distinct);
     for (int person = 0; person < std::ssize(read.names); ++person) {
       EXPECT_TRUE(kept->known.templates.row(person).isApprox(read.known.templates.row(person)));
       const Matrix& companions = read.known.bystanders[person];

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "facespan/gallery/store/embeddings.h"
+#include "facespan/gallery/store/labels.h"
 #include "facespan/gallery/store/saved_people.h"
 #include "facespan/learn/linear_algebra.h"
 
@@ -69,11 +70,12 @@ void add_company(const Gallery& gallery, const Whom& whom, EnrolledPeople& peopl
       latest.insert(other_face);
       if (latest.size() > kMostBystanders) latest.erase(latest.begin());
     } else if (const std::optional<int> other = number_with_key(people, *other_key)) {
-      known.seen_together.emplace(*own, *other);
-      known.seen_together.emplace(*other, *own);
+      known.distinct.emplace(*own, *other);
+      known.distinct.emplace(*other, *own);
     }
   };
   for (const std::optional<std::string>& only : whom) for_each_bystander(gallery, only, take);
+  for (const auto& [key, other_key] : people_told_apart(gallery)) take(key, other_key, 0);
 
   // All at once and in order, as the file is then read from start to end.
   std::set<FaceId> wanted;
@@ -114,9 +116,9 @@ EnrolledPeople merged(const EnrolledPeople& old, const std::set<std::string>& ch
     people.names.push_back(source->names[person]);
     people.keys.push_back(source->keys[person]);
   }
-  for (const auto& [one, other] : old.known.seen_together) {
+  for (const auto& [one, other] : old.known.distinct) {
     if (numbers[one] >= 0 && numbers[other] >= 0)
-      people.known.seen_together.emplace(numbers[one], numbers[other]);
+      people.known.distinct.emplace(numbers[one], numbers[other]);
   }
   return people;
 }
@@ -134,7 +136,7 @@ std::vector<SavedPerson> to_saved(const EnrolledPeople& people) {
   for (int i = 0; i < std::ssize(people.keys); ++i)
     saved.push_back({people.keys[i], people.names[i], people.known.templates.row(i),
                      people.known.bystanders[i]});
-  for (const auto& [one, other] : people.known.seen_together) saved[one].seen_with.push_back(other);
+  for (const auto& [one, other] : people.known.distinct) saved[one].seen_with.push_back(other);
   return saved;
 }
 
@@ -149,7 +151,7 @@ EnrolledPeople from_saved(std::vector<SavedPerson> saved) {
     known.bystanders.push_back(std::move(saved[i].bystanders));
     for (const int other : saved[i].seen_with) {
       if (other >= 0 && other < std::ssize(saved))
-        known.seen_together.emplace_hint(known.seen_together.end(), i, other);
+        known.distinct.emplace_hint(known.distinct.end(), i, other);
     }
   }
   return people;

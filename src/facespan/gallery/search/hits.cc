@@ -31,13 +31,12 @@ std::vector<Candidate> candidates_for(const Gallery& gallery, const std::vector<
     return face.label.name ? !std::ranges::binary_search(named, face.id)
                            : is_too_poor(face.face) || face.label.refuses(names[person]);
   });
-  std::vector<Label> labels(faces.size());
-  std::ranges::transform(faces, labels.begin(), &StoredFace::label);
   const Matrix embeddings = embeddings_of(gallery, faces);
-  const std::vector<Ranking> rankings = rankings_of(names, matcher, embeddings, labels);
+  const std::vector<Ranking> rankings =
+      nearest_people(matcher.templates(), embeddings, Matcher::kRanked);
   std::vector<Candidate> found;
   for (Index row = 0; row < std::ssize(faces); ++row) {
-    if (!labels[row].name && rankings[row].front().person != person) continue;
+    if (!faces[row].label.name && rankings[row].front().person != person) continue;
     found.push_back({std::move(faces[row]), embeddings.row(row), rankings[row]});
   }
   return found;
@@ -54,20 +53,6 @@ void compare_with(VectorView own_template, const Matcher& matcher, int person,
 }
 
 }  // namespace
-
-std::vector<Ranking> rankings_of(const std::vector<std::string>& names, const Matcher& matcher,
-                                 MatrixView embeddings, std::span<const Label> labels) {
-  Index most_refused = 0;
-  for (const Label& label : labels)
-    most_refused = std::max(most_refused, std::ssize(label.refused));
-  std::vector<Ranking> rankings =
-      nearest_people(matcher.templates(), embeddings, Matcher::kRanked + most_refused);
-  for (std::size_t i = 0; i < rankings.size(); ++i) {
-    std::erase_if(rankings[i],
-                  [&](const Resemblance& one) { return labels[i].refuses(names[one.person]); });
-  }
-  return rankings;
-}
 
 std::vector<FaceId> faces_near(const Gallery& gallery, VectorView sought, float least) {
   std::vector<FaceId> ids;
@@ -94,8 +79,7 @@ void HitFinder::for_each_person(const std::function<void(int, std::vector<Hit>)>
   if (names_.empty()) return;
   std::vector<std::vector<FaceId>> near(names_.size());
   for_each_unnamed_batch(gallery_, matcher_.templates().cols(), [&](const UnnamedFaces& batch) {
-    const std::vector<Ranking> rankings =
-        rankings_of(names_, matcher_, batch.embeddings, batch.labels);
+    const std::vector<Ranking> rankings = nearest_people(matcher_.templates(), batch.embeddings, 1);
     for (std::size_t i = 0; i < rankings.size(); ++i) {
       if (!rankings[i].empty() && rankings[i].front().similarity >= least_)
         near[rankings[i].front().person].push_back(batch.ids[i]);

@@ -7,14 +7,12 @@
 
 namespace facespan {
 
-// For each row of `embeddings`, the nearest people of those whom its label does not refuse.
-std::vector<Ranking> rankings_of(const std::vector<std::string>& names, const Matcher& matcher,
-                                 MatrixView embeddings, std::span<const Label> labels);
-
 // The faces that are at least so similar to `sought`.
 std::vector<FaceId> faces_near(const Gallery& gallery, VectorView sought, float least);
 
-// Judges which faces are whose, at one false match rate. What it is given must outlive it.
+// Judges which faces are whose, at one false match rate. A face can pass only for the person
+// nearest to it, also if it was said not to be them, as a refusal must make no other name easier.
+// What it is given must outlive it.
 class HitFinder {
  public:
   HitFinder(const Gallery& gallery, const EnrolledPeople& people, const Calibration& calibration,

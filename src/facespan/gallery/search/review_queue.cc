@@ -43,7 +43,7 @@ ReviewQueue::Guesses ReviewQueue::guess_all(const GallerySearch& search) {
     const auto [person, similarity] = ranking.front();
     made.similarity = similarity;
     if (std::ssize(ranking) >= Matcher::kRanked) made.reach = ranking.back().similarity - 1e-4F;
-    if (similarity >= rule.least_threshold() &&
+    if (similarity >= rule.least_threshold() && !label.refuses(names[person]) &&
         rule.compare(embedding, matcher.templates().row(person), matcher.rivals_of(person, ranking))
             .passes() &&
         !shares_photo_with(search.gallery, face, names[person])) {
@@ -58,7 +58,6 @@ ReviewQueue::Guesses ReviewQueue::guess_all(const GallerySearch& search) {
       search.gallery, matcher.templates().cols(), [&](const UnnamedFaces& batch) {
         const std::vector<Ranking> near_change = nearest_people(changed, batch.embeddings, 1);
         std::vector<Index> rows;
-        std::vector<Label> labels;
         for (Index row = 0; row < std::ssize(batch.ids); ++row) {
           auto kept = before.extract(batch.ids[row]);
           if (kept && kept.mapped().refused == batch.labels[row].refused &&
@@ -67,14 +66,14 @@ ReviewQueue::Guesses ReviewQueue::guess_all(const GallerySearch& search) {
             now.insert(std::move(kept));
           } else {
             rows.push_back(row);
-            labels.push_back(batch.labels[row]);
           }
         }
         const Matrix embeddings = batch.embeddings(rows, Eigen::placeholders::all);
-        const std::vector<Ranking> rankings = rankings_of(names, matcher, embeddings, labels);
+        const std::vector<Ranking> rankings =
+            nearest_people(matcher.templates(), embeddings, Matcher::kRanked);
         for (Index i = 0; i < std::ssize(rows); ++i) {
           const FaceId face = batch.ids[rows[i]];
-          now[face] = guess(face, embeddings.row(i), labels[i], rankings[i]);
+          now[face] = guess(face, embeddings.row(i), batch.labels[rows[i]], rankings[i]);
         }
       });
   return now;

@@ -7,11 +7,15 @@
 #include "facespan/gallery/search/hits.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
+#include "facespan/gallery/store/labels.h"
 
 namespace facespan {
 namespace {
 
 constexpr double kMostFalseHits = 10;
+
+// A group is judged by so many of its clearest faces.
+constexpr std::size_t kFacesToGoBy = 20;
 
 Found limits_of(const Gallery& gallery, std::optional<double> rate) {
   Found found{.searched = count_faces(gallery)};
@@ -50,6 +54,14 @@ void keep_suggestions(const Gallery& gallery, const std::string& name, Found& fo
     return has_name(hit) || hit.face.label.state != FaceState::kShown ||
            refusals.rule_out(hit.face.id, hit.similarity);
   });
+}
+
+bool may_be_offered(const Gallery& gallery, const std::string& name,
+                    std::span<const FaceId> group) {
+  const std::vector<FaceId> listed = faces_refusing(gallery, name);
+  const std::set<FaceId> refusing(listed.begin(), listed.end());
+  return !gallery.person(name).hidden &&
+         std::ranges::none_of(group, [&](FaceId face) { return refusing.contains(face); });
 }
 
 }  // namespace
@@ -130,6 +142,9 @@ Found GallerySearch::suggest(const std::string& name, double rate) const {
 std::map<std::string, Found> GallerySearch::suggest_for_everyone(double rate) const {
   const Snapshot snapshot(gallery);
   std::map<std::string, Found> all = find_everyone(rate);
+  for (const Person& person : gallery.people()) {
+    if (person.hidden) all.erase(person.name);
+  }
   for (auto& [name, found] : all) keep_suggestions(gallery, name, found);
   return all;
 }
@@ -142,13 +157,15 @@ std::vector<std::optional<std::string>> GallerySearch::likely_names(
   const Matcher matcher = Matcher::for_naming(people.known, calibration, kUsualNamingRate / 10);
   for (std::size_t i = 0; i < groups.size(); ++i) {
     if (groups[i].empty()) continue;
-    const Matrix embeddings = embeddings_of(gallery, groups[i]);
+    const Matrix embeddings = embeddings_of(
+        gallery, std::span(groups[i]).first(std::min(groups[i].size(), kFacesToGoBy)));
     const StoredFace clearest = gallery.face(groups[i].front());
     if (embeddings.size() == 0 || is_too_poor(clearest.face)) continue;
     const Vector mean = embeddings.colwise().mean();
-    const Ranking ranking = rankings_of(people.names, matcher, mean, {&clearest.label, 1}).front();
-    if (!ranking.empty() && matcher.judge(mean, ranking).unknown != Unknown::kNoMatch)
-      likely[i] = people.names[ranking.front().person];
+    const Ranking ranking = nearest_people(matcher.templates(), mean, Matcher::kRanked).front();
+    if (ranking.empty() || matcher.judge(mean, ranking).unknown == Unknown::kNoMatch) continue;
+    const std::string& name = people.names[ranking.front().person];
+    if (may_be_offered(gallery, name, groups[i])) likely[i] = name;
   }
   return likely;
 }

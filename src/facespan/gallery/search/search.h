@@ -38,9 +38,10 @@ struct GallerySearch {
   // The unnamed faces that may be the person's, the likeliest first. Each yes sharpens the
   // template, and each no also rules out the faces that are more like it than like the person.
   Found suggest(const std::string& name, double rate = kAskingRate) const;
-  std::map<std::string, Found> suggest_for_everyone(double rate) const;
+  std::map<std::string, Found> suggest_for_everyone(double rate) const;  // Who is not hidden.
 
-  // For each group of faces, the person whom it resembles most, if it does so clearly.
+  // For each group of faces, the clearest first, the person whom it resembles most, if it does so
+  // clearly. That is nobody who is hidden, or whom one of the faces was said not to be.
   std::vector<std::optional<std::string>> likely_names(
       std::span<const std::vector<FaceId>> groups) const;
 

@@ -86,7 +86,8 @@ constexpr const char* kSchema = R"(
     filed_as TEXT,
     filed_at INTEGER,
     successor INTEGER,
-    version INTEGER NOT NULL DEFAULT 1);
+    version INTEGER NOT NULL DEFAULT 1,
+    confirmed INTEGER NOT NULL DEFAULT 0);
   CREATE INDEX faces_by_filing ON faces (filed_as, filed_at) WHERE filed_as IS NOT NULL;
   CREATE INDEX faces_by_media ON faces (media);
   CREATE INDEX faces_by_place ON faces (x, y);
@@ -128,6 +129,7 @@ constexpr const char* kSchema = R"(
     face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
     name TEXT, refused TEXT, state INTEGER NOT NULL, cluster INTEGER NOT NULL,
     pinned INTEGER NOT NULL,
+    confirmed INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (edit, face)) WITHOUT ROWID;
   CREATE INDEX former_labels_by_face ON former_labels (face);
 )";

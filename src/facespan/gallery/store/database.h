@@ -114,7 +114,7 @@ void for_each_path(const Gallery& gallery, const std::string& table, const Path&
                    const std::function<void(const Path&)>& take);
 
 // The order in which label_in() reads them.
-inline const std::string kLabelColumns = "name, refused, state, cluster, pinned";
+inline const std::string kLabelColumns = "name, refused, state, cluster, pinned, confirmed";
 Label label_in(const Sql& row, int first_column);
 
 // Of `files` joined with `media`, as file_in() reads them from the start of a row.

@@ -30,7 +30,8 @@ Label label_in(const Sql& row, int first_column) {
   Label label{.name = row.optional_text(first_column),
               .state = static_cast<FaceState>(row.integer(first_column + 2)),
               .cluster = row.integer(first_column + 3),
-              .pinned = row.integer(first_column + 4) != 0};
+              .pinned = row.integer(first_column + 4) != 0,
+              .confirmed = row.integer(first_column + 5) != 0};
   if (!row.is_null(first_column + 1)) Json::parse(row.text(first_column + 1)).get_to(label.refused);
   return label;
 }
@@ -49,9 +50,10 @@ void write_label(Gallery& gallery, FaceId face, const Label& label) {
     name = gallery.spelling_of(*label.name).value_or(clean_name(*label.name));
   }
   Sql(gallery,
-      "UPDATE faces SET (name_key, " + kLabelColumns + ") = (?, ?, ?, ?, ?, ?) WHERE id = ?", key,
-      name, refusals_text(label), label.state,
-      name ? ClusterId{0} : std::max<ClusterId>(label.cluster, 0), label.pinned && !name, face)
+      "UPDATE faces SET (name_key, " + kLabelColumns + ") = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+      key, name, refusals_text(label), label.state,
+      name ? ClusterId{0} : std::max<ClusterId>(label.cluster, 0), label.pinned && !name,
+      label.confirmed && name, face)
       .run();
 }
 
@@ -92,6 +94,20 @@ std::set<std::string> refused_people(const Gallery& gallery) {
       Sql(gallery, "SELECT value FROM faces, json_each(refused) WHERE refused IS NOT NULL")
           .rows([](const Sql& row) { return row.text(0); });
   return {keys.begin(), keys.end()};
+}
+
+std::set<std::pair<std::string, std::string>> people_told_apart(const Gallery& gallery) {
+  const auto refusals =
+      Sql(gallery,
+          "SELECT DISTINCT name_key, value FROM faces INDEXED BY faces_with_refusals, "
+          "json_each(refused) WHERE refused IS NOT NULL AND name_key IS NOT NULL")
+          .rows([](const Sql& row) { return std::pair(row.text(0), row.text(1)); });
+  const std::set one_way(refusals.begin(), refusals.end());
+  std::set<std::pair<std::string, std::string>> mutual;
+  for (const auto& [own, other] : one_way) {
+    if (one_way.contains({other, own})) mutual.emplace(own, other);
+  }
+  return mutual;
 }
 
 EditId add_edit(Gallery& gallery, const std::string& kind, const std::optional<std::string>& name) {
@@ -140,8 +156,8 @@ std::vector<StoredEdit> renames_after(const Gallery& gallery, EditId edit) {
 
 void write_former_label(Gallery& gallery, const FormerLabel& former) {
   const auto& [edit, face, label] = former;
-  Sql(gallery, "INSERT OR REPLACE INTO former_labels VALUES (?, ?, ?, ?, ?, ?, ?)", edit, face,
-      label.name, refusals_text(label), label.state, label.cluster, label.pinned)
+  Sql(gallery, "INSERT OR REPLACE INTO former_labels VALUES (?, ?, ?, ?, ?, ?, ?, ?)", edit, face,
+      label.name, refusals_text(label), label.state, label.cluster, label.pinned, label.confirmed)
       .run();
 }
 

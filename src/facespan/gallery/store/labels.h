@@ -29,6 +29,10 @@ std::vector<FaceId> faces_with_refusals(const Gallery& gallery);
 // The key of each person whom some face was said not to be.
 std::set<std::string> refused_people(const Gallery& gallery);
 
+// The keys of each two people who both have a face that was said not to be the other; in both
+// orders.
+std::set<std::pair<std::string, std::string>> people_told_apart(const Gallery& gallery);
+
 struct StoredEdit {
   EditId id = 0;
   std::string kind;

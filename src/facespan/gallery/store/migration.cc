@@ -102,6 +102,9 @@ constexpr const char* kFromFormat3 = R"(
     name_key TEXT NOT NULL,
     PRIMARY KEY (path, name_key)) WITHOUT ROWID;
 
+  ALTER TABLE faces ADD COLUMN confirmed INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE former_labels ADD COLUMN confirmed INTEGER NOT NULL DEFAULT 0;
+
   PRAGMA user_version = 4;
 )";
 

@@ -33,8 +33,12 @@ CollectionStatus Collection::status() const {
   return {media, named, unnamed, has_unclustered_faces(*gallery), last_edit(*gallery)};
 }
 
-std::vector<Cluster> Collection::clusters(FaceState state) const {
-  return facespan::clusters(*recognizer_.gallery(), state);
+std::vector<Cluster> Collection::clusters(FaceState state, std::int64_t min_size,
+                                          std::int64_t max_size) const {
+  std::vector<Cluster> found = facespan::clusters(*recognizer_.gallery(), state);
+  std::erase_if(found,
+                [&](const Cluster& one) { return one.faces < min_size || one.faces > max_size; });
+  return found;
 }
 
 std::vector<ClusterFaces> Collection::with_faces(std::span<const Cluster> clusters, FaceState state,
@@ -83,15 +87,19 @@ MediaFile Collection::file_of(MediaId id) const {
   return {media, current_file(*gallery, media.paths)};
 }
 
-Edit Collection::group(const FaceSelection& faces) const {
-  const auto gallery = recognizer_.gallery();
-  return group_faces(*gallery, selected_faces(*gallery, faces, FaceState::kShown));
+Edit Collection::group(const FaceSelection& faces, const EditConditions& conditions) const {
+  return edit(faces, conditions, [&](Gallery& gallery) {
+    return group_faces(gallery, selected_faces(gallery, faces, FaceState::kShown));
+  });
 }
 
-Edit Collection::set_state(const FaceSelection& faces, FaceState state) const {
-  const auto gallery = recognizer_.gallery();
+Edit Collection::set_state(const FaceSelection& faces, FaceState state,
+                           const EditConditions& conditions) const {
   const FaceState before = state == FaceState::kShown ? FaceState::kHidden : FaceState::kShown;
-  return facespan::set_state(*gallery, selected_faces(*gallery, faces, before), state);
+  const auto make = [&](Gallery& gallery) {
+    return facespan::set_state(gallery, selected_faces(gallery, faces, before), state);
+  };
+  return edit(faces, conditions, make, before);
 }
 
 Image Collection::look_alikes_sheet(const Erasure& erasure) const {

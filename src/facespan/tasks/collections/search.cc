@@ -113,14 +113,21 @@ std::map<std::string, Found> Recognizer::find_everyone(const FindOptions& option
   return all;
 }
 
-std::vector<Path> Recognizer::files_of(const std::string& name) {
+std::vector<Path> Recognizer::files_of(const std::string& name, bool confirmed_only,
+                                       const OnSkip& on_missing) {
   const std::shared_ptr<Gallery> open = gallery();
   Found found = find_named(*engine_, name, {});
   drop_selfies(*open, found);
   std::vector<Path> files;
   std::set<MediaId> seen;
   for (const Hit& hit : found.hits) {
-    if (seen.insert(hit.face.media).second) files.push_back(current_file(*open, hit.face.paths));
+    if ((confirmed_only && !hit.face.label.name) || !seen.insert(hit.face.media).second) continue;
+    try {
+      files.push_back(current_file(*open, hit.face.paths));
+    } catch (const PhotoError& error) {
+      if (!on_missing) throw;
+      on_missing({hit.face.paths.front(), error.cause()});
+    }
   }
   return files;
 }

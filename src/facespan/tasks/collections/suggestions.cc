@@ -22,16 +22,14 @@ std::vector<Cluster> Recognizer::cluster(const ClusterOptions& options) {
 
 std::vector<std::optional<std::string>> Recognizer::likely_names(std::span<const Cluster> clusters,
                                                                  FaceState state) {
-  constexpr Index kFacesToGoBy = 20;
   if (engine_->people()->names.empty())
     return std::vector<std::optional<std::string>>(clusters.size());
   return engine_->searching([&](const GallerySearch& search) {
     const Snapshot snapshot(search.gallery);
     std::vector<std::vector<FaceId>> groups;
-    for (const Cluster& cluster : clusters) {
+    groups.reserve(clusters.size());
+    for (const Cluster& cluster : clusters)
       groups.push_back(members_of(search.gallery, cluster.id, state));
-      groups.back().resize(std::min(std::ssize(groups.back()), kFacesToGoBy));
-    }
     return search.likely_names(groups);
   });
 }
