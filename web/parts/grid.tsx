@@ -10,7 +10,7 @@ const GAP = 12;
 const HEADER = 100; // What covers the top of the page.
 
 interface Shape {
-  width: number; // The least of a cell.
+  width: number; // The least of a cell, on a screen with room for two.
   height: (width: number) => number;
 }
 
@@ -41,7 +41,7 @@ export function Grid({ count, width, height, cell, idAt, onView, heading }: Prop
   const measure = (): void => {
     const box = frame.current?.getBoundingClientRect();
     if (!box) return;
-    const columns = Math.max(Math.floor((box.width + GAP) / (width + GAP)), 1);
+    const columns = Math.max(Math.floor((box.width + GAP) / (width + GAP)), 2);
     const pitch = Math.round(height((box.width + GAP) / columns - GAP)) + GAP;
     const row = Math.max(Math.floor(-box.top / pitch) - 2, 0);
     const top = Math.max(Math.floor((HEADER - box.top) / pitch), 0);
