@@ -7,6 +7,7 @@ import json
 import os
 import random
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -56,8 +57,8 @@ class Model:
 
 
 class Tab:
-    """Each job is a generator. It yields when its work is prepared, and then yields what to press,
-    and what that means for the model. It ends early if what it worked on is no longer shown."""
+    """Each job is a generator. It yields its faces when its work is prepared, and then what to
+    press and what that means for the model. It ends early if its faces are no longer shown."""
 
     def __init__(self, page, server, model, dice):
         self.page, self.server, self.model, self.dice = page, server, model, dice
@@ -96,7 +97,7 @@ class Tab:
         card = self.page.get_by_role("group", name=title, exact=True)
         name = self.dice.choice(NAMES)
         card.get_by_role("combobox").fill(name)
-        yield
+        yield faces_in(card)
         if not (faces := faces_in(card)):
             return
         seen = self.seen
@@ -126,7 +127,7 @@ class Tab:
         grid.locator(".tile").nth(place).click()
         # A face has one mark, which lapses only for another person who is still there.
         self.marks[faces[place]] = (name, not self.is_marked(faces[place], name))
-        yield
+        yield faces
         if not (faces := faces_in(grid)):
             return
         seen = self.seen
@@ -143,20 +144,21 @@ class Tab:
         about, is_no = self.marks.get(face, (name, False))
         return is_no and (about == name or all(one.name != about for one in self.seen.values()))
 
-    def name_in_the_viewer(self):
+    def name_in_the_viewer(self, among=()):
         self.visit("photos?")
-        place = self.dice.randrange(6)
+        face = self.dice.choice(among or list(self.seen))
+        photos = self.server.get("media")["media"]
+        (path,) = (one["path"] for one in photos if one["faces"][0]["id"] == face)
         viewer = self.page.get_by_role("dialog")
 
         def open_viewer():
-            self.page.locator("button.card").nth(place).click()
+            self.page.get_by_title(path).click()
             self.look()
 
         open_viewer()
-        (face,) = faces_in(viewer)
         name = self.dice.choice([one for one in NAMES if one != self.seen[face].name])
         viewer.get_by_role("combobox").fill(name)
-        yield
+        yield [face]
         if not viewer.count():
             open_viewer()
         seen = self.seen
@@ -168,7 +170,7 @@ class Tab:
 
     def undo(self):
         self.visit("people?show=named")
-        yield
+        yield []
         last = self.seen_last
 
         def apply():
@@ -179,11 +181,11 @@ class Tab:
             yield button(self.page, "Undo").click, apply
 
     def start(self):
-        """A job whose work is prepared."""
+        """A job whose work is prepared, and its faces."""
         jobs = [self.name_a_group, self.answer_a_grid, self.name_in_the_viewer, self.undo]
-        while next(job := self.dice.choice(jobs)(), True):
+        while (faces := next(job := self.dice.choice(jobs)(), None)) is None:
             pass
-        return job
+        return job, faces
 
     def finish(self, job, fate="answered", meanwhile=None):
         press, apply = next(job, (None, None))
@@ -202,8 +204,13 @@ class Tab:
             press()
         self.look()
 
-    def do_a_job(self):
-        self.finish(self.start())
+    def interfere(self, faces):
+        """With any job, or with one on those very faces."""
+        if self.dice.random() < 0.5:
+            job, _ = self.start()
+        else:
+            next(job := self.name_in_the_viewer(faces))
+        self.finish(job)
 
 
 def deliver(route, fate):
@@ -233,12 +240,13 @@ def test_the_labels_are_what_the_user_saw_and_chose(
 
         for step in range(STEPS):
             tab, second = dice.sample(tabs, 2)
-            job = tab.start()
-            dice.choice([tab.leave_and_return, tab.reload, second.do_a_job, second.do_a_job])()
+            job, faces = tab.start()
+            interfere = partial(second.interfere, faces)
+            dice.choice([tab.leave_and_return, tab.reload, interfere])()
             fate = dice.choice(["answered", "slow", "slow", "never sent", "answer lost"])
-            tab.finish(job, fate, second.do_a_job)
+            tab.finish(job, fate, interfere)
             assert stored_labels(tmp_path / "facespan.db") == model.labels, (step, job, fate)
 
     if seed == 0:
         assert model.outcomes["saved"] > 3
-        assert model.outcomes["refused"] > 0
+        assert model.outcomes["refused"] > 1

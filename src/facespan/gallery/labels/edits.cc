@@ -59,7 +59,8 @@ Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
 // Of the newest edit, whose outcome the faces still show.
 Edit with_answers(const Gallery& gallery, Edit edit) {
   if (edit.kind != "review") return edit;
-  auto& [yes, no, not_faces] = edit.answers.emplace();
+  edit.answers = Edit::Answers();
+  auto& [yes, no, not_faces] = *edit.answers;
   for (const FormerLabel& former : labels_before(gallery, edit.id)) {
     const Label label = label_of(gallery, former.face);
     ++(label.state == FaceState::kNotAFace ? not_faces : label.name ? yes : no);
