@@ -10,8 +10,8 @@ set(public_headers
   face/describe/align.h face/describe/encoder.h face/describe/quality.h face/face.h
   face/hide/mask.h face/match/verdicts.h face/network_options.h
   gallery/gallery.h gallery/labels/edits.h gallery/results.h
-  learn/components.h learn/conv_net.h learn/conv_stack.h learn/kernel.h learn/kernel_pca.h
-  learn/knn.h learn/labels.h learn/lda.h learn/linear_algebra.h learn/linear_map.h
+  learn/components.h learn/conv_net.h learn/conv_stack.h learn/gradient_check.h learn/kernel.h
+  learn/kernel_pca.h learn/knn.h learn/labels.h learn/lda.h learn/linear_algebra.h learn/linear_map.h
   learn/neural_net.h learn/nystroem.h learn/pca.h learn/perceptron.h learn/ridge.h
   learn/ridge_classifier.h learn/standardizer.h learn/svm.h learn/tensors.h
   media/drawing.h media/image.h media/image_file.h media/passed_over.h media/tags.h media/video.h

@@ -1,7 +1,10 @@
 """`evaluate`: its figures against known values, and that nothing leaks into them."""
 
+import csv
+
 import numpy as np
 import pytest
+from pictures import copy_people
 from PIL import Image
 
 SMALL = "resize(23, 28)"
@@ -308,3 +311,152 @@ def test_a_wrong_recipe_is_explained(facespan, demo_faces, tmp_path, recipe, mes
 )
 def test_a_wrong_call_is_explained(facespan, demo_faces, arguments, message):
     assert message in facespan.error("evaluate", demo_faces, *arguments)
+
+
+def test_a_clear_lead_from_one_photo_each_is_more_than_noise(facespan, demo_faces):
+    call = ["evaluate", demo_faces, "--split", "per-class:1", "--repeats", 20]
+    found = facespan.document(*call, "-p", f"{SMALL} | pca(5) | knn", "-p", f"{SMALL} | knn")
+
+    assert found["comparisons"][0]["p_value"] < 0.001
+    # A bootstrap over the people is the least that the interval must span.
+    result = found["results"][1]
+    recalls = [each["recall"] for each in result["classes"]]
+    draws = np.random.default_rng(0).choice(recalls, (4000, 40)).mean(axis=1)
+    low, high = result["metrics"]["accuracy"]["ci95"]
+    assert 1 < (high - low) / np.ptp(np.quantile(draws, [0.025, 0.975])) < 1.4
+
+
+def test_pipelines_are_compared_within_each_group(facespan, tmp_path):
+    # The one direction that PCA keeps tells the people of "wide" apart, and not those of "tall".
+    person = np.arange(240) // 4
+    place = 10 * (person % 30) + np.random.default_rng(0).normal(0, 0.1, (2, 240))
+    is_wide = person < 30
+    write_table(
+        tmp_path / "t.csv",
+        x=np.where(is_wide, 9 * place[0] - 1305, place[0] % 10),
+        y=np.where(is_wide, 145, place[1]),
+        shape=np.where(is_wide, "wide", "tall"),
+        label=[f"p{each}" for each in person],
+    )
+
+    found = facespan.document(
+        "evaluate",
+        "t.csv",
+        "-p",
+        "pca(1) | knn",
+        "-p",
+        "knn",
+        "--by",
+        "shape",
+        "--split",
+        "first:2",
+    )
+
+    verdicts = {each["group"]: each["significant"] for each in found["comparisons_by_group"]}
+    assert verdicts == {"tall": True, "wide": False}
+    whole, part = (
+        each["metrics"]["accuracy"]["ci95"]
+        for each in (found["results"][1], found["results"][1]["by"]["tall"])
+    )
+    assert np.ptp(whole) < np.ptp(part)
+
+
+def test_a_sweep_tests_every_value_and_chooses_none(facespan, demo_faces, tmp_path):
+    call = ["evaluate", demo_faces, "--split", "first:5", "--sweep"]
+    found = facespan.document(*call, "-p", "pca(components=[5, 10, 40]) | knn", "--curves", "c.csv")
+
+    expected = [140 / 200, 168 / 200, 177 / 200]  # As scikit-learn has them.
+    assert [mean(found, result=i) for i in found["sweeps"][0]["results"]] == expected
+    assert (found["best"], found["comparisons"]) == (None, [])
+    assert "no estimate" in found["answer"]
+    points = curve_in(tmp_path / "c.csv", "sweep", "test")
+    assert points == list(zip([5, 10, 40], expected, strict=True))
+    assert "needs a pipeline with a list" in facespan.error(*call, "-p", "knn")
+
+
+def test_a_sweep_needs_no_photo_to_spare(facespan, demo_faces):
+    call = [
+        "evaluate",
+        demo_faces,
+        "--split",
+        "first:1",
+        "-p",
+        "Net: resize(8) | mlp(hidden=[4, 30], epochs=[1, 9, 40])",
+    ]
+    assert "--sweep" in facespan.error(*call)
+
+    found = facespan.document(*call, "--sweep")
+
+    sweeps = [(each["title"], each["name"], each["results"]) for each in found["sweeps"]]
+    assert sweeps == [
+        ("Net, hidden=4", "epochs", [0, 1, 2]),
+        ("Net, hidden=30", "epochs", [3, 4, 5]),
+    ]
+    assert [len(result["history"]["training_cost"]) for result in found["results"]] == [
+        1,
+        9,
+        40,
+    ] * 2
+
+
+def curve_in(path, curve, y_name):
+    rows = csv.DictReader(path.read_text().splitlines())
+    return [
+        (float(row["x"]), float(row["y"]))
+        for row in rows
+        if (row["curve"], row["y_name"]) == (curve, y_name)
+    ]
+
+
+def test_gradients_are_checked_and_the_loss_is_written(facespan, demo_faces, tmp_path):
+    call = [
+        "evaluate",
+        demo_faces,
+        "--classes",
+        "s1,s2,s3",
+        "--split",
+        "first:5",
+        "--gradient-check",
+    ]
+    nets = ["pca(5) | logistic", "mlp(hidden=5, epochs=7)", "cnn(channels=(4, 8), epochs=1)", "knn"]
+    found = facespan.document(*call, *(f"--pipeline={SMALL} | {net}" for net in nets))
+
+    *checked, other = found["results"]
+    assert other["gradient_check"] is None
+    for result in checked:
+        assert 0 < result["gradient_check"] < 1e-4
+        assert result["gradients"]["analytic"] == pytest.approx(
+            result["gradients"]["numerical"], abs=1e-4
+        )
+    assert "logistic, mlp or cnn" in facespan.error(*call, "-p", "knn")
+
+    facespan(*call, "-p", f"{SMALL} | logistic(optimizer=gd, epochs=6)", "--curves", "c.csv")
+    iterations, losses = zip(*curve_in(tmp_path / "c.csv", "loss", "training_cost"), strict=True)
+    assert iterations == (1, 2, 3, 4, 5, 6)
+    assert losses[0] == pytest.approx(np.log(3), abs=1e-5)  # It starts by guessing.
+    assert sorted(losses, reverse=True) == list(losses)
+
+
+def test_only_a_value_at_the_edge_is_said_to_be_there(facespan, demo_faces):
+    pipeline = f"{SMALL} | pca(components=[10, 60, 100]) | knn"
+    seen = set()
+    for seed in range(4):
+        call = ["evaluate", demo_faces, "--split", "per-class:4", "--repeats", 2, "--seed", seed]
+        found = facespan.document(*call, "-p", pipeline)
+        (option,) = found["results"][0]["tuning"]["options"]
+        assert option["at_edge"] == any("edge" in note for note in found["notes"])
+        seen.add((*option["wins"], option["at_edge"]))
+    assert (0, 1, 1, False) in seen
+    assert all(wins == [0, 0, 2] for *wins, at_edge in seen if at_edge)
+
+    level = facespan("evaluate", demo_faces, "-p", f"{SMALL} | ridge(lambda=[1e-9, 2e-9, 3e-9])")
+    assert "edge" not in level.stderr
+
+
+@pytest.mark.parametrize("task", ["classify", "verify"])
+def test_expressions_are_not_called_people(facespan, demo_faces, tmp_path, task):
+    for names, word in [(("Angry", "disgust"), "classes"), (("Joy", "Ada"), "people")]:
+        copy_people(demo_faces, tmp_path / word, {names[0]: 1, names[1]: 2}, range(1, 11))
+        said = facespan("evaluate", word, "-p", "knn", "--task", task).stdout
+        assert f"2 {word}" in said
+        assert ("person" in said or "people" in said) == (word == "people")

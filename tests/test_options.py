@@ -107,7 +107,7 @@ VALUES = {
     "--token": "é", "--top": 1, "--tune": "none", "--votes": "none", "--with": "Grace",
     "--without": "none", "--from": 2019, "--to": 2019, "--folder": "none", "--best": 0,
     "--remove": "gone", "--box": "9,9,99,99", "--min-confidence": 1,
-    "--by": "folder", "--curves": "out.csv", "--threshold": 0.3,
+    "--by": "folder", "--curves": "out.csv", "--figures": "out", "--threshold": 0.3,
     "--masks": "none", "--at": "0,1,1", "--hoop": "1,1,9,3", "--speed": 2,
 }  # fmt: skip
 

@@ -1,5 +1,8 @@
 """The recipes, cut down, against the levels that scikit-learn reaches."""
 
+import json
+import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -16,7 +19,7 @@ def means(document, name="accuracy"):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "results"), [("two-people", 3), ("ridge", 3), ("completion", 2), ("eigenfaces", 2)]
+    ("recipe", "results"), [("two-people", 3), ("ridge", 3), ("completion", 2), ("eigenfaces", 11)]
 )
 def test_those_on_orl_run_on_the_demo_faces(facespan, demo_faces, recipe, results):
     found = follow(facespan, recipe, demo_faces, "--repeats", 1)
@@ -24,6 +27,8 @@ def test_those_on_orl_run_on_the_demo_faces(facespan, demo_faces, recipe, result
     assert len(found["results"]) == results
     if recipe == "completion":
         assert min(means(found, "rmse")) < 0.8 * found["baseline"]["metrics"]["rmse"]["mean"]
+    elif recipe == "eigenfaces":
+        assert min(means(found)[0], *means(found)[3:]) > 0.8  # From ten eigenfaces on.
     else:
         assert min(means(found)) > 0.8
 
@@ -74,6 +79,58 @@ def test_one_person(with_networks, data):
 
     assert (found["split"]["training"], found["split"]["test"]) == (48, 6)
     assert means(found, "balanced_accuracy")[-1] > 0.8
+
+
+def one_person(found):
+    assert found["results"][0]["gradient_check"] < 1e-5
+    assert all(len(result["learning_curve"]) > 3 for result in found["results"])
+    return means(found, "training_accuracy")[0], means(found)[0]
+
+
+def reconstruction_errors(found):
+    rebuilt = found["models"]["spectrum"]["reconstruction"]
+    return [rebuilt["test"][rebuilt["counts"].index(count)] for count in (10, 200)]
+
+
+# Each experiment's figures in its report, and how far they may differ between processors.
+CLASSICS = {
+    "Ridge with three codings": (means, 0.002),
+    "The search for lambda": (means, 0.002),
+    "Accuracy against lambda": (lambda found: [means(found)[i] for i in (0, 4, 10)], 0.002),
+    "Completion": (lambda found: means(found, "mape"), 0.002),
+    "Eigenfaces by count": (lambda found: [means(found)[i] for i in (0, 2, 11)], 0.001),
+    "Ranks of mismatches": (lambda found: found["results"][0]["cmc"][0:4:3], 0.001),
+    "Reconstructions": (reconstruction_errors, 0.001),
+    "Verification": (lambda found: means(found, "eer")[0:4:3], 0.001),
+    "Expressions under imbalance": (lambda found: means(found, "balanced_accuracy")[0:3:2], 0.05),
+    "One person against others": (one_person, 0.06),  # A test photo is 0.056.
+}
+TUTORIAL = (RECIPES.parent / "docs/tutorial-research.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "result"),
+    [
+        pytest.param(*row, id=row[0])
+        for row in re.findall(r"(?m)^\| (.*?) \| `facespan (.*)` \| (.*) \|$", TUTORIAL)
+    ],
+)
+def test_the_classic_experiments_give_what_the_tutorial_says(
+    request, data, tmp_path, name, command, result
+):
+    for pattern in ("orl-arrays/*", "uw-tga/*", "fer2013/*", "sports/athletes"):
+        for path in data.glob(pattern):
+            (tmp_path / path.name).symlink_to(path)
+    (tmp_path / "recipes").symlink_to(RECIPES)
+    arguments = shlex.split(command.replace(r"\|", "|"))
+
+    request.getfixturevalue("with_networks" if "athletes" in arguments else "facespan")(*arguments)
+
+    page = (tmp_path / arguments[-1]).read_text()
+    found = json.loads(re.search(r'id="evaluation">(.*?)</script>', page)[1])
+    figures, tolerance = CLASSICS[name]
+    stated = [float(number) / 100 for number in re.findall(r"([\d.]+) %", result)]
+    assert figures(found) == pytest.approx(stated, abs=tolerance)
 
 
 def test_lfw(with_networks, data, tmp_path):

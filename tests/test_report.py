@@ -1,6 +1,7 @@
 """The HTML report, in a real browser."""
 
 import csv
+import json
 import re
 from xml.etree import ElementTree
 
@@ -129,6 +130,108 @@ def test_perfect_results_keep_the_axes_within_100_percent(report, tmp_path):
     assert min(layout("Confusion matrix")[2][side] for side in "wh") > 180
     assert "distance of at most" in saved(page, "At the match threshold")
     assert saved(page, "ROC").startswith('"Curve","False accepts","True accepts","Threshold"')
+
+
+def test_every_chart_is_saved_as_svg(report, facespan, demo_faces, tmp_path):
+    title = "<a href='x'>../李雷</a> & co"
+    call = [
+        demo_faces,
+        "--split",
+        "per-class:3",
+        "--repeats",
+        2,
+        "--gradient-check",
+        "--figures",
+        "out",
+    ]
+    call += ["-p", f"{title}: {SMALL} | pca(30) | knn", "-p", f"{SMALL} | logistic(epochs=9)"]
+    page = report(*call)
+
+    files = {file.name: ElementTree.parse(file).getroot() for file in (tmp_path / "out").iterdir()}
+    shown = page.locator(".chart").evaluate_all("(all) => all.map((chart) => chart.ariaLabel)")
+    # The page shows one pipeline's confusions at a time.
+    assert sorted(root[0].text for root in files.values()) == sorted([*shown, "Confusion matrix"])
+    assert {f"learning-curve-by-examples-pipeline-{n}.svg" for n in (1, 2)} <= set(files)
+    assert "gradient-check-pipeline-2.svg" in files
+    assert {f"1. {title}", "± one standard deviation over the splits"} <= set(
+        files["error-of-each-pipeline.svg"].itertext()
+    )
+    assert len(files["cmc.svg"].findall("{*}polygon")) == 2
+    texts = [text for root in files.values() for text in root.itertext()]
+    assert max(float(text[:-1]) for text in texts if re.fullmatch(r"[\d.]+%", text)) == 100
+    eigenfaces = page.locator("figure", has=page.get_by_role("heading", name="Eigenfaces"))
+    assert eigenfaces.locator("img").count() == 1 + 20
+
+    (tmp_path / "out/cmc.svg").write_text("<svg>my own</svg>")
+    assert "not an earlier output" in facespan.error(
+        "evaluate", demo_faces, "-p", "resize(8) | knn", "--split", "first:1", "--figures", "out"
+    )
+    assert (tmp_path / "out/cmc.svg").read_text() == "<svg>my own</svg>"
+
+
+def test_a_saved_chart_has_its_points_where_its_axes_say(report, demo_faces, tmp_path):
+    page = report(
+        demo_faces,
+        "--split",
+        "first:5",
+        "--sweep",
+        "--figures",
+        "out",
+        "-p",
+        "pca(components=[10, 5, 20]) | knn",
+    )
+
+    root = ElementTree.parse(tmp_path / "out/accuracy-by-components-of-pca.svg").getroot()
+    labels = {text.text: text for text in root.findall("{*}text")}
+    left, right = (float(labels[tick].get("x")) for tick in ("10", "20"))
+    low, high = (float(labels[tick].get("y")) - 4 for tick in ("70%", "100%"))
+    points = [
+        (
+            10 + 10 * (float(dot.get("cx")) - left) / (right - left),
+            0.7 + 0.3 * (float(dot.get("cy")) - low) / (high - low),
+        )
+        for dot in root.findall("{*}circle")[-3:]
+    ]
+    # scikit-learn names 140, 168 and 171 of the 200.
+    assert points == [
+        pytest.approx(point, rel=0.003) for point in [(5, 0.7), (10, 0.84), (20, 0.855)]
+    ]
+    assert "Accuracy by components of pca" in titles(page)
+    assert page.locator("tr.best").count() == 0
+
+
+def test_groups_are_shown_side_by_side_and_among_strangers(report, demo_faces, tmp_path):
+    rows = [
+        f"{demo_faces}/s{p}/{n}.pgm,s{p},{'fm'[p % 2]},{p % 4 // 2}"
+        for p in range(1, 41)
+        for n in range(1, 7)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["path,person,sex,age", *rows]))
+
+    page = report(
+        "t.csv",
+        "--split",
+        "first:3",
+        "--strangers",
+        0.5,
+        "--by",
+        "sex",
+        "--by",
+        "age",
+        "-p",
+        "resize(2) | knn",
+        "-p",
+        f"{SMALL} | knn",
+    )
+
+    assert titles(page) >= {
+        "Accuracy in each group, side by side",
+        "Each group among strangers",
+        "Is the difference within a group more than noise?",
+    }
+    result = json.loads(page.text_content("#evaluation"))["results"][0]
+    assert list(result["by"]) == ["f, 0", "f, 1", "m, 0", "m, 1"]
+    assert 1 / 60 <= result["open_set"]["false_accept_rate"][0] < 1.3 / 60
 
 
 def test_scores_by_group(report, tmp_path):

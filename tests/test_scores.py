@@ -125,3 +125,53 @@ def test_a_feature_may_be_named_score(facespan, tmp_path):
     (tmp_path / "t.csv").write_text("score,other,label\n" + rows)
     found = facespan.document("evaluate", "t.csv", "--task", "verify", "-p", "knn")
     assert found["data"]["classes"] == 4
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("distances", ["distance.csv", "unsaid.csv"])
+def test_distances_set_no_threshold_for_similarities(facespan, tmp_path, distances, order):
+    for name in (distances, "plain.csv"):
+        (tmp_path / name).write_text(FORMS[name])
+    first, second = [distances, "plain.csv"][::order]
+    message = facespan.error("evaluate", first, "--test", second, "--task", "verify")
+    assert f"a lower score is more alike in {distances}" in message
+
+
+@pytest.mark.parametrize("spelling", ["{:03}", "{:.1f}", "{:.18e}", '"{},0"'])
+def test_a_number_names_one_person_however_it_is_saved(facespan, tmp_path, spelling):
+    number = {"Ada": 0, "Bo": 1, "Eve": 10, "李雷": 100}
+    text = lines("id1,id2,score\n", lambda a, b, s: f"{spelling.format(number[a])},{number[b]},{s}")
+    (tmp_path / "s.csv").write_text(text)
+    found = facespan.document("evaluate", "s.csv", "--task", "verify")
+    assert (found["data"]["true_pairs"], found["data"]["people"]) == (4, 4)
+
+
+def test_names_that_may_be_misread_are_pointed_out(facespan, tmp_path):
+    call = ["evaluate", "s.csv", "--task", "verify"]
+    (tmp_path / "s.csv").write_text("id1,id2,score\n01,2,0.5\n1,2,0.4\n")
+    assert "both '01' and '1'" in facespan.error(*call)
+    (tmp_path / "s.csv").write_text("id1,id2,score\ns1,1,0.9\ns1,2,0.4\n")
+    assert "is on both sides" in facespan(*call).stderr
+
+
+@pytest.mark.parametrize(("form", "worst"), [("plain.csv", "-inf"), ("distance.csv", "Infinity")])
+def test_an_infinitely_bad_score_is_a_rejection(facespan, tmp_path, form, worst):
+    (tmp_path / "s.csv").write_text(FORMS[form] + f"{worst},1\n" + f"{worst},0\n" * 4)
+    call = ["evaluate", "s.csv", "--task", "verify", "--false-match-rate", 0.125]
+
+    found = facespan.document(*call)
+
+    rates = means(found["results"][0])
+    assert (found["data"]["true_pairs"], found["data"]["unscored"]) == (5, 0)
+    assert rates["false_reject_rate"] >= 1 / 5
+    assert (rates["false_match_rate"], rates["false_non_match_rate"]) == (1 / 8, 2 / 5)
+
+
+def test_two_columns_are_crossed(facespan, tmp_path):
+    traits = {"Ada": "f,1", "Eve": "f,2.0", "Bo": "m,1", "李雷": "m,1"}
+    header = "id1,id2,sex1,age1,sex2,age2,score\n"
+    (tmp_path / "s.csv").write_text(
+        lines(header, lambda a, b, s: f"{a},{b},{traits[a]},{traits[b]},{s}")
+    )
+    found = facespan.document("evaluate", "s.csv", "--task", "verify", "--by", "sex,age")
+    assert list(found["results"][0]["by"]) == ["f, 1", "f, 2", "m, 1"]

@@ -16,13 +16,15 @@ if TYPE_CHECKING:
 
 class EvaluationOptions(DataOptions, DetectorOptions, total=False):
     encoder: FileName | Iterable[str]  # Several are compared.
-    by: str | Iterable[object]  # A column or "folder"; for samples in memory, a value for each.
+    by: str | Iterable[object]  # Columns or "folder"; for samples in memory, a value for each.
     task: str
     split: str
     repeats: int
     test: FileName
     pairs: FileName
     tune: str | Iterable[str]
+    sweep: bool
+    gradient_check: bool
     metric: str
     strangers: float
     claims: str
@@ -30,6 +32,7 @@ class EvaluationOptions(DataOptions, DetectorOptions, total=False):
     threshold: float
     gallery: FileName
     curves: FileName
+    figures: FileName
     hide: str
     permutations: int
     boxes: FileName
@@ -45,7 +48,7 @@ class Evaluation(Record):
 
     answer: str
     headline: str  # The metric that the results are ranked by.
-    best: int
+    best: int | None  # A sweep has none.
     results: Records[Record]
     notes: list[str]
 

@@ -33,7 +33,11 @@ void declare(Parser& parser, EvaluateArgs& args) {
       "--tune", "RULE", options.tunings,
       "Split the training rows so for tuning: loo, kfold:5, or per-class:2x4 for four draws");
   parser.option("--by", "COLUMN", options.by,
-                "Also give every result for each value of this column, or each 'folder'");
+                "Also give every result for each value of this column, or each 'folder'; give two "
+                "columns to cross them");
+  parser.flag("--sweep", options.sweep, "Test every value of a pipeline's lists, and choose none");
+  parser.flag("--gradient-check", options.gradient_check,
+              "Compare the gradient of logistic, mlp and cnn with a numerical one");
   parser.option("--metric", "NAME", options.metric,
                 "Tune and rank by accuracy or balanced_accuracy");
   parser.option("--permutations", "N", options.permutations,
@@ -56,10 +60,11 @@ void declare(Parser& parser, EvaluateArgs& args) {
                 "A network from 'facespan models'; give several to compare them");
   parser.recipe(options.recipe);
   parser.option("--report", "FILE.html", options.report, "Write a report that opens offline");
+  parser.option("--figures", "DIR", options.figures, "Save every chart of the report as SVG");
   parser.option("--curves", "FILE.csv", options.curves, "Write every curve, with its thresholds");
   parser.option("--title", "TEXT", options.title, "A title for the results and the report");
   parser.flag("--learning-curve", options.learning_curve,
-              "Trace a learning curve even on a large set");
+              "Trace the learning curves even on a large set");
   parser.option("--boxes", "FILE", options.boxes,
                 "For detect: the true boxes of the photos in DATA, unless DATA is that file");
   parser.option("--overlap", "IOU", options.overlap,
@@ -105,6 +110,7 @@ ExitCode run(const EvaluateArgs& args, Context& context) {
   }
   write_outputs(evaluated, options, command_line());
   if (!options.curves.empty()) context.say("The curves are in {}", options.curves);
+  if (!options.figures.empty()) context.say("The charts are in {}", options.figures);
   if (!options.report.empty()) context.say("The report is {}", options.report);
   return context.outcome();
 }

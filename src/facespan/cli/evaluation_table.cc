@@ -16,9 +16,8 @@ namespace {
 
 // Those that stand beside the headline measure, where they were measured.
 std::vector<std::string> side_measures(const Evaluation& evaluation) {
-  std::vector<std::string> names{"accuracy",     "balanced_accuracy", "training_accuracy",
-                                 "auc",          "open_set_rate",     "mape",
-                                 "training_rmse"};
+  std::vector<std::string> names{"accuracy", "balanced_accuracy", "training_accuracy", "auc",
+                                 "mape",     "training_rmse"};
   if (evaluation.options.parsed_task() == Task::kVerify)
     names = {"auc", "eer", "identification_accuracy"};
   if (evaluation.copies_in_test > 0) names.emplace_back("accuracy_without_copies");
@@ -51,8 +50,17 @@ void say_choice(Context& context, const Result& result) {
   context.say("  -p {}", shell_word(pipeline));
 }
 
+void say_gradient_check(Context& context, const Result& result) {
+  if (!result.gradient_check) return;
+  const GradientCheck& check = *result.gradient_check;
+  context.say("The gradient of {} {}: the largest relative error is {:.1e}, over {} derivatives.",
+              result.title(), check.passes() ? "is right" : "is WRONG", check.error,
+              check.analytic.size());
+}
+
 void say_hardest(Context& context, const Dataset& data, const Evaluation& evaluation) {
-  const Result& result = evaluation.results[evaluation.best];
+  if (!evaluation.best) return;
+  const Result& result = evaluation.results[*evaluation.best];
   const std::vector<ClassTally> tallies =
       tally_classes(result.predictions, std::ssize(data.classes));
   const std::vector<int> hardest = hardest_classes(tallies);
@@ -166,11 +174,44 @@ void say_categories(Context& context, const Evaluation& evaluation, const Result
   say_galleries(context, evaluation, result);
 }
 
+void say_strangers(Context& context, const Evaluation& evaluation) {
+  if (evaluation.options.strangers == 0) return;
+  RateTable table{"pipeline"};
+  for (const Result& result : evaluation.results) table.rows.emplace_back(result.title(), &result);
+  context.say("At the threshold that train would set:");
+  table.say(context, {"known_named", "strangers_named"});
+  context.say("At the threshold that names {:g} % of the strangers:",
+              100 * evaluation.options.pair_rate());
+  table.say(context, {"open_set_rate"});
+}
+
+void say_side_by_side(Context& context, const Evaluation& evaluation, const std::string& measure) {
+  TextTable table{{"lead", "p", "more than noise", "group: the better against the worse"}};
+  for (const Comparison& each : evaluation.comparisons_by_category) {
+    if (each.measure != measure) continue;
+    const auto figure = [&](Index i) {
+      const Result& result = evaluation.results[i];
+      return fmt::format("{} for {}", mean_text(result.by[each.category], measure), result.title());
+    };
+    table.push_back(
+        {format_measure(measure, each.difference), fmt::format("{:.3f}", each.p_value),
+         each.is_significant() ? "yes" : "no",
+         fmt::format("{}: {} against {}", evaluation.results[0].by[each.category].category,
+                     figure(each.better), figure(each.worse))});
+  }
+  if (table.size() == 1) return;
+  context.say("Side by side within each group, in {}:", measure_text(measure).label);
+  say_table(context, table);
+  context.say("");
+}
+
 void say_results(Context& context, const Evaluation& evaluation) {
   context.say("");
   say_ranking(context, evaluation);
   if (evaluation.options.task == "verify") say_thresholds(context, evaluation);
+  say_strangers(context, evaluation);
   for (const Result& result : evaluation.results) say_categories(context, evaluation, result);
+  say_side_by_side(context, evaluation, evaluation.headline);
 }
 
 void say_answer(Context& context, const Evaluation& evaluation) {
@@ -199,6 +240,7 @@ void say_evaluation(Context& context, const Dataset& data, const Evaluation& eva
                                 first.training.size(), first.test.size()));
   say_results(context, evaluation);
   for (const Result& result : evaluation.results) say_choice(context, result);
+  for (const Result& result : evaluation.results) say_gradient_check(context, result);
   say_hardest(context, data, evaluation);
   say_answer(context, evaluation);
 }

@@ -1,11 +1,12 @@
 #include "facespan/data/cells.h"
 
+#include <fmt/ranges.h>
 #include <glib.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <vector>
+#include <sstream>
 
 #include "facespan/core/text.h"
 
@@ -19,6 +20,26 @@ bool means_no_value(const std::string& text) {
 bool is_blank(const std::string& text) {
   const std::string name = clean_name(text);
   return name.empty() || means_no_value(name);
+}
+
+std::optional<std::string> as_whole_number(const std::string& name) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), value);
+  const bool is_float =
+      error == std::errc() && *end == '\0' && name.find_first_of(".+") != std::string::npos;
+  return is_float && value == std::round(value) ? std::optional(fmt::format("{:.0f}", value))
+                                                : std::nullopt;
+}
+
+std::vector<std::string> listed_columns(const std::string& names) {
+  std::vector<std::string> columns;
+  std::istringstream stream(names);
+  for (std::string name; std::getline(stream, name, ',');) columns.push_back(clean_name(name));
+  return columns;
+}
+
+std::string category_of(const std::vector<std::string>& values) {
+  return fmt::to_string(fmt::join(values, ", "));
 }
 
 std::string spelling_key(const std::string& name) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "facespan/core/files.h"
 
@@ -18,6 +19,15 @@ bool is_blank(const std::string& text);
 
 // The category of the samples whose cell for it is blank.
 inline const std::string kNoCategory = "(not given)";
+
+// "3" for "3.0" and "3.00E+00", which is how a column of floats is saved.
+std::optional<std::string> as_whole_number(const std::string& name);
+
+// "sex" and "age" for "sex, age": the columns whose values together make a category.
+std::vector<std::string> listed_columns(const std::string& names);
+
+// The category of a sample that has these values in those columns.
+std::string category_of(const std::vector<std::string>& values);
 
 // Equal for the ways in which one name gets typed. `name` must be clean.
 std::string spelling_key(const std::string& name);

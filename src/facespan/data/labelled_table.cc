@@ -1,8 +1,6 @@
 #include "facespan/data/labelled_table.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <vector>
 
 #include "facespan/core/advice.h"
@@ -22,7 +20,10 @@ Names label_names(const LabelSource& source) {
 
 Names header_keys(const LabelSource& source) {
   Names keys = label_names(source);
-  if (source.label.empty() && !source.by.empty()) keys.push_back(source.by);
+  if (!source.label.empty() || source.by.empty()) return keys;
+  keys.push_back(source.by);
+  if (const Names columns = listed_columns(source.by); columns.size() > 1)
+    keys.insert(keys.end(), columns.begin(), columns.end());
   return keys;
 }
 
@@ -34,16 +35,6 @@ std::optional<int> find_path_column(const CsvFile& csv) {
       return column;
   }
   return std::nullopt;
-}
-
-// "3" for "3.0" and "3.00E+00", which is how a column of floats is saved.
-std::optional<std::string> as_whole_number(const std::string& name) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), value);
-  const bool is_float =
-      error == std::errc() && *end == '\0' && name.find_first_of(".+") != std::string::npos;
-  return is_float && value == std::round(value) ? std::optional(fmt::format("{}", value))
-                                                : std::nullopt;
 }
 
 }  // namespace
@@ -66,7 +57,12 @@ LabelledTable::LabelledTable(const Path& path, const LabelSource& source)
     return name.empty() || is_folder ? std::nullopt : std::optional(csv_.column({name}));
   };
   group_column_ = column_for(source.group);
-  category_column_ = column_for(source.by);
+  if (source.by.find(',') == std::string::npos || csv_.find_column({source.by})) {
+    if (const std::optional<int> column = column_for(source.by)) category_columns_ = {*column};
+  } else {
+    for (const std::string& name : listed_columns(source.by))
+      category_columns_.push_back(csv_.column({name}));
+  }
   part_column_ = csv_.find_column({"usage", "split"});
   if (part_column_ && csv_.number(*part_column_)) part_column_.reset();  // A measurement.
 }
@@ -89,8 +85,10 @@ std::string LabelledTable::label() {
 std::string LabelledTable::group() { return group_column_ ? spelling_in(*group_column_) : ""; }
 
 std::string LabelledTable::category() {
-  if (!category_column_) return "";
-  return is_blank(csv_.cell(*category_column_)) ? kNoCategory : spelling_in(*category_column_);
+  Names values;
+  for (const int column : category_columns_)
+    values.push_back(is_blank(csv_.cell(column)) ? kNoCategory : spelling_in(column));
+  return category_of(values);
 }
 
 Part LabelledTable::part() const {

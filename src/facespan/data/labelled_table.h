@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -14,7 +15,7 @@ namespace facespan {
 struct LabelSource {
   std::string label;  // Empty for the usual names.
   std::string group;  // Empty for no groups. For photos, "folder" is the folder that holds each.
-  std::string by;     // Empty for no categories. It may be "folder" too.
+  std::string by;     // Empty for no categories. It may be "folder" too, or list several columns.
 };
 
 // What the forms of CSV have in common: each row has a label, and perhaps a group and a part.
@@ -29,7 +30,9 @@ class LabelledTable {
   std::optional<int> path_column() const { return path_column_; }
   const std::string& label_column_name() const { return csv_.columns()[label_column_]; }
   bool has_labels() const { return has_labels_; }  // If not, the categories stand in for them.
-  bool holds_categories(int column) const { return column == category_column_; }
+  bool holds_categories(int column) const {
+    return std::ranges::count(category_columns_, column) > 0;
+  }
   bool describes_samples(int column) const;  // It is that of the labels, groups or parts.
 
   // Of the present row. Names that differ only in how they were typed get the first one's spelling.
@@ -47,7 +50,7 @@ class LabelledTable {
   bool has_labels_ = true;
   bool says_made_ = false;  // Its labels are yes and no to whether a shot was made.
   std::optional<int> group_column_;
-  std::optional<int> category_column_;
+  std::vector<int> category_columns_;
   std::optional<int> part_column_;
   std::map<int, Spellings> spellings_;  // By column.
 };

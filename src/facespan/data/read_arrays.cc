@@ -67,12 +67,17 @@ class ArrayReader {
          labels_ ? fmt::format("by '{}'", labels_->name) : "in order");
 
     const Array* groups = options_.group.empty() ? nullptr : &vector_named(options_.group);
-    const Array* categories = options_.by.empty() ? nullptr : &vector_named(options_.by);
+    std::vector<const Array*> categories;
+    for (const std::string& name : listed_columns(options_.by))
+      categories.push_back(&vector_named(name));
     DatasetBuilder builder;
     for (Index i = 0; i < sample_axis_.extent; ++i) {
       const std::string name = fmt::format("sample {}", i + 1);
       Sample sample = images ? image_sample(name, image_at(i, levels.scale)) : Sample{.name = name};
-      if (categories) sample.category = name_at(*categories, i);
+      std::vector<std::string> values(categories.size());
+      std::ranges::transform(categories, values.begin(),
+                             [&](const Array* array) { return name_at(*array, i); });
+      sample.category = category_of(values);
       builder.add(std::move(sample),
                   labels_ ? name_at(*labels_, i) : std::to_string(i / options_.per_class + 1),
                   groups ? name_at(*groups, i) : "");
@@ -143,7 +148,8 @@ class ArrayReader {
       }
     }
     std::erase_if(candidates, [&](const Array* array) {
-      return array->name == options_.group || array->name == options_.by;
+      return array->name == options_.group ||
+             std::ranges::count(listed_columns(options_.by), array->name) > 0;
     });
     if (candidates.size() == 1) return *candidates[0];
     throw InputError(

@@ -86,7 +86,9 @@ Dataset read_files(const LabelledPhotos& listing, const LabelSource& fields) {
         // A coach's "Miss" among facespan's "missed" is no third class.
         if (spells_outcomes_apart) label = name_of(*outcome_named(label));
         const std::string group = fact(fields.group, file.group);
-        const std::string category = fact(fields.by, file.category);
+        std::vector<std::string> values = listed_columns(fields.by);
+        for (std::string& value : values) value = fact(value, "");
+        const std::string category = values.empty() ? file.category : category_of(values);
         if (!content.fault.empty()) {
           skipped.push_back({file.path, content.fault});
           return;

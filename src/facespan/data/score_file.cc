@@ -13,38 +13,68 @@
 namespace facespan {
 namespace {
 
-// Numbers names in the order in which they come, however they were typed.
+// "7" for "007", "7.0" and "7,0". One column is often saved as text, and the other as numbers.
+std::string plain_name(std::string name) {
+  std::string number = name;
+  std::ranges::replace(number, ',', '.');
+  name = as_whole_number(number).value_or(name);
+  if (name.empty() || name.find_first_not_of("0123456789") != std::string::npos) return name;
+  return name.substr(std::min(name.find_first_not_of('0'), name.size() - 1));
+}
+
+// Numbers the names of both sides in the order in which they come, however they were typed.
 class Numbering {
  public:
-  int of(const std::string& typed) {
-    if (const auto known = by_text_.find(typed); known != by_text_.end()) return known->second;
+  explicit Numbering(Path path) : path_(std::move(path)) {}
+
+  int of(int side, const std::string& typed) {
+    if (const auto known = by_text_[side].find(typed); known != by_text_[side].end())
+      return known->second;
     const std::string name = clean_name(typed);
-    const auto [entry, is_new] = by_key_.try_emplace(spelling_key(name), names.size());
-    if (is_new) names.push_back(name);
-    return by_text_[typed] = entry->second;
+    const auto [entry, is_new] = by_key_.try_emplace(spelling_key(plain_name(name)), names.size());
+    if (is_new) names.push_back(as_whole_number(name).value_or(name));
+    const std::string& first = spellings_[side].try_emplace(entry->second, name).first->second;
+    if (spelling_key(as_whole_number(first).value_or(first)) !=
+        spelling_key(as_whole_number(name).value_or(name))) {
+      throw InputError(
+          "{} has both '{}' and '{}' in one column, which may or may not be the same; write each "
+          "name in one way, or tell them apart by a letter",
+          path_, first, name);
+    }
+    return by_text_[side][typed] = entry->second;
+  }
+
+  bool has_disjoint_sides() const {
+    return !names.empty() && spellings_[0].size() + spellings_[1].size() == names.size();
   }
 
   std::vector<std::string> names;
 
  private:
-  std::unordered_map<std::string, int> by_text_;
+  Path path_;
+  std::array<std::unordered_map<std::string, int>, 2> by_text_;
+  std::array<std::unordered_map<int, std::string>, 2> spellings_;
   std::unordered_map<std::string, int> by_key_;
 };
 
 class ScoreCollector {
  public:
-  explicit ScoreCollector(const Path& path) : file{.path = path} {}
+  explicit ScoreCollector(const Path& path) : file{.path = path}, people(path), categories(path) {}
 
   void add(const ListedScore& listed) {
-    if (std::isfinite(listed.score)) {
-      file.scores.push_back(listed);
-    } else {
+    if (std::isnan(listed.score)) {
       ++file.failures;
+    } else {
+      file.scores.push_back(listed);
     }
   }
 
   ScoreFile finish() && {
-    if (file.scores.empty()) throw InputError("{} has no score in it", file.path);
+    const auto is_finite = [](const ListedScore& listed) { return std::isfinite(listed.score); };
+    if (std::ranges::none_of(file.scores, is_finite))
+      throw InputError("{} has no score in it", file.path);
+    file.has_disjoint_sides =
+        people.has_disjoint_sides() && std::ranges::none_of(file.scores, &ListedScore::genuine);
     unite_people();
     file.categories = categories.names;
     std::ranges::sort(file.categories, natural_less);
@@ -119,6 +149,34 @@ bool is_genuine(const CsvFile& csv, const ScoreColumns& columns, std::array<int,
   return *truth;
 }
 
+// For each side, the category that the columns of `by` give it.
+class CategoryColumns {
+ public:
+  CategoryColumns(const CsvFile& csv, const std::string& by) {
+    if (by.empty()) return;
+    for (const std::string& name : find_sides(csv, by) ? CsvFile::Names{by} : listed_columns(by)) {
+      const std::optional<ColumnPair> sides = find_sides(csv, name);
+      if (!sides) csv.column({name});  // It throws, with a hint.
+      columns_.emplace_back(sides.value(), Numbering(csv.path()));
+    }
+  }
+
+  bool empty() const { return columns_.empty(); }
+
+  std::string of(const CsvFile& csv, int side) {
+    std::vector<std::string> values;
+    for (auto& [sides, known] : columns_) {
+      const std::string& cell = csv.cell(sides[side]);
+      const int value = known.of(side, cell.empty() || means_no_value(cell) ? kNoCategory : cell);
+      values.push_back(known.names[value]);
+    }
+    return category_of(values);
+  }
+
+ private:
+  std::vector<std::pair<ColumnPair, Numbering>> columns_;
+};
+
 ScoreFile read_score_table(const Path& path, const LabelSource& source) {
   CsvFile csv = open_score_table(path);
   const ScoreColumns columns = ScoreColumns::of(csv, source.label);
@@ -128,9 +186,7 @@ ScoreFile read_score_table(const Path& path, const LabelSource& source) {
         "'reference_id' and 'probe_id', or name the column with {}",
         path, option_text("label"));
   }
-  const std::optional<ColumnPair> categories =
-      source.by.empty() ? std::nullopt : find_sides(csv, source.by);
-  if (!source.by.empty() && !categories) csv.column({source.by});  // It throws, with a hint.
+  CategoryColumns categories(csv, source.by);
 
   ScoreCollector collector(path);
   collector.file.kind = columns.kind;
@@ -138,13 +194,11 @@ ScoreFile read_score_table(const Path& path, const LabelSource& source) {
     ListedScore listed{number_or_none(csv, columns.score)};
     for (const int side : {0, 1}) {
       if (columns.people)
-        listed.people[side] = collector.people.of(csv.filled_cell((*columns.people)[side]));
+        listed.people[side] = collector.people.of(side, csv.filled_cell((*columns.people)[side]));
       if (columns.qualities)
         listed.quality = std::fmin(listed.quality, number_or_none(csv, (*columns.qualities)[side]));
-      if (!categories) continue;
-      const std::string& cell = csv.cell((*categories)[side]);
-      listed.categories[side] =
-          collector.categories.of(cell.empty() || means_no_value(cell) ? kNoCategory : cell);
+      if (!categories.empty())
+        listed.categories[side] = collector.categories.of(side, categories.of(csv, side));
     }
     listed.genuine = is_genuine(csv, columns, listed.people);
     collector.add(listed);
@@ -177,6 +231,7 @@ Fields next_fields(LineReader& lines) {
 
 std::optional<double> score_in(std::string text) {
   std::ranges::replace(text, ',', '.');
+  if (text.starts_with('+')) text.erase(0, 1);
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc() && *end == '\0' ? std::optional(value) : std::nullopt;
@@ -235,7 +290,8 @@ ScoreFile read_score_list(const Path& path, const LabelSource& source) {
     }
     ListedScore listed{*score};
     if (count > 2)
-      listed.people = {collector.people.of(fields[0]), collector.people.of(fields[count - 3])};
+      listed.people = {collector.people.of(0, fields[0]),
+                       collector.people.of(1, fields[count - 3])};
     listed.genuine = count > 2 ? listed.people[0] == listed.people[1] : *truth_in(fields[label]);
     collector.add(listed);
   }

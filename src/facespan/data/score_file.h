@@ -12,7 +12,7 @@ namespace facespan {
 
 // One comparison of two faces, made by any system.
 struct ListedScore {
-  double score = 0;
+  double score = 0;  // It may be infinite.
   bool genuine = false;
   std::array<int, 2> people{-1, -1};      // -1 if the file does not say.
   std::array<int, 2> categories{-1, -1};  // Into ScoreFile::categories; -1 if it has none.
@@ -25,7 +25,8 @@ struct ScoreFile {
   std::vector<ListedScore> scores;
   std::vector<std::string> categories;  // In natural order.
   Index people = 0;
-  Index failures = 0;  // Comparisons that have no score, and are not among `scores`.
+  Index failures = 0;               // Comparisons that have no score, and are not among `scores`.
+  bool has_disjoint_sides = false;  // It names people, but nobody on both sides.
 };
 
 // Whether the file starts as a CSV of scores or as one of bob's score files does.

@@ -146,6 +146,16 @@ void check_hindsight(const Dataset& data, const Result& result, Notes& notes) {
       result.title()));
 }
 
+void check_rare_strangers(const Evaluation& evaluation, Notes& notes) {
+  const Index strangers = std::lround(evaluation.results[0].open_set.impostors);
+  const double rate = evaluation.options.pair_rate();
+  if (strangers == 0 || static_cast<double>(strangers) * rate >= 1) return;
+  notes.push_back(fmt::format(
+      "With {} of strangers, a split cannot show a rate as low as {:g} %, so the open-set "
+      "rate is at a threshold that names none.",
+      test_samples(strangers, evaluation), 100 * rate));
+}
+
 void check_tunings(const Result& result, Notes& notes) {
   std::map<std::string, std::size_t> edges;
   for (const Tuning& tuning : result.tunings) {
@@ -156,7 +166,7 @@ void check_tunings(const Result& result, Notes& notes) {
     }
   }
   for (const auto& [sentence, count] : edges) {
-    if (2 * count >= result.tunings.size()) notes.push_back(sentence);
+    if (2 * count > result.tunings.size()) notes.push_back(sentence);
   }
 }
 
@@ -186,12 +196,13 @@ std::vector<std::string> caveats(const Workspace& workspace, const Evaluation& e
   check_rejections(workspace, evaluation, notes);
   check_identities(data, evaluation, notes);
   check_rare_matches(evaluation, notes);
+  check_rare_strangers(evaluation, notes);
   for (const Result& result : evaluation.results) {
     check_assumptions(workspace, result, notes);
     check_hindsight(data, result, notes);
     check_tunings(result, notes);
   }
-  if (evaluation.results.size() > 3 && evaluation.has_true_pairs()) {
+  if (evaluation.results.size() > 3 && evaluation.has_true_pairs() && evaluation.best) {
     notes.push_back(
         fmt::format("The best of {} pipelines is picked by its test figure, which flatters it. To "
                     "choose a setting fairly, list its values in one pipeline.",

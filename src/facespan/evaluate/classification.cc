@@ -31,7 +31,7 @@ class Classification : public Protocol {
         data_(workspace.data()),
         options_(options),
         roster_(Roster::of(data_)),
-        group_of_(split_group_numbers(data_, data_.all_rows())) {}
+        clusters_(Clusters::of(data_)) {}
 
   std::string description() const override { return "naming the class of each test sample"; }
   std::string headline() const override { return options_.metric; }
@@ -73,7 +73,7 @@ class Classification : public Protocol {
     if (!findings.predictions.empty()) measure_predictions(findings, round);
     const double positives = genuine_count(findings.pairs);
     if (const std::optional<Roc> roc = Roc::of(findings.pairs)) {
-      round.add_roc(*roc,
+      round.add_roc(*roc, findings.pairs,
                     std::min(positives, static_cast<double>(findings.pairs.size()) - positives),
                     options_.pair_rate());
     }
@@ -81,17 +81,15 @@ class Classification : public Protocol {
     if (const std::optional<Roc> roc = Roc::of(findings.open_set)) {
       round.open_set = roc->curve();
       round.measures.push_back({"open_set_rate", roc->true_accepts_at(options_.pair_rate()),
-                                genuine_count(findings.open_set)});
+                                genuine_count(findings.open_set),
+                                roc->true_accept_terms(findings.open_set, options_.pair_rate())});
     }
     return round;
   }
 
  private:
-  ScoredPair question_on(Index row, double score, bool genuine) const {
-    return {.score = score,
-            .genuine = genuine,
-            .first = roster_.sides[row],
-            .second = roster_.sides[row]};
+  static ScoredPair question_on(PairSide side, double score, bool genuine) {
+    return {.score = score, .genuine = genuine, .first = side, .second = side};
   }
 
   // With two classes, the second is the one that is accepted or not.
@@ -101,9 +99,10 @@ class Classification : public Protocol {
     pairs.reserve(predictions.size());
     for (Index i = 0; i < std::ssize(predictions); ++i) {
       const bool genuine = predictions[i].truth == 1;
+      PairSide side = roster_.sides[predictions[i].row];
+      side.person = clusters_.of_row[side.row];  // Two classes are no sample of people.
       pairs.push_back(question_on(
-          predictions[i].row,
-          i < scores.rows() ? scores(i, 1) - scores(i, 0) : failing_score(genuine), genuine));
+          side, i < scores.rows() ? scores(i, 1) - scores(i, 0) : failing_score(genuine), genuine));
     }
     return pairs;
   }
@@ -124,7 +123,8 @@ class Classification : public Protocol {
       const bool known = counts[prediction.truth] > 0;
       const bool can_be_named = known ? prediction.right() : prediction.predicted != kNoClass;
       ScoredPair& face = findings.open_set.emplace_back(
-          question_on(prediction.row, can_be_named ? familiarity(i) : failing_score(true), known));
+          question_on(roster_.sides[prediction.row],
+                      can_be_named ? familiarity(i) : failing_score(true), known));
       face.decision = face.score >= check->threshold;
     }
   }
@@ -145,32 +145,38 @@ class Classification : public Protocol {
   void measure_predictions(const Findings& findings, Round& round) const {
     const std::vector<RowPrediction>& predictions = findings.predictions;
     const std::vector<ClassTally> tallies = tally_classes(predictions, std::ssize(data_.classes));
-    const auto count = static_cast<double>(predictions.size());
-    round.measures = {
-        {"accuracy", accuracy(predictions), count},
-        {"balanced_accuracy", mean_over_classes(tallies, &ClassTally::recall),
-         balanced_trials(tallies)},
-        {"macro_f1", mean_over_classes(tallies, &ClassTally::f1), balanced_trials(tallies)}};
-    if (const std::vector<RowPrediction>& fresh = findings.predictions_without_copies;
-        !fresh.empty()) {
-      round.measures.push_back(
-          {"accuracy_without_copies", accuracy(fresh), static_cast<double>(fresh.size())});
-    }
-    if (data_.classes.size() > 5)
-      round.measures.push_back({"rank_5", cumulative_matches(predictions, 5).back(), count});
+    const auto cluster_of = [&](const RowPrediction& prediction) {
+      return clusters_.of_row[prediction.row];
+    };
+    const auto classes = static_cast<double>(
+        std::ranges::count_if(tallies, [](const ClassTally& tally) { return tally.tested > 0; }));
+    ClusteredMean recalls;
     for (const RowPrediction& prediction : predictions) {
-      const double peers = options_.metric == "accuracy"
-                               ? count
-                               : static_cast<double>(tallies[prediction.truth].tested);
-      round.credits[group_of_[prediction.row]] += prediction.right() ? 1 / peers : 0;
+      const double weight = 1 / (classes * tallies[prediction.truth].tested);
+      recalls.add(cluster_of(prediction), prediction.right() ? weight : 0, weight);
     }
+    const double trials = balanced_trials(tallies);
+    round.measures = {
+        share_of("accuracy", predictions, cluster_of),
+        {"balanced_accuracy", mean_over_classes(tallies, &ClassTally::recall), trials, recalls},
+        // F1 is taken to vary as the recalls do.
+        {"macro_f1", mean_over_classes(tallies, &ClassTally::f1), trials, recalls}};
+    if (!findings.predictions_without_copies.empty()) {
+      round.measures.push_back(
+          share_of("accuracy_without_copies", findings.predictions_without_copies, cluster_of));
+    }
+    if (data_.classes.size() <= 5) return;
+    round.measures.push_back(
+        share_of("rank_5", predictions, cluster_of, [](const RowPrediction& prediction) {
+          return prediction.rank >= 1 && prediction.rank <= 5;
+        }));
   }
 
   const Workspace& workspace_;
   const Dataset& data_;
   const EvaluationOptions& options_;
   Roster roster_;
-  std::vector<Index> group_of_;
+  Clusters clusters_;
 };
 
 }  // namespace

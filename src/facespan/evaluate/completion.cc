@@ -36,7 +36,7 @@ class Completion : public Protocol {
   Completion(const Workspace& workspace, const EvaluationOptions& options)
       : workspace_(workspace),
         hidden_(parse_half(options.hide)),
-        group_of_(split_group_numbers(workspace.data(), workspace.data().all_rows())) {}
+        clusters_(Clusters::of(workspace.data())) {}
 
   std::string description() const override {
     return fmt::format("filling in the {} half of each test image", name_of(hidden_));
@@ -58,8 +58,19 @@ class Completion : public Protocol {
 
   Round measure(const Findings& findings) const override {
     Round round{.measures = pooled(findings.fills, "")};
-    for (const FillError& error : findings.fills)
-      round.credits[group_of_[error.row]] += error.mean_square;
+    if (round.measures.empty()) return round;
+    Measure& rmse = round.measures[0];
+    Measure& mape = round.measures[1];
+    const auto count = static_cast<double>(findings.fills.size());
+    double lit = 0;
+    for (const FillError& error : findings.fills) lit += error.lit;
+    for (const FillError& error : findings.fills) {
+      const int cluster = clusters_.of_row[error.row];
+      // The root's tangent at the mean square.
+      const double root = rmse.value > 0 ? (rmse.value + error.mean_square / rmse.value) / 2 : 0;
+      rmse.terms.add(cluster, root / count, 1 / count);
+      if (lit > 0) mape.terms.add(cluster, error.relative_sum / lit, error.lit / lit);
+    }
     return round;
   }
 
@@ -82,7 +93,7 @@ class Completion : public Protocol {
 
   const Workspace& workspace_;
   Half hidden_;
-  std::vector<Index> group_of_;
+  Clusters clusters_;
 };
 
 }  // namespace

@@ -23,14 +23,15 @@ class Evaluator {
         options_(experiment.outline().options),
         splits_(experiment.splits()),
         evaluation_(experiment.outline()),
-        design_(Design::of(data_, evaluation_)) {}
+        design_(Design::of(data_, evaluation_, splits_)) {}
 
   void take(const Entry& entry, Index split, Attempt done) {
     if (split == 0) {
       evaluation_.results.push_back({.pipeline = entry.text,
                                      .label = entry.title,
                                      .tuning = entry.tuning,
-                                     .first_model = std::move(done.model)});
+                                     .first_model = std::move(done.model),
+                                     .history = std::move(done.history)});
       builder_.emplace(protocol_, design_);
     }
     Result& result = evaluation_.results.back();
@@ -48,9 +49,22 @@ class Evaluator {
 
   Evaluation finish() && {
     evaluation_.baseline = evaluate_baseline();
-    rank_results(evaluation_, design_);
-    const bool is_small = std::ssize(splits_[0].training) <= kMaxRowsForUnaskedLearningCurve;
-    if (options_.learning_curve || (options_.illustrated && is_small)) trace_learning_curve();
+    if (options_.sweep) {
+      evaluation_.best.reset();
+    } else {
+      rank_results(evaluation_, design_.training);
+    }
+    if (traces_learning()) {
+      for (Result& result : evaluation_.results)
+        result.learning_curve = learning_curve_of(result.tunings[0].best);
+    }
+    for (Result& result : evaluation_.results) {
+      const Pipeline& pipeline = result.tunings[0].best;
+      if (options_.gradient_check && has_gradient(pipeline)) {
+        result.gradient_check =
+            check_gradient(workspace_, pipeline, splits_[0].training, experiment_.fit_options(0));
+      }
+    }
     if (options_.permutations > 0)
       evaluation_.permutation = test_by_permutation(workspace_, evaluation_);
     evaluation_.notes = caveats(workspace_, evaluation_);
@@ -100,32 +114,35 @@ class Evaluator {
     return part;
   }
 
-  void trace_learning_curve() {
+  bool traces_learning() const {
     if (options_.parsed_task() == Task::kVerify || evaluation_.split == "loo") {
       if (options_.learning_curve) note("There is no learning curve for verifying or for loo.");
-      return;
+      return false;
     }
+    const bool is_small = std::ssize(splits_[0].training) <= kMaxRowsForUnaskedLearningCurve;
+    return options_.learning_curve || (options_.illustrated && is_small && !options_.sweep);
+  }
+
+  std::vector<LearningPoint> learning_curve_of(const Pipeline& pipeline) const {
     const std::string name = options_.parsed_task() == Task::kComplete ? "rmse" : "accuracy";
-    const Pipeline& pipeline = evaluation_.results[evaluation_.best].tunings[0].best;
-    std::vector<LearningPoint>& curve = evaluation_.learning_curve;
+    std::vector<LearningPoint> curve;
     for (const double share : {0.1, 0.2, 0.4, 0.6, 0.8, 1.0}) {
       const Split split{.training = part_of(splits_[0].training, share), .test = splits_[0].test};
       if (!curve.empty() && curve.back().training_rows == std::ssize(split.training)) continue;
+      ResultBuilder builder(protocol_, Design::of(data_, evaluation_, {&split, 1}));
       try {
-        const Findings findings = protocol_.test(
-            fit_model(workspace_, pipeline, split.training, experiment_.fit_options(0)), split, 0);
-        curve.push_back({std::ssize(split.training),
-                         value_of(findings.measures, "training_" + name),
-                         value_of(protocol_.measure(findings).measures, name)});
+        builder.add(protocol_.test(
+            fit_model(workspace_, pipeline, split.training, experiment_.fit_options(0)), split, 0));
       } catch (const InputError&) {
         continue;  // Too few rows for this pipeline, as for its number of components.
       }
+      Result point;
+      builder.finish(point);
+      const Metric* training = point.find("training_" + name);
+      if (const Metric* test = point.find(name); training && test)
+        curve.push_back({std::ssize(split.training), training->estimate.mean, test->estimate});
     }
-  }
-
-  static double value_of(const std::vector<Measure>& measures, const std::string& name) {
-    const auto found = std::ranges::find(measures, name, &Measure::name);
-    return found == measures.end() ? NAN : found->value;
+    return curve;
   }
 
   const Experiment& experiment_;

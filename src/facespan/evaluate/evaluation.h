@@ -9,17 +9,9 @@
 #include "facespan/evaluate/breakdowns.h"
 #include "facespan/evaluate/findings.h"
 #include "facespan/evaluate/statistics.h"
+#include "facespan/learn/neural_net.h"
 
 namespace facespan {
-
-// One measure over all the splits. Leave-one-out is pooled, and counts as one.
-struct Metric {
-  std::string name;
-  Estimate estimate;
-  std::vector<double> values;
-  Index events = 0;  // For a rate that is counted over all the splits: in how many of its trials.
-  Index trials = 0;
-};
 
 // How a pipeline fared on some test samples.
 struct Measured {
@@ -33,6 +25,13 @@ struct Measured {
 struct CategoryResult : Measured {
   std::string category;
   std::vector<GalleryTrials> galleries;
+};
+
+// In the headline measure, or plain accuracy for a balanced one.
+struct LearningPoint {
+  Index training_rows = 0;
+  double training = 0;
+  Estimate test;
 };
 
 // How one pipeline, or the baseline, fared.
@@ -50,9 +49,12 @@ struct Result : Measured {
   std::vector<Tuning> tunings;              // What was chosen on each split.
   std::vector<RowPrediction> predictions;   // From all splits.
   std::map<Index, std::string> rejections;  // The test rows that it could not use, and why.
-  std::map<Index, double> credits;          // As in Round, summed.
 
+  // These are of the first split.
   std::optional<Model> first_model;  // If the evaluation is illustrated.
+  std::vector<Epoch> history;        // Of a net's training.
+  std::vector<LearningPoint> learning_curve;
+  std::optional<GradientCheck> gradient_check;
 
   std::string title() const;  // The label or else the pipeline, and the tuning if any.
 
@@ -64,16 +66,19 @@ struct Result : Measured {
 struct Comparison {
   Index better = 0;
   Index worse = 0;
-  double difference = 0;  // In the headline measure; never negative.
+  double difference = 0;  // Never negative.
   double p_value = 1;     // Corrected for the number of comparisons.
+  std::string measure;
+  Index category = -1;  // Into Result::by; -1 for all the samples.
 
   bool is_significant() const { return p_value < 0.05; }
 };
 
-struct LearningPoint {
-  Index training_rows = 0;
-  double training = 0;  // In the headline measure, or plain accuracy for a balanced one.
-  double test = 0;
+// Results that differ only in the value of one option.
+struct Sweep {
+  std::string title;  // Of the pipeline, with the values of its other lists.
+  OpenOption option;
+  std::vector<Index> results;  // For each value.
 };
 
 // What chance alone reaches. The lists have an item for each result.
@@ -91,19 +96,23 @@ struct Evaluation {
   std::string split;        // A split rule's text, "all", "pairs" or "scores".
   std::vector<Split> splits;
   Index copies_in_test = 0;  // Test rows, over all splits, that are copies of training rows.
-  Index groups = 0;          // Of the set: each counts as one case when pipelines are compared.
+  Index groups = 0;          // Of the set, if it is they that are resampled.
   bool of_people = false;    // Whether to speak of people and photos.
 
   Result baseline;
-  std::vector<Result> results;  // In the order asked for.
-  Index best = 0;
-  std::vector<Comparison> comparisons;        // Of every two results.
-  std::vector<LearningPoint> learning_curve;  // Of the best, on the first split.
+  std::vector<Result> results;    // In the order asked for.
+  std::optional<Index> best = 0;  // A sweep has none, and no comparisons.
+  std::vector<Sweep> sweeps;
+  std::vector<Comparison> comparisons;              // Of every two results.
+  std::vector<Comparison> comparisons_by_category;  // The same within each.
   std::optional<PermutationTest> permutation;
   std::vector<std::string> notes;  // What a reader of the metrics should know.
 
   // If not, there is only the rate of false matches to measure, and nothing to rank by.
   bool has_true_pairs() const { return headline != "false_match_rate"; }
+
+  // Those in which results are set side by side in each category.
+  std::vector<std::string> measures_by_category() const;
 };
 
 // Runs each pipeline on the same splits of the workspace's data. Tuning and fitting are given a

@@ -62,6 +62,10 @@ void EvaluationOptions::validate() const {
   };
   only_for(Task::kClassify, "classify",
            {{"strangers", strangers != 0}, {"permutations", permutations != 0}});
+  if (sweep) {
+    refuse_given({{"tune", !tunings.empty()}, {"permutations", permutations != 0}},
+                 fmt::format("does not go with {}, which chooses nothing", option_text("sweep")));
+  }
   only_for(Task::kVerify, "verify",
            {{"claims", !claims.empty()}, {"threshold", threshold.has_value()}});
   if (tests_all() && kind != Task::kVerify) {

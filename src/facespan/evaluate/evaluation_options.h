@@ -34,6 +34,12 @@ struct EvaluationOptions {
   // open options is run once for each. None leaves the choice to tune().
   std::vector<std::string> tunings;
 
+  // Tests every listed value as a pipeline of its own, in place of tuning.
+  bool sweep = false;
+
+  // Compares each net's gradient with a numerical one, on the first split's training rows.
+  bool gradient_check = false;
+
   // What classifiers are tuned and ranked by: this or "balanced_accuracy".
   std::string metric = "accuracy";
 
@@ -52,8 +58,8 @@ struct EvaluationOptions {
   // How many times to shuffle the labels and do it all again, to learn what chance alone reaches.
   int permutations = 0;
 
-  // Keeps what a report draws: each pipeline's model from the first split, and a learning curve if
-  // there are few enough training rows or `learning_curve` asks for one.
+  // Keeps what a report draws: each pipeline's model from the first split, and its learning curve
+  // if that is little work or `learning_curve` asks for it.
   bool illustrated = false;
   bool learning_curve = false;
 

@@ -6,6 +6,9 @@
 #include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/data/summary.h"
+#include "facespan/evaluate/sweep.h"
+#include "facespan/evaluate/training.h"
+#include "facespan/learn/conv_net.h"
 
 namespace facespan {
 namespace {
@@ -38,9 +41,10 @@ PipelineOrAuto parse_for_task(const std::string& text, const EvaluationOptions& 
                    task == Task::kComplete ? "ridge" : "knn");
 }
 
-std::vector<Entry> entries_of(const EvaluationOptions& options) {
+std::vector<Entry> entries_of(std::span<const std::string> pipelines,
+                              const EvaluationOptions& options) {
   std::vector<Entry> entries;
-  for (const std::string& titled : options.pipelines) {
+  for (const std::string& titled : pipelines) {
     const auto [title, text] = split_title(titled);
     const PipelineOrAuto pipeline = parse_for_task(text, options);
     const std::string line =
@@ -54,6 +58,20 @@ std::vector<Entry> entries_of(const EvaluationOptions& options) {
       entries.push_back({line, pipeline, tuning, title});
   }
   return entries;
+}
+
+void require_a_net(const std::vector<Entry>& entries) {
+  const auto is_net = [](const Entry& entry) {
+    return entry.pipeline && has_gradient(entry.pipeline->settings().front());
+  };
+  refuse_given({{"gradient_check", std::ranges::none_of(entries, is_net)}},
+               "needs a pipeline that ends in logistic, mlp or cnn");
+}
+
+std::vector<Epoch> history_of(const Model& model) {
+  if (const auto* net = model.estimator_as<NeuralNet>()) return net->history();
+  if (const auto* net = model.estimator_as<ConvNet>()) return net->history();
+  return {};
 }
 
 void hold_out_strangers(const Dataset& data, Evaluation& evaluation) {
@@ -156,7 +174,10 @@ Experiment::Experiment(const Workspace& workspace, const EvaluationOptions& opti
   } else {
     plan_splits();
   }
-  entries_ = entries_of(outline_.options);
+  std::vector<std::string> pipelines = outline_.options.pipelines;
+  if (options.sweep) outline_.sweeps = expand_lists(pipelines);
+  entries_ = entries_of(pipelines, outline_.options);
+  if (options.gradient_check) require_a_net(entries_);
   const Split& smallest = *std::ranges::min_element(
       splits(), {}, [](const Split& split) { return split.training.size(); });
   for (const Entry& entry : entries_) {
@@ -165,9 +186,11 @@ Experiment::Experiment(const Workspace& workspace, const EvaluationOptions& opti
                      options.tests_all() ? smallest.test : smallest.training, fit_options(0));
   }
   const Dataset& data = workspace.data();
-  outline_.of_people = outline_.options.task == "verify" ? data.has_images() && !data.has_clips()
-                                                         : shows_people(data);
-  outline_.groups = std::ssize(data.groups);
+  const bool verifies = outline_.options.task == "verify";
+  outline_.of_people = verifies ? data.has_images() && !data.has_clips() && !names_expressions(data)
+                                : shows_people(data);
+  if (!verifies && !data.groups.empty() && !Clusters::of(data).are_people)
+    outline_.groups = std::ssize(data.groups);
   outline_.description = worded(protocol_->description(), outline_.of_people);
   outline_.headline = protocol_->headline();
   for (const Split& split : splits()) {
@@ -256,6 +279,7 @@ Model Experiment::fit(const Pipeline& setting, Index split) const {
 Attempt Experiment::attempt(Tuning chosen, Index split) const {
   Model model = fit(chosen.best, split);
   Attempt result{std::move(chosen), protocol_->test(model, splits()[split], split)};
+  if (split == 0) result.history = history_of(model);
   if (split == 0 && outline_.options.illustrated) result.model = std::move(model);
   return result;
 }

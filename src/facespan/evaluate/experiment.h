@@ -22,7 +22,8 @@ struct Entry {
 struct Attempt {
   Tuning tuning;
   Findings findings;
-  std::optional<Model> model;  // Kept only for a report, and only from the first split.
+  std::vector<Epoch> history;  // These two are kept only from the first split,
+  std::optional<Model> model;  // and this only for a report.
 };
 
 // The splits, entries and protocol of an evaluation. They follow from the data and the options

@@ -2,6 +2,16 @@
 
 namespace facespan {
 
+Measure share_of(std::string name, std::span<const RowPrediction> predictions,
+                 const std::function<int(const RowPrediction&)>& cluster_of,
+                 const std::function<bool(const RowPrediction&)>& counts) {
+  const auto all = static_cast<double>(predictions.size());
+  Measure share{std::move(name), std::ranges::count_if(predictions, counts) / all, all};
+  for (const RowPrediction& prediction : predictions)
+    share.terms.add(cluster_of(prediction), counts(prediction) ? 1 / all : 0, 1 / all);
+  return share;
+}
+
 void Findings::append(Findings more) {
   const auto extend = [&](auto list) {
     if ((this->*list).empty()) std::swap(this->*list, more.*list);
@@ -48,11 +58,13 @@ std::vector<Findings> Findings::by_category(const Roster& roster) const {
   return parts;
 }
 
-void Round::add_roc(const Roc& curve, double trials, double false_accept_rate) {
+void Round::add_roc(const Roc& curve, std::span<const ScoredPair> pairs, double trials,
+                    double false_accept_rate) {
   roc = curve.curve();
-  measures.push_back({"auc", curve.area(), trials});
-  measures.push_back({"eer", curve.equal_error_rate(), trials});
-  measures.push_back({"true_accept_rate", curve.true_accepts_at(false_accept_rate), trials});
+  measures.push_back({"auc", curve.area(), trials, curve.area_terms(pairs)});
+  measures.push_back({"eer", curve.equal_error_rate(), trials, curve.equal_error_terms(pairs)});
+  measures.push_back({"true_accept_rate", curve.true_accepts_at(false_accept_rate), trials,
+                      curve.true_accept_terms(pairs, false_accept_rate)});
 }
 
 void Round::add_rate(const std::string& name, ClusteredRate rate) {

@@ -20,8 +20,14 @@ constexpr Index kMaxTrainingRowsScored = 2000;
 struct Measure {
   std::string name;
   double value = 0;
-  double trials = 0;  // For a share, how many independent trials it rests on; else zero.
+  double trials = 0;    // For a share, how many independent trials it rests on; else zero.
+  ClusteredMean terms;  // If it is a mean over test samples or pairs. Their weights add up to 1.
 };
+
+// The share of the predictions that `counts`.
+Measure share_of(std::string name, std::span<const RowPrediction> predictions,
+                 const std::function<int(const RowPrediction&)>& cluster_of,
+                 const std::function<bool(const RowPrediction&)>& counts = &RowPrediction::right);
 
 // How a category's strangers and known faces fared against random galleries of its own people.
 struct GalleryTrials {
@@ -75,16 +81,14 @@ struct Findings {
 struct Round {
   std::vector<Measure> measures;
 
-  // What each independent item adds to the headline metric, for comparing two pipelines.
-  std::map<Index, double> credits;
-
   // The counts behind some of the measures, for adding up over the splits.
   std::map<std::string, ClusteredRate> rates;
 
   Curve roc;  // Empty where it does not apply.
   Curve open_set;
 
-  void add_roc(const Roc& curve, double trials, double false_accept_rate);
+  void add_roc(const Roc& curve, std::span<const ScoredPair> pairs, double trials,
+               double false_accept_rate);
 
   // Adds it as a measure, if it has a trial.
   void add_rate(const std::string& name, ClusteredRate rate);

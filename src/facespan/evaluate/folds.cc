@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "facespan/core/advice.h"
 #include "facespan/pipeline/trials.h"
 
 namespace facespan {
@@ -53,7 +54,8 @@ Folds make_folds(const Dataset& data, std::span<const Pipeline> settings,
   if (groups < 2) {
     throw InputError(
         "tuning holds training samples out, but no class has one to spare; add samples, or give "
-        "single values instead of lists");
+        "single values instead of lists. To see the test result at each value, {} takes {}",
+        task_text("evaluate"), option_text("sweep"));
   }
   const bool exact = std::ranges::all_of(settings, leaves_out_exactly);
   SplitRule rule{.count = static_cast<int>(std::min<Index>(5, groups))};

@@ -25,15 +25,49 @@ std::vector<ScoredPair> pairs_in(const ScoreFile& file, const ScoreKind& kind) {
   return pairs;
 }
 
-ScoreKind kind_of_scores(const ScoreFile& file, std::vector<std::string>& notes) {
-  if (file.kind != "score") return {file.kind, file.kind == "distance"};
-  const std::optional<Roc> roc = Roc::of(pairs_in(file, {}));
-  if (!roc || roc->area() > kMostAreaOfADistance) return {"score"};
+// The area under the ROC curve, if the scores are of that kind. Empty if there is no true pair.
+std::optional<double> area_as(const ScoreFile& file, const ScoreKind& kind) {
+  const std::optional<Roc> roc = Roc::of(pairs_in(file, kind));
+  return roc ? std::optional(roc->area()) : std::nullopt;
+}
+
+// Empty if neither the header nor the pairs tell.
+std::optional<ScoreKind> kind_of_scores(const ScoreFile& file, std::vector<std::string>& notes) {
+  ScoreKind named{file.kind, file.kind == "distance"};
+  const std::optional<double> area = area_as(file, named);
+  const bool is_reversed = area && *area <= kMostAreaOfADistance;
+  if (file.kind == "score" && !area) return std::nullopt;
+  if (!is_reversed) return named;
+  if (file.kind != "score") {
+    notes.push_back(
+        fmt::format("By its column '{}', the true pairs of {} are the less alike. Check that name "
+                    "and the labels.",
+                    file.kind, file.path));
+    return named;
+  }
   notes.push_back(
       fmt::format("The true pairs of {} have the lower scores, so those are read as distances. If "
                   "they are not, name their column 'similarity'.",
                   file.path));
-  return {"distance", true};
+  return ScoreKind{"distance", true};
+}
+
+// A threshold from one file means nothing in the other unless their scores go the same way.
+ScoreKind kind_of_both(const ScoreFile& development, const ScoreFile& test,
+                       std::vector<std::string>& notes) {
+  const std::optional<ScoreKind> first = kind_of_scores(development, notes);
+  const std::optional<ScoreKind> second =
+      &development == &test ? first : kind_of_scores(test, notes);
+  if (!first || !second) return first.value_or(second.value_or(ScoreKind{"score"}));
+  if (first->negated == second->negated) return first->name == "score" ? *second : *first;
+  // A plain score that is wrong more often than not may yet be a poor distance.
+  const ScoreKind& distance = first->negated ? *first : *second;
+  const ScoreFile& other = first->negated ? test : development;
+  if (other.kind == "score" && area_as(other, distance) > 0.5) return distance;
+  throw InputError(
+      "a lower score is more alike in {}, but a higher one in {}, so a threshold from one does not "
+      "suit the other; give two files of one system, both of distances or both of similarities",
+      (first->negated ? development : test).path, other.path);
 }
 
 class ListedScoring : public Scoring {
@@ -63,6 +97,12 @@ void note_on_files(const ScoreFile& development, const ScoreFile& test, Evaluati
                                 counted(test.failures, "comparison"),
                                 100.0 * test.failures / (test.failures + std::ssize(test.scores))));
   }
+  if (test.has_disjoint_sides) {
+    notes.push_back(
+        fmt::format("No name in {} is on both sides, so it has no true pair. If it should have, "
+                    "write each person alike in both columns, or add a column 'label'.",
+                    test.path));
+  }
   if (test.people == 0) {
     notes.emplace_back(
         "The file does not say who is compared, so the intervals take every comparison to be of "
@@ -82,10 +122,6 @@ Evaluation evaluate_scores(const ScoreFile& development, const ScoreFile& test,
       throw InputError("every score in {} is of one person; add comparisons of two people",
                        file->path);
   }
-  if (development.kind != test.kind && development.kind != "score" && test.kind != "score") {
-    throw InputError("each score of {} is a {}, but each of {} a {}; give two files of one system",
-                     development.path, development.kind, test.path, test.kind);
-  }
   Evaluation evaluation{
       .options = options,
       .description = fmt::format("telling whether two faces are one person's, in {}",
@@ -93,8 +129,7 @@ Evaluation evaluate_scores(const ScoreFile& development, const ScoreFile& test,
       .headline =
           std::ranges::any_of(test.scores, &ListedScore::genuine) ? "eer" : "false_match_rate",
       .split = "scores"};
-  Findings findings{
-      .score = kind_of_scores(test.kind == "score" ? development : test, evaluation.notes)};
+  Findings findings{.score = kind_of_both(development, test, evaluation.notes)};
   findings.pairs = pairs_in(development, findings.score);
   const std::optional<Roc> roc = Roc::of(findings.pairs);
   std::optional<double> decision = roc ? std::optional(roc->best_threshold()) : std::nullopt;
@@ -106,6 +141,10 @@ Evaluation evaluate_scores(const ScoreFile& development, const ScoreFile& test,
     if (!std::isnan(pair.quality)) findings.qualities.push_back(pair.quality);
   }
   judge_at(findings, decision, match);
+  // Here an infinite score is the system's own answer, and no pair that could not be compared.
+  for (ScoredPair& pair : findings.pairs) {
+    if (match && std::isinf(pair.score)) pair.match = pair.score > 0;
+  }
 
   const ListedScoring scoring(options.pair_rate());
   const auto result_of = [&](std::string name, Findings own, Design design) {

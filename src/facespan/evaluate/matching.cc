@@ -27,18 +27,23 @@ ErrorRates errors_of(std::span<const ScoredPair> pairs, std::optional<bool> Scor
 }
 
 void measure_decisions(std::span<const ScoredPair> pairs, Round& round) {
-  const auto [accepts, rejects] = errors_of(pairs, &ScoredPair::decision);
-  for (const auto& [name, rate] :
-       {std::pair("false_accept_rate", &accepts), {"false_reject_rate", &rejects}}) {
-    if (rate->trials() > 0)
-      round.measures.push_back({name, rate->share(), rate->independent_trials()});
+  auto [accepts, rejects] = errors_of(pairs, &ScoredPair::decision);
+  if (accepts.trials() > 0 && rejects.trials() > 0) {
+    const auto all = static_cast<double>(accepts.trials() + rejects.trials());
+    const double trials = 2 * std::min(accepts.independent_trials(), rejects.independent_trials());
+    Measure plain{"accuracy", 1 - (accepts.events() + rejects.events()) / all, trials};
+    Measure balanced{"balanced_accuracy", 1 - (accepts.share() + rejects.share()) / 2, trials};
+    for (const ScoredPair& pair : pairs) {
+      if (!pair.decision) continue;
+      const double right = *pair.decision == pair.genuine ? 1 : 0;
+      const double weight = 0.5 / (pair.genuine ? rejects : accepts).trials();
+      plain.terms.add(pair.first.person, pair.second.person, right / all, 1 / all);
+      balanced.terms.add(pair.first.person, pair.second.person, right * weight, weight);
+    }
+    round.measures.insert(round.measures.end(), {std::move(plain), std::move(balanced)});
   }
-  if (accepts.trials() == 0 || rejects.trials() == 0) return;
-  const auto wrong = static_cast<double>(accepts.events() + rejects.events());
-  const double trials = 2 * std::min(accepts.independent_trials(), rejects.independent_trials());
-  round.measures.push_back({"accuracy", 1 - wrong / (accepts.trials() + rejects.trials()), trials});
-  round.measures.push_back(
-      {"balanced_accuracy", 1 - (accepts.share() + rejects.share()) / 2, trials});
+  round.add_rate("false_accept_rate", std::move(accepts));
+  round.add_rate("false_reject_rate", std::move(rejects));
 }
 
 void measure_curve(const Findings& findings, const Roc& roc, double false_accept_rate,
@@ -48,16 +53,10 @@ void measure_curve(const Findings& findings, const Roc& roc, double false_accept
   for (const ScoredPair& pair : findings.pairs) {
     if (pair.genuine) rejects.add(pair.first.person, pair.second.person, pair.score < equal_errors);
   }
-  const auto genuine = static_cast<double>(rejects.trials());
-  const double impostors = static_cast<double>(findings.pairs.size()) - genuine;
-  round.add_roc(roc, std::min(rejects.independent_trials(), impostors), false_accept_rate);
-
-  const double threshold =
-      threshold_from_other_folds(findings.threshold_pairs, -1).value_or(equal_errors);
-  for (const ScoredPair& pair : findings.pairs) {
-    const bool right = (pair.score >= threshold) == pair.genuine;
-    round.credits[pair.item] += right ? 1 / (pair.genuine ? genuine : impostors) : 0;
-  }
+  const auto impostors = static_cast<double>(std::ssize(findings.pairs) - rejects.trials());
+  // With no error there is nothing to show how alike a person's pairs are, so each counts once.
+  const double genuine = rejects.events() == 0 ? rejects.independent_trials() : rejects.trials();
+  round.add_roc(roc, findings.pairs, std::min(genuine, impostors), false_accept_rate);
 }
 
 }  // namespace
@@ -121,8 +120,8 @@ Round measure_matches(const Findings& findings, double false_accept_rate, bool i
   }
   round.add_naming(findings.open_set);
   if (!findings.predictions.empty()) {
-    round.measures.push_back({"identification_accuracy", accuracy(findings.predictions),
-                              static_cast<double>(findings.predictions.size())});
+    round.measures.push_back(
+        share_of("identification_accuracy", findings.predictions, &RowPrediction::truth));
   }
   return round;
 }

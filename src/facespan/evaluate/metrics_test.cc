@@ -21,18 +21,27 @@ std::vector<ScoredPair> pairs_of(const std::vector<float>& genuine,
   return pairs;
 }
 
-TEST(Statistics, TheIntervalIsStudentsWhenSplitsShareNothing) {
-  // Printed tables give t = 2.776 for four degrees of freedom, and 3.182 for three.
-  const Estimate five = estimate(Values{1, 2, 3, 4, 5});
-  EXPECT_DOUBLE_EQ(five.mean, 3);
-  EXPECT_NEAR(five.deviation, std::sqrt(2.5), 1e-12);
-  EXPECT_NEAR(five.interval->high, 3 + 2.776 * std::sqrt(2.5 / 5), 1e-3);
-  EXPECT_NEAR(estimate(Values{0, 0, 0, 4}).interval->high, 1 + 3.182, 1e-3);
+// One value for each cluster.
+Metric metric_of(const Values& values) {
+  Metric metric{.values = {estimate(values).mean}};
+  for (int i = 0; i < std::ssize(values); ++i) metric.terms.add(i, values[i], 1);
+  metric.estimate = estimate(metric.values, {.terms = metric.terms});
+  return metric;
 }
 
-TEST(Statistics, SharedTrainingRowsWidenTheInterval) {
-  const Estimate folds = estimate(Values{1, 2, 3, 4, 5}, {.test_to_training = 0.25});
-  EXPECT_NEAR(folds.interval->high, 3 + 2.776 * std::sqrt(2.5 * (0.2 + 0.25)), 1e-3);
+TEST(Statistics, TheIntervalIsStudentsOverTheClusters) {
+  // Printed tables give t = 2.776 for four degrees of freedom, and 3.182 for three.
+  const Estimate five = metric_of({1, 2, 3, 4, 5}).estimate;
+  EXPECT_DOUBLE_EQ(five.mean, 3);
+  EXPECT_NEAR(five.interval->high, 3 + 2.776 * std::sqrt(2.5 / 5), 1e-3);
+  EXPECT_NEAR(metric_of({0, 0, 0, 4}).estimate.interval->high, 1 + 3.182, 1e-3);
+  EXPECT_NEAR(estimate(Values{1, 2, 3, 4, 5}).deviation, std::sqrt(2.5), 1e-12);
+}
+
+TEST(Statistics, TestingTheSameClustersAgainTellsNothingNew) {
+  ClusteredMean terms = metric_of({1, 2, 3, 4, 5}).terms;
+  terms.add(ClusteredMean(terms));
+  EXPECT_NEAR(terms.variance(), 2.5 / 5, 1e-12);
 }
 
 TEST(Statistics, APerfectScoreOnFewTrialsStaysUncertain) {
@@ -42,18 +51,16 @@ TEST(Statistics, APerfectScoreOnFewTrialsStaysUncertain) {
   EXPECT_DOUBLE_EQ(perfect.interval->high, 1);
 }
 
-TEST(Statistics, RightOrWrongCasesFollowMcNemar) {
-  // 15 against 5 gives chi-square (10 - 1)^2 / 20 = 4.05, and so p = 0.0442.
-  Values differences(100, 0);
-  std::fill_n(differences.begin(), 20, 1);
-  std::fill_n(differences.begin(), 5, -1);
-  EXPECT_NEAR(p_value_over_cases(differences), 0.0442, 1e-4);
-  EXPECT_EQ(p_value_over_cases(Values(9, 0)), 1);
+TEST(Statistics, ClustersFollowThePairedTTest) {
+  // The differences have a mean of 1.5 and a variance of 6: t = 1.732 on seven degrees of freedom.
+  EXPECT_NEAR(p_value_between(metric_of({8, 0, 2, 9, 4, 9, 6, 6}),
+                              metric_of({10, 1, 2, 8, 2, 6, 2, 1}), {}),
+              0.12687, 1e-4);
 }
 
-TEST(Statistics, SplitsFollowThePairedTTest) {
-  // t = 3 / sqrt(2.5 / 5) = 4.243 on four degrees of freedom.
-  EXPECT_NEAR(p_value_over_splits(Values{1, 2, 3, 4, 5}, 0), 0.01324, 1e-5);
+TEST(Statistics, AFewClustersProveLittleHoweverAlikeTheyAre) {
+  // Three coins all fall alike one time in four.
+  EXPECT_DOUBLE_EQ(p_value_between(metric_of({1, 1, 1}), metric_of({0, 0, 0}), {}), 0.25);
 }
 
 TEST(Statistics, HolmScalesTheSmallestMost) {
@@ -109,6 +116,14 @@ TEST(Roc, MetricsOfASmallExample) {
   EXPECT_DOUBLE_EQ(roc.true_accepts_at(0.49), 0.75);
   EXPECT_DOUBLE_EQ(roc.true_accepts_at(0.5), 1);
   EXPECT_DOUBLE_EQ(roc.best_threshold(), 6.5);
+}
+
+TEST(Roc, TheVarianceOfTheAreaIsDeLongs) {
+  // The true pairs beat 1, 1, 1 and 1/2 of the false ones, which are beaten by 3/4, 3/4, 1 and 1.
+  std::vector<ScoredPair> pairs = pairs_of({9, 8, 7, 2}, {6, 3, 1, 0});
+  for (int i = 0; i < 8; ++i) pairs[i].first.person = i;
+  const double squares = 3 * std::pow(1.0 / 8, 2) + std::pow(3.0 / 8, 2) + 4 * std::pow(1.0 / 8, 2);
+  EXPECT_NEAR(Roc::of(pairs)->area_terms(pairs).variance(), squares / 16 * 8 / 7, 1e-12);
 }
 
 TEST(Roc, AFailedPairIsWrongAtEveryThreshold) {

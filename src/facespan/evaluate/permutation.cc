@@ -64,7 +64,7 @@ Dataset with_shuffled_labels(const Dataset& data, Random& random) {
 PermutationTest test_by_permutation(const Workspace& workspace, const Evaluation& evaluation) {
   EvaluationOptions options = evaluation.options;
   const int count = std::exchange(options.permutations, 0);
-  options.illustrated = options.learning_curve = false;
+  options.illustrated = options.learning_curve = options.gradient_check = false;
 
   // With two classes the AUC also shows a weak signal that changes no answer.
   const bool has_auc = std::ranges::all_of(evaluation.results,
@@ -90,7 +90,7 @@ PermutationTest test_by_permutation(const Workspace& workspace, const Evaluation
   const std::vector<double> observed = means_of(evaluation, test.measure);
   for (std::size_t i = 0; i < observed.size(); ++i)
     test.p_values.push_back(p_value_of(observed[i], test.by_chance[i]));
-  test.p_value_of_best = p_value_of(observed[evaluation.best], best_by_chance);
+  test.p_value_of_best = p_value_of(observed[evaluation.best.value()], best_by_chance);
   return test;
 }
 

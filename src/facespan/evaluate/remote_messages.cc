@@ -38,7 +38,8 @@ std::optional<double> number_from(const Json& message) {
 
 auto plain_fields(auto& options) {
   return std::tie(options.pipelines, options.task, options.split, options.repeats, options.tunings,
-                  options.metric, options.strangers, options.claims, options.hide, options.seed);
+                  options.metric, options.strangers, options.claims, options.hide, options.sweep,
+                  options.seed);
 }
 
 }  // namespace
@@ -82,12 +83,12 @@ Json message_of(const Attempt& attempt) {
   const auto& [rejections, measures, predictions, predictions_without_copies, pairs,
                threshold_pairs, category_pairs, score, qualities, galleries, open_set, fills] =
       attempt.findings;
-  return Json::array({message_of(attempt.tuning), rejections, measures,
-                      packed<RowPrediction>(predictions),
-                      packed<RowPrediction>(predictions_without_copies), packed<ScoredPair>(pairs),
-                      packed<ScoredPair>(threshold_pairs), packed<ScoredPair>(category_pairs),
-                      score, packed<float>(qualities), packed<GalleryTrials>(galleries),
-                      packed<ScoredPair>(open_set), packed<FillError>(fills)});
+  return Json::array(
+      {message_of(attempt.tuning), rejections, measures, packed<RowPrediction>(predictions),
+       packed<RowPrediction>(predictions_without_copies), packed<ScoredPair>(pairs),
+       packed<ScoredPair>(threshold_pairs), packed<ScoredPair>(category_pairs), score,
+       packed<float>(qualities), packed<GalleryTrials>(galleries), packed<ScoredPair>(open_set),
+       packed<FillError>(fills), packed<Epoch>(attempt.history)});
 }
 
 Attempt attempt_from(const Json& message) {
@@ -103,7 +104,8 @@ Attempt attempt_from(const Json& message) {
            .qualities = unpacked<float>(message.at(9)),
            .galleries = unpacked<GalleryTrials>(message.at(10)),
            .open_set = unpacked<ScoredPair>(message.at(11)),
-           .fills = unpacked<FillError>(message.at(12))}};
+           .fills = unpacked<FillError>(message.at(12))},
+          unpacked<Epoch>(message.at(13))};
 }
 
 }  // namespace facespan

@@ -1,6 +1,7 @@
 #include "facespan/evaluate/results.h"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_set>
 
 #include "facespan/evaluate/matching.h"
@@ -42,6 +43,7 @@ Curve mean_curve(const std::vector<Round>& rounds, Curve Round::* curve) {
   for (const Round& round : rounds) {
     if ((round.*curve).thresholds.empty()) continue;
     ++count;
+    mean.impostors += ((round.*curve).impostors - mean.impostors) / count;
     for (const auto list : {&Curve::false_accepts, &Curve::true_accepts, &Curve::thresholds}) {
       const std::vector<double>& values = round.*curve.*list;
       (mean.*list).resize(values.size());
@@ -49,24 +51,55 @@ Curve mean_curve(const std::vector<Round>& rounds, Curve Round::* curve) {
         (mean.*list)[i] += (values[i] - (mean.*list)[i]) / count;
     }
   }
-  return mean;
+  return within_reach(mean, curve == &Round::roc);
 }
 
-// A difference must hold both over the splits and over the test items to count.
-double p_value_between(const Result& first, const Result& second, const Evaluation& evaluation,
-                       const Design& design) {
-  const std::vector<double>& ours = first.find(evaluation.headline)->values;
-  const std::vector<double>& theirs = second.find(evaluation.headline)->values;
-  if (ours.size() != theirs.size()) return 1;
-  std::vector<double> over_splits(ours.size());
-  std::ranges::transform(ours, theirs, over_splits.begin(), std::minus());
-  std::vector<double> over_items;
-  for (const auto& [item, credit] : first.credits) {
-    if (second.credits.contains(item)) over_items.push_back(credit - second.credits.at(item));
+// A rate that is counted over all the splits knows how sure it is.
+void take_counts(const ClusteredRate& rate, Metric& metric) {
+  metric.events = rate.events();
+  metric.trials = rate.trials();
+  metric.terms = rate.terms();
+  metric.estimate.mean = rate.share();
+  metric.estimate.trials = rate.independent_trials();
+  metric.estimate.interval = wilson_interval(rate.share(), metric.estimate.trials);
+}
+
+// Of each two results that have the measure in each category, where -1 is all the samples.
+std::vector<Comparison> compare(const std::vector<Result>& results, const std::string& measure,
+                                std::span<const Index> categories, TrainingNoise training) {
+  std::vector<Comparison> comparisons;
+  std::vector<double> p_values;
+  for (const Index category : categories) {
+    const auto part = [&](Index i) -> const Measured& {
+      if (category < 0) return results[i];
+      return results[i].by[category];
+    };
+    for (Index later = 1; later < std::ssize(results); ++later) {
+      for (Index earlier = 0; earlier < later; ++earlier) {
+        const Metric* first = part(earlier).find(measure);
+        const Metric* second = part(later).find(measure);
+        if (!first || !second) continue;
+        const double lead = merit_of(part(later), measure) - merit_of(part(earlier), measure);
+        comparisons.push_back({.better = lead > 0 ? later : earlier,
+                               .worse = lead > 0 ? earlier : later,
+                               .difference = std::abs(lead),
+                               .measure = measure,
+                               .category = category});
+        p_values.push_back(p_value_between(*first, *second, training));
+      }
+    }
   }
-  if (design.is_fixed) return p_value_over_cases(over_items);
-  return std::max(p_value_over_splits(over_splits, design.test_to_training),
-                  p_value_over_cases(over_items));
+  p_values = corrected_p_values(p_values);
+  for (std::size_t i = 0; i < p_values.size(); ++i) comparisons[i].p_value = p_values[i];
+  return comparisons;
+}
+
+// Two clusters that are mistaken for each other err together. Where samples take turns in training
+// and in test, that can double the variance, and no more. A person's cluster also holds their own
+// training photos, so less is left; statistics_test.cc checks both by simulation.
+double inflation_of(const Dataset& data, const Evaluation& evaluation, std::size_t splits) {
+  if (evaluation.options.task == "verify" || Clusters::of(data).are_people) return 1.5;
+  return splits > 1 ? 2 : 1;
 }
 
 }  // namespace
@@ -89,20 +122,29 @@ std::vector<std::pair<std::string, int>> Result::choices() const {
   return ranked;
 }
 
-Design Design::of(const Dataset& data, const Evaluation& evaluation) {
+std::vector<std::string> Evaluation::measures_by_category() const {
+  if (options.task != "verify" || !has_true_pairs()) return {headline};
+  return {headline, "false_match_rate", "false_non_match_rate"};
+}
+
+Design Design::of(const Dataset& data, const Evaluation& evaluation,
+                  std::span<const Split> splits) {
   std::unordered_set<std::uint64_t> distinct;
   double test = 0;
   double training = 0;
-  for (const Split& split : evaluation.splits) {
+  for (const Split& split : splits) {
     for (const Index row : split.test) distinct.insert(data.samples[row].fingerprint);
     test += static_cast<double>(split.test.size());
     training += static_cast<double>(split.training.size());
   }
+  // The folds of a list of pairs are parts of one fixed test, and not draws of a split.
+  const bool is_fixed = evaluation.split == "pairs" || evaluation.split == kAllSamples;
   return {.roster = Roster::of(data),
-          .test_to_training = test / std::max(training, 1.0),
+          .training = is_fixed ? TrainingNoise{.test_share = 0}
+                               : TrainingNoise{inflation_of(data, evaluation, splits.size()),
+                                               test / (test + training)},
           .distinct_share = static_cast<double>(distinct.size()) / test,
-          .pools_splits = evaluation.split == "loo",
-          .is_fixed = evaluation.split == "pairs" || evaluation.split == kAllSamples};
+          .pools_splits = evaluation.split == "loo"};
 }
 
 void ResultBuilder::add(Findings findings) {
@@ -152,40 +194,30 @@ Measured ResultBuilder::summarize(const Rounds& rounds, const Round& pooled,
 
   for (const std::vector<Measure>& list : by_name(measures)) {
     Metric& metric = result.metrics.emplace_back(list[0].name);
-    Evidence evidence{design_.test_to_training};
+    Evidence evidence{design_.training};
     for (const Measure& measure : list) {
       metric.values.push_back(measure.value);
       evidence.trials += measure.trials * design_.distinct_share;
+      evidence.terms.add(measure.terms);
     }
     std::optional<double> whole;
     const auto over_all = std::ranges::find(pooled.measures, metric.name, &Measure::name);
-    if (const auto counted = rounds.rates.find(metric.name); counted != rounds.rates.end()) {
-      const ClusteredRate& rate = counted->second;
-      whole = rate.share();
-      evidence.trials = rate.independent_trials();
-      metric.events = rate.events();
-      metric.trials = rate.trials();
-    } else if (over_all != pooled.measures.end() && (is_category || is_over_classes(metric.name))) {
+    if (over_all != pooled.measures.end() && (is_category || is_over_classes(metric.name))) {
       whole = over_all->value;
       evidence.trials = over_all->trials * design_.distinct_share;
+      evidence.terms = over_all->terms;
     }
     metric.estimate = estimate(metric.values, evidence, whole);
-    if (design_.is_fixed || metric.trials > 0 || (whole && is_category))
-      metric.estimate.interval = estimate({&metric.estimate.mean, 1}, evidence).interval;
+    metric.terms = std::move(evidence.terms);
+    if (const auto counted = rounds.rates.find(metric.name); counted != rounds.rates.end())
+      take_counts(counted->second, metric);
   }
   return result;
 }
 
 void ResultBuilder::finish(Result& result) {
   if (design_.pools_splits) close_round();
-  const Round pooled = scoring_.measure(whole_.pooled);
-  static_cast<Measured&>(result) = summarize(whole_, pooled, false);
-  result.credits = pooled.credits;
-  if (result.credits.empty()) {
-    for (const Round& round : whole_.all) {
-      for (const auto& [item, credit] : round.credits) result.credits[item] += credit;
-    }
-  }
+  static_cast<Measured&>(result) = summarize(whole_, scoring_.measure(whole_.pooled), false);
   for (std::size_t i = 0; i < categories_.size(); ++i) {
     result.by.push_back({summarize(categories_[i], scoring_.measure(categories_[i].pooled), true),
                          design_.roster.categories[i]});
@@ -200,27 +232,25 @@ void ResultBuilder::finish(Result& result) {
   result.rejections = std::move(rejections_);
 }
 
-double merit_of(const Measured& result, std::string_view headline) {
-  const double mean = result.find(headline)->estimate.mean;
-  return headline == "rmse" || headline == "eer" ? -mean : mean;
+double merit_of(const Measured& result, std::string_view measure) {
+  const double mean = result.find(measure)->estimate.mean;
+  return measure == "rmse" || measure == "eer" || measure.starts_with("false_") ? -mean : mean;
 }
 
-void rank_results(Evaluation& evaluation, const Design& design) {
-  if (!evaluation.has_true_pairs()) return;
+void rank_results(Evaluation& evaluation, TrainingNoise training) {
   const std::vector<Result>& results = evaluation.results;
-  const auto merit = [&](Index i) { return merit_of(results[i], evaluation.headline); };
-  std::vector<double> p_values;
-  for (Index later = 1; later < std::ssize(results); ++later) {
-    if (merit(later) > merit(evaluation.best)) evaluation.best = later;
-    for (Index earlier = 0; earlier < later; ++earlier) {
-      const double lead = merit(later) - merit(earlier);
-      evaluation.comparisons.push_back(
-          {lead > 0 ? later : earlier, lead > 0 ? earlier : later, std::abs(lead)});
-      p_values.push_back(p_value_between(results[earlier], results[later], evaluation, design));
-    }
+  const std::string& headline = evaluation.headline;
+  if (evaluation.has_true_pairs()) {
+    const auto merit = [&](const Result& result) { return merit_of(result, headline); };
+    evaluation.best = std::ranges::max_element(results, {}, merit) - results.begin();
+    evaluation.comparisons = compare(results, headline, std::array<Index, 1>{-1}, training);
   }
-  p_values = corrected_p_values(p_values);
-  for (std::size_t i = 0; i < p_values.size(); ++i) evaluation.comparisons[i].p_value = p_values[i];
+  std::vector<Index> categories(results[0].by.size());
+  std::iota(categories.begin(), categories.end(), 0);
+  for (const std::string& measure : evaluation.measures_by_category()) {
+    std::ranges::copy(compare(results, measure, categories, training),
+                      std::back_inserter(evaluation.comparisons_by_category));
+  }
 }
 
 }  // namespace facespan

@@ -9,15 +9,13 @@ namespace facespan {
 // How a test is laid out, as far as that bears on its metrics. By default it is one fixed test.
 struct Design {
   Roster roster;
-  double test_to_training = 0;
+  TrainingNoise training;
   double distinct_share = 1;  // Of the test samples: testing one again, or a copy, is no new trial.
   bool pools_splits = false;  // They are too small to be measured one by one.
 
-  // The folds of a list of pairs are parts of one fixed test, not draws of a split, and may be too
-  // few for a t-test. So only the pairs themselves say how sure a metric is.
-  bool is_fixed = true;
-
-  static Design of(const Dataset& data, const Evaluation& evaluation);  // From its splits.
+  // Of `splits`, which are the evaluation's or like them.
+  static Design of(const Dataset& data, const Evaluation& evaluation,
+                   std::span<const Split> splits);
 };
 
 class ResultBuilder {
@@ -55,10 +53,10 @@ class ResultBuilder {
   std::map<Index, std::string> rejections_;
 };
 
-// The mean of a headline measure, negated if it is an error, so that higher is better.
-double merit_of(const Measured& result, std::string_view headline);
+// The mean of a measure, negated if it is an error, so that higher is better.
+double merit_of(const Measured& result, std::string_view measure);
 
-// Sets the evaluation's `best` and `comparisons`.
-void rank_results(Evaluation& evaluation, const Design& design);
+// Sets the evaluation's `best` and its comparisons.
+void rank_results(Evaluation& evaluation, TrainingNoise training);
 
 }  // namespace facespan

@@ -15,6 +15,8 @@ std::optional<Roc> Roc::of(std::span<const ScoredPair> pairs) {
   std::ranges::sort(ranked, std::greater());
 
   Roc roc;
+  roc.genuine_ = genuine;
+  roc.impostors_ = impostors;
   roc.points_.push_back({INFINITY, 0, 0});
   double true_accepts = 0;
   double false_accepts = 0;
@@ -58,7 +60,7 @@ double Roc::true_accepts_at(double false_accept_rate) const {
 }
 
 Curve Roc::curve() const {
-  Curve result;
+  Curve result{.impostors = impostors_};
   for (const double rate : false_accept_grid()) {
     result.false_accepts.push_back(rate);
     result.true_accepts.push_back(point_at(rate).true_accepts);
@@ -69,7 +71,7 @@ Curve Roc::curve() const {
 
 Curve Roc::points() const {
   constexpr double kLeastStep = 1.02;
-  Curve result;
+  Curve result{.impostors = impostors_};
   const Point* last = nullptr;
   for (const Point& point : points_) {
     if (last && &point != &points_.back() &&
@@ -94,6 +96,60 @@ double Roc::best_threshold() const {
   return has_gap ? (best->threshold + next->threshold) / 2 : best->threshold;
 }
 
+double Roc::slope_at(double false_accept_rate) const {
+  const double low = false_accept_rate / 2;
+  const double high = std::min(3 * low, 1.0);
+  return low > 0 ? (true_accepts_at(high) - true_accepts_at(low)) / (high - low) : 0;
+}
+
+// A pair's term is the share of those of the other kind that it is in order with (DeLong, 1988).
+ClusteredMean Roc::area_terms(std::span<const ScoredPair> pairs) const {
+  const double whole = area();
+  ClusteredMean terms;
+  for (const ScoredPair& pair : pairs) {
+    double in_order = 0;
+    if (!pair.genuine || pair.score != failing_score(true)) {
+      const auto at = std::ranges::lower_bound(points_.begin() + 1, points_.end(), pair.score,
+                                               std::greater(), &Point::threshold);
+      in_order = pair.genuine ? 1 - (at[-1].false_accepts + at->false_accepts) / 2
+                              : (at[-1].true_accepts + at->true_accepts) / 2;
+    }
+    // Each kind has half the weight, but its deviations move the area in full.
+    const double weight = 0.5 / (pair.genuine ? genuine_ : impostors_);
+    terms.add(pair.first.person, pair.second.person, weight * (2 * in_order - whole), weight);
+  }
+  return terms;
+}
+
+ClusteredMean Roc::equal_error_terms(std::span<const ScoredPair> pairs) const {
+  const double threshold = equal_error_threshold();
+  const double slope = slope_at(equal_error_rate());
+  ClusteredMean terms;
+  for (const ScoredPair& pair : pairs) {
+    const double weight = (pair.genuine ? 1 / genuine_ : slope / impostors_) / (1 + slope);
+    const bool is_wrong = (pair.score >= threshold) != pair.genuine;
+    terms.add(pair.first.person, pair.second.person, is_wrong ? weight : 0, weight);
+  }
+  return terms;
+}
+
+// An impostor who passes raises the threshold, and so costs true accepts.
+ClusteredMean Roc::true_accept_terms(std::span<const ScoredPair> pairs,
+                                     double false_accept_rate) const {
+  const Point& point = point_at(false_accept_rate);
+  const double slope = slope_at(std::max(false_accept_rate, 1 / impostors_));
+  ClusteredMean terms;
+  for (const ScoredPair& pair : pairs) {
+    const double passes =
+        pair.score >= point.threshold && pair.score != failing_score(true) ? 1 : 0;
+    terms.add(
+        pair.first.person, pair.second.person,
+        pair.genuine ? passes / genuine_ : slope * (point.false_accepts - passes) / impostors_,
+        pair.genuine ? 1 / genuine_ : 0);
+  }
+  return terms;
+}
+
 bool Decisions::judge(const ScoredPair& pair, double threshold) {
   const bool right = (pair.score >= threshold) == pair.genuine;
   ++(pair.genuine ? genuine : impostors);
@@ -113,7 +169,7 @@ std::optional<double> threshold_from_other_folds(std::span<const ScoredPair> pai
 std::optional<double> threshold_at_rate(std::span<const ScoredPair> pairs, double rate) {
   std::vector<double> impostors;
   for (const ScoredPair& pair : pairs) {
-    if (!pair.genuine && std::isfinite(pair.score)) impostors.push_back(pair.score);
+    if (!pair.genuine && pair.score != failing_score(false)) impostors.push_back(pair.score);
   }
   if (impostors.empty()) return std::nullopt;
   const auto allowed =
@@ -126,6 +182,18 @@ std::optional<double> threshold_at_rate(std::span<const ScoredPair> pairs, doubl
   }
   // With no score above it, a step that is still seen once the threshold is printed.
   return std::isfinite(lowest) ? lowest : *refused + 1e-6 * std::max(std::abs(*refused), 1e-6);
+}
+
+Curve within_reach(const Curve& curve, bool from_zero) {
+  Curve result{.impostors = curve.impostors};
+  for (std::size_t i = 0; i < curve.thresholds.size(); ++i) {
+    const bool is_shown = curve.false_accepts[i] * curve.impostors >= 1 - 1e-9;
+    if (!is_shown && (i > 0 || !from_zero)) continue;
+    result.false_accepts.push_back(is_shown ? curve.false_accepts[i] : 0);
+    result.true_accepts.push_back(curve.true_accepts[i]);
+    result.thresholds.push_back(curve.thresholds[i]);
+  }
+  return result;
 }
 
 std::span<const double> false_accept_grid() {

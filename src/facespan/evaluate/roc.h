@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "facespan/evaluate/statistics.h"
+
 namespace facespan {
 
 // One of the two faces of a pair. Each number is -1 where it is not known.
@@ -21,7 +23,6 @@ struct ScoredPair {
   double score = 0;
   bool genuine = false;
   int fold = -1;  // Each fold is judged at a threshold chosen on the others. -1 is in none.
-  int item = 0;   // Pairs of one item, such as a person, are not independent evidence.
   PairSide first;
   PairSide second;
   float quality = NAN;  // Of its poorer face.
@@ -37,6 +38,7 @@ struct Curve {
   std::vector<double> false_accepts;
   std::vector<double> true_accepts;
   std::vector<double> thresholds;  // Not finite where it accepts nothing.
+  double impostors = 0;            // That it was measured on.
 };
 
 // The score of a pair that is wrong at every threshold, such as one whose photo has no face.
@@ -66,6 +68,12 @@ class Roc {
   // The threshold with the least mean of the two error rates, midway between two scores.
   double best_threshold() const;
 
+  // What each person adds to a metric, to first order. `pairs` are those that it was made of.
+  ClusteredMean area_terms(std::span<const ScoredPair> pairs) const;
+  ClusteredMean equal_error_terms(std::span<const ScoredPair> pairs) const;
+  ClusteredMean true_accept_terms(std::span<const ScoredPair> pairs,
+                                  double false_accept_rate) const;
+
  private:
   struct Point {
     double threshold;
@@ -80,6 +88,11 @@ class Roc {
 
   const Point& point_at(double false_accept_rate) const;
 
+  // True accepts gained for each false one, around that rate.
+  double slope_at(double false_accept_rate) const;
+
+  double genuine_ = 0;
+  double impostors_ = 0;
   std::vector<Point> points_;  // From the strictest threshold, which accepts nothing.
 };
 
@@ -100,6 +113,10 @@ std::optional<double> threshold_from_other_folds(std::span<const ScoredPair> pai
 // The lowest score that no more than the share `rate` of the impostor pairs reach. Pairs that
 // failed do not count. Empty if there is no impostor pair.
 std::optional<double> threshold_at_rate(std::span<const ScoredPair> pairs, double rate);
+
+// Less the points at rates of false accepts that are too low for its impostors to show. They all
+// stand for no false accept at all, and with `from_zero` the first stays as that.
+Curve within_reach(const Curve& curve, bool from_zero);
 
 // The rates at which curves are read so that they can be averaged: rising, from 0.0001 to 1.
 std::span<const double> false_accept_grid();

@@ -1,6 +1,7 @@
 #include "facespan/evaluate/roster.h"
 
 #include <map>
+#include <set>
 
 #include "facespan/core/advice.h"
 #include "facespan/core/text.h"
@@ -26,6 +27,18 @@ Roster Roster::of(const Dataset& data) {
   return roster;
 }
 
+// A few people, like a set's expressions or digits, are all that the question is about.
+Clusters Clusters::of(const Dataset& data) {
+  constexpr std::size_t kLeastPeople = 10;
+  const Rows all = data.all_rows();
+  const std::vector<Index> groups = split_group_numbers(data, all);
+  const std::size_t classes = data.classes.size();
+  if (data.has_identities && classes >= kLeastPeople && has_small_classes(data, all) &&
+      !names_no_people(data) && classes <= std::set(groups.begin(), groups.end()).size())
+    return {data.labels(all), true};
+  return {{groups.begin(), groups.end()}};
+}
+
 void require_few_categories(std::span<const std::string> categories) {
   constexpr std::size_t kMostCategories = 10'000;
   if (categories.size() <= kMostCategories) return;
@@ -34,14 +47,17 @@ void require_few_categories(std::span<const std::string> categories) {
       option_text("by"), categories.size(), categories.front(), kMostCategories);
 }
 
-bool shows_people(const Dataset& data) {
-  const auto is_no_name = [](const std::string& name) {
-    return name.starts_with("not ") || fold_case(name) == "happy" || fold_case(name) == "neutral";
+bool names_no_people(const Dataset& data) {
+  const auto is_the_rest = [](const std::string& name) {
+    return name.starts_with("not ") || fold_case(name) == "neutral";
   };
   const auto is_character = [](const std::string& name) { return name.size() == 1; };
-  return data.has_identities && looks_like_people(data, data.all_rows()) &&
-         std::ranges::none_of(data.classes, is_no_name) &&
-         !std::ranges::all_of(data.classes, is_character);
+  return names_expressions(data) || std::ranges::any_of(data.classes, is_the_rest) ||
+         std::ranges::all_of(data.classes, is_character);
+}
+
+bool shows_people(const Dataset& data) {
+  return data.has_identities && looks_like_people(data, data.all_rows()) && !names_no_people(data);
 }
 
 std::span<const std::pair<std::string_view, std::string_view>> words_for_people() {

@@ -17,8 +17,20 @@ struct Roster {
   static Roster of(const Dataset& data);
 };
 
+// What is drawn anew to say how sure a figure is: whole people, or else groups, or else samples
+// with their copies.
+struct Clusters {
+  std::vector<int> of_row;
+  bool are_people = false;
+
+  static Clusters of(const Dataset& data);
+};
+
 // Throws InputError for more than anyone could read the results of.
 void require_few_categories(std::span<const std::string> categories);
+
+// Whether the classes' names show them to be no people, but expressions, digits or "the rest".
+bool names_no_people(const Dataset& data);
 
 // Whether the classes seem to be people, and the samples photos of them.
 bool shows_people(const Dataset& data);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -13,25 +14,72 @@ struct Interval {
   double high = 0;
 };
 
+// Wilson's 95 % interval for a share of so many independent trials.
+Interval wilson_interval(double share, double trials);
+
+// A weighted mean whose terms belong to clusters, such as people. Its variance is that of drawing
+// the clusters anew: what a bootstrap over them tends to, in closed form (Liang and Zeger, 1986).
+class ClusteredMean {
+ public:
+  // `term` is a value times its weight. That of a pair belongs to the clusters of both its sides.
+  // Clusters are numbered from 0, and -1 is none.
+  void add(int cluster, int other, double term, double weight);
+  void add(int cluster, double term, double weight) { add(cluster, cluster, term, weight); }
+  void add(const ClusteredMean& more);
+
+  std::size_t clusters() const { return by_cluster_.size(); }
+  int degrees_of_freedom() const;  // Fewer if a few clusters have most of the weight.
+
+  double variance() const { return variance_against({}); }
+  double variance_against(const ClusteredMean& other) const;  // Of the difference of the two.
+  int clusters_unlike(const ClusteredMean& other) const;      // That add differently to the two.
+
+ private:
+  struct Sums {
+    double terms = 0;
+    double weight = 0;
+
+    void add(Sums more) {
+      terms += more.terms;
+      weight += more.weight;
+    }
+  };
+
+  double residual(int cluster) const;
+
+  Sums all_;
+  std::unordered_map<int, Sums> by_cluster_;
+};
+
 // A metric over the splits that it was measured on.
 struct Estimate {
   double mean = 0;
   double deviation = 0;              // The sample standard deviation; zero for one split.
   std::optional<Interval> interval;  // 95 % confidence for the mean.
+  double trials = 0;  // For a share, the independent trials that would give that interval.
+};
+
+// What training adds to the variance between the clusters that are tested.
+struct TrainingNoise {
+  // Clusters are not quite independent, as each is tested by models that learnt from the others.
+  double inflation = 1;
+
+  // Of a split's rows. The draw of the training rows moves all of a split's results together.
+  double test_share = 1;
 };
 
 // How much the splits can tell.
 struct Evidence {
-  // Test rows per training row. Splits share their training rows, so repeating them does not narrow
-  // the interval as new data would (Nadeau and Bengio, 2003).
-  double test_to_training = 0;
+  TrainingNoise training;
+  ClusteredMean terms;  // Empty for a metric that is no mean over the test samples.
 
   // For a share of trials, how many distinct ones there were in all; else zero. No interval is
-  // narrower than Wilson's for so many, even if every split gave the same metric.
+  // narrower than Wilson's for so many, even if every cluster fared alike.
   double trials = 0;
 };
 
-// `pooled` is the metric on all the splits' test rows together, where that stands for the mean.
+// `values` has the metric of each split. `pooled` is that of all their test rows together, where it
+// stands for the mean.
 Estimate estimate(std::span<const double> values, const Evidence& evidence = {},
                   std::optional<double> pooled = {});
 
@@ -53,6 +101,8 @@ class ClusteredRate {
   // Patil and Perona, 2023).
   double independent_trials() const;
 
+  ClusteredMean terms() const;
+
  private:
   struct Count {
     std::int64_t trials = 0;
@@ -69,16 +119,19 @@ class ClusteredRate {
   std::unordered_map<std::uint64_t, Count> by_people_;  // The two, side by side in the key.
 };
 
-// These give the chance of so large a difference between two methods, in either direction, if they
-// were equally good.
+// One metric of one method.
+struct Metric {
+  std::string name;
+  Estimate estimate;
+  std::vector<double> values;  // Of each split. Leave-one-out is pooled, and counts as one.
+  ClusteredMean terms;
+  std::int64_t events = 0;  // For a rate that is counted over all the splits: in how many trials.
+  std::int64_t trials = 0;
+};
 
-// From their differences on each split, by the corrected t-test. Zero if there is only one split,
-// which leaves the verdict to the other test.
-double p_value_over_splits(std::span<const double> differences, double test_to_training);
-
-// From their differences on each independent test case. For right-or-wrong outcomes this is
-// McNemar's test with the continuity correction.
-double p_value_over_cases(std::span<const double> differences);
+// The chance of so large a difference, in either direction, between two equally good methods that
+// were tested on the same splits. It is a paired t-test over the clusters.
+double p_value_between(const Metric& first, const Metric& second, TrainingNoise training);
 
 // Holm's correction for asking several questions at once.
 std::vector<double> corrected_p_values(std::span<const double> p_values);

@@ -1,16 +1,35 @@
 #include "facespan/evaluate/training.h"
 
+#include <set>
+
 #include "facespan/core/progress.h"
+#include "facespan/core/text.h"
 #include "facespan/data/clip_files.h"
 #include "facespan/evaluate/chance_check.h"
 
 namespace facespan {
 
-bool looks_like_people(const Dataset& data, const Rows& rows) {
+bool has_small_classes(const Dataset& data, const Rows& rows) {
   const std::vector<Index> counts = data.class_counts(rows);
   const auto is_few = [](Index count) { return count <= TrainingOptions::kMostPhotosOfAPerson; };
-  return data.has_images() && !data.has_clips() &&
-         2 * std::ranges::count_if(counts, is_few) >= std::ssize(counts);
+  return 2 * std::ranges::count_if(counts, is_few) >= std::ssize(counts);
+}
+
+bool names_expressions(const Dataset& data) {
+  static const std::set<std::string> kWords{
+      "afraid",  "anger",    "angry",     "calm",     "contempt",  "disgust", "disgusted",
+      "fear",    "fearful",  "frown",     "frowning", "happiness", "happy",   "joy",
+      "neutral", "normal",   "sad",       "sadness",  "scared",    "sleepy",  "smile",
+      "smiling", "surprise", "surprised", "wink"};
+  const auto is_one = [](const std::string& name) { return kWords.contains(fold_case(name)); };
+  // Someone may be called Joy, so one name tells nothing.
+  const auto count = std::ranges::count_if(data.classes, is_one);
+  return count >= 2 && 2 * count >= std::ssize(data.classes);
+}
+
+bool looks_like_people(const Dataset& data, const Rows& rows) {
+  return data.has_images() && !data.has_clips() && has_small_classes(data, rows) &&
+         !names_expressions(data);
 }
 
 TrainingResult train_model(const Workspace& workspace, const PipelineOrAuto& asked,

@@ -21,7 +21,10 @@ struct TrainingOptions {
   bool has_positive = false;  // See TrainedModel.
 };
 
-// By the rule above, for those rows.
+bool has_small_classes(const Dataset& data, const Rows& rows);  // By the rule above.
+bool names_expressions(const Dataset& data);
+
+// Whether those rows are images in small classes that are not named as expressions.
 bool looks_like_people(const Dataset& data, const Rows& rows);
 
 struct TrainingResult {

@@ -165,6 +165,11 @@ bool is_at_edge(const TunedOption& option) {
   std::vector<double> numbers(option.values.size());
   std::ranges::transform(option.values, numbers.begin(), to_number);
   if (std::ranges::any_of(numbers, [](double number) { return std::isnan(number); })) return false;
+  // Where another value does as well, the curve has levelled off within the range.
+  const auto ties = [&](double score) {
+    return std::abs(score - option.validation[option.best]) < 1e-9;
+  };
+  if (std::ranges::count_if(option.validation, ties) > 1) return false;
   const double best = numbers[option.best];
   const bool at_floor =
       best == 0 || (best == 1 && (option.name == "k" || option.name == "components"));

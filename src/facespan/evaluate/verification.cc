@@ -120,7 +120,7 @@ class TestPairs : public Verification {
   using Verification::Verification;
 
   std::string description() const override {
-    return "telling whether two test samples are of one person";
+    return "telling whether two test samples are of one class";
   }
 
   Findings test(const Model& model, const Split& split, Index index) const override {
@@ -157,7 +157,6 @@ class TestPairs : public Verification {
         ScoredPair& pair = (is_kept ? findings.pairs : findings.category_pairs)
                                .emplace_back(scorer.pair(test[i], test[j], genuine));
         pair.fold = half_of(i) == half_of(j) ? half_of(i) : -1;
-        pair.item = (i + j) % 2 == 0 ? first.person : second.person;
       }
     }
     return findings;
@@ -180,7 +179,7 @@ class AllPairs : public TestPairs {
   using TestPairs::TestPairs;
 
   std::string description() const override {
-    return "telling whether two samples are of one person";
+    return "telling whether two samples are of one class";
   }
   std::string headline() const override {
     return PairCounts::among(roster, data.all_rows()).genuine > 0 ? "eer" : "false_match_rate";
@@ -207,8 +206,9 @@ class Claims : public Verification {
   }
 
   std::string description() const override {
-    return fmt::format("checking each test sample against its own person's training samples and {}",
-                       options.claims == "next" ? "the next person's" : "everyone else's");
+    return fmt::format(
+        "checking each test sample against the training samples of its own class and of {}",
+        options.claims == "next" ? "the next" : "every other");
   }
 
   Findings test(const Model& model, const Split& split, Index index) const override {
@@ -236,7 +236,6 @@ class Claims : public Verification {
             {i < scores.rows() ? scores(i, claimed) : failing_score(genuine),
              genuine,
              truth % kFolds,
-             truth,
              probe,
              {-1, claimed, category_of_.empty() ? probe.category : category_of_[claimed]},
              rows.quality(i)});
@@ -269,12 +268,10 @@ class ListedPairs : public Verification {
     const PairScorer scorer(model, all, roster);
     Findings findings{
         .rejections = tested.rejections, .score = scorer.kind(), .qualities = tested.qualities()};
-    int item = 0;
     for (const auto& [first, second, same, fold] : pairs_) {
       ScoredPair& pair = (fold == index ? findings.pairs : findings.threshold_pairs)
                              .emplace_back(scorer.pair(first, second, same));
       pair.fold = fold;
-      pair.item = item++;
     }
     return findings;
   }

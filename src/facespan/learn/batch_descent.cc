@@ -43,7 +43,7 @@ LossSums BatchDescent::step(Vector& parameters, std::span<const Index> rows) {
     const auto block = rows.first(std::min(NetCost::kBlock, std::ssize(rows)));
     rows = rows.subspan(block.size());
     Matrix signals = signals_of(parameters, block);
-    const Batch batch = cost_.labels_of(block);
+    const MiniBatch batch = cost_.labels_of(block);
     sums += net.assess_signals(parameters, signals, batch.labels, batch.weights, &gradient_);
     parallel_for(std::ssize(slices_), [&](Index i) {
       Slice& slice = slices_[i];

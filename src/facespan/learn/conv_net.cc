@@ -6,6 +6,7 @@
 #include "facespan/learn/conv_objective.h"
 #include "facespan/learn/distortions.h"
 #include "facespan/learn/optimizers.h"
+#include "facespan/learn/reference_costs.h"
 
 namespace facespan {
 namespace {
@@ -255,6 +256,42 @@ ConvNet ConvNet::fit(MatrixView samples, Grid grid, const Labels& labels,
   net.statistics_ = std::move(trainer.statistics);
   net.history_ = std::move(trainer.history);
   return net;
+}
+
+GradientCheck ConvNet::check_gradient(MatrixView samples, Grid grid, const Labels& labels,
+                                      const ConvNetOptions& options) {
+  constexpr Index kRows = 2;  // Each probe runs the whole net twice, without its fast code.
+  constexpr Index kProbes = 3;
+  options.validate(grid);
+  labels.validate(samples.rows());
+  const ConvLayout layout(grid, options.channels);
+  Random random = random_stream(options.seed);
+  Vector point = initial_parameters(layout, labels.classes, random);
+  std::vector<ParameterBlock> layers;
+  layers.reserve(layout.layers.size() + 1);
+  for (const ConvLayout::Layer& layer : layout.layers)
+    layers.emplace_back(layer.weights, layer.weight_count(), 2 * layer.channels);
+  layers.emplace_back(layout.parameter_count, Index{layout.features()} * labels.classes,
+                      labels.classes);
+  // The last layer starts at zero, which would pass no gradient back.
+  std::normal_distribution<float> normal(0, 1 / std::sqrt(static_cast<float>(layout.features())));
+  for (float& value : point.tail(point.size() - layout.parameter_count)) value = normal(random);
+
+  const std::vector<Index> order = permutation(samples.rows(), random);
+  const Vector weights = row_weights(labels, options.class_weight);
+  Matrix inputs(kRows, samples.cols());
+  Matrix targets = Matrix::Constant(kRows, labels.classes, options.smoothing / labels.classes);
+  for (Index i = 0; i < kRows; ++i) {
+    inputs.row(i) = standardized_rows(samples.row(order[i]));
+    targets(i, labels.of_row[order[i]]) += 1 - options.smoothing;
+    targets.row(i) *= weights(order[i]);
+  }
+  ConvStack stack(layout, kRows, ConvStack::Use::kTraining);
+  const Vector gradient =
+      conv_cost(layout, stack, point, inputs, targets, Matrix::Ones(kRows, layout.features()))
+          .gradient;
+  return compare_gradients(conv_reference_cost(layout, inputs, targets), point, gradient, layers,
+                           kProbes, random);
 }
 
 Matrix ConvNet::scores(MatrixView samples) const {

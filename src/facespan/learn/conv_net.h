@@ -71,6 +71,10 @@ class ConvNet {
                      const ConvNetOptions& options = {}, const Checkpoints& checkpoints = {},
                      const ConvNetPriors& priors = {});
 
+  // Of the cross-entropy on a few of the samples, at random weights and in single precision.
+  static GradientCheck check_gradient(MatrixView samples, Grid grid, const Labels& labels,
+                                      const ConvNetOptions& options = {});
+
   // m x values -> m x classes: probabilities.
   [[nodiscard]] Matrix scores(MatrixView samples) const;
 

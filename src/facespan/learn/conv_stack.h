@@ -18,6 +18,8 @@ struct Grid {
 
 // The layers of a convolutional net, and where each has its numbers in two flat vectors.
 struct ConvLayout {
+  static constexpr float kVarianceFloor = 1e-5F;  // Batch normalisation adds it.
+
   // A 3 x 3 convolution, batch normalisation and ReLU.
   struct Layer {
     Grid input;

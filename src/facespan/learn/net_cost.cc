@@ -14,7 +14,7 @@ LossSums of_blocks(const NetCost& cost, const Vector& parameters, std::span<cons
   while (!rows.empty()) {
     const auto block = rows.first(std::min(NetCost::kBlock, std::ssize(rows)));
     rows = rows.subspan(block.size());
-    Batch batch = cost.labels_of(block);
+    MiniBatch batch = cost.labels_of(block);
     batch.inputs.resize(std::ssize(block), cost.samples.cols());
     cost.gather(block, 0, batch.inputs);
     sums += cost.perceptron.assess(parameters, batch, gradient);
@@ -48,8 +48,8 @@ LossSums NetCost::of(const Vector& parameters, std::span<const Index> rows,
   return total;
 }
 
-Batch NetCost::labels_of(std::span<const Index> rows) const {
-  Batch batch{.weights = weights(rows)};
+MiniBatch NetCost::labels_of(std::span<const Index> rows) const {
+  MiniBatch batch{.weights = weights(rows)};
   for (const Index row : rows) batch.labels.push_back(labels.of_row[row]);
   return batch;
 }

@@ -21,7 +21,7 @@ struct NetCost {
   LossSums of(const Vector& parameters, std::span<const Index> rows, Vector* gradient) const;
 
   // Without its inputs.
-  Batch labels_of(std::span<const Index> rows) const;
+  MiniBatch labels_of(std::span<const Index> rows) const;
 
   // Writes as many of the rows' inputs, from the column `first` on, as `inputs` is wide.
   void gather(std::span<const Index> rows, Index first, Eigen::Ref<Matrix> inputs) const;

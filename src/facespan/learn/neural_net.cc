@@ -9,6 +9,7 @@
 #include "facespan/learn/linear_algebra.h"
 #include "facespan/learn/optimizers.h"
 #include "facespan/learn/pca.h"
+#include "facespan/learn/reference_costs.h"
 
 namespace facespan {
 namespace {
@@ -208,6 +209,52 @@ NeuralNet NeuralNet::train(MatrixView samples, const Labels& labels,
     net.history_ = run.history();
   }
   return net;
+}
+
+GradientCheck NeuralNet::check_gradient(MatrixView samples, const Labels& labels,
+                                        const NeuralNetOptions& options) {
+  constexpr Index kRows = 16;
+  constexpr Index kProbes = 20;
+  options.validate();
+  labels.validate(samples.rows());
+  const Perceptron net = lay_out(samples.cols(), labels.classes, options);
+  const Vector mean = column_means(samples);
+  const NetCost cost{samples, labels, mean, net, row_weights(labels, options.class_weight)};
+  Random random = random_stream(options.seed);
+  std::vector<Index> rows = permutation(samples.rows(), random);
+  rows.resize(std::min(kRows, samples.rows()));
+  MiniBatch batch = cost.labels_of(rows);
+  batch.inputs.resize(std::ssize(rows), samples.cols());
+  cost.gather(rows, 0, batch.inputs);
+
+  // Weights of zero would hide mistakes, and so would large ones, which saturate the units.
+  Vector point(net.parameter_count());
+  std::vector<ParameterBlock> layers;
+  for (Index layer = 0, start = 0; layer < net.layers(); ++layer) {
+    const Index units = net.sizes[layer + 1];
+    const auto& block = layers.emplace_back(start, units * net.sizes[layer], units);
+    const float squares =
+        layer == 0 ? batch.inputs.squaredNorm() / batch.inputs.rows() : net.sizes[layer];
+    std::normal_distribution<float> normal(0, 1 / std::sqrt(1 + squares));
+    for (float& value : point.segment(start, block.weights + units)) value = normal(random);
+    start += block.weights + units;
+  }
+
+  const double lambda = options.lambda / static_cast<double>(samples.rows());
+  Vector gradient;
+  if (options.takes_batches()) {
+    // A step so long that the point is lost in it leaves the gradient that was followed.
+    constexpr float kRate = 1 << 20;
+    Vector moved = point;
+    BatchDescent(cost, false, kRate, lambda).step(moved, rows);
+    gradient = (point - moved) / kRate;
+  } else {
+    cost.of(point, rows, &gradient);
+    gradient /= static_cast<float>(rows.size());
+    net.penalize(point, lambda, gradient);
+  }
+  return compare_gradients(perceptron_reference_cost(net, batch, lambda), point, gradient, layers,
+                           kProbes, random);
 }
 
 Matrix NeuralNet::scores(MatrixView samples) const {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "facespan/learn/gradient_check.h"
 #include "facespan/learn/labels.h"
 #include "facespan/learn/perceptron.h"
 #include "facespan/learn/tensors.h"
@@ -63,6 +64,10 @@ class NeuralNet {
   // Throws InputError if the net is too large or its training diverges.
   static NeuralNet fit(MatrixView samples, const Labels& labels,
                        const NeuralNetOptions& options = {});
+
+  // Of the cost that fit() would minimise, on a few of the samples and at random weights.
+  static GradientCheck check_gradient(MatrixView samples, const Labels& labels,
+                                      const NeuralNetOptions& options = {});
 
   // m x d -> m x classes: probabilities.
   [[nodiscard]] Matrix scores(MatrixView samples) const;

@@ -37,7 +37,7 @@ double share_right(const NeuralNet& net, const Points& points) {
 void expect_gradient_matches_differences(const Perceptron& net) {
   Random random = random_stream(3);
   Vector parameters = net.initial_parameters(random).array() + 0.05F;
-  const Batch batch{
+  const MiniBatch batch{
       Matrix{{0.5, -1, 2}, {1.5, 0.3, -0.7}, {-0.4, 0.9, 0.6}}, {0, 1, 1}, Vector{{1, 2, 0.5}}};
   const auto cost = [&](Vector& gradient) {
     gradient.setZero(parameters.size());

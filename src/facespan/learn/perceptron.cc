@@ -117,7 +117,8 @@ Matrix Perceptron::probabilities(const Vector& parameters, MatrixView inputs) co
   return softmax(logits);
 }
 
-LossSums Perceptron::assess(const Vector& parameters, const Batch& batch, Vector* gradient) const {
+LossSums Perceptron::assess(const Vector& parameters, const MiniBatch& batch,
+                            Vector* gradient) const {
   Matrix signals = row_products(batch.inputs, weights(parameters, 0));
   const LossSums sums = assess_signals(parameters, signals, batch.labels, batch.weights, gradient);
   if (gradient != nullptr) {

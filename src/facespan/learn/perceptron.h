@@ -24,7 +24,7 @@ struct LossSums {
   LossSums& operator+=(const LossSums& other);
 };
 
-struct Batch {
+struct MiniBatch {
   Matrix inputs;
   std::vector<int> labels;
   Vector weights;
@@ -49,7 +49,7 @@ struct Perceptron {
   Matrix probabilities(const Vector& parameters, MatrixView inputs) const;
 
   // Adds the gradient of the batch's summed loss to `gradient`, unless that is null.
-  LossSums assess(const Vector& parameters, const Batch& batch, Vector* gradient) const;
+  LossSums assess(const Vector& parameters, const MiniBatch& batch, Vector* gradient) const;
 
   // The same less the two products with the inputs, which are nearly all the work. `signals` comes
   // as inputs x weights' of the first layer, and leaves as the gradient with respect to that.

@@ -10,8 +10,15 @@ double median_seconds(const Dataset& data, Rows rows) {
   return rows.empty() ? 0 : seconds(*middle);
 }
 
+using FitEstimator = std::function<FittedPointer(const Learner&, const TrainingSet&)>;
+
+FittedPointer fit_as_usual(const Learner& learner, const TrainingSet& set) {
+  return learner.fit(set);
+}
+
 Model fit_steps(const Workspace& workspace, const Pipeline& pipeline, std::span<const Index> all,
-                const FitOptions& options, std::optional<Index> trial_count) {
+                const FitOptions& options, std::optional<Index> trial_count,
+                const FitEstimator& fit_estimator = fit_as_usual) {
   const Dataset& data = workspace.data();
   const Rows rows = workspace.usable(pipeline, all);
   Model model{.pipeline = pipeline,
@@ -36,7 +43,7 @@ Model fit_steps(const Workspace& workspace, const Pipeline& pipeline, std::span<
       if (learner == nullptr) {
         set = std::get<Augmenter>(step.operation).apply(set);
       } else if (learner == plan.estimator()) {
-        model.estimator = learner->fit(set);
+        model.estimator = fit_estimator(*learner, set);
       } else {
         const FittedPointer& fitted = model.transforms.emplace_back(learner->fit(set));
         if (i + 1 == plan.steps.size()) return;
@@ -88,6 +95,22 @@ Model fit_model(const Workspace& workspace, const Pipeline& pipeline, std::span<
 Model fit_transforms(const Workspace& workspace, const Pipeline& pipeline,
                      std::span<const Index> rows, Index count, const FitOptions& options) {
   return fit_steps(workspace, pipeline, rows, options, count);
+}
+
+bool has_gradient(const Pipeline& pipeline) {
+  const Plan plan = Plan::of(pipeline);
+  return plan.estimator() != nullptr && plan.estimator()->check_gradient;
+}
+
+GradientCheck check_gradient(const Workspace& workspace, const Pipeline& pipeline,
+                             std::span<const Index> rows, const FitOptions& options) {
+  GradientCheck check;
+  fit_steps(workspace, pipeline, rows, options, std::nullopt,
+            [&](const Learner& net, const TrainingSet& set) {
+              check = net.check_gradient(set);
+              return nullptr;
+            });
+  return check;
 }
 
 TrainingSet entering(TrainingSet set, Seed seed, std::size_t position) {

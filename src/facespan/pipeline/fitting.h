@@ -27,6 +27,13 @@ Model fit_model(const Workspace& workspace, const Pipeline& pipeline, std::span<
 Model fit_transforms(const Workspace& workspace, const Pipeline& pipeline,
                      std::span<const Index> rows, Index count, const FitOptions& options);
 
+// Whether a pipeline with no open option ends in a net.
+bool has_gradient(const Pipeline& pipeline);
+
+// Fits the stages before that net, and checks its gradient on the rows as they reach it.
+GradientCheck check_gradient(const Workspace& workspace, const Pipeline& pipeline,
+                             std::span<const Index> rows, const FitOptions& options = {});
+
 // The two halves of fitting step number `position`: giving it the rows, and taking what it makes.
 TrainingSet entering(TrainingSet set, Seed seed, std::size_t position);
 TrainingSet leaving(TrainingSet set, const Learner& learner, SharedRows output);

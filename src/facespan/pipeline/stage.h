@@ -11,6 +11,7 @@
 #include "facespan/core/error.h"
 #include "facespan/face/describe/encoder.h"
 #include "facespan/face/detect/detector.h"
+#include "facespan/learn/gradient_check.h"
 #include "facespan/learn/tensors.h"
 #include "facespan/pipeline/arguments.h"
 #include "facespan/pipeline/training_set.h"
@@ -179,6 +180,9 @@ struct Learner {
 
   // Set for an estimator that can complete images: loads what it fitted for that.
   std::function<FittedPointer(const Tensors&)> load_completer;
+
+  // Set for an estimator that learns by backpropagation.
+  std::function<GradientCheck(const TrainingSet&)> check_gradient;
 };
 
 using Operation = std::variant<Filter, Descriptor, Mirror, Augmenter, Learner>;

@@ -1,5 +1,7 @@
 #include "facespan/report/answer.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "facespan/core/advice.h"
@@ -12,7 +14,7 @@ namespace {
 // Nothing for a classifier that is clearly better.
 std::string verdict_on_baseline(const Evaluation& evaluation) {
   if (evaluation.options.task != "classify") return "";
-  const Estimate& best = evaluation.results[evaluation.best].find(evaluation.headline)->estimate;
+  const Estimate& best = evaluation.results[*evaluation.best].find(evaluation.headline)->estimate;
   const double baseline = evaluation.baseline.find(evaluation.headline)->estimate.mean;
   if (best.mean <= baseline) return " It does not beat that baseline.";
   if (best.interval && best.interval->low <= baseline)
@@ -22,7 +24,7 @@ std::string verdict_on_baseline(const Evaluation& evaluation) {
 
 std::string verdict_on_chance(const Evaluation& evaluation) {
   if (!evaluation.permutation) return "";
-  const Result& best = evaluation.results[evaluation.best];
+  const Result& best = evaluation.results[*evaluation.best];
   const std::string& name = evaluation.permutation->measure;
   const double p_value = evaluation.permutation->p_value_of_best;
   const int count = evaluation.options.permutations;
@@ -46,23 +48,29 @@ std::string doubt_from_groups(const Evaluation& evaluation) {
 
 std::string verdict_on_others(const Evaluation& evaluation) {
   if (evaluation.results.size() == 1) return "";
-  const Index rivals =
-      std::ranges::count_if(evaluation.comparisons, [&](const Comparison& comparison) {
-        return comparison.better == evaluation.best && !comparison.is_significant();
-      });
-  const Index others = std::ssize(evaluation.results) - 1;
-  const std::string whom = others == 1 ? "the other"
-                           : rivals % others == 0
-                               ? "each of the others"
-                               : fmt::format("{} of the {} others", rivals, others);
-  return fmt::format(" That pipeline is '{}', and its lead over {} {} noise.{}",
-                     evaluation.results[evaluation.best].title(), whom,
-                     rivals == 0 ? "is more than" : "could be",
-                     rivals == 0 ? "" : doubt_from_groups(evaluation));
+  std::vector<std::string> beaten;
+  std::vector<std::string> rivals;
+  for (const Comparison& comparison : evaluation.comparisons) {
+    if (comparison.better != evaluation.best) continue;
+    (comparison.is_significant() ? beaten : rivals)
+        .push_back(fmt::format("'{}'", evaluation.results[comparison.worse].title()));
+  }
+  const std::size_t others = evaluation.results.size() - 1;
+  const auto whom = [&](const std::vector<std::string>& some) {
+    if (some.size() == others) return std::string(others == 1 ? "the other" : "each of the others");
+    return some.size() <= 2 ? fmt::to_string(fmt::join(some, " and "))
+                            : fmt::format("{} of the {} others", some.size(), others);
+  };
+  std::string text = fmt::format(" That pipeline is '{}', and its lead over ",
+                                 evaluation.results[*evaluation.best].title());
+  if (!beaten.empty()) text += whom(beaten) + " is more than noise.";
+  if (rivals.empty()) return text;
+  return fmt::format("{}{}{} could be noise.{}", text, beaten.empty() ? "" : " Its lead over ",
+                     whom(rivals), doubt_from_groups(evaluation));
 }
 
 std::string warnings_of(const Evaluation& evaluation) {
-  const Result& best = evaluation.results[evaluation.best];
+  const Result& best = evaluation.results[*evaluation.best];
   std::string text;
   if (evaluation.headline == "accuracy" && evaluation.options.task == "classify") {
     const double gap =
@@ -159,6 +167,22 @@ std::string verdict_on_stated(const Result& result, std::string_view name, doubl
                          : "within the stated rate");
 }
 
+std::string answer_of_sweep(const Evaluation& evaluation) {
+  const std::string& name = evaluation.headline;
+  const auto [least, most] = std::ranges::minmax_element(
+      evaluation.results, {},
+      [&](const Result& result) { return result.find(name)->estimate.mean; });
+  return fmt::format(
+      "Over {}, the {} at {} runs from {} to {}, against {} for {}. None was chosen. The best of "
+      "these figures is no estimate of how well its setting does, as the test {} would have picked "
+      "it; without {}, the choice is made on the training {} alone.",
+      counted(std::ssize(evaluation.results), "setting"), measure_text(name).label,
+      evaluation.description, mean_text(*least, name), mean_text(*most, name),
+      mean_text(evaluation.baseline, name), evaluation.baseline.pipeline,
+      worded("samples", evaluation.of_people), option_text("sweep"),
+      worded("samples", evaluation.of_people));
+}
+
 }  // namespace
 
 std::string verdict_on_people(const Evaluation& evaluation, const Result& result) {
@@ -178,7 +202,8 @@ std::string verdict_on_people(const Evaluation& evaluation, const Result& result
 }
 
 std::string answer_of(const Evaluation& evaluation) {
-  const Result& best = evaluation.results[evaluation.best];
+  if (!evaluation.best) return answer_of_sweep(evaluation);
+  const Result& best = evaluation.results[*evaluation.best];
   const std::string& name = evaluation.headline;
   const std::size_t count = evaluation.results.size();
   const std::string people = verdict_on_people(evaluation, best);

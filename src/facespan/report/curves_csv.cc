@@ -16,10 +16,11 @@ struct CurveRows {
   std::string pipeline;
   std::string group;
 
-  // `lists` has a list for `x`, and perhaps one of thresholds. Each other list is a curve over `x`.
+  // `lists` has a list for `x`, and perhaps one of thresholds and one of intervals. Each other list
+  // is a curve over `x`.
   void add(const std::string& curve, const std::string& x, const Json& lists) const {
     for (const auto& [y, values] : lists.items()) {
-      for (std::size_t i = 0; y != x && y != "threshold" && i < values.size(); ++i) {
+      for (std::size_t i = 0; y != x && y != "threshold" && y != "ci95" && i < values.size(); ++i) {
         table += csv_row(
             std::array{pipeline, group, curve, x, curve_cell(lists[x][i]), y, curve_cell(values[i]),
                        lists.contains("threshold") ? curve_cell(lists["threshold"][i]) : ""});
@@ -37,10 +38,29 @@ struct CurveRows {
   }
 };
 
-Json ranks_of(const Json& cmc) {
-  Json lists{{"rank", Json::array()}, {"found", cmc}};
-  while (lists["rank"].size() < cmc.size()) lists["rank"].push_back(lists["rank"].size() + 1);
+// `lists` with one more under `name`, which numbers their items from 1.
+Json numbered(Json lists, const std::string& name) {
+  Json numbers = Json::array();
+  while (numbers.size() < lists.front().size()) numbers.push_back(numbers.size() + 1);
+  lists[name] = numbers;
   return lists;
+}
+
+std::string option_name(const Json& option) {
+  return fmt::format("{}.{}", curve_cell(option["stage"]), curve_cell(option["name"]));
+}
+
+void add_sweep(const Json& document, const Json& sweep, std::string& table) {
+  const std::string x = option_name(sweep);
+  Json lists{{x, sweep["values"]}};
+  for (const std::size_t position : sweep["results"]) {
+    const Json& metrics = document["results"][position]["metrics"];
+    const std::string headline = document["headline"];
+    lists["test"].push_back(metrics[headline]["mean"]);
+    if (metrics.contains("training_" + headline))
+      lists["training"].push_back(metrics["training_" + headline]["mean"]);
+  }
+  CurveRows{table, sweep["title"]}.add("sweep", x, lists);
 }
 
 Json lists_of(const Json& points) {
@@ -61,19 +81,23 @@ std::string curves_csv(const Json& document) {
     const Json groups = result.value("by", Json::object());
     for (const auto& [group, part] : groups.items())
       CurveRows{table, rows.pipeline, group}.add_thresholded(part);
-    if (result.contains("cmc")) rows.add("cmc", "rank", ranks_of(result["cmc"]));
+    if (result.contains("cmc"))
+      rows.add("cmc", "rank", numbered({{"found", result["cmc"]}}, "rank"));
     if (!result.contains("tuning")) continue;
     for (const Json& option : result["tuning"]["options"]) {
-      const std::string x =
-          fmt::format("{}.{}", curve_cell(option["stage"]), curve_cell(option["name"]));
+      const std::string x = option_name(option);
       rows.add("tuning", x,
                {{x, option["values"]},
                 {"training", option["training"]},
                 {"validation", option["validation"]}});
     }
-    if (&result == &document["results"][document["best"].get<int>()])
-      rows.add("learning", "samples", lists_of(document["learning_curve"]));
+    rows.add("learning", "samples", lists_of(result["learning_curve"]));
+    if (result.contains("history"))
+      rows.add("loss", "iteration", numbered(result["history"], "iteration"));
+    if (result.contains("gradients")) rows.add("gradient", "numerical", result["gradients"]);
   }
+  for (const Json& sweep : document.value("sweeps", Json::array()))
+    add_sweep(document, sweep, table);
   return table;
 }
 

@@ -18,23 +18,27 @@ Json tuned_json(const TunedOption& option, const std::vector<Tuning>& tunings) {
   std::vector<double> validation(option.values.size());
   std::vector<int> wins(option.values.size());
   double count = 0;
-  int at_edge = 0;
+  std::vector<int> at_edge(option.values.size());
   for (const Tuning& tuning : tunings) {
     for (const TunedOption& other : tuning.options) {
       if (other.stage != option.stage || other.name != option.name || other.values != option.values)
         continue;
       ++count;
       ++wins[other.best];
-      at_edge += other.at_edge ? 1 : 0;
+      at_edge[other.best] += other.at_edge ? 1 : 0;
       for (std::size_t i = 0; i < wins.size(); ++i) {
         training[i] += (other.training[i] - training[i]) / count;
         validation[i] += (other.validation[i] - validation[i]) / count;
       }
     }
   }
-  return {{"stage", option.stage},          {"name", option.name},      {"values", option.values},
-          {"training", training},           {"validation", validation}, {"wins", wins},
-          {"at_edge", 2 * at_edge >= count}};
+  return {{"stage", option.stage},
+          {"name", option.name},
+          {"values", option.values},
+          {"training", training},
+          {"validation", validation},
+          {"wins", wins},
+          {"at_edge", 2 * std::ranges::max(at_edge) > count}};
 }
 
 Json choices_json(const Result& result) {
@@ -144,6 +148,51 @@ Json worst_pairs_json(const Dataset& data, const Result& result, bool genuine) {
   return list;
 }
 
+Json learning_json(const std::vector<LearningPoint>& curve) {
+  Json points = Json::array();
+  for (const auto& [rows, training, test] : curve) {
+    points.push_back({{"samples", rows},
+                      {"training", training},
+                      {"test", test.mean},
+                      {"ci95", interval_json(test.interval)}});
+  }
+  return points;
+}
+
+Json history_json(const std::vector<Epoch>& history) {
+  Json lists;
+  for (const Epoch& epoch : history) {
+    lists["training_cost"].push_back(epoch.training_cost);
+    lists["training_error"].push_back(epoch.training_error);
+    if (!epoch.validation_cost) continue;
+    lists["validation_cost"].push_back(*epoch.validation_cost);
+    lists["validation_error"].push_back(*epoch.validation_error);
+  }
+  return lists;
+}
+
+void add_training(const Evaluation& evaluation, const Result& result, Json& json) {
+  json["learning_curve"] = learning_json(result.learning_curve);
+  if (!result.history.empty()) json["history"] = history_json(result.history);
+  if (evaluation.options.gradient_check) json["gradient_check"] = nullptr;
+  if (const std::optional<GradientCheck>& check = result.gradient_check) {
+    json["gradient_check"] = check->error;
+    json["gradients"] = {{"analytic", check->analytic}, {"numerical", check->numerical}};
+  }
+}
+
+Json sweeps_json(const Evaluation& evaluation) {
+  Json list = Json::array();
+  for (const auto& [title, option, results] : evaluation.sweeps) {
+    list.push_back({{"title", title},
+                    {"stage", option.stage},
+                    {"name", option.name},
+                    {"values", option.values},
+                    {"results", results}});
+  }
+  return list;
+}
+
 // Adds to a result's document what it says of the samples.
 void add_samples(const Dataset& data, const Result& result, Json& json) {
   json["unusable"] = Json::array();
@@ -158,7 +207,11 @@ void add_samples(const Dataset& data, const Result& result, Json& json) {
     json["by"][part.category].update(
         {{"samples", sizes[part.category]}, {"unusable", unusable[part.category]}});
   json.update(choices_json(result));
-  if (!result.predictions.empty()) json.update(predictions_json(data, result.predictions));
+  if (!result.predictions.empty()) {
+    json.update(predictions_json(data, result.predictions));
+    const Metric* identified = result.find("identification_accuracy");
+    json["cmc_ci95"] = band_json(json["cmc"], identified ? *identified : *result.find("accuracy"));
+  }
   if (result.worst_pairs.empty()) return;
   json["false_matches"] = worst_pairs_json(data, result, false);
   json["false_non_matches"] = worst_pairs_json(data, result, true);
@@ -171,14 +224,11 @@ Json evaluation_json(const Dataset& data, const Evaluation& evaluation) {
   for (std::size_t i = 0; i < evaluation.results.size(); ++i) {
     Json& result = document["results"][i];
     add_samples(data, evaluation.results[i], result);
+    add_training(evaluation, evaluation.results[i], result);
     if (const std::optional<PermutationTest>& test = evaluation.permutation)
       result["permutation"] = {{"measure", test->measure},
                                {"p_value", test->p_values[i]},
                                {"by_chance", test->by_chance[i]}};
-  }
-  Json learning = Json::array();
-  for (const auto& [rows, training, test] : evaluation.learning_curve) {
-    learning.push_back({{"samples", rows}, {"training", training}, {"test", test}});
   }
   const Split& first = evaluation.splits[0];
   document.update(
@@ -191,7 +241,10 @@ Json evaluation_json(const Dataset& data, const Evaluation& evaluation) {
          {"test", first.test.size()},
          {"copies_in_test", evaluation.copies_in_test}}},
        {"p_value", evaluation.permutation ? Json(evaluation.permutation->p_value_of_best) : Json()},
-       {"learning_curve", learning}});
+       {"learning_curve", evaluation.best
+                              ? learning_json(evaluation.results[*evaluation.best].learning_curve)
+                              : Json::array()},
+       {"sweeps", sweeps_json(evaluation)}});
   if (evaluation.options.tests_all()) document["naming_rate"] = evaluation.options.naming_rate();
   return document;
 }

@@ -1,10 +1,10 @@
 #include "facespan/report/html_report.h"
 
-#include <glib.h>
-
 #include "facespan/core/installation.h"
 #include "facespan/core/json_values.h"
 #include "facespan/core/text.h"
+#include "facespan/report/charts/charts.h"
+#include "facespan/report/charts/svg.h"
 #include "facespan/report/curves_csv.h"
 #include "facespan/report/evaluated_json.h"
 #include "facespan/report/evaluation_json.h"
@@ -24,11 +24,6 @@ std::string script_safe(const Json& document) {
     safe += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
   }
   return safe;
-}
-
-std::string html_text(const std::string& text) {
-  g_autofree gchar* escaped = g_markup_escape_text(printable(text).c_str(), -1);
-  return escaped;
 }
 
 // Lets the page's modules import one another by name from within the one file.
@@ -60,7 +55,11 @@ struct Heading {
   std::string command;
 };
 
-std::string page_of(Json document, bool of_people, const Heading& heading) {
+// The page, which is also written to `report`, and its charts to `figures`, unless those are empty.
+std::string publish(Json document, bool of_people, const Heading& heading, const Path& report,
+                    const Path& figures) {
+  const std::vector<Chart> charts = charts_of(document, of_people);
+  document["charts"] = charts_json(charts);
   document["measures"] = measures_json(of_people);
   document["words"] = Json::array();
   for (const auto& [usual, word] : words_for_people()) {
@@ -75,17 +74,21 @@ std::string page_of(Json document, bool of_people, const Heading& heading) {
           ? fmt::format("Evaluation on {}",
                         std::filesystem::weakly_canonical(heading.source).filename())
           : heading.title;
-  return fmt::format(
-      fmt::runtime(read_file(folder / "report.html")), fmt::arg("title", html_text(title)),
-      fmt::arg("answer", html_text(document["answer"])),
+  std::string page = fmt::format(
+      fmt::runtime(read_file(folder / "report.html")), fmt::arg("title", markup_text(title)),
+      fmt::arg("answer", markup_text(document["answer"])),
       fmt::arg("style", read_file(folder / "report.css")),
       fmt::arg("document", script_safe(document)), fmt::arg("imports", import_map(folder).dump()),
       fmt::arg("plotly", read_file(share_folder() / "plotly.min.js")));
+  if (!report.empty()) write_file(report, page);
+  if (!figures.empty()) write_charts(charts, figures);
+  return page;
 }
 
 }  // namespace
 
-std::string write_report(const PipelineEvaluation& evaluated, const std::string& command) {
+std::string write_report(const PipelineEvaluation& evaluated, const std::string& command,
+                         const Path& figures) {
   const Workspace& workspace = evaluated.study->workspace();
   const Evaluation& evaluation = evaluated.evaluation;
   const Dataset& data = workspace.data();
@@ -94,23 +97,21 @@ std::string write_report(const PipelineEvaluation& evaluated, const std::string&
   document["samples"] = std::move(samples);
   if (!evaluation.options.tests_all()) document["models"] = model_figures(workspace, evaluation);
   document["throws"] = throw_figures(workspace, evaluation);
-  std::string page = page_of(std::move(document), evaluation.of_people,
-                             {evaluated.title, data.source, evaluated.recipe, command});
-  if (!evaluated.report.empty()) write_file(evaluated.report, page);
-  return page;
+  return publish(std::move(document), evaluation.of_people,
+                 {evaluated.title, data.source, evaluated.recipe, command}, evaluated.report,
+                 figures);
 }
 
 std::string write_outputs(const Evaluated& evaluated, const EvaluateOptions& options,
                           const std::string& command) {
   if (!options.curves.empty()) write_file(options.curves, curves_csv(evaluated_json(evaluated)));
-  if (!options.illustrated && options.report.empty()) return "";
+  if (!options.illustrated && options.report.empty() && options.figures.empty()) return "";
   if (const auto* pipelines = std::get_if<PipelineEvaluation>(&evaluated))
-    return write_report(*pipelines, command);
+    return write_report(*pipelines, command, options.figures);
   const auto& scores = std::get<ScoreEvaluation>(evaluated);
-  std::string page = page_of(evaluated_json(evaluated), false,
-                             {scores.title, scores.source, options.recipe, command});
-  if (!options.report.empty()) write_file(options.report, page);
-  return page;
+  return publish(evaluated_json(evaluated), false,
+                 {scores.title, scores.source, options.recipe, command}, options.report,
+                 options.figures);
 }
 
 }  // namespace facespan

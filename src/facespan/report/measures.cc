@@ -40,7 +40,7 @@ constexpr auto kMeasures = std::to_array<MeasureText>({
      "stated rate."},
     {"stated_false_non_match_rate", "verify's false non-matches",
      "The share of true pairs that it takes for two people, or finds too poor to tell."},
-    {"open_set_rate", "named among strangers",
+    {"open_set_rate", "known named at the stated rate",
      "The share of known people named rightly when the stated rate of strangers is given a name."},
     {"known_named", "known named",
      "The share of known people named rightly by the model's or the gallery's own rule."},

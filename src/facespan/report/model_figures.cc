@@ -6,7 +6,6 @@
 
 #include "facespan/evaluate/protocol.h"
 #include "facespan/evaluate/results.h"
-#include "facespan/learn/conv_net.h"
 #include "facespan/learn/lda.h"
 #include "facespan/learn/neural_net.h"
 #include "facespan/learn/pca.h"
@@ -16,7 +15,7 @@
 namespace facespan {
 namespace {
 
-constexpr Index kAxesPictured = 11;
+constexpr Index kAxesPictured = 20;
 constexpr Index kUnitsPictured = 36;
 constexpr Index kFacesReconstructed = 4;
 constexpr Index kFacesCompleted = 12;
@@ -215,27 +214,11 @@ Json completions(const Subject& subject) {
   return figure;
 }
 
-std::vector<Epoch> history_of(const Model& model) {
-  if (const auto* net = model.estimator_as<NeuralNet>()) return net->history();
-  if (const auto* net = model.estimator_as<ConvNet>()) return net->history();
-  return {};
-}
-
-Json history_json(const std::vector<Epoch>& history) {
-  Json figure;
-  for (const Epoch& epoch : history) {
-    figure["training_cost"].push_back(epoch.training_cost);
-    figure["training_error"].push_back(epoch.training_error);
-    if (!epoch.validation_cost) continue;
-    figure["validation_cost"].push_back(*epoch.validation_cost);
-    figure["validation_error"].push_back(*epoch.validation_error);
-  }
-  return figure;
-}
-
+// A sweep has no best, and its last settings tend to have the most to show.
 std::vector<Index> best_first(const Evaluation& evaluation) {
   std::vector<Index> order(evaluation.results.size());
   std::iota(order.begin(), order.end(), 0);
+  if (!evaluation.best) return {order.rbegin(), order.rend()};
   std::ranges::stable_sort(
       order, {}, [&](Index i) { return -merit_of(evaluation.results[i], evaluation.headline); });
   return order;
@@ -253,7 +236,7 @@ Json model_figures(const Workspace& workspace, const Evaluation& evaluation) {
       {"scatter", scatter},
       {"axis", one_axis},
       {"completions", completions}};
-  Json figures{{"histories", Json::array()}};
+  Json figures = Json::object();
   for (const Index position : best_first(evaluation)) {
     const Subject subject{workspace, evaluation.results[position].first_model.value(),
                           evaluation.splits[0]};
@@ -262,10 +245,6 @@ Json model_figures(const Workspace& workspace, const Evaluation& evaluation) {
       if (figure.is_null()) continue;
       figure["result"] = position;
       figures[kind] = std::move(figure);
-    }
-    if (const std::vector<Epoch> history = history_of(subject.model); !history.empty()) {
-      figures["histories"].push_back(history_json(history));
-      figures["histories"].back()["result"] = position;
     }
   }
   return figures;

@@ -18,10 +18,10 @@ Json metrics_json(const Measured& result) {
   for (const MeasureText& text : measure_texts()) {
     const Metric* metric = result.find(text.name);
     if (!metric) continue;
-    const auto& [mean, deviation, interval] = metric->estimate;
+    const auto& [mean, deviation, interval, trials] = metric->estimate;
     metrics[metric->name] = {{"mean", mean},
                              {"std", deviation},
-                             {"ci95", interval ? Json{interval->low, interval->high} : Json()},
+                             {"ci95", interval_json(interval)},
                              {"values", metric->values}};
     if (metric->trials > 0)
       metrics[metric->name].update({{"count", metric->events}, {"of", metric->trials}});
@@ -31,12 +31,13 @@ Json metrics_json(const Measured& result) {
 
 Json measured_json(const Measured& result) {
   Json json{{"metrics", metrics_json(result)}};
-  for (const auto& [name, curve] :
-       {std::pair("roc", &result.roc), {"open_set", &result.open_set}}) {
+  for (const auto& [name, curve, metric] : {std::tuple("roc", &result.roc, "true_accept_rate"),
+                                            {"open_set", &result.open_set, "open_set_rate"}}) {
     if (curve->thresholds.empty()) continue;
     json[name] = {{"false_accept_rate", curve->false_accepts},
                   {"true_accept_rate", curve->true_accepts},
-                  {"threshold", array_of(curve->thresholds, finite_or_null)}};
+                  {"threshold", array_of(curve->thresholds, finite_or_null)},
+                  {"ci95", band_json(curve->true_accepts, *result.find(metric))}};
   }
   return json;
 }
@@ -111,25 +112,41 @@ Json plain_result_json(const Evaluation& evaluation, const Result& result) {
 
 }  // namespace
 
+Json interval_json(const std::optional<Interval>& interval) {
+  return interval ? Json{interval->low, interval->high} : Json();
+}
+
+Json band_json(const std::vector<double>& shares, const Metric& like) {
+  return array_of(shares, [&](double share) {
+    return interval_json(wilson_interval(share, like.estimate.trials));
+  });
+}
+
 Json results_json(const Evaluation& evaluation) {
-  const auto comparison_json = [](const Comparison& comparison) {
-    return Json{{"better", comparison.better},
-                {"worse", comparison.worse},
-                {"difference", comparison.difference},
-                {"p_value", comparison.p_value},
-                {"significant", comparison.is_significant()}};
+  const auto comparison_json = [&](const Comparison& comparison) {
+    Json json{{"better", comparison.better},
+              {"worse", comparison.worse},
+              {"difference", comparison.difference},
+              {"p_value", comparison.p_value},
+              {"significant", comparison.is_significant()}};
+    if (comparison.category >= 0) {
+      json.update({{"group", evaluation.results[0].by[comparison.category].category},
+                   {"measure", comparison.measure}});
+    }
+    return json;
   };
   return {
       {"answer", answer_of(evaluation)},
       {"task", evaluation.options.task},
       {"headline", evaluation.headline},
-      {"best", evaluation.best},
+      {"best", evaluation.best ? Json(*evaluation.best) : Json()},
       {"results",
        array_of(evaluation.results,
                 [&](const Result& result) { return plain_result_json(evaluation, result); })},
       {"baseline",
        {{"name", evaluation.baseline.pipeline}, {"metrics", metrics_json(evaluation.baseline)}}},
       {"comparisons", array_of(evaluation.comparisons, comparison_json)},
+      {"comparisons_by_group", array_of(evaluation.comparisons_by_category, comparison_json)},
       {"false_accept_rate", evaluation.options.pair_rate()},
       {"notes", evaluation.notes},
       {"seed", evaluation.options.seed},

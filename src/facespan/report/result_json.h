@@ -9,4 +9,9 @@ namespace facespan {
 // samples.
 Json results_json(const Evaluation& evaluation);
 
+Json interval_json(const std::optional<Interval>& interval);
+
+// An interval for each share of a curve, which is taken to be as sure as the metric `like`.
+Json band_json(const std::vector<double>& shares, const Metric& like);
+
 }  // namespace facespan

@@ -5,18 +5,14 @@
 #include "facespan/core/advice.h"
 #include "facespan/core/installation.h"
 #include "facespan/core/text.h"
+#include "facespan/report/charts/svg.h"
 #include "facespan/report/pictures.h"
 #include "facespan/report/throw_charts.h"
 
 namespace facespan {
 namespace {
 
-// Every text that a user may have written goes through this.
-std::string escaped(const std::string& text) {
-  g_autofree gchar* safe = g_markup_escape_text(printable(text).c_str(), -1);
-  return safe;
-}
-
+// Every text that a user may have written must go through markup_text().
 std::string tag(std::string_view name, std::string_view content, std::string_view style = "") {
   return style.empty() ? fmt::format("<{0}>{1}</{0}>\n", name, content)
                        : fmt::format("<{0} class=\"{2}\">{1}</{0}>\n", name, content, style);
@@ -128,14 +124,14 @@ class ShooterPage {
   std::string days() const {
     std::string rows;
     for (const ThrowSeries& day : shooter_.days()) {
-      std::string cells = tag("td", tag("b", escaped(day.name.value_or("Others")))) +
+      std::string cells = tag("td", tag("b", markup_text(day.name.value_or("Others")))) +
                           tag("td", as_sentence(day.score_text()));
       for (const KeyMeasure& measure : measures_)
         cells += tag("td", mean_text(day, measure) + tag("small", deviation_text(day, measure)));
       rows += tag("tr", cells);
     }
     if (rows.empty()) return "";
-    const std::string by = all_.options.by.empty() ? "day" : escaped(all_.options.by);
+    const std::string by = all_.options.by.empty() ? "day" : markup_text(all_.options.by);
     std::vector<std::string> headings{as_sentence(by), "Shots"};
     for (const KeyMeasure& measure : measures_) headings.emplace_back(measure.label);
     return tag("h2", "By " + by) + table_of(headings, rows);
@@ -162,12 +158,13 @@ class ShooterPage {
       remarks += tag("p", as_sentence(oddities_.at(&found)) + ".", "odd");
     if (const std::optional<Prediction>& prediction = found.prediction) {
       remarks +=
-          tag("p", escaped(fmt::format(
+          tag("p", markup_text(fmt::format(
                        "From the form alone, the model says {}{}.", prediction->ranking[0].name,
                        prediction->caveat.empty() ? "" : "; but " + prediction->caveat)));
     }
     for (const auto& [column, text] : found.notes) {
-      if (!text.empty()) remarks += tag("p", escaped(fmt::format("{}: {}", column, text)), "soft");
+      if (!text.empty())
+        remarks += tag("p", markup_text(fmt::format("{}: {}", column, text)), "soft");
     }
     std::string origin = found.source;
     if (!found.saved_as.empty()) origin += fmt::format(" · {}", found.saved_as.filename());
@@ -176,7 +173,7 @@ class ShooterPage {
         fmt::format("Shot {}: ", number_of(&found)) +
         tag("span", found.result ? name_of(*found.result) : "outcome not seen", result_word(found));
     return fmt::format(R"(<article id="shot-{}">{}</article>)", number_of(&found),
-                       tag("h3", heading + tag("small", escaped(origin))) +
+                       tag("h3", heading + tag("small", markup_text(origin))) +
                            tag("div", strip, "strip") + tag("dl", facts) + remarks);
   }
 
@@ -188,17 +185,17 @@ class ShooterPage {
 
 std::string score_line(const ThrowSeries& shooter, bool among_others) {
   if (!shooter.name && !among_others) return as_sentence(shooter.score_text());
-  return escaped(fmt::format("{}: {}", shooter.name.value_or("Unnamed"), shooter.score_text()));
+  return markup_text(fmt::format("{}: {}", shooter.name.value_or("Unnamed"), shooter.score_text()));
 }
 
 std::string practice_notes(const Throws& all) {
   std::string items;
   for (const PracticeVideo& video : all.videos) {
     for (const std::string& sentence : video.notes)
-      items += tag("li", escaped(fmt::format("{}: {}", video.path.filename(), sentence)));
+      items += tag("li", markup_text(fmt::format("{}: {}", video.path.filename(), sentence)));
   }
   for (const auto& [path, cause] : all.skipped)
-    items += tag("li", escaped(fmt::format("Skipped {}: {}.", path, cause)));
+    items += tag("li", markup_text(fmt::format("Skipped {}: {}.", path, cause)));
   items += tag("li",
                "One camera sees angles only as they lie in the picture. Compare days that were "
                "filmed from the same side.");
@@ -207,13 +204,13 @@ std::string practice_notes(const Throws& all) {
   if (saved != all.throws.end()) {
     items += tag(
         "li",
-        escaped(fmt::format(
+        markup_text(fmt::format(
             "If an outcome is wrong, correct the column 'result' of {} and make the report again.",
             saved->saved_as.parent_path() / kOutcomesSheet)));
   } else if (!all.throws.empty()) {
-    items += tag(
-        "li", escaped(fmt::format("To correct an outcome, run this again with {}, which writes {}.",
-                                  option_text("save", "DIR"), kOutcomesSheet)));
+    items += tag("li", markup_text(fmt::format(
+                           "To correct an outcome, run this again with {}, which writes {}.",
+                           option_text("save", "DIR"), kOutcomesSheet)));
   }
   return tag("h2", "Good to know") + tag("ul", items);
 }
@@ -238,13 +235,14 @@ void write_report(const Throws& all) {
           ? fmt::format("Shooting practice: {}",
                         std::filesystem::weakly_canonical(all.inputs[0]).filename())
           : "Shooting practice";
-  write_file(all.options.report,
-             fmt::format(fmt::runtime(read_file(folder / "practice.html")),
-                         fmt::arg("mark", kPracticeReportMark), fmt::arg("title", escaped(title)),
-                         fmt::arg("style", read_file(folder / "report.css") +
-                                               read_file(folder / "practice.css")),
-                         fmt::arg("answer", fmt::join(scores, "<br>")),
-                         fmt::arg("body", body + practice_notes(all))));
+  write_file(
+      all.options.report,
+      fmt::format(
+          fmt::runtime(read_file(folder / "practice.html")), fmt::arg("mark", kPracticeReportMark),
+          fmt::arg("title", markup_text(title)),
+          fmt::arg("style", read_file(folder / "report.css") + read_file(folder / "practice.css")),
+          fmt::arg("answer", fmt::join(scores, "<br>")),
+          fmt::arg("body", body + practice_notes(all))));
 }
 
 }  // namespace facespan

@@ -16,7 +16,6 @@ using Use = ConvStack::Use;
 using Tag = memory::format_tag;
 using Type = memory::data_type;
 
-constexpr float kVarianceFloor = 1e-5F;
 const memory::dims kOnes{1, 1};
 const memory::dims kZeros{0, 0};
 
@@ -163,7 +162,7 @@ class Program : public ConvProgram {
     const Index gains = layer.weights + layer.weight_count();
 
     const dnnl::batch_normalization_forward::primitive_desc operation(
-        engine(), purpose(), form, form, kVarianceFloor, flags, Sequence::settings());
+        engine(), purpose(), form, form, ConvLayout::kVarianceFloor, flags, Sequence::settings());
     memory output(form, engine());
     const Arguments shared{{DNNL_ARG_SRC, input},
                            {DNNL_ARG_SCALE, per_channel(parameters, gains, 0)},
@@ -181,8 +180,8 @@ class Program : public ConvProgram {
                    {DNNL_ARG_DIFF_SCALE, per_channel(gradient, gains, 0)},
                    {DNNL_ARG_DIFF_SHIFT, per_channel(gradient, gains, 1)}});
       backward_.add(dnnl::batch_normalization_backward::primitive_desc(
-                        engine(), dnnl::prop_kind::backward, form, form, form, kVarianceFloor,
-                        flags, operation, Sequence::settings()),
+                        engine(), dnnl::prop_kind::backward, form, form, form,
+                        ConvLayout::kVarianceFloor, flags, operation, Sequence::settings()),
                     back);
       return slope;
     });

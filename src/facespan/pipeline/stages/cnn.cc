@@ -59,6 +59,10 @@ Checkpoints checkpoints_under(const std::string& key) {
   return checkpoints;
 }
 
+Grid grid_of(const TrainingSet& set) {
+  return {set.shape->width, set.shape->height, set.shape->channels};
+}
+
 Operation make_cnn(Arguments& arguments) {
   ConvNetOptions options;
   arguments.numbers("channels", options.channels, {1, 1024}, 8,
@@ -93,14 +97,20 @@ Operation make_cnn(Arguments& arguments) {
     const std::optional<ConvNet> net = start.empty() ? std::nullopt : std::optional(net_in(start));
     if (net) own.channels = net->channels();
     const ConvNetPriors priors{soft_labels ? set.soft_labels : Matrix(), net ? &*net : nullptr};
-    const Grid grid{set.shape->width, set.shape->height, set.shape->channels};
-    return as_fitted(ConvNet::fit(set.samples.view(), grid, set.labels, own,
+    return as_fitted(ConvNet::fit(set.samples.view(), grid_of(set), set.labels, own,
                                   checkpoints_under(key_of(set, own, priors)), priors));
+  };
+  const auto check_gradient = [=](const TrainingSet& set) {
+    ConvNetOptions own = options;
+    own.seed = set.seed;
+    if (!start.empty()) own.channels = net_in(start).channels();
+    return ConvNet::check_gradient(set.samples.view(), grid_of(set), set.labels, own);
   };
   return Learner{.fit = fit,
                  .load = load_as<ConvNet>,
                  .score_kind = [](int /*classes*/) { return ScoreKind{"probability"}; },
-                 .needs_pixels = true};
+                 .needs_pixels = true,
+                 .check_gradient = check_gradient};
 }
 
 }  // namespace

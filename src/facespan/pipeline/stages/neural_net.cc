@@ -35,14 +35,21 @@ Operation make_net(Arguments& arguments, NeuralNetOptions options) {
       !arguments.has("optimizer")) {
     throw InputError("learning_rate and batch have no effect on lbfgs; add optimizer=adam or gd");
   }
-  const auto fit = [=](const TrainingSet& set) {
+  const auto seeded = [=](const TrainingSet& set) {
     NeuralNetOptions own = options;
     own.seed = set.seed;
-    return as_fitted(NeuralNet::fit(set.samples.view(), set.labels, own));
+    return own;
   };
-  return Learner{.fit = fit, .load = load_as<NeuralNet>, .score_kind = [](int /*classes*/) {
-                   return ScoreKind{"probability"};
-                 }};
+  const auto fit = [=](const TrainingSet& set) {
+    return as_fitted(NeuralNet::fit(set.samples.view(), set.labels, seeded(set)));
+  };
+  const auto check_gradient = [=](const TrainingSet& set) {
+    return NeuralNet::check_gradient(set.samples.view(), set.labels, seeded(set));
+  };
+  return Learner{.fit = fit,
+                 .load = load_as<NeuralNet>,
+                 .score_kind = [](int /*classes*/) { return ScoreKind{"probability"}; },
+                 .check_gradient = check_gradient};
 }
 
 Operation make_mlp(Arguments& arguments) {

@@ -6,7 +6,8 @@ import { evaluation, fullName } from "evaluation";
 
 // `figuresOf` takes a result and its position. The best comes first, and a list offers the others.
 export function forChosenResult(figuresOf) {
-  const { best, results } = evaluation;
+  const { results } = evaluation;
+  const best = evaluation.best ?? 0;  // A sweep has none.
   const grid = (position) => element("div", { className: "figures wide" }, figuresOf(results[position], position));
   let shown = grid(best);
   const onchange = ({ target }) => {

@@ -1,37 +1,16 @@
 // Where the pipelines go wrong.
 
-import { chart, COLORS, nameAxis, plain } from "charts";
+import { charts } from "charts";
 import { forChosenResult } from "chooser";
 import { csvButton, element, figure, picture, pictures, table } from "elements";
 import { evaluation, percent, worded } from "evaluation";
 
 const { results, samples } = evaluation;
-const MAX_CLASSES_IN_MATRIX = 100;
 const NO_ANSWER = "(no answer)";
 
 // With the name of its file below the caption.
 const photo = (row, caption, wrong) =>
   picture(samples.pictures[row], [caption, samples.names[row]].filter(Boolean).join("\n"), wrong);
-
-function confusionMatrix({ classes, confusion }) {
-  const truths = classes.map(({ name }) => name);
-  const given = new Set(confusion.map(({ predicted }) => predicted));
-  const answers = [...samples.classes, null].filter((name) => given.has(name) || truths.includes(name));
-  const counts = truths.map(() => answers.map(() => 0));
-  for (const cell of confusion) counts[truths.indexOf(cell.true)][answers.indexOf(cell.predicted)] = cell.count;
-  const cells = {
-    type: "heatmap", x: answers.map((name) => plain(name ?? NO_ANSWER)), y: truths.map(plain),
-    z: counts.map((row, i) => row.map((count) => count / classes[i].tested)), zmin: 0, zmax: 1,
-    text: counts, texttemplate: truths.length <= 12 ? "%{text}" : "", showscale: false, xgap: 1, ygap: 1,
-    colorscale: [[0, "#f6f8fb"], [0.02, "#d5e6f2"], [0.25, "#8dbbd9"], [1, COLORS[0]]],
-    hovertemplate: "%{y} taken for %{x}: %{text}<extra></extra>",
-  };
-  return chart("Confusion matrix", [cells], {
-    caption: worded`Summed over the splits. The shade is the share of the row's test samples.`,
-    x: ["Predicted", nameAxis(answers.map((name) => name ?? NO_ANSWER))], y: ["True", nameAxis(truths, { autorange: "reversed" })],
-    height: truths.length > 4 ? 480 : 340,
-  });
-}
 
 function mistakeList(result, position) {
   const columns = ["sample", "true", "predicted", "rank", "times"];
@@ -86,7 +65,7 @@ function errorsOfNames(result, position) {
   const share = (heading, value) => [heading, value, percent];
   const tested = ["Tested", (item) => item.tested, String];
   return [
-    result.classes.length <= MAX_CLASSES_IN_MATRIX && confusionMatrix(result),
+    charts("errors", position),
     table(worded`Each class`, result.classes.toSorted((a, b) => a.recall - b.recall), [
       [worded`Class`, (item) => item.name], tested, share("Error", (item) => 1 - item.recall),
       share("Precision", (item) => item.precision), share("Recall", (item) => item.recall), share("F1", (item) => item.f1),

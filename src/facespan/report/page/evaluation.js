@@ -2,12 +2,12 @@
 
 export const evaluation = JSON.parse(document.getElementById("evaluation").textContent);
 
-const MAX_NAME = 64;
-
 export const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 // A rare error keeps two digits.
 export const percent = (share) =>
   `${share > 1e-9 && share < 0.00995 ? (100 * share).toPrecision(2) : (100 * share).toFixed(1)} %`;
+export const pValue = (value) => (value < 0.001 ? "< 0.001" : value.toFixed(3));
+export const verdictOn = ({ significant }) => (significant ? "More than noise" : "Could be noise");
 export const labelOf = (measure) => capitalized(evaluation.measures[measure].label);
 
 // A tag for our own texts: a report on photos of people says so. What is put into them stays as it is.
@@ -18,17 +18,6 @@ export function worded(texts, ...values) {
 
 export function formatted(measure, value) {
   return evaluation.measures[measure].percent ? percent(value) : value.toPrecision(4);
-}
-
-// Charts have little room, so there a result goes by its number and what sets it apart.
-export function shortName(position) {
-  const stages = evaluation.results.map(({ title }) => title.split(/\s*\|\s*|, (?=tuned by)/));
-  const own = stages[position].filter((stage) => !stages.every((other) => other.includes(stage)));
-  const nameOf = (stage) => stage.split("(")[0];
-  const varies = (stage) => stages.flat().some((other) => other !== stage && nameOf(other) === nameOf(stage));
-  let text = own.join(" | ") || evaluation.results[position].title;
-  if (text.length > MAX_NAME) text = own.map((stage) => (varies(stage) ? stage : nameOf(stage))).join(" | ") || text;
-  return `${position + 1}. ${text.length > MAX_NAME ? `${text.slice(0, MAX_NAME)}…` : text}`;
 }
 
 export function mention(position) {

@@ -1,5 +1,5 @@
 // Free throws: the angles' curves in each class, and how consistent the shooter is.
-import { chart, colorOf, line, verticalRule } from "charts";
+import { charts } from "charts";
 import { table } from "elements";
 import { capitalized, evaluation } from "evaluation";
 
@@ -7,28 +7,6 @@ const { throws } = evaluation;
 const spoken = (name) => capitalized(name.replaceAll("_", " "));
 const number = (value) => value.toFixed(Math.abs(value) < 1 ? 2 : 1);
 const withUnit = (name, unit) => `${spoken(name)} (${unit})`;
-
-function band({ mean, std }, i) {
-  const steps = [...mean.keys()].filter((step) => std[step] !== null);
-  const edge = (sign) => steps.map((step) => mean[step] + sign * std[step]);
-  const x = steps.map((step) => throws.seconds[step]);
-  return {
-    x: [...x, ...x.toReversed()], y: [...edge(1), ...edge(-1).reverse()], mode: "none",
-    fill: "toself", fillcolor: `${colorOf(i)}28`, hoverinfo: "skip", showlegend: false,
-  };
-}
-
-function curves(joint) {
-  const points = throws.classes.flatMap(({ curves }) => curves[joint].mean).filter((angle) => angle !== null);
-  // Single poses make no curve.
-  if (points.length <= throws.classes.length) return null;
-  const traces = throws.classes.flatMap(({ name, throws: count, curves }, i) =>
-    [band(curves[joint], i), line(`${name} (${count})`, throws.seconds, curves[joint].mean, i)]);
-  return chart(`${spoken(joint)} angle`, traces, {
-    caption: "The mean, within one standard deviation. No model sees what is right of the dashed line.",
-    x: ["Seconds from the release"], y: ["Degrees"], height: 290, layout: { shapes: [verticalRule(0)] },
-  });
-}
 
 function consistency({ name, throws: count, measures }) {
   const meanIn = (own, measure) => own.measures.find((each) => each.name === measure.name)?.mean;
@@ -60,5 +38,5 @@ function unusual() {
 export function throwFigures() {
   if (!throws) return [];
   const shooters = throws.shooters.filter((shooter) => shooter.throws > 1);
-  return [Object.keys(throws.classes[0].curves).map(curves), shooters.map(consistency), unusual()];
+  return [charts("throws"), shooters.map(consistency), unusual()];
 }

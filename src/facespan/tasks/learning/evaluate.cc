@@ -1,5 +1,7 @@
 #include "facespan/tasks/learning/evaluate.h"
 
+#include <fmt/ranges.h>
+
 #include "facespan/core/advice.h"
 #include "facespan/core/atomic_file.h"
 #include "facespan/core/progress.h"
@@ -13,7 +15,12 @@
 namespace facespan {
 namespace {
 
+std::string columns_of(const EvaluateOptions& options) {
+  return fmt::to_string(fmt::join(options.by, ","));
+}
+
 void check_outputs(const EvaluateOptions& options, std::vector<Path> inputs) {
+  if (!options.figures.empty()) require_writable(options.figures / "chart.svg");
   if (options.report.empty() && options.curves.empty()) return;
   inputs.insert(inputs.end(), {options.recipe, options.gallery, options.boxes});
   const ProtectedInputs protected_inputs(inputs);
@@ -113,9 +120,9 @@ void take_encoders(EvaluateOptions& options, const DataSource& source) {
 
 PipelineEvaluation evaluate_pipelines(LabelledSet set, EvaluateOptions options,
                                       const OnSkip& on_skip) {
-  options.illustrated |= !options.report.empty();
+  options.illustrated |= !options.report.empty() || !options.figures.empty();
   auto* source = std::get_if<DataSource>(&set);
-  if (source) source->reading.by = options.by;
+  if (source) source->reading.by = columns_of(options);
   if (!source)
     refuse_given({{"by", !options.by.empty()}}, "names a column, but the samples are in memory");
   if (!options.gallery.empty()) take_gallery(options);
@@ -153,6 +160,8 @@ void refuse_fitting(const DataSource& source, const EvaluateOptions& options,
                 {"hide", options.hide != usual.hide},
                 {"permutations", options.permutations != 0},
                 {"learning_curve", options.learning_curve},
+                {"sweep", options.sweep},
+                {"gradient_check", options.gradient_check},
                 {"scheduler", options.workers != nullptr},
                 {"encoder", !options.networks.encoder.empty() || !options.encoders.empty()},
                 {"gallery", !options.gallery.empty()},
@@ -179,7 +188,7 @@ ScoreEvaluation evaluate_score_files(const DataSource& source, const EvaluateOpt
 
   const bool has_two = !source.test.empty();
   const ScoreFile test = read_scores(has_two ? source.test : source.data,
-                                     {.label = source.reading.label, .by = options.by});
+                                     {.label = source.reading.label, .by = columns_of(options)});
   const ScoreFile development =
       has_two ? read_scores(source.data, {source.reading.label}) : ScoreFile();
   return {evaluate_scores(has_two ? development : test, test, options),
@@ -223,6 +232,7 @@ Path data_to_score(const LabelledSet& set, const EvaluateOptions& options) {
   refuse_given({{"false_accept_rate", options.false_accept_rate.has_value()},
                 {"threshold", options.threshold.has_value()},
                 {"report", options.illustrated || !options.report.empty()},
+                {"figures", !options.figures.empty()},
                 {"title", !options.title.empty()},
                 {"test", !source->test.empty()},
                 {"label", !source->reading.label.empty()},
@@ -236,8 +246,8 @@ DetectorEvaluation evaluate_detection(const Path& data, const EvaluateOptions& o
   if (options.boxes.empty() && std::filesystem::is_directory(data)) {
     throw InputError("name the file of true boxes for {} with {}", data, option_text("boxes"));
   }
-  if (!options.by.empty() && options.by != "folder")
-    throw InputError("a file of boxes has no column '{}'; use {}", options.by,
+  if (!options.by.empty() && columns_of(options) != "folder")
+    throw InputError("a file of boxes has no column '{}'; use {}", columns_of(options),
                      option_text("by", "folder"));
   check_outputs(options, {data});
   const std::vector<BoxedPhoto> photos =

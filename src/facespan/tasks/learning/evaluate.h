@@ -21,11 +21,12 @@ struct EvaluateOptions : EvaluationOptions {
   // Each pipeline that has `embed` is run with each of these in turn.
   std::vector<std::string> encoders;
 
-  std::string by;  // The column, or "folder", by whose values the results are also given.
-  Path gallery;    // One whose stated rates are checked on the samples.
+  std::vector<std::string> by;  // The columns, or "folder", by whose values results are also given.
+  Path gallery;                 // One whose stated rates are checked on the samples.
 
-  Path curves;  // Where write_outputs() will put them.
-  Path report;  // Likewise. It makes the evaluation illustrated.
+  Path curves;   // Where write_outputs() will put them.
+  Path report;   // Likewise. It makes the evaluation illustrated.
+  Path figures;  // A folder for the report's charts, as SVG. So does it.
   std::string title;
   Path recipe;  // That the options came from, for the report to show.
 
