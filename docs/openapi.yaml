@@ -316,6 +316,77 @@ paths:
       parameters: [{name: path, in: query, required: true, schema: {type: string}}]
       responses: {"200": {$ref: "#/components/responses/Folders"}, default: *error}
 
+  # Publishing. The server keeps one set of blurred copies, until it ends or someone withdraws.
+  /api/consents:
+    get:
+      summary: Who has agreed to be shown
+      responses: &consents
+        "200": {description: Their names, content: {application/json: {schema: {type: object, required: [agreed], properties: {agreed: &names {type: array, items: {type: string}}}}}}}
+        default: *error
+    post:
+      summary: As `facespan people agree`
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [names, agreed], properties: {names: *names, agreed: {type: boolean}}}}}}
+      responses: *consents
+  /api/jobs/publish:
+    post:
+      summary: As `facespan identify --blur --agreed`, in place of all earlier copies
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [media], properties: {media: {type: array, items: {type: integer}}, solid: {type: boolean}, mute: {type: boolean}}}}}}
+      responses: *job
+  /api/jobs/correct:
+    post:
+      summary: As `--masks`, for the copy of that id. The corrected copy has a new id
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [copy, hidden], properties: {copy: {type: integer}, hidden: &masks {type: array, items: {type: object, required: [box]}}, visible: *masks}}}}}
+      responses: *job
+  /api/copies:
+    get:
+      summary: The copies, each with what `--blur --json` lists of it
+      responses: &copies
+        "200":
+          description: The copies
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [copies]
+                properties:
+                  copies:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, media, path, copy, size, hidden, visible]
+                      properties:
+                        id: {type: integer}
+                        media: {type: integer}
+                        path: {type: string}
+                        sha256: {type: string}
+                        copy: {type: string, description: A name for its file that gives no hidden person away}
+                        size: {type: array, items: {type: integer}}
+                        seconds: {type: number}
+                        frames: {type: integer}
+                        incomplete: {type: string}
+                        hidden: *masks
+                        visible: *masks
+        default: *error
+  /api/copies/discard:
+    post: {summary: Deletes the copies, responses: *copies}
+  /api/copies/{id}/picture:
+    get:
+      summary: "As /api/media/{id}/picture, of a copy"
+      security: *keyed
+      parameters: [*id, {name: size, in: query, schema: {type: integer}}, {name: time, in: query, schema: {type: number}}]
+      responses: *jpeg
+  /api/copies/{id}/file:
+    get:
+      summary: A copy's file
+      security: *keyed
+      parameters: [*id]
+      responses: {"200": {description: The file, content: {application/octet-stream: {}}}, default: *error}
+  /api/copies-zip:
+    get:
+      summary: All the copies
+      security: *keyed
+      responses: {"200": {description: A zip, content: {application/zip: {}}}, default: *error}
+
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: The token or a lasting key}
@@ -424,7 +495,7 @@ components:
       required: [number, kind, state, task, done, total]
       properties:
         number: *integer
-        kind: {enum: [scan, clustering, export, evaluation]}
+        kind: {enum: [scan, clustering, export, evaluation, copying]}
         state: {enum: [running, done, failed, stopped]}
         task: *text
         done: *integer

@@ -9,6 +9,7 @@ import { ClusterPage, PersonPage } from "./pages/faces";
 import { Library } from "./pages/library";
 import { People } from "./pages/people";
 import { Photos } from "./pages/photos";
+import { Publish } from "./pages/publish";
 import { Review } from "./pages/review";
 import { SearchPage } from "./pages/search";
 import { Question } from "./parts/dialog";
@@ -21,7 +22,7 @@ import { current, link, refresh, update, useStore } from "./store";
 import type { Person, Status } from "./types";
 import { redo, undo } from "./undo";
 
-const TABS = ["people", "review", "photos", "search", "library"];
+const TABS = ["people", "review", "photos", "search", "publish", "library"];
 
 function pageFor(page: string, query: URLSearchParams, status: Status): ComponentChild {
   const name = query.get("name") ?? undefined;
@@ -31,6 +32,7 @@ function pageFor(page: string, query: URLSearchParams, status: Status): Componen
     return <ClusterPage id={Number(query.get("id"))} hidden={query.has("hidden")} />;
   if (page === "review") return <Review name={name} checking={query.has("check")} />;
   if (page === "photos") return <Photos query={query} />;
+  if (page === "publish") return <Publish query={query} />;
   if (page === "checks") return <CheckLabels />;
   if (page === "search") return <SearchPage query={query} />;
   return <People query={query} status={status} />;

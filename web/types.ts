@@ -69,6 +69,34 @@ export interface ZipContents {
   missing: { path: string; error: string }[];
 }
 
+export interface Mask {
+  number: number;
+  name: string | null;
+  reason:
+    "resembles" | "doubtful" | "unknown" | "recognised" | "not_a_face" | "labelled" | "chosen";
+  confidence: number;
+  box: Box;
+  was: "hidden" | "visible";
+  // In a video.
+  time?: number;
+  start?: number;
+  end?: number;
+  boxes?: [time: number, ...box: Box][];
+}
+
+export interface Copy {
+  id: number;
+  media: number;
+  path: string;
+  copy: string;
+  size: Size;
+  seconds?: number;
+  frames?: number;
+  incomplete?: string;
+  hidden: Mask[];
+  visible: Mask[];
+}
+
 export type Answers = Record<"yes" | "no" | "not_faces", number>;
 
 export interface Edit {
@@ -95,7 +123,7 @@ export interface Edit {
 
 export interface Job {
   number: number;
-  kind: "scan" | "clustering" | "export" | "evaluation";
+  kind: "scan" | "clustering" | "export" | "evaluation" | "copying";
   state: "running" | "done" | "failed" | "stopped";
   task: string;
   done: number;

@@ -7,15 +7,15 @@ from typing import Any, Self, TypedDict, Unpack
 
 from facespan import _core
 from facespan._faces import (
-    Masks,
-    masks_text,
     Comparison,
     EmbeddedFace,
     Face,
+    Masks,
     Verdict,
     comparison_of,
     embedded_by,
     faces_of,
+    masks_text,
     verdict_of,
 )
 from facespan._inputs import (

@@ -166,6 +166,20 @@ def test_drawing_and_blurring_in_memory(photos, tmp_path):
     assert (pixels == Image.open(photos[1])).all()
 
 
+def test_a_copys_list_goes_back_in_corrected(photos, tmp_path):
+    gallery = facespan.Gallery(tmp_path / "school.db")
+    gallery.enroll(photos[0], name="Ada")
+    assert gallery.agree("ada") == ["Ada"]
+    pixels = np.array(Image.open(photos[1]))
+    (copy,) = gallery.identify(pixels, blur=tmp_path / "out", agreed=True).copies
+    assert [mask["name"] for mask in copy.visible] == ["Ada"]
+    swapped = {**copy, "hidden": copy.visible, "visible": copy.hidden}
+    (copy,) = facespan.detect(pixels, blur=tmp_path / "out", masks=[swapped]).copies
+    changed = (np.array(Image.open(copy["copy"])) != pixels).any(axis=2)
+    assert changed[:, :100].any()
+    assert not changed[:, 165:].any()
+
+
 def test_a_new_gallery_is_empty_and_follows_another_objects_edits(photos, tmp_path):
     reader, writer = facespan.Gallery(tmp_path / "new.db"), facespan.Gallery(tmp_path / "new.db")
 

@@ -16,7 +16,7 @@ export function DragArea({
   onDraw,
   onPoint,
   onTap,
-}: Props & { onPoint: (point?: Point) => void; onTap: (point: Point) => void }): ComponentChild {
+}: Props & { onPoint?: (point?: Point) => void; onTap?: (point: Point) => void }): ComponentChild {
   const corner = useRef<Point | null>(null);
   const [box, setBox] = useState<Box>();
   const pointOf = (event: PointerEvent): Point => {
@@ -42,9 +42,9 @@ export function DragArea({
       }}
       onPointerMove={(event) => {
         setBox(boxTo(event));
-        onPoint(pointOf(event));
+        onPoint?.(pointOf(event));
       }}
-      onPointerLeave={() => onPoint()}
+      onPointerLeave={() => onPoint?.()}
       onMouseDown={(event) => event.preventDefault()}
       onPointerUp={(event) => {
         const drawn = boxTo(event);
@@ -52,7 +52,7 @@ export function DragArea({
         setBox(undefined);
         if (!drawn) return;
         if (Math.min(drawn[2], drawn[3]) > Math.max(...size) / 100) onDraw(drawn);
-        else onTap(pointOf(event));
+        else onTap?.(pointOf(event));
       }}
     >
       {box && <div class="box draft" style={placed(box, size)} />}

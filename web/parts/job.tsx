@@ -79,7 +79,11 @@ export function JobBar({ status }: { status: Status }): ComponentChild {
   const [, setDismissed] = useState(0);
   const { job } = status;
   if (job?.state === "running") return <Running job={job} />;
-  if (!job || job.number === dismissed || (job.kind === "clustering" && job.state === "done")) {
+  const speaksForItself =
+    job?.state === "done" &&
+    ["clustering", "copying"].includes(job.kind) &&
+    !job.result?.skipped?.length;
+  if (!job || job.number === dismissed || speaksForItself) {
     return (
       status.unclustered && (
         <div class="notice">

@@ -3,6 +3,7 @@
 #include "facespan/cli/remains.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
+#include "facespan/core/advice.h"
 
 namespace facespan::cli {
 namespace {

@@ -118,6 +118,7 @@ Reply forget_person(Session& session, const Request& request) {
   const Erasure erasure = session.recognizer().plan_erasure(options);
   session.jobs().discard("evaluation");  // It and its report may show them.
   session.keep_report("");
+  session.discard_copies();
   session.drop_undone_edits();
   return erasure_json(erasure, session.recognizer().forget(erasure));
 }

@@ -38,17 +38,8 @@ Reply one_media(Session& session, const Request& request) {
   return media_json(session.collection().media(request.count("id")));
 }
 
-// Always coded anew, so that a browser gets an upright JPEG whatever the file is.
 Reply picture(Session& session, const Request& request) {
-  const auto [media, file] = session.collection().file_of(request.count("id"));
-  const Index side = std::clamp<Index>(request.count("size", kLargestPicture), 16, kLargestPicture);
-  return session.decoding([&] {
-    const double time =
-        std::clamp(request.number("time").value_or(0), 0.0, media.seconds.value_or(0));
-    const Image image = media.seconds ? VideoReader::frame_at(file, time) : read_image(file);
-    const int fitted = std::min(static_cast<int>(side), std::max(image.cols, image.rows));
-    return Reply(encode_image(fitted_within(image, fitted), ".jpg", 85), "image/jpeg");
-  });
+  return picture_reply(session, request, session.collection().file_of(request.count("id")));
 }
 
 Reply video(Session& session, const Request& request) {
@@ -100,6 +91,17 @@ Reply draw(Session& session, const Request& request) {
 }
 
 }  // namespace
+
+Reply picture_reply(Session& session, const Request& request, const MediaFile& shown) {
+  const Index side = std::clamp<Index>(request.count("size", kLargestPicture), 16, kLargestPicture);
+  const std::optional<double> seconds = shown.media.seconds;
+  return session.decoding([&] {
+    const double time = std::clamp(request.number("time").value_or(0), 0.0, seconds.value_or(0));
+    const Image image = seconds ? VideoReader::frame_at(shown.file, time) : read_image(shown.file);
+    const int fitted = std::min(static_cast<int>(side), std::max(image.cols, image.rows));
+    return Reply(encode_image(fitted_within(image, fitted), ".jpg", 85), "image/jpeg");
+  });
+}
 
 Routes media_routes() {
   return {{"GET", "/api/media", many_media},

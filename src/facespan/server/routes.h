@@ -49,8 +49,12 @@ Routes browsing_routes();
 Routes editing_routes();
 Routes job_routes();
 Routes media_routes();
+Routes publish_routes();
 Routes upload_routes();
 
 void start_clustering(Session& session);
+
+// Coded anew, at the request's size and time, so that a browser gets an upright JPEG of any file.
+Reply picture_reply(Session& session, const Request& request, const MediaFile& shown);
 
 }  // namespace facespan::server

@@ -20,6 +20,11 @@ std::shared_ptr<void> Session::join_queue(int most) {
   return nullptr;
 }
 
+void Session::discard_copies() {
+  jobs_.discard("copying");
+  publication_.discard();
+}
+
 std::string Session::report() {
   const std::scoped_lock lock(report_mutex_);
   return report_;

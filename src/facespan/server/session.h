@@ -4,6 +4,7 @@
 #include <semaphore>
 
 #include "facespan/server/jobs.h"
+#include "facespan/server/publication.h"
 #include "facespan/tasks/collection.h"
 
 namespace facespan::server {
@@ -33,6 +34,9 @@ class Session {
   const std::string& picture_key() const { return picture_key_; }
   Jobs& jobs() { return jobs_; }
 
+  Publication& publication() { return publication_; }
+  void discard_copies();  // Also those that are being made.
+
   // The page of the last evaluation; empty if there is none.
   std::string report();
   void keep_report(std::string page);
@@ -56,6 +60,7 @@ class Session {
   std::mutex undone_mutex_;
   std::vector<UndoneEdit> undone_;
 
+  Publication publication_{recognizer_};
   Jobs jobs_;  // Last, so that a job ends before what it uses does.
 };
 

@@ -10,9 +10,8 @@
 namespace facespan {
 namespace {
 
-// A small patch that is blurred for nothing does little harm, and small faces get low confidences.
-// The numbers were chosen on the first half of the photos of bench/blur_coverage.py.
-float least_confidence_to_hide(float share, float most) {
+// What deserves a closer look. Small faces get low confidences.
+float least_confidence(float share, float most) {
   return std::clamp(0.4F + 0.15F * std::log2(8 * share), 0.15F, most);
 }
 
@@ -80,19 +79,23 @@ float closer_look(const Image& photo, const Box& box, const Detector& detector) 
   return sum / 2;
 }
 
-float confidence_to_hide(float share) { return least_confidence_to_hide(share, 0.55F); }
+// A small patch that is blurred for nothing does little harm. The numbers were chosen on the first
+// half of the photos of bench/blur_coverage.py.
+float confidence_to_hide(float share) {
+  return std::min(0.45F + 0.15F * std::log2(8 * share), 0.6F);
+}
 
 std::vector<Face> high_recall_search(const Image& photo, const Detector& detector,
                                      Picture picture) {
   const SearchPlan usual{.picture = picture, .exhaustive = true, .needs_landmarks = false};
   SearchPlan closest = usual;
   closest.magnification = 2;
-  closest.least_confidence = [](float share) { return least_confidence_to_hide(share, 0.4F); };
+  closest.least_confidence = [](float share) { return least_confidence(share, 0.4F); };
   closest.lenient = true;
   SearchPlan second_look = usual;  // For what the others miss, so it may be coarser and stricter.
   second_look.magnification = std::numbers::sqrt2;
   second_look.least_confidence = [](float share) {
-    return least_confidence_to_hide(share, kUsualConfidence);
+    return least_confidence(share, kUsualConfidence);
   };
 
   // Each makes a view of the photo, searches it, and says where a face of that lies in the photo.
