@@ -72,15 +72,16 @@ def judge_video(video: Path, program: Path, scratch: Path) -> list[Result]:
         name, *numbers = line.split()
         if name == video.name:
             boxes[int(numbers[0])].append([int(side) for side in numbers[1:]])
-    hiding = [program, "detect", video, "--blur", scratch, "--solid"]
+    hiding: list[str | Path] = [program, "detect", video, "--blur", scratch, "--solid"]
     subprocess.run(hiding, check=True, capture_output=True)
     tenths = ["-vf", "select=not(mod(n\\,10))", "-fps_mode", "passthrough"]
     frames = scratch / f"{video.stem}-%03d.bmp"
-    ffmpeg = [ROOT / ".envs/build/bin/ffmpeg", "-v", "error", "-i", scratch / video.name]
-    subprocess.run([*ffmpeg, *tenths, frames], check=True)
+    ffmpeg: list[str | Path] = [ROOT / ".envs/build/bin/ffmpeg", "-v", "error"]
+    subprocess.run([*ffmpeg, "-i", scratch / video.name, *tenths, frames], check=True)
     results = []
     for number, frame in enumerate(sorted(scratch.glob(f"{video.stem}-*.bmp"))):
-        grey = (np.abs(np.asarray(Image.open(frame), np.int16) - MASK_GREY) <= 7).all(axis=2)
+        off = np.abs(np.asarray(Image.open(frame), np.int16) - MASK_GREY)
+        grey = np.asarray(off.max(axis=2) <= 7)
         hidden = filtered(grey, ImageFilter.MinFilter(5), ImageFilter.MaxFilter(5))
         results.append(judge(hidden, boxes[10 * number]))
     return results

@@ -203,7 +203,8 @@ def test_a_forgotten_face_leaves_its_neighbours_picture(with_networks, demo_face
     if route == "migration":
         change(
             gallery,
-            f"INSERT INTO erased SELECT media, x, y, width, height, NULL, NULL, NULL FROM faces WHERE id = {ada}",
+            "INSERT INTO erased SELECT media, x, y, width, height, NULL, NULL, NULL"
+            f" FROM faces WHERE id = {ada}",
         )
         as_format_3(gallery)
         with_networks("people")

@@ -122,11 +122,8 @@ def test_a_list_that_does_not_fit_makes_no_copy(facespan, tmp_path, change, code
     (tmp_path / "photos").mkdir()
     for name in ("a", "b"):
         Image.new("RGB", (60, 60)).save(tmp_path / f"photos/{name}.png")
-    lines = [
-        {"path": "photos/a.png", "hidden": []} | change,
-        {"path": "photos/b.png", "hidden": []},
-    ]
-    (tmp_path / "masks.json").write_text(json.dumps(lines))
+    first, second = ({"path": f"photos/{name}.png", "hidden": []} for name in "ab")
+    (tmp_path / "masks.json").write_text(json.dumps([first | change, second]))
     run = facespan("detect", "photos", "--blur", "out", "--masks", "masks.json", code=code)
     assert cause in run.stderr
     assert not (tmp_path / "out/a.png").exists()
