@@ -14,11 +14,14 @@
 #include "facespan/tasks/networks.h"
 
 namespace facespan::python {
+namespace {
 
 template <class Options>
-static void set_masks(Options& options, const std::string& text) {
+void set_masks(Options& options, const std::string& text) {
   options.masks = masks_from(text, "masks");
 }
+
+}  // namespace
 
 void bind_options(nb::module_& module) {
   nb::class_<SearchOptions>(module, "SearchOptions")

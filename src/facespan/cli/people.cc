@@ -1,9 +1,9 @@
 #include "facespan/cli/command.h"
 #include "facespan/cli/face_printer.h"
 #include "facespan/cli/remains.h"
+#include "facespan/core/advice.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
-#include "facespan/core/advice.h"
 
 namespace facespan::cli {
 namespace {

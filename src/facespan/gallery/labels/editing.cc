@@ -116,8 +116,8 @@ std::pair<FaceId, Edit> add_named_face(Gallery& gallery, const EncoderIdentity& 
 std::function<void(Gallery&)> take_out_face(Gallery& gallery, FaceId id) {
   const StoredFace stored = gallery.face(id);
   auto bring_back = [id, face = NewFace::of(gallery, stored),
-                           photo = stored_content(gallery, stored.media),
-                           encoder = gallery.encoder()](Gallery& later) {
+                     photo = stored_content(gallery, stored.media),
+                     encoder = gallery.encoder()](Gallery& later) {
     if (encoder) use_encoder(later, *encoder);
     const MediaId media = store_media(later, photo, find_media(later, photo));
     lift_erasure(later, media, face.face.box);
