@@ -119,14 +119,14 @@ TEST(Outputs, NoneReplacesAnInputUnderAnyName) {
   EXPECT_NO_THROW(inputs.check(scratch / "link/b.png"));
 
   const std::vector<PhotoFile> photos{{scratch / "in/a.png", "a.png"}};
-  EXPECT_THAT([&] { OutputFolder(scratch / "link", photos, OutputFolder::Holds::kCopies); },
+  EXPECT_THAT([&] { OutputFolder(scratch / "link", {}, photos, OutputFolder::Holds::kCopies); },
               FailsWith("would replace"));
 }
 
 TEST(Outputs, PhotosOfOneNameGetTwoCopies) {
   const ScratchFolder scratch;
   const std::vector<PhotoFile> photos{{"/x/a.heic", "a.heic"}, {"/y/A.jpg", "A.jpg"}};
-  const OutputFolder folder(scratch / "out", photos, OutputFolder::Holds::kCopies);
+  const OutputFolder folder(scratch / "out", {}, photos, OutputFolder::Holds::kCopies);
   EXPECT_EQ(folder.copy_path(0).filename(), "a.jpg");
   EXPECT_EQ(folder.copy_path(1).filename(), "A-2.jpg");
 }

@@ -21,8 +21,7 @@ class OutputFolder {
 
   // `inputs` are the files and folders that the photos were listed from. Throws InputError if the
   // folder cannot be made, or a picture would take a photo's place. No file or subfolder is named
-  // with
-  // any part of the names in `secrets`.
+  // with any part of the names in `secrets`.
   OutputFolder(const Path& folder, std::span<const Path> inputs, std::span<const PhotoFile> photos,
                Holds holds, std::span<const std::string> secrets = {});
 
