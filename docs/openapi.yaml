@@ -323,6 +323,7 @@ paths:
       responses: &consents
         "200": {description: Their names, content: {application/json: {schema: {type: object, required: [agreed], properties: {agreed: &names {type: array, items: {type: string}}}}}}}
         default: *error
+  /api/consents/set:
     post:
       summary: As `facespan people agree`
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [names, agreed], properties: {names: *names, agreed: {type: boolean}}}}}}

@@ -77,7 +77,7 @@ def test_a_photo_is_checked_corrected_and_downloaded(app, page, width):
 
 
 def test_a_box_that_is_drawn_in_one_frame_is_followed(app, page, demo_faces, tmp_path):
-    app.post("consents", names=["Ada"], agreed=True)
+    app.post("consents/set", names=["Ada"], agreed=True)
     (tmp_path / "clips").mkdir()
     write_video(tmp_path / "clips/walk.mp4", shot(2, (demo_faces / "s2/1.pgm", 20, 180)))
     app.run_job("scan", path=str(tmp_path / "clips"))
@@ -94,13 +94,13 @@ def test_a_box_that_is_drawn_in_one_frame_is_followed(app, page, demo_faces, tmp
 @pytest.mark.parametrize(
     ("route", "body"),
     [
-        ("consents", {"names": ["Ada"], "agreed": False}),
+        ("consents/set", {"names": ["Ada"], "agreed": False}),
         ("forget", {"person": "Bo"}),
         ("copies/discard", {}),
     ],
 )
 def test_copies_do_not_outlive_a_consent(app, route, body):
-    app.post("consents", names=["Ada"], agreed=True)
+    app.post("consents/set", names=["Ada"], agreed=True)
     app.run_job("publish", media=app.get("media-ids")["ids"][:2])
     first, second = app.get("copies")["copies"]
     app.run_job("correct", copy=first["id"], hidden=[])

@@ -100,7 +100,8 @@ def test_the_copy_of_a_withdrawn_photo_fails_the_run(guests, tmp_path, command):
     guests(*command)
     guests(command[0], "selfies", *command[2:])
     before = held(guests)
-    assert {name.split("/")[0] for name in before} == {"day", "night", "Ada", "Bo"}
+    of_bo = "1.png" if "--blur" in command else "Bo"  # No folder is named after a hidden person.
+    assert {name.split("/")[0] for name in before} == {"day", "night", "Ada", of_bo}
 
     (tmp_path / "event/night").rename(tmp_path / "event/evening")
     guests(*command)

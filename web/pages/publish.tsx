@@ -60,7 +60,9 @@ function Consents({ hasCopies }: { hasCopies: boolean }): ComponentChild {
               key={name}
               class="card"
               aria-pressed={agreed.has(name)}
-              onClick={() => void change("consents", { names: [name], agreed: !agreed.has(name) })}
+              onClick={() =>
+                void change("consents/set", { names: [name], agreed: !agreed.has(name) })
+              }
             >
               <FacePicture id={clearest_face} />
               {agreed.has(name) && <span class="badge">✓ Agreed</span>}

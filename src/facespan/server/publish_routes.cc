@@ -85,7 +85,7 @@ Reply zip(Session& session, const Request& /*request*/) {
 
 Routes publish_routes() {
   return {{"GET", "/api/consents", consents},
-          {"POST", "/api/consents", agree},
+          {"POST", "/api/consents/set", agree},
           {"POST", "/api/jobs/publish", start_copies},
           {"POST", "/api/jobs/correct", start_correction},
           {"GET", "/api/copies", copies},

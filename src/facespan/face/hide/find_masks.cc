@@ -1,6 +1,7 @@
 #include "facespan/face/hide/find_masks.h"
 
 #include "facespan/face/describe/face_picture.h"
+#include "facespan/face/describe/quality.h"
 #include "facespan/face/detect/high_recall.h"
 
 namespace facespan {
