@@ -3,6 +3,7 @@
 #include "facespan/gallery/ingest/analysis.h"
 #include "facespan/gallery/ingest/filing_plan.h"
 #include "facespan/gallery/labels/versions.h"
+#include "facespan/gallery/results.h"
 #include "facespan/gallery/store/transaction.h"
 
 namespace facespan {

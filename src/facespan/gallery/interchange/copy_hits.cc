@@ -67,6 +67,29 @@ Path copy_into(OutputRecord& record, const Path& subfolder, const WantedCopy& co
   return place;
 }
 
+// By subfolder and source.
+auto wanted_copies(const Gallery& gallery, const OutputRecord& record, Digest job,
+                   std::span<const DueCopies> due, Location location) {
+  std::map<std::pair<Path, Digest>, WantedCopy> wanted;
+  for (const auto& [subfolder, found, elsewhere] : due) {
+    for (const MediaId media : elsewhere) wanted[{subfolder, media}];
+    for (const Hit& hit : found->hits) {
+      const auto source = static_cast<Digest>(hit.face.media);
+      if (!wanted.try_emplace({subfolder, source}).second) continue;
+      try {
+        const Path file = original_among(gallery, record, hit.face.paths);
+        const Digest version = job_of(
+            gallery,
+            fmt::format("{} {}", stored_file(gallery, file)->sha256, location == Location::kKept));
+        wanted[{subfolder, source}] = {file, {job, source, version}, found};
+      } catch (const PhotoError& error) {
+        found->not_copied.push_back({hit.face.paths.back(), error.cause()});
+      }
+    }
+  }
+  return wanted;
+}
+
 // A person's folder is handed over whole, so its count must not hide them.
 void note_other_files(const OutputRecord& record, const Path& subfolder,
                       const std::set<Path>& copied) {
@@ -109,23 +132,7 @@ std::vector<Skipped> remove_copies(const Gallery& gallery, OutputRecord& record,
 void copy_hits(const Gallery& gallery, const Path& folder, Digest job,
                std::span<const DueCopies> due, Location location) {
   OutputRecord record(folder, OutputRecord::Turns::kAlone);
-  std::map<std::pair<Path, Digest>, WantedCopy> wanted;  // By subfolder and source.
-  for (const auto& [subfolder, found, elsewhere] : due) {
-    for (const MediaId media : elsewhere) wanted[{subfolder, media}];
-    for (const Hit& hit : found->hits) {
-      const auto source = static_cast<Digest>(hit.face.media);
-      if (!wanted.try_emplace({subfolder, source}).second) continue;
-      try {
-        const Path file = original_among(gallery, record, hit.face.paths);
-        const Digest version = job_of(
-            gallery,
-            fmt::format("{} {}", stored_file(gallery, file)->sha256, location == Location::kKept));
-        wanted[{subfolder, source}] = {file, {job, source, version}, found};
-      } catch (const PhotoError& error) {
-        found->not_copied.push_back({hit.face.paths.back(), error.cause()});
-      }
-    }
-  }
+  const auto wanted = wanted_copies(gallery, record, job, due, location);
 
   std::vector<OutputRecord::File> stale;
   std::set<std::pair<Path, Digest>> present;

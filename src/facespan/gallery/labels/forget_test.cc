@@ -198,7 +198,7 @@ class Household {
       std::filesystem::rename(folder_of(person), photos_ / std::to_string(++serial_));
   }
 
-  void check(const Side& side) const {
+  static void check(const Side& side) {
     const std::string bytes = read_file(side.gallery.path());
     for (const int person : side.nameless)
       EXPECT_EQ(bytes.find(kGuests[person].trace), std::string::npos)

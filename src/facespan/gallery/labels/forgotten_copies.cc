@@ -1,6 +1,7 @@
 #include "facespan/gallery/labels/forgotten_copies.h"
 
 #include "facespan/face/describe/face_picture.h"
+#include "facespan/face/describe/quality.h"
 #include "facespan/gallery/store/media.h"
 #include "facespan/gallery/store/pictures.h"
 

@@ -28,6 +28,16 @@ void drop_emptied_folders(Gallery& gallery, const std::function<bool(const Path&
   }
 }
 
+void drop_outputs(Gallery& gallery, const std::set<std::string>& names,
+                  const std::function<bool(const Path&)>& identifies) {
+  for (const auto& [output, people] : recorded_outputs(gallery)) {
+    const bool tells = identifies(output);
+    for (const std::string& key : people) {
+      if (tells || names.contains(key)) drop_output(gallery, output, key);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Path> drop_identifying_paths(Gallery& gallery, const std::set<std::string>& names,
@@ -72,15 +82,10 @@ std::vector<Path> drop_identifying_paths(Gallery& gallery, const std::set<std::s
     }
   }
   drop_emptied_folders(gallery, [&](const Path& folder) { return identifies(folder, false); });
-  for (const auto& [output, people] : recorded_outputs(gallery)) {
-    const bool tells =
-        identifies(lies_within(output, first_path.substr(0, root)) ? output.native().substr(root)
-                                                                   : output.native(),
-                   false);
-    for (const std::string& key : people) {
-      if (tells || names.contains(key)) drop_output(gallery, output, key);
-    }
-  }
+  drop_outputs(gallery, names, [&](const Path& output) {
+    const bool is_below_root = lies_within(output, first_path.substr(0, root));
+    return identifies(output.native().substr(is_below_root ? root : 0), false);
+  });
   const Library library(gallery);
   // Without its exclusion, the next scan would read such a folder.
   for (const Path& folder : excluded_folders(gallery)) {

@@ -9,7 +9,7 @@ const std::string kFiles = "SELECT " + kFileColumns + " FROM files CROSS JOIN me
 
 std::optional<StoredFile> first_passing(Sql&& query, const FileTest& test) {
   while (query.step()) {
-    if (const StoredFile file = file_in(query); test(file)) return file;
+    if (StoredFile file = file_in(query); test(file)) return file;
   }
   return std::nullopt;
 }

@@ -96,7 +96,7 @@ void erase_from_video(std::string& bytes) {
   for (const std::string_view tag : {"data\0\0\0\1"sv, "LOCATION"sv})
     for_each_match(bytes, tag, [&](std::size_t at) { blank_matches(bytes, at, kPoint); });
   // GoPro's track of positions: a key, a type and the size of a sample, then their number.
-  for (const std::string_view key : {"GPS5l\x14"sv, "GPS9?\x20"sv}) {
+  for (const std::string_view key : {"GPS5l\x14"sv, "GPS9? "sv}) {
     for_each_match(bytes, key, [&](std::size_t at) {
       if (at + 8 <= bytes.size())
         overwrite(bytes,

@@ -19,6 +19,19 @@ std::vector<Mark> marks_of(std::span<const FaceResult> faces) {
   return marks;
 }
 
+// The file's appearances are in the order of their tracks' numbers.
+FrameResult result_of(const FollowedFrame& followed, const FileResult& file, FaceTask& task) {
+  const Frame& frame = followed.frame;
+  FrameResult result{file.path, file.input, frame.number, frame.shown.start};
+  for (const Track* track : followed.tracks) {
+    FaceResult& face = result.faces.emplace_back(file.faces[track->number - 1]);
+    face.face = track->face_in(frame.number);
+    face.span.reset();
+    task.describe_in(*track, frame, face);
+  }
+  return result;
+}
+
 }  // namespace
 
 void refuse_copies(const DetectOptions& outputs, std::string_view inputs) {
@@ -180,7 +193,6 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
   options.wants_images = boxed || live;
   if (is_camera(file.path) && observer.on_camera) observer.on_camera(file.path);
 
-  // Until the video ends, the appearances are in the order of their tracks' numbers.
   const auto on_track = [&](const Track& track) {
     const Track::KeyFrame& best = track.key_frames.front();
     FaceResult& appearance = file.faces.emplace_back(FaceResult{
@@ -192,13 +204,7 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
   };
   const std::function on_frame = [&](const FollowedFrame& followed) {
     const Frame& frame = followed.frame;
-    FrameResult result{file.path, file.input, frame.number, frame.shown.start};
-    for (const Track* track : followed.tracks) {
-      FaceResult& face = result.faces.emplace_back(file.faces[track->number - 1]);
-      face.face = track->face_in(frame.number);
-      face.span.reset();
-      task.describe_in(*track, frame, face);
-    }
+    const FrameResult result = result_of(followed, file, task);
     if (observer.on_frame) observer.on_frame(result);
     if (boxed) boxed->write(annotated(frame.image, marks_of(result.faces)), frame.shown);
     if (!live) return;

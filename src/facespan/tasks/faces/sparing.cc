@@ -66,6 +66,16 @@ Sparing::Sparing(Engine& engine, const IdentifyOptions& options)
   }
 }
 
+bool Sparing::resembles(const FaceResult& face, int person) const {
+  if (face.embedding.size() == 0) return true;
+  const Matrix& templates = people_->known.templates;
+  const MatchRule& if_clear =
+      person == nearest_people(templates, face.embedding, 1).front().front().person ? for_nearest_
+                                                                                    : usual_;
+  return (face.face.quality.score >= kClearEnough ? if_clear : for_unclear_)
+      .matches(face.embedding, templates.row(person));
+}
+
 void Sparing::judge(const FaceResult& face, std::span<const Label> labels, Mask mask,
                     Masks& masks) const {
   using enum Mask::Reason;
@@ -74,15 +84,6 @@ void Sparing::judge(const FaceResult& face, std::span<const Label> labels, Mask 
   };
   const auto is_refused = [&](const std::string& name) {
     return std::ranges::any_of(labels, [&](const Label& label) { return label.refuses(name); });
-  };
-  const auto resembles = [&](int person) {
-    if (face.embedding.size() == 0) return true;
-    const Matrix& templates = people_->known.templates;
-    const MatchRule& if_clear =
-        person == nearest_people(templates, face.embedding, 1).front().front().person ? for_nearest_
-                                                                                      : usual_;
-    return (face.face.quality.score >= kClearEnough ? if_clear : for_unclear_)
-        .matches(face.embedding, templates.row(person));
   };
   const auto add = [&](bool is_visible, Mask::Reason reason) {
     mask.reason = reason;
@@ -102,7 +103,7 @@ void Sparing::judge(const FaceResult& face, std::span<const Label> labels, Mask 
     mask.name = guess;
     add(shows(*guess), kRecognised);
   } else if (std::ranges::any_of(hidden_, [&](int person) {
-               return !is_refused(people_->names[person]) && resembles(person);
+               return !is_refused(people_->names[person]) && resembles(face, person);
              })) {
     add(false, kResembles);
   } else {

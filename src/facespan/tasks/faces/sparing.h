@@ -19,6 +19,8 @@ class Sparing {
              std::vector<Mask> masks) const;
 
  private:
+  bool resembles(const FaceResult& face, int person) const;
+
   // Adds the mask to one of the lists, with its name and reason.
   void judge(const FaceResult& face, std::span<const Label> labels, Mask mask, Masks& masks) const;
 
