@@ -5,12 +5,13 @@ import { useState } from "preact/hooks";
 import { address, get } from "../api";
 import { useData } from "../hooks";
 import { openViewer, remember } from "../navigation";
+import { FolderField } from "../parts/folder_field";
 import { PagedGrid } from "../parts/grid";
 import { MediaPicture } from "../parts/pictures";
 import { Empty } from "../parts/states";
 import { complain, current, update } from "../store";
 import { counted, dateText, fileName, fitsName, sameName, timeText } from "../text";
-import type { Folder, Media, Person } from "../types";
+import type { Media, Person } from "../types";
 
 // Several names stand on lines of their own, as no name has a line break in it.
 type Filters = Record<"with" | "without" | "from" | "to" | "folder", string>;
@@ -81,7 +82,6 @@ function FilterBar({
   filters: Filters;
   onChange: (change: Partial<Filters>) => void;
 }): ComponentChild {
-  const { data } = useData<{ folders: Folder[] }>("library");
   const people = useData<{ people: Person[] }>("people").data?.people ?? [];
   return (
     <div class="bar start filters">
@@ -113,18 +113,7 @@ function FilterBar({
           onChange={(event) => onChange({ to: event.currentTarget.value })}
         />
       </label>
-      <input
-        aria-label="In folder"
-        placeholder="In folder…"
-        list="folders"
-        value={filters.folder}
-        onChange={(event) => onChange({ folder: event.currentTarget.value })}
-      />
-      <datalist id="folders">
-        {data?.folders.map(({ path }) => (
-          <option key={path} value={path} />
-        ))}
-      </datalist>
+      <FolderField folder={filters.folder} onChange={(folder) => onChange({ folder })} />
     </div>
   );
 }

@@ -8,12 +8,13 @@ import { useData } from "../hooks";
 import { leaveAfter } from "../navigation";
 import { CopyCheck, hasChanges } from "../parts/copy_check";
 import { Download } from "../parts/download";
+import { FolderField } from "../parts/folder_field";
 import { PagedGrid } from "../parts/grid";
 import { FacePicture, MediaPicture } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
 import { change, complain, keyed, link, useStore } from "../store";
 import { counted, fileName, fitsName, timeText } from "../text";
-import type { Copy, Folder, Job, Media, Person } from "../types";
+import type { Copy, Job, Media, Person } from "../types";
 
 const CHOICE = "to publish";
 
@@ -76,7 +77,6 @@ function Consents({ hasCopies }: { hasCopies: boolean }): ComponentChild {
 
 function Choosing({ copies }: { copies: number }): ComponentChild {
   const { media = [], solid = false, mute = false } = useDraft<Choice>(CHOICE) ?? {};
-  const folders = useData<{ folders: Folder[] }>("library").data?.folders ?? [];
   const [folder, setFolder] = useState("");
   const asked = { folder, newest_first: 1 };
   const chooseAll = (): void =>
@@ -118,18 +118,7 @@ function Choosing({ copies }: { copies: number }): ComponentChild {
       <Consents hasCopies={copies > 0} />
       <h2>Which photos and videos?</h2>
       <div class="bar start">
-        <input
-          aria-label="In folder"
-          placeholder="In folder…"
-          list="folders"
-          value={folder}
-          onChange={({ currentTarget }) => setFolder(currentTarget.value)}
-        />
-        <datalist id="folders">
-          {folders.map(({ path }) => (
-            <option key={path} value={path} />
-          ))}
-        </datalist>
+        <FolderField folder={folder} onChange={setFolder} />
         <label>
           <input type="checkbox" checked={solid} onChange={() => choose({ solid: !solid })} /> Grey
           masks

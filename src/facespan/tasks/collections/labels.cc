@@ -25,8 +25,11 @@ std::vector<std::string> Recognizer::agree(const std::vector<std::string>& names
   if (names.empty()) return people_who_agreed(*open);
   transact(*open, [&] {
     for (const std::string& name : names) {
-      drop_consent(*open, open->person(name).name);
-      if (agreed) add_consent(*open, name);
+      const Person person = open->person(name);
+      if (agreed)
+        add_consent(*open, person.name);
+      else
+        drop_consent(*open, person.name);
     }
   });
   return people_who_agreed(*open);
