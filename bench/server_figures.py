@@ -1,10 +1,13 @@
 """The figures of docs/accuracy.md and scaling.md: actions to label, and a minute under load.
 
-Usage: server_figures.py DATA SCRATCH [labelling|load]
+Usage: server_figures.py DATA SCRATCH [labelling|lifetime|load]
+
+FACESPAN_PROGRAM may name another program to measure, such as the last release.
 """
 
 import csv
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -17,7 +20,7 @@ from typing import Any
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
-PROGRAM = Path(__file__).parent.parent / "build/release/bin/facespan"
+PROGRAM = os.getenv("FACESPAN_PROGRAM", Path(__file__).parent.parent / "build/release/bin/facespan")
 GRID = 24  # Faces in one grid of the app's review.
 
 
@@ -116,6 +119,56 @@ def labelling(server: Server, data: Path, scratch: Path) -> None:
     report("checking each person's least likely faces")
 
 
+def lifetime(server: Server, data: Path, _: Path) -> None:
+    """A user names FG-NET's photos until 98 % are right.
+
+    They name one group of each person, and accept the sure suggestions. Then they answer a grid
+    if there is one, and else name the largest group. A wrong name is put right at once, as an action.
+    """
+    server.scan(data / "groups/fgnet")
+    truth = {
+        max(one["faces"], key=lambda face: face["box"][2])["id"]: Path(one["path"]).parent.name
+        for one in server.get("media")["media"]
+    }
+    actions: Counter[str] = Counter()
+
+    def share_right() -> float:
+        faces = [face for one in server.get("media")["media"] for face in one["faces"]]
+        for face in faces:
+            if face["name"] and face["id"] in truth and face["name"] != truth[face["id"]]:
+                server.post("edits/name", faces=[face["id"]], name=truth[face["id"]])
+                actions.update(["corrections"])
+        return sum(bool(face["name"]) for face in faces if face["id"] in truth) / len(truth)
+
+    def groups() -> list[tuple[int, str]]:
+        clusters = server.get("clusters")["clusters"]
+        owners = [Counter(truth.get(face["id"]) for face in one["faces"]) for one in clusters]
+        names = [own.most_common(1)[0][0] for own in owners]
+        return [(one["id"], name) for one, name in zip(clusters, names, strict=True) if name]
+
+    def name_group(cluster: int, name: str) -> None:
+        server.post("edits/name", cluster=cluster, name=name)
+        actions.update(["groups"])
+
+    def answer(name: str) -> bool:
+        faces = [face["id"] for face in server.get("suggestions", name=name, limit=GRID)["faces"]]
+        no = [face for face in faces if truth.get(face) != name]
+        if faces:
+            server.post("edits/review", name=name, yes=list(set(faces) - set(no)), no=no)
+            actions.update({"grids": 1, "marks": len(no)})
+        return bool(faces)
+
+    for name, cluster in {name: cluster for cluster, name in groups()[::-1]}.items():
+        name_group(cluster, name)
+    server.post("edits/accept")
+    actions.update(["accept"])
+    while (share := share_right()) < 0.98:
+        print(f"{actions.total()}: {share:.1%}", end="  ")
+        if not any(answer(person["name"]) for person in server.get("questions")["people"]):
+            name_group(*groups()[0])
+    print(f"\n{actions.total()} actions: {dict(actions)}")
+
+
 def load(server: Server, data: Path, _: Path) -> None:
     """Each of 16 clients reads, and renames faces of its own, while LFW is scanned."""
     server.scan(data / "orl")
@@ -153,7 +206,7 @@ def load(server: Server, data: Path, _: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (labelling, load)}
+    parts = {part.__name__: part for part in (labelling, lifetime, load)}
     data, scratch = (Path(argument).resolve() for argument in sys.argv[1:3])
     for part in sys.argv[3:] or parts:
         (scratch / part).mkdir(parents=True)

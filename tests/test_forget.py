@@ -217,6 +217,11 @@ def test_a_forgotten_face_leaves_its_neighbours_picture(with_networks, demo_face
 
 def as_format_3(gallery):
     for sql in [
+        "DROP TRIGGER date_changed",
+        *(
+            f"ALTER TABLE media DROP COLUMN {name}"
+            for name in ("taken_from", "date", "date_from", "turns")
+        ),
         *(
             f"DROP INDEX {name}"
             for name in (
@@ -228,7 +233,7 @@ def as_format_3(gallery):
         ),
         *(f"ALTER TABLE {table} DROP COLUMN version" for table in ("faces", "media")),
         "ALTER TABLE media DROP COLUMN jpeg_key",
-        *(f"DROP TABLE {name}" for name in ("excluded_folders", "outputs", "consents")),
+        *(f"DROP TABLE {name}" for name in ("excluded_folders", "outputs", "consents", "births")),
         "CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL",
         "ALTER TABLE faces DROP COLUMN confirmed",
         "ALTER TABLE former_labels DROP COLUMN confirmed",

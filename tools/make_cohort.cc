@@ -107,7 +107,7 @@ void fill_gaps(const Encoder& encoder, const Faces& generated, const Matrix& rea
     const auto ratio = [&](const Ranking& crowd) {
       float sum = 0;
       // The nearest may be the same person again.
-      for (const auto& [other, similarity] : crowd | std::views::drop(2)) {
+      for (const auto& [other, similarity, is_ruled_out] : crowd | std::views::drop(2)) {
         sum += distance_at(similarity) /
                calibration.spacing(real.row(crowd.front().person), real.row(other));
       }

@@ -34,14 +34,20 @@ export function fitsName(typed: string, name: string): boolean {
     .every((word) => endings.some((ending) => begins(ending, word)));
 }
 
-// `taken` is the camera's own date and time, so no time zone may move it.
-export function dateText(
-  taken: string | null,
-  options: Intl.DateTimeFormatOptions = { dateStyle: "medium" },
-): string {
-  return taken
-    ? new Date(`${taken.slice(0, 10)}T12:00`).toLocaleDateString(undefined, options)
-    : "No date";
+// `taken` is the camera's own date and time, so no time zone may move it. It may lack the day, or
+// the month too.
+export function dateText(taken: string | null, finest: "day" | "month" = "day"): string {
+  if (!taken) return "No date";
+  const [year = 0, month, day] = taken.slice(0, 10).split("-").map(Number);
+  if (!month) return String(year);
+  return new Date(year, month - 1, day ?? 1, 12).toLocaleDateString(
+    undefined,
+    day && finest === "day" ? { dateStyle: "medium" } : { month: "long", year: "numeric" },
+  );
+}
+
+export function ageText(months: number): string {
+  return months < 24 ? counted(months, "month") : counted(Math.floor(months / 12), "year");
 }
 
 function answersText({ yes = 0, no = 0, not_faces = 0 }: Partial<Answers> = {}): string {

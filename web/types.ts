@@ -10,6 +10,7 @@ export interface Face {
   name: string | null;
   state?: "shown" | "hidden" | "not_a_face";
   refused?: string[];
+  age_months?: number;
   // Of an appearance in a video.
   start?: number;
   end?: number;
@@ -21,6 +22,7 @@ export interface Person {
   faces: number;
   hidden: boolean;
   clearest_face: number;
+  born: string | null;
 }
 
 export interface Cluster {
@@ -36,6 +38,8 @@ export interface Media {
   size: Size;
   seconds: number | null;
   taken: string | null;
+  taken_from: "exif" | "xmp" | "video" | "sidecar" | "takeout" | "name" | "user" | null;
+  turns: number;
   faces: Face[];
 }
 
@@ -123,7 +127,7 @@ export interface Edit {
 
 export interface Job {
   number: number;
-  kind: "scan" | "clustering" | "export" | "evaluation" | "copying";
+  kind: "scan" | "clustering" | "export" | "album" | "evaluation" | "copying";
   state: "running" | "done" | "failed" | "stopped";
   task: string;
   done: number;
@@ -157,7 +161,7 @@ export interface Folder {
 }
 
 export interface Checks {
-  faces: (Face & { looks_like: string | null })[];
+  faces: (Face & { looks_like: string | null; before_birth?: true })[];
   people: { name: string; looks_like: string; faces: [Face, Face]; counts: [number, number] }[];
 }
 

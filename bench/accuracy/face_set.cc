@@ -30,15 +30,17 @@ std::vector<std::vector<Index>> shuffled_people(const FaceSet& set, int enrolled
   return people;
 }
 
-void add_templates(const FaceSet& set, std::span<const std::vector<Index>> people, int each,
-                   std::vector<Vector>& templates) {
+void enrol(const FaceSet& set, std::span<const std::vector<Index>> people, int each,
+           std::vector<Vector>& embeddings, std::vector<int>& owners) {
   for (const std::vector<Index>& rows : people) {
-    std::vector<Vector> usable;
+    const int person = owners.empty() ? 0 : owners.back() + 1;
+    const std::size_t before = embeddings.size();
     for (const Index row : rows | std::views::take(each)) {
-      if (!is_too_poor(set.faces[row])) usable.emplace_back(set.all.embeddings.row(row));
+      if (!is_too_poor(set.faces[row])) embeddings.emplace_back(set.all.embeddings.row(row));
     }
-    templates.push_back(usable.empty() ? Vector(Vector::Zero(set.all.embeddings.cols()))
-                                       : template_of(stacked(usable).colwise().mean()));
+    if (embeddings.size() == before)
+      embeddings.emplace_back(Vector::Zero(set.all.embeddings.cols()));
+    owners.resize(embeddings.size(), person);
   }
 }
 
@@ -101,13 +103,15 @@ Rates identification(const FaceSet& set, const Calibration& calibration,
   for (Index draw = 0; draw < draws; ++draw) {
     const auto people = shuffled_people(set, galleries.photos_each, random);
     if (std::ssize(people) < galleries.people + 4) break;
-    std::vector<Vector> templates;
-    add_templates(set, std::span(people).first(galleries.people), galleries.photos_each, templates);
+    std::vector<Vector> embeddings;
+    std::vector<int> owners;
+    enrol(set, std::span(people).first(galleries.people), galleries.photos_each, embeddings,
+          owners);
     if (galleries.others) {
       const auto others = shuffled_people(*galleries.others, 1, random);
-      add_templates(*galleries.others, std::span(others).first(kOthers), 1, templates);
+      enrol(*galleries.others, std::span(others).first(kOthers), 1, embeddings, owners);
     }
-    const KnownPeople known{stacked(templates)};
+    const auto known = KnownPeople::of({stacked(embeddings), owners});
     const Matcher matcher = Matcher::for_naming(known, calibration, kUsualNamingRate);
     for (int person = 0; person < std::ssize(people); ++person) {
       const bool is_known = person < galleries.people;

@@ -96,7 +96,14 @@ void bind_options(nb::module_& module) {
       .def_rw("copy", &FindOptions::copy)
       .def_rw("filter", &FindOptions::filter)
       .def_rw("best", &FindOptions::best)
-      .def_rw("keep_location", &FindOptions::keep_location);
+      .def_rw("keep_location", &FindOptions::keep_location)
+      .def_rw("album", &FindOptions::album);
+  nb::class_<AdjustOptions>(module, "AdjustOptions")
+      .def(nb::init<>())
+      .def_rw("paths", &AdjustOptions::paths)
+      .def_rw("only_undated", &AdjustOptions::only_undated)
+      .def_rw("date", &AdjustOptions::date)
+      .def_rw("turn", &AdjustOptions::turn);
   nb::class_<ClusterOptions>(module, "ClusterOptions")
       .def(nb::init<>())
       .def_rw("false_match_rate", &ClusterOptions::false_match_rate)

@@ -131,6 +131,14 @@ Json agree(Recognizer& self, const std::vector<std::string>& names, bool agreed)
   return released([&] { return Json(self.agree(names, agreed)); });
 }
 
+Json born(Recognizer& self, const std::string& name, const std::string& date) {
+  return released([&] { return person_json(set_birth(*self.gallery(), name, date)); });
+}
+
+Index adjust(Recognizer& self, const AdjustOptions& options) {
+  return released([&] { return self.adjust(options); });
+}
+
 Json check_labels(Recognizer& self) {
   return released([&] { return checks_json(*self.gallery(), self.check_labels()); });
 }
@@ -210,6 +218,8 @@ void bind_recognizer(nb::module_& module) {
       .def("undo", undo_last)
       .def("accept", accept, arg("name").none())
       .def("agree", agree, arg("names"), arg("agreed"))
+      .def("born", born)
+      .def("adjust", adjust)
       .def("check_labels", check_labels)
       .def("find_everyone", find_everyone)
       .def("folders", list_folders)

@@ -1,5 +1,6 @@
 """People, photos and faces, in the file that the command line and the web app use too."""
 
+import datetime
 import os
 from collections.abc import Generator, Iterable
 from pathlib import Path
@@ -56,6 +57,7 @@ class FindOptions(TypedDict, total=False):
     folder: FileName | None
     best: int | None  # Only so many, the clearest first.
     keep_location: bool  # Leaves the GPS position in everyone's copies.
+    album: FileName | None  # A folder for pages with the photos by year.
 
 
 def _hits(document: dict[str, Any]) -> Records[Record]:
@@ -66,6 +68,10 @@ def _hits(document: dict[str, Any]) -> Records[Record]:
         for face in file.faces
     )
     return Records(faces, found.skipped)
+
+
+def _date_text(date: str | datetime.date | None) -> str:
+    return date.isoformat()[:10] if isinstance(date, datetime.date) else date or ""
 
 
 def _naming(rate: float | None, top: int) -> _core.TrackOptions:
@@ -124,8 +130,8 @@ class Gallery:
         warn_of(report["skipped"])
         for poor in report["too_poor"]:
             log.warning("%s is of no use for naming: %s", poor["path"], poor["reason"])
-        for alias in report["same_person"]:
-            log.warning("%s", alias["advice"])
+        for doubt in (*report["doubtful"], *report["same_person"]):
+            log.warning("%s", doubt["advice"])
         return Record(report)
 
     def identify(
@@ -301,6 +307,28 @@ class Gallery:
         """Notes that these people agree to be shown in blurred copies. Returns all who do."""
         return list(self._file.agree(list(names), not withdraw))
 
+    def born(self, name: str, date: str | datetime.date | None) -> Record:
+        """Notes when a person was born: a day, or as "2019-07" or "2019". None takes it back."""
+        return Record(self._file.born(name, _date_text(date)))
+
+    def adjust(
+        self,
+        paths: FileName | Iterable[FileName],
+        *,
+        date: str | datetime.date | None = None,
+        turn: int = 0,
+        only_undated: bool = False,
+    ) -> int:
+        """Dates scanned photos or folders, or turns them clockwise, and returns how many.
+
+        The files stay as they are. A `date` of "" takes back the one that was given.
+        """
+        asked = filled(_core.AdjustOptions(), {"turn": turn, "only_undated": only_undated})
+        asked.paths = as_paths(paths)
+        if date is not None:
+            asked.date = _date_text(date)
+        return self._file.adjust(asked)
+
     def check_labels(self) -> Record:
         """The `faces` that look wrongly named, and the `people` who may be one."""
         return Record(self._file.check_labels())
@@ -340,7 +368,7 @@ class Gallery:
     def import_labels(
         self, inputs: FileName | Iterable[FileName], *, overwrite: bool = False
     ) -> Record:
-        """Reads names from a CSV or the XMP of scanned photos, or adds other galleries."""
+        """Reads names from a CSV, XMP, Picasa or Google Takeout, or adds other galleries."""
         asked = filled(_core.ImportOptions(), {"overwrite": overwrite})
         return reported(self._file.import_labels(as_paths(inputs), asked))
 

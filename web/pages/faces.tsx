@@ -7,6 +7,7 @@ import { draftOf, setDraft, useDraft } from "../drafts";
 import { edit, seenFaces, seenPeople } from "../edits";
 import { useData, useKeys, usePerson, useWindowEvent } from "../hooks";
 import { leaveAfter } from "../navigation";
+import { Birth } from "../parts/dates";
 import { Confirm } from "../parts/dialog";
 import { Zip } from "../parts/download";
 import { Forget, forget } from "../parts/forget";
@@ -15,7 +16,7 @@ import { NameField } from "../parts/name_field";
 import { FacePicture, view } from "../parts/pictures";
 import { Empty, Pending } from "../parts/states";
 import { link } from "../store";
-import { counted, sameName } from "../text";
+import { ageText, counted, sameName } from "../text";
 import type { Edit, Face, Person } from "../types";
 
 function Faces({ query, person }: { query: Query; person?: string }): ComponentChild {
@@ -51,8 +52,9 @@ function Faces({ query, person }: { query: Query; person?: string }): ComponentC
       onPointerEnter={() => (current.current = face)}
       onDblClick={() => view(face)}
       onClick={() => toggle(face)}
-    >
-      <FacePicture id={face.id} />
+>
+<FacePicture id={face.id} />
+{face.age_months !== undefined && <span class="badge">{ageText(face.age_months)}</span>}
     </button>
   );
   return (
@@ -168,7 +170,8 @@ function PersonHeader({
         </button>
         <button onClick={() => setForgetting(true)}>Forget…</button>
       </div>
-      {mergingInto && (
+      <Birth person={person} />
+{mergingInto && (
         <Confirm
           title="One person?"
           action="Merge"

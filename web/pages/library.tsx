@@ -1,4 +1,4 @@
-import type { ComponentChild } from "preact";
+import type { ComponentChild, ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { address } from "../api";
 import { useData } from "../hooks";
@@ -86,28 +86,40 @@ function LeaveOut({ folder, onClose }: { folder: Folder; onClose: () => void }):
   );
 }
 
-function Export({ status, busy }: { status: Status; busy: boolean }): ComponentChild {
-  const [path, setPath] = useState(`${status.gallery.replace(/\.db$/, "")}-faces`);
+// A job that writes a folder.
+function Output(props: { title: string; job: string; action: string; path: string; busy: boolean; children: ComponentChildren }): ComponentChild {
+  const [path, setPath] = useState(props.path);
   return (
     <section class="panel">
-      <h2>Export</h2>
-      <p>
-        This writes a folder of face crops for each person, ready for <code>facespan train</code>.
-        It replaces an earlier export.
-      </p>
+      <h2>{props.title}</h2>
+      <p>{props.children}</p>
       <div class="bar">
         <input
           class="grow"
-          aria-label="Folder for the export"
+          aria-label={`Folder for the ${props.job}`}
           value={path}
           spellcheck={false}
           onInput={(event) => setPath(event.currentTarget.value)}
         />
-        <button disabled={busy} onClick={() => void change("jobs/export", { path })}>
-          Export
+        <button disabled={props.busy} onClick={() => void change(`jobs/${props.job}`, { path })}>
+          {props.action}
         </button>
       </div>
     </section>
+  );
+}
+
+function Export({ status, busy }: { status: Status; busy: boolean }): ComponentChild {
+  const stem = status.gallery.replace(/\.db$/, "");
+  return (
+    <>
+      <Output title="Album" job="album" action="Make the album" path={`${stem}-album`} busy={busy}>
+        Pages to give to relatives, with everyone who is not hidden, and their photos by year. They open in a browser, from a disk or a web host.
+      </Output>
+      <Output title="Export" job="export" action="Export" path={`${stem}-faces`} busy={busy}>
+        This writes a folder of face crops for each person, ready for <code>facespan train</code>. It replaces an earlier export.
+      </Output>
+    </>
   );
 }
 

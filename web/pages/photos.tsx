@@ -5,12 +5,13 @@ import { useState } from "preact/hooks";
 import { address, get } from "../api";
 import { useData } from "../hooks";
 import { openViewer, remember } from "../navigation";
+import { AdjustAll } from "../parts/dates";
 import { FolderField } from "../parts/folder_field";
 import { PagedGrid } from "../parts/grid";
 import { MediaPicture } from "../parts/pictures";
 import { Empty } from "../parts/states";
 import { complain, current, update } from "../store";
-import { counted, dateText, fileName, fitsName, sameName, timeText } from "../text";
+import { ageText, counted, dateText, fileName, fitsName, sameName, timeText } from "../text";
 import type { Media, Person } from "../types";
 
 // Several names stand on lines of their own, as no name has a line break in it.
@@ -118,6 +119,11 @@ function FilterBar({
   );
 }
 
+function Undated({ filters }: { filters: Filters }): ComponentChild {
+  const count = useData<{ undated: number }>(address("media", { ...filters, limit: 0 })).data?.undated;
+  return !!count && <p class="hint">{counted(count, "file has no date, and is", "files have no date, and are")} left out.</p>;
+}
+
 export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
   const [filters, setFilters] = useState<Filters>({
     with: "",
@@ -127,7 +133,8 @@ export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
     folder: "",
     ...Object.fromEntries(query),
   });
-  const asked = { ...filters, newest_first: 1 };
+  const [adjusting, setAdjusting] = useState(false);
+const asked = { ...filters, newest_first: 1 };
   const person = filters.with.split("\n")[0] || undefined;
   // The list is taken as it is now, since an edit in the viewer may take a photo out of it.
   const open = (media: number): void => {
@@ -139,7 +146,7 @@ export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
       update({ viewing: { ...viewing, among: { list, index: ids.indexOf(media) } } });
     }, complain);
   };
-  const card = ({ id, path, seconds, taken, faces }: Media): ComponentChild => {
+  const card = ({ id, path, seconds, taken, turns, faces }: Media): ComponentChild => {
     const theirs = faces.find(({ name }) => person && name && sameName(name, person));
     const names = [...new Set(faces.flatMap(({ name }) => name ?? []))];
     return (
@@ -149,11 +156,12 @@ export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
         title={path ?? undefined}
         onClick={() => open(id)}
       >
-        <MediaPicture class="face" id={id} size={320} time={theirs?.time} />
+        <MediaPicture class="face" id={id} size={320} time={theirs?.time} turns={turns} />
         {seconds !== null && <span class="badge">▶ {timeText(seconds)}</span>}
         <strong>{taken ? dateText(taken) : fileName(path)}</strong>
         <span class="hint">
-          {names.length > 0 ? names.join(", ") : counted(faces.length, "face")}
+          {theirs?.age_months !== undefined && `${ageText(theirs.age_months)} · `}
+{names.length > 0 ? names.join(", ") : counted(faces.length, "face")}
         </span>
       </button>
     );
@@ -161,7 +169,11 @@ export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
   const isFiltered = Object.values(filters).some(Boolean);
   return (
     <>
-      <h1>Photos and videos</h1>
+      <div class="bar">
+<h1>Photos and videos</h1>
+<button onClick={() => setAdjusting(true)}>Date or turn these…</button>
+</div>
+{adjusting && <AdjustAll filters={filters} onClose={() => setAdjusting(false)} />}
       <FilterBar
         filters={filters}
         onChange={(change) => {
@@ -169,7 +181,8 @@ export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
           remember("photos", { ...filters, ...change });
         }}
       />
-      <PagedGrid<Media>
+      {(filters.from || filters.to) && <Undated filters={filters} />}
+<PagedGrid<Media>
         key={JSON.stringify(filters)}
         path="media"
         query={asked}
@@ -178,7 +191,7 @@ export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
         height={(width) => width + 58}
         cell={card}
         heading={({ taken }) => (
-          <h2 class="month">{dateText(taken, { month: "long", year: "numeric" })}</h2>
+          <h2 class="month">{dateText(taken, "month")}</h2>
         )}
         empty={
           <Empty title={isFiltered ? "No photo fits these filters" : "No photo has been scanned"} />

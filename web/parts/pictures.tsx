@@ -4,8 +4,10 @@ import { openViewer } from "../navigation";
 import { keyed, type Shown } from "../store";
 import type { Box, Face, Size } from "../types";
 
-export function FacePicture({ id }: { id: number }): ComponentChild {
-  return <img key={id} class="face" src={keyed(`faces/${id}/picture`)} alt="" draggable={false} />;
+// The server turns a picture as its photo is shown. `turns` only has it loaded anew.
+export function FacePicture({ id, turns }: { id: number; turns?: number }): ComponentChild {
+  const source = keyed(`faces/${id}/picture`, turns ? { turned: turns } : {});
+  return <img key={id} class="face" src={source} alt="" draggable={false} />;
 }
 
 // A photo or a video's frame, or a note in its place if the file cannot be read.
@@ -14,8 +16,9 @@ export function MediaPicture(props: {
   id: number;
   size: number;
   time?: number;
+  turns?: number;
 }): ComponentChild {
-  const source = keyed(`media/${props.id}/picture`, { size: props.size, time: props.time ?? 0 });
+  const source = keyed(`media/${props.id}/picture`, { size: props.size, time: props.time ?? 0, turned: props.turns ?? 0 });
   const [failed, setFailed] = useState<string>();
   if (failed === source) return <span class={`${props.class} missing`}>File out of reach</span>;
   return (
@@ -38,6 +41,12 @@ export function view(face: Face | undefined, among?: Face[]): void {
     shown(face),
     among && { list: among.map(shown), index: among.findIndex(({ id }) => id === face.id) },
   );
+}
+
+// A box of a picture, and that picture's size, after so many quarter turns clockwise.
+export function turned(box: Box, size: Size, turns: number): [Box, Size] {
+  const [x, y, width, height] = box;
+  return turns % 4 === 0 ? [box, size] : turned([size[1] - y - height, x, height, width], [size[1], size[0]], turns - 1);
 }
 
 // Lays an element over `box` of a picture, at whatever size that is shown.

@@ -7,14 +7,15 @@ import { edit, seenFaces } from "../edits";
 import { useData, useWindowEvent } from "../hooks";
 import { closeViewer, openViewer } from "../navigation";
 import { change, current, keyed, type Neighbours, reloaded, type Shown } from "../store";
-import { dateText, fileName, sameName, timeText } from "../text";
+import { ageText, fileName, sameName, timeText } from "../text";
 import type { Box, Face, Found, Media } from "../types";
+import { MediaDate, TurnButtons } from "./dates";
 import { Dialog } from "./dialog";
 import { Download } from "./download";
 import { DragArea, KeyedBox, type Point } from "./drawing";
 import { UndoButtons } from "./messages";
 import { NameField } from "./name_field";
-import { FacePicture, fitted, placed } from "./pictures";
+import { FacePicture, fitted, placed, turned } from "./pictures";
 import { Empty, Pending } from "./states";
 
 interface Props {
@@ -45,7 +46,7 @@ function Picture({
   return (
     <div class="picture" style={fitted(media.size, 72)}>
       <img
-        src={keyed(`media/${media.id}/picture`, { time })}
+        src={keyed(`media/${media.id}/picture`, { time, turned: media.turns })}
         alt={fileName(media.path)}
         onError={() => setMissing(true)}
       />
@@ -57,7 +58,7 @@ function Picture({
             class={face.id === lit ? "box chosen" : "box"}
             style={placed(face.box, media.size)}
           >
-            {face.name && <span>{face.name}</span>}
+            {face.name && <span>{face.name}{face.age_months !== undefined && `, ${ageText(face.age_months)}`}</span>}
           </div>
         ))}
       {children}
@@ -102,12 +103,13 @@ function Video({ media, chosen, lit }: Props): ComponentChild {
 
 interface RowProps {
   face: Face;
-  isLit: boolean;
+  turns: number;
+ isLit: boolean;
   onPoint: (face?: number) => void;
   onFocus: () => void;
 }
 
-function FaceRow({ face, isLit, onPoint, onFocus }: RowProps): ComponentChild {
+function FaceRow({ face, turns, isLit, onPoint, onFocus }: RowProps): ComponentChild {
   // A name that is on its way is the one that the user sees.
   const [sent, setSent] = useState<Face>();
   const seen = seenFaces([sent ?? face]);
@@ -131,7 +133,7 @@ function FaceRow({ face, isLit, onPoint, onFocus }: RowProps): ComponentChild {
         aria-label={`Show ${face.name ?? "this face"}`}
         onClick={() => choose(face)}
       >
-        <FacePicture id={face.id} />
+        <FacePicture id={face.id} turns={turns} />
         {face.start !== undefined && <span class="badge">{timeText(face.start)}</span>}
       </button>
       <NameField
@@ -153,6 +155,16 @@ function faceAt({ faces }: Media, point?: Point): Face | undefined {
   return faces.filter(holds).sort((a, b) => a.box[2] - b.box[2])[0];
 }
 
+// With its size and boxes as they are shown.
+function asShown(media: Media): Media {
+  const { size, turns, faces } = media;
+  return {
+    ...media,
+    size: turns % 2 ? [size[1], size[0]] : size,
+    faces: faces.map((face) => ({ ...face, box: turned(face.box, size, turns)[0] })),
+  };
+}
+
 function Contents({ media, chosen }: Props): ComponentChild {
   const [pointed, setPointed] = useState<number>();
   const [focused, setFocused] = useState<number>();
@@ -164,7 +176,7 @@ function Contents({ media, chosen }: Props): ComponentChild {
   const said = ({ id }: Face): string =>
     media.faces.some((face) => face.id === id) ? "That face was found already" : "Added a face";
   const draw = async (box: Box): Promise<void> =>
-    choose(await change<Face>(`media/${media.id}/faces`, { box }, said));
+    choose(await change<Face>(`media/${media.id}/faces`, { box: turned(box, media.size, 4 - media.turns)[0] }, said));
   const drawing = { size: media.size, onDraw: (box: Box) => void draw(box) };
   return (
     <div class="viewer">
@@ -187,8 +199,7 @@ function Contents({ media, chosen }: Props): ComponentChild {
           {media.faces.map((face) => (
             <FaceRow
               key={face.id}
-              face={face}
-              isLit={face.id === lit}
+              face={face} turns={media.turns} isLit={face.id === lit}
               onPoint={setPointed}
               onFocus={() => {
                 setPointed(undefined);
@@ -203,16 +214,9 @@ function Contents({ media, chosen }: Props): ComponentChild {
             <button onClick={() => setKeying(true)}>use the keyboard</button>
           </p>
         )}
-        <p class="hint path">
-          {media.taken && (
-            <>
-              {dateText(media.taken)}
-              <br />
-            </>
-          )}
-          {media.path}
-        </p>
-      </aside>
+        <MediaDate media={media} />
+<p class="hint path">{media.path}</p>
+</aside>
     </div>
   );
 }
@@ -270,10 +274,11 @@ export function Viewer({
             Download
           </Download>
         )}
-        <UndoButtons />
+        {data?.seconds === null && <TurnButtons media={[media]} />}
+<UndoButtons />
       </div>
       {data && theirs !== null ? (
-        <Contents key={media} media={data} chosen={data.faces.find(({ id }) => id === face)} />
+        <Contents key={media} media={asShown(data)} chosen={data.faces.find(({ id }) => id === face)} />
       ) : (
         <Pending {...loading} />
       )}

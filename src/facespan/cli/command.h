@@ -40,6 +40,7 @@ Command expression_command();
 Command identify_command();
 Command scan_command();
 Command folders_command();
+Command adjust_command();
 Command find_command();
 Command cluster_command();
 Command reembed_command();

@@ -34,11 +34,7 @@ void print(const Enrollment& enrollment, const Path& gallery, Context& context) 
                 box_text(choice.box));
   }
   for (const LabelledPhoto& photo : enrollment.without_face) context.say("{}: no face", photo.path);
-  for (const auto& [photo, looks_like] : enrollment.doubts) {
-    context.say("{}: perhaps filed under the wrong person; it looks {}", photo.path,
-                looks_like ? fmt::format("like {}, not {}", *looks_like, photo.label)
-                           : fmt::format("unlike the other photos of {}", photo.label));
-  }
+  for (const Enrollment::Doubt& doubt : enrollment.doubts) context.say("{}", doubt.advice());
   for (const auto& [photo, face] : enrollment.too_poor) {
     context.say("{}: the face is {} to help name {}", photo.path, flaw_of(face), photo.label);
   }

@@ -2,6 +2,7 @@
 #include "facespan/cli/face_printer.h"
 #include "facespan/core/advice.h"
 #include "facespan/core/text.h"
+#include "facespan/media/dates.h"
 #include "facespan/report/gallery_json.h"
 
 namespace facespan::cli {
@@ -32,6 +33,8 @@ void declare(Parser& parser, FindArgs& args) {
                 "that would be over ten faces");
   parser.option("--sheet", "FILE.png", args.options.sheet, "Draw the faces that were found");
   parser.option("--copy", "DIR", args.options.copy, "Copy the photos and videos that were found");
+  parser.option("--album", "DIR", args.options.album,
+                "Write pages with the photos by year, to open in a browser or give away");
   parser.flag("--keep-location", args.options.keep_location,
               "With --everyone, leave the GPS position in the copies");
   declare_gallery(parser, args.gallery);
@@ -39,15 +42,25 @@ void declare(Parser& parser, FindArgs& args) {
   parser.example("facespan find \"Ada Lovelace\" --sheet ada.png");
   parser.example("facespan find portrait.jpg --copy hits/");
   parser.example("facespan find --everyone --copy guests/");
+  parser.example("facespan find --everyone --album album/");
 }
 
 void print(const FileHits& file, const Found& found, Context& context) {
   context.emit(file_hits_json(file, found));
   for (const Hit* hit : file.hits) {
     const StoredFace& face = hit->face;
-    context.say("{:.3f}  {}, {}{}", hit->similarity, file.path, place_text(face),
-                face.label.name ? ", labelled " + *face.label.name : "");
+    const std::string copies =
+        counted(std::ssize(hit->lesser_copies), "lesser copy", "lesser copies");
+    context.say("{:.3f}  {}, {}{}{}{}{}", hit->similarity, file.path, place_text(face),
+                face.label.name ? ", labelled " + *face.label.name : "",
+                face.age ? ", at " + age_text(*face.age) : "",
+                hit->is_chained ? ", by way of similar faces" : "",
+                hit->lesser_copies.empty() ? "" : ", with " + copies);
   }
+}
+
+void note_album(const FindOptions& options) {
+  if (!options.album.empty()) note("To see the album, open {}", options.album / "index.html");
 }
 
 ExitCode find_everyone(Recognizer& recognizer, const FindArgs& args, Context& context) {
@@ -58,6 +71,7 @@ ExitCode find_everyone(Recognizer& recognizer, const FindArgs& args, Context& co
     context.say("{}: {}", name, counted(std::ssize(hits_by_file(found)), "file"));
     context.skip_all(found.not_copied);
   }
+  note_album(args.options);
   return context.outcome();
 }
 
@@ -76,6 +90,7 @@ ExitCode run(const FindArgs& args, Context& context) {
        counted(std::ssize(found.hits), "hit"), counted(found.searched, "face"),
        found.false_match_rate, found.false_match_rate * found.searched);
   context.skip_all(found.not_copied);
+  note_album(args.options);
   return context.outcome();
 }
 

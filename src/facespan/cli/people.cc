@@ -2,6 +2,8 @@
 #include "facespan/cli/face_printer.h"
 #include "facespan/cli/remains.h"
 #include "facespan/core/advice.h"
+#include "facespan/core/text.h"
+#include "facespan/media/dates.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 
@@ -32,7 +34,8 @@ ExitCode list_people(const PeopleArgs& /*args*/, Context& context) {
   const std::vector<Person> people = Gallery(gallery_path).people();
   context.emit(people_json(people));
   for (const Person& person : people)
-    context.say("{}: {}", person.name, counted(person.faces, "face"));
+    context.say("{}: {}{}", person.name, counted(person.faces, "face"),
+                person.born.empty() ? "" : ", born " + person.born);
   if (people.empty()) note("{} has nobody in it", gallery_path);
   return ExitCode::kDone;
 }
@@ -128,6 +131,23 @@ ExitCode agree(const PeopleArgs& args, Context& context) {
   return ExitCode::kDone;
 }
 
+void declare_born(Parser& parser, PeopleArgs& args) {
+  parser.positional("NAME", args.first, "A person in the gallery");
+  parser.positional("DATE", args.second, "As 2019-07-14, 2019-07 or 2019; 'unknown' takes it back");
+  declare_gallery(parser, gallery_path);
+  parser.example("facespan people born Ada 2019-07-14");
+}
+
+ExitCode born(const PeopleArgs& args, Context& context) {
+  Gallery gallery(gallery_path);
+  const Person person = set_birth(
+      gallery, args.first, fold_case(args.second) == "unknown" ? "" : typed_date(args.second));
+  context.emit(person_json(person));
+  context.say("{}'s date of birth is {}.", person.name,
+              person.born.empty() ? "unknown" : person.born);
+  return ExitCode::kDone;
+}
+
 void declare_check(Parser& parser, PeopleArgs& /*args*/) {
   declare_gallery(parser, gallery_path);
   parser.example("facespan people check");
@@ -138,12 +158,14 @@ ExitCode check(const PeopleArgs& /*args*/, Context& context) {
   const LabelChecks checks = recognizer.check_labels();
   const std::shared_ptr<Gallery> gallery = recognizer.gallery();
   context.emit(checks_json(*gallery, checks));
-  for (const auto& [id, looks_like] : checks.doubts) {
+  for (const auto& [id, looks_like, is_before_birth] : checks.doubts) {
     const StoredFace face = gallery->face(id);
     context.say("{}, {}: named {}, but {}",
                 face.paths.empty() ? Path("a lost photo") : face.paths.front(), place_text(face),
                 face.label.name.value_or(""),
-                looks_like ? "looks like " + *looks_like : "unlike their other faces");
+                looks_like        ? "looks like " + *looks_like
+                : is_before_birth ? "taken before they were born"
+                                  : "unlike their other faces");
   }
   for (const Enrollment::Alias& alias : checks.aliases) context.say("{}", alias.advice());
   if (checks.doubts.empty() && checks.aliases.empty()) context.say("No label looks wrong.");
@@ -197,7 +219,8 @@ ExitCode export_labels(const PeopleArgs& args, Context& context) {
 void declare_import(Parser& parser, PeopleArgs& args) {
   parser.positional(
       "INPUT", args.inputs,
-      "A CSV of labels, scanned photos or folders with names in their XMP, or another gallery");
+      "A CSV of labels, another gallery, or scanned photos or folders with names from XMP, "
+      "Picasa or Google Takeout");
   parser.flag("--overwrite", args.import.overwrite, "Also rename faces that have another name");
   declare_gallery(parser, gallery_path);
   declare_networks(parser, args.networks);
@@ -238,12 +261,13 @@ Command people_command() {
                    separate),
       make_command("accept", "Give the sure suggestions their names", declare_accept, accept),
       make_command("agree", "Note who has agreed to be shown", declare_agree, agree),
+      make_command("born", "Note when a person was born", declare_born, born),
       make_command("check", "List the labels that look wrong", declare_check, check),
       make_command("undo", "Take back the last edit of labels", declare_undo, undo_last),
       make_command("export", "Write the labels as crops, CSV or XMP", declare_export,
                    export_labels),
-      make_command("import", "Read labels from CSV or XMP, or add another gallery", declare_import,
-                   import_from)};
+      make_command("import", "Read labels from CSV or other programs, or add another gallery",
+                   declare_import, import_from)};
   return command;
 }
 

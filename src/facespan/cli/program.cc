@@ -30,6 +30,7 @@ std::vector<Command> all_commands() {
 #endif
       scan_command(),
       folders_command(),
+      adjust_command(),
       find_command(),
       cluster_command(),
       people_command(),

@@ -71,7 +71,7 @@ struct Content {
   Thumbnail thumbnail;
   std::string hash;  // The bytes of a PerceptualHash.
 
-  std::string taken;  // These two as in Tags.
+  Date taken;  // These two as in Tags.
   std::string capture;
 
   int version = 0;  // Zero if no file was read.

@@ -51,6 +51,8 @@ struct StoredFace {
   std::optional<TimeSpan> span;  // In a video.
   double time = 0;               // Of the frame in which `face` lies.
   Label label;
+  std::string taken;       // As Date::text. Empty if nothing says.
+  std::optional<int> age;  // In months, of the person whose name it has.
 };
 
 struct StoredMedia {
@@ -58,8 +60,10 @@ struct StoredMedia {
   std::vector<Path> paths;
   cv::Size size;
   std::optional<double> seconds;     // Of a video.
-  std::optional<std::string> taken;  // As in Tags, if its file says.
+  std::optional<std::string> taken;  // As Date::text, if anything says.
   std::vector<Path> companions;      // A photo's RAW file, or its Live Photo's clip.
+  Date::Source taken_from = Date::Source::kExif;
+  int turns = 0;  // Clockwise quarter turns by which a user has it shown. Boxes are not turned.
 };
 
 struct Person {
@@ -67,6 +71,7 @@ struct Person {
   std::int64_t faces = 0;
   bool hidden = false;  // All their faces are.
   FaceId clearest = 0;
+  std::string born;  // A year, a month or a day. Empty if nobody has said.
 };
 
 // Photos, videos, their faces and the faces' names, in one SQLite file. This class reads it;
@@ -109,6 +114,8 @@ class Gallery {
   std::vector<FaceId> faces_of(const std::string& name) const;
   std::vector<FaceId> faces_in(MediaId media) const;  // Less those that were called no face.
   std::vector<FaceId> named_faces() const;            // Each photo's together.
+
+  bool has_face(FaceId id) const;
 
   // These throw InputError if there is none of that id.
   std::vector<StoredFace> faces(std::span<const FaceId> ids) const;

@@ -21,6 +21,9 @@ struct Enrollment {
   struct Doubt {
     LabelledPhoto photo;
     std::optional<std::string> looks_like;
+    bool is_before_birth = false;
+
+    std::string advice() const;
   };
 
   // It is enrolled, but plays no part in naming.
@@ -55,6 +58,7 @@ struct LabelChecks {
   struct Doubt {
     FaceId face = 0;
     std::optional<std::string> looks_like;
+    bool is_before_birth = false;  // By its photo's date.
   };
 
   std::vector<Doubt> doubts;
@@ -84,7 +88,7 @@ struct ScanReport {
   Index faces = 0;         // Added.
   Index removed = 0;       // Deleted since an earlier scan.
   Index out_of_reach = 0;  // Of missing or empty folders; kept.
-  Index with_names = 0;    // Photos that were read, and whose XMP has names to import.
+  Index with_names = 0;    // Photos that were read, and whose XMP or notes have names to import.
   std::vector<LostLabel> lost_labels;
   std::vector<Skipped> skipped;
   std::vector<Skipped> incomplete;  // Files of which a part was read.
@@ -102,13 +106,17 @@ struct Reembedding {
 struct Hit {
   StoredFace face;
   float similarity = 0;
-  float threshold = 0;  // What this face needs. One that bears the name is listed in any case.
+  float threshold = 0;      // What this face needs. One that bears the name is listed in any case.
+  bool is_chained = false;  // It does not pass by itself, but is linked to faces that do.
+  int settles = 0;          // About how many further faces a yes for it would bring into question.
+  std::vector<Path> lesser_copies;  // Of its photo: resized, or saved again.
 };
 
 struct Found {
   std::vector<Hit> hits;  // Best first. Of the faces in one photo, only the best.
   double false_match_rate = 0;
   std::int64_t searched = 0;
+
   std::vector<Skipped> not_copied;
 };
 

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <pugixml.hpp>
-#include <regex>
 
+#include "facespan/media/dates.h"
 #include "facespan/media/metadata/bytes.h"
 #include "facespan/media/metadata/containers.h"
 
@@ -26,6 +25,17 @@ std::string xmp_property(const pugi::xml_document& xmp, const std::string& name)
   return pugi::xpath_query(query.c_str()).evaluate_string(xmp);
 }
 
+// A print was taken before it was scanned, and scanners write their day where cameras do.
+bool beats(const std::string& date, const std::string& other) {
+  return !date.empty() && (other.empty() || period_of(date)->is_before(*period_of(other)));
+}
+
+std::string date_in_document(const pugi::xml_document& xmp) {
+  const std::string original = date_from(xmp_property(xmp, "exif:DateTimeOriginal"));
+  const std::string created = date_from(xmp_property(xmp, "photoshop:DateCreated"));
+  return beats(created, original) ? created : original;
+}
+
 }  // namespace
 
 std::string Tags::flaw() const {
@@ -43,43 +53,33 @@ tiff::Texts exif_texts(const tiff::Directory& first) {
   return texts;
 }
 
-std::string time_taken(std::string_view written) {
-  static const std::regex kTime(
-      R"((\d{4})[:/-](\d\d)[:/-](\d\d)[ T]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?:\.\d+)?)"
-      R"((?:(Z)|([+-][01]\d):?([0-5]\d))?)");
-  const std::string text(written.substr(0, 40));
-  std::smatch part;
-  if (!std::regex_search(text, part, kTime)) return "";
-  const auto number = [&](int i) { return std::stoi(part.str(i)); };
-  if (!(std::chrono::year(number(1)) / number(2) / number(3)).ok()) return "";
-  std::string time = part.format("$1-$2-$3T$4:$5:") + (part[6].matched ? part.str(6) : "00");
-  if (time == "1970-01-01T00:00:00" || time == "1904-01-01T00:00:00") return "";
-  return time + part.format(part[8].matched ? "$8:$9" : "$7");
+std::string date_in_xmp(std::string_view xmp) {
+  pugi::xml_document document;
+  return document.load_buffer(xmp.data(), xmp.size()) ? date_in_document(document) : "";
 }
 
 Tags tags_from(const tiff::Texts& exif, std::string_view xmp) {
   const auto text = [&](tiff::Tag tag) {
     return exif.contains(tag) ? tidy_text(exif.at(tag)) : "";
   };
-  Tags tags{.taken = time_taken(text(tiff::kTimeTaken) + text(tiff::kOffsetTaken)),
+  Tags tags{.taken = {date_from(text(tiff::kTimeTaken) + text(tiff::kOffsetTaken))},
             .capture = text(tiff::kLivePhoto),
             .credits = {text(tiff::kArtist), text(tiff::kCopyright)}};
-  if (tags.capture.empty() && !tags.taken.empty()) {
+  if (tags.capture.empty() && tags.taken.text.find('T') != std::string::npos) {
     std::string fraction = text(tiff::kSubsecondsTaken);
     fraction.erase(fraction.find_last_not_of('0') + 1);
-    tags.capture = fmt::format("{:.19}.{} {}", tags.taken, fraction, text(tiff::kModel));
+    tags.capture = fmt::format("{:.19}.{} {}", tags.taken.text, fraction, text(tiff::kModel));
   }
 
   pugi::xml_document document;
   if (document.load_buffer(xmp.data(), xmp.size())) {
-    for (const char* name : {"exif:DateTimeOriginal", "photoshop:DateCreated"}) {
-      if (tags.taken.empty()) tags.taken = time_taken(xmp_property(document, name));
-    }
+    if (const std::string date = date_in_document(document); beats(date, tags.taken.text))
+      tags.taken = {date, Date::Source::kXmp};
     auto& [artist, copyright] = tags.credits;
     if (artist.empty()) artist = xmp_property(document, "dc:creator");
     if (copyright.empty()) copyright = xmp_property(document, "dc:rights");
   }
-  if (tags.taken.empty()) tags.taken = time_taken(text(tiff::kTimeDigitized));
+  if (tags.taken.text.empty()) tags.taken = {date_from(text(tiff::kTimeDigitized))};
   return tags;
 }
 

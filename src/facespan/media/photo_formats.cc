@@ -70,7 +70,9 @@ VImage load(const char* loader, const Encoded& photo, VipsFailOn strictness,
 
 tiff::Directory exif_of(const VImage& image) {
   std::string_view exif = blob_of(image, VIPS_META_EXIF_NAME);
-  if (exif.starts_with("Exif") && exif.size() > 6) exif.remove_prefix(6);
+  // Containers put a name, a JPEG's marker or padding before it.
+  using namespace std::string_view_literals;
+  exif.remove_prefix(std::min({exif.find("II*\0"sv), exif.find("MM\0*"sv), exif.size()}));
   return tiff::Directory::first_in(exif);
 }
 

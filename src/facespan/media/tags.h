@@ -12,11 +12,22 @@ struct Credits {
   std::string copyright;
 };
 
+// When a photo or video was taken.
+struct Date {
+  // The later ones are kept outside the file.
+  enum class Source { kExif, kXmp, kVideo, kSidecar, kTakeout, kName, kUser };
+
+  // By the clock of the place, and as exact as is known: from "1962" to
+  // "2019-07-14T18:30:05+02:00". Most videos know only the time in UTC, which ends in "Z".
+  std::string text;
+  Source source = Source::kExif;
+
+  bool operator==(const Date&) const = default;
+};
+
 // What the file of a photo or video says about it. A text is empty if it does not say.
 struct Tags {
-  // By the clock of the place, and with its offset if that is known: "2019-07-14T18:30:05+02:00".
-  // Most videos know only the time in UTC, which ends in "Z".
-  std::string taken;
+  Date taken;
 
   // Equal for the files of one press of the shutter: a Live Photo's identifier, or else the camera
   // and the time.

@@ -79,6 +79,7 @@ Json identity_json(const Identity& face) {
   document["reason_code"] = face.reason ? Json(face.reason->kind) : Json();
   document["similarity"] = rounded(face.similarity);
   document["threshold"] = rounded(face.threshold);
+  if (face.is_labelled) document["labelled"] = true;
   for (const Identity::Nearby& nearby : face.top) {
     document["top"].push_back({{"name", nearby.name}, {"similarity", rounded(nearby.similarity)}});
   }
@@ -236,6 +237,8 @@ Json enrollment_json(const Enrollment& enrollment) {
   const auto doubt_json = [](const Enrollment::Doubt& doubt) {
     Json document = labelled_json(doubt.photo);
     document["looks_like"] = doubt.looks_like;
+    document["advice"] = doubt.advice();
+    if (doubt.is_before_birth) document["before_birth"] = true;
     return document;
   };
   const auto poor_json = [](const Enrollment::PoorPhoto& poor) {
@@ -258,13 +261,16 @@ Json enrollment_json(const Enrollment& enrollment) {
           {"passed_over", passed_over_json(enrollment.passed_over)}};
 }
 
+Json person_json(const Person& person) {
+  return {{"name", person.name},
+          {"faces", person.faces},
+          {"hidden", person.hidden},
+          {"clearest_face", person.clearest},
+          {"born", person.born.empty() ? Json() : Json(person.born)}};
+}
+
 Json people_json(std::span<const Person> people) {
-  return {{"people", array_of(people, [](const Person& person) {
-             return Json{{"name", person.name},
-                         {"faces", person.faces},
-                         {"hidden", person.hidden},
-                         {"clearest_face", person.clearest}};
-           })}};
+  return {{"people", array_of(people, person_json)}};
 }
 
 Json networks_json(std::span<const Manifest> networks) {

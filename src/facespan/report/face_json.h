@@ -46,6 +46,7 @@ Json compared_json(const FaceComparison& comparison);  // All of that but its th
 
 Json verdict_json(const Verdict& verdict);
 Json enrollment_json(const Enrollment& enrollment);
+Json person_json(const Person& person);
 Json people_json(std::span<const Person> people);
 Json networks_json(std::span<const Manifest> networks);
 Json calibration_json(const Calibrated& calibrated);

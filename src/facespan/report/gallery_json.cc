@@ -5,6 +5,8 @@
 namespace facespan {
 namespace {
 
+constexpr std::array kDateSources{"exif", "xmp", "video", "sidecar", "takeout", "name", "user"};
+
 Json remains_json(const Remains& remains) {
   const auto list = [](const std::vector<Path>& paths) {
     return array_of(paths, [](const Path& path) { return path.native(); });
@@ -28,6 +30,8 @@ Json stored_face_json(const StoredFace& face) {
   if (face.label.state != FaceState::kShown)
     document["state"] = kFaceStateNames.at(static_cast<int>(face.label.state));
   if (!face.label.refused.empty()) document["refused"] = face.label.refused;
+  if (!face.taken.empty()) document["taken"] = face.taken;
+  if (face.age) document["age_months"] = *face.age;
   document.update(quality_json(face.face));
   if (face.span) {
     document.update(span_json(*face.span));
@@ -40,6 +44,8 @@ Json hit_json(const Hit& hit) {
   Json document = stored_face_json(hit.face);
   document["similarity"] = rounded(hit.similarity);
   document["threshold"] = rounded(hit.threshold);
+  if (hit.is_chained) document["chained"] = true;
+  for (const Path& copy : hit.lesser_copies) document["lesser_copies"].push_back(copy.native());
   return document;
 }
 
@@ -117,6 +123,9 @@ Json media_json(const MediaFaces& found) {
       {"size", {media.size.width, media.size.height}},
       {"seconds", media.seconds},
       {"taken", media.taken},
+      {"taken_from",
+       media.taken ? Json(kDateSources.at(static_cast<int>(media.taken_from))) : Json()},
+      {"turns", media.turns},
       {"companions", array_of(media.companions, [](const Path& path) { return path.native(); })},
       {"faces", array_of(found.faces, stored_face_json)}};
 }
@@ -136,6 +145,7 @@ Json checks_json(const Gallery& gallery, const LabelChecks& checks) {
   const auto doubt_json = [&](const LabelChecks::Doubt& doubt) {
     Json document = stored_face_json(gallery.face(doubt.face));
     document["looks_like"] = doubt.looks_like;
+    if (doubt.is_before_birth) document["before_birth"] = true;
     return document;
   };
   const auto clearest = [&](const Person& person) {
@@ -149,8 +159,15 @@ Json checks_json(const Gallery& gallery, const LabelChecks& checks) {
                 {"faces", Json::array({clearest(first), clearest(second)})},
                 {"counts", Json::array({first.faces, second.faces})}};
   };
-  return {{"faces", array_of(checks.doubts, doubt_json)},
-          {"people", array_of(checks.aliases, alias_json)}};
+  // An edit may have come since.
+  LabelChecks left = checks;
+  std::erase_if(left.doubts,
+                [&](const LabelChecks::Doubt& one) { return !gallery.has_face(one.face); });
+  std::erase_if(left.aliases, [&](const Enrollment::Alias& two) {
+    return !gallery.spelling_of(two.name) || !gallery.spelling_of(two.other);
+  });
+  return {{"faces", array_of(left.doubts, doubt_json)},
+          {"people", array_of(left.aliases, alias_json)}};
 }
 
 Json scan_json(const ScanReport& report) {

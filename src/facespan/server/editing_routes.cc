@@ -1,3 +1,4 @@
+#include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
 #include "facespan/server/session.h"
@@ -98,6 +99,12 @@ Reply accept(Session& session, const Request& request) {
   return edit_json(session.recognizer().accept(request.optional<std::string>("name")));
 }
 
+Reply set_born(Session& session, const Request& request) {
+  const Person person = set_birth(*session.gallery(), request.json().at("name"),
+                                  request.optional<std::string>("born").value_or(""));
+  return person_json(person);
+}
+
 Reply undo_last(Session& session, const Request& request) {
   return edit_json(session.undo(request.optional<std::int64_t>("id")));
 }
@@ -145,6 +152,7 @@ Routes editing_routes() {
           {"POST", "/api/edits/show", change_state<FaceState::kShown>},
           {"POST", "/api/edits/remove", change_state<FaceState::kNotAFace>},
           {"POST", "/api/edits/accept", accept},
+          {"POST", "/api/people/born", set_born},
           {"POST", "/api/undo", undo_last},
           {"POST", "/api/redo", redo_last},
           {"GET", "/api/look-alikes", preview_forgetting},

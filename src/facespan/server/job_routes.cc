@@ -1,6 +1,7 @@
 #include "facespan/core/text.h"
 #include "facespan/media/photo_files.h"
 #include "facespan/report/evaluated_json.h"
+#include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/report/html_report.h"
 #include "facespan/server/callers.h"
@@ -49,6 +50,17 @@ Reply start_export(Session& session, const Request& request) {
     Json result = exported_json(session.recognizer().export_labels({folder}));
     result["path"] = folder.native();
     return result;
+  });
+  return session.jobs().status();
+}
+
+Reply start_album(Session& session, const Request& request) {
+  session.jobs().start("album", [&session, folder = path_in(request)] {
+    std::vector<Skipped> skipped;
+    for (const auto& [name, found] : session.recognizer().find_everyone({.album = folder}))
+      std::ranges::copy(found.not_copied, std::back_inserter(skipped));
+    return Json{{"path", (folder / "index.html").native()},
+                {"skipped", array_of(skipped, skipped_json)}};
   });
   return session.jobs().status();
 }
@@ -114,6 +126,7 @@ Routes job_routes() {
   return {{"POST", "/api/jobs/scan", start_scan},
           {"POST", "/api/jobs/cluster", start_cluster},
           {"POST", "/api/jobs/export", start_export},
+          {"POST", "/api/jobs/album", start_album},
           {"POST", "/api/jobs/evaluate", start_evaluation},
           {"POST", "/api/jobs/stop", stop},
           {"POST", "/api/library/remove", remove_from_library},

@@ -1,5 +1,6 @@
 #include <sstream>
 
+#include "facespan/face/detect/quarter_turns.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "facespan/server/routes.h"
@@ -24,9 +25,11 @@ MediaFilter filter_in(const Request& request) {
 }
 
 Reply many_media(Session& session, const Request& request) {
-  const auto [media, total] = session.collection().media(
+  const MediaPage page = session.collection().media(
       filter_in(request), request.count("newest_first", 0) > 0, request.page());
-  return Json{{"media", array_of(media, media_json)}, {"total", total}};
+  return Json{{"media", array_of(page.items, media_json)},
+              {"total", page.total},
+              {"undated", page.undated}};
 }
 
 Reply media_ids(Session& session, const Request& request) {
@@ -80,7 +83,16 @@ Reply zip_contents(Session& session, const Request& request) {
 }
 
 Reply face_picture(Session& session, const Request& request) {
-  return {session.gallery()->picture_of(request.count("id")), "image/jpeg"};
+  return {session.collection().picture_of(request.count("id")), "image/jpeg"};
+}
+
+Reply adjust(Session& session, const Request& request) {
+  const Json body = request.json();
+  return Json{
+      {"changed", session.recognizer().adjust({.media = body.at("media"),
+                                               .only_undated = body.value("only_undated", false),
+                                               .date = request.optional<std::string>("date"),
+                                               .turn = body.value("turn", 0)})}};
 }
 
 Reply draw(Session& session, const Request& request) {
@@ -99,13 +111,17 @@ Reply picture_reply(Session& session, const Request& request, const MediaFile& s
     const double time = std::clamp(request.number("time").value_or(0), 0.0, seconds.value_or(0));
     const Image image = seconds ? VideoReader::frame_at(shown.file, time) : read_image(shown.file);
     const int fitted = std::min(static_cast<int>(side), std::max(image.cols, image.rows));
-    return Reply(encode_image(fitted_within(image, fitted), ".jpg", 85), "image/jpeg");
+    const Image small = fitted_within(image, fitted);
+    const int turns = request.has("turned") ? shown.media.turns : 0;
+    return Reply(encode_image(turns == 0 ? small : quarter_turned(small, turns), ".jpg", 85),
+                 "image/jpeg");
   });
 }
 
 Routes media_routes() {
   return {{"GET", "/api/media", many_media},
           {"GET", "/api/media-ids", media_ids},
+          {"POST", "/api/adjust", adjust},
           {"GET", "/api/media/:id", one_media},
           {"GET", "/api/media/:id/picture", picture, Access::kPictures},
           {"GET", "/api/media/:id/video", video, Access::kPictures},

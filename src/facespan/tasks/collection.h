@@ -40,6 +40,10 @@ struct MediaFaces {
   std::vector<StoredFace> faces;
 };
 
+struct MediaPage : Paged<MediaFaces> {
+  Index undated = 0;  // How many a filter by date has left out, for having none.
+};
+
 struct MediaFile {
   StoredMedia media;
   Path file;  // One that the gallery names, and that still holds what was scanned.
@@ -99,8 +103,9 @@ class Collection {
   Paged<StoredFace> faces_of(const std::string& name, FaceOrder order, Page page) const;
 
   MediaFaces media(MediaId id) const;
-  Paged<MediaFaces> media(const MediaFilter& filter, bool newest_first, Page page) const;
+  MediaPage media(const MediaFilter& filter, bool newest_first, Page page) const;
   MediaFile file_of(MediaId id) const;
+  std::string picture_of(FaceId id) const;  // A JPEG file, turned as its photo is shown.
 
   // Calls `make`, an edit of `faces`, as one change with the check of its conditions. Throws
   // Conflict if they do not hold. Of a cluster, it is about the faces in `state`.

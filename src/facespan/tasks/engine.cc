@@ -129,13 +129,20 @@ std::shared_ptr<const Calibration> Engine::calibration() {
   });
 }
 
-std::shared_ptr<const EnrolledPeople> Engine::people() {
-  if (!has_gallery()) return std::make_shared<EnrolledPeople>(EnrolledPeople::of(*gallery()));
-  return cached(&GallerySnapshot::people, [&](const Gallery& open) {
+PeopleIndex Engine::people_index() {
+  if (!has_gallery()) {
+    PeopleIndex index;
+    index.current(*gallery());
+    return index;
+  }
+  return *cached(&GallerySnapshot::people, [&](const Gallery& open) {
     const std::scoped_lock lock(index_mutex_);
-    return index_.current(open);
+    index_.current(open);
+    return std::make_shared<PeopleIndex>(index_);
   });
 }
+
+std::shared_ptr<const EnrolledPeople> Engine::people() { return people_index().last(); }
 
 std::shared_ptr<Gallery> Engine::filled_gallery() {
   std::shared_ptr<Gallery> open = gallery();
@@ -145,17 +152,18 @@ std::shared_ptr<Gallery> Engine::filled_gallery() {
 
 std::vector<Person> Engine::questions() {
   if (people()->names.empty()) return {};
-  return *cached(&GallerySnapshot::questions, [&](const Gallery& open) {
+  return *cached(&GallerySnapshot::questions, [&](const Gallery&) {
     const std::scoped_lock lock(questions_mutex_);
     return std::make_shared<std::vector<Person>>(
-        questions_.update({open, *people(), *calibration()}));
+        searching([&](const GallerySearch& search) { return questions_.update(search); }));
   });
 }
 
 LabelChecks Engine::label_checks() {
   if (people()->names.empty()) return {};
-  return *cached(&GallerySnapshot::checks, [&](const Gallery& open) {
-    return std::make_shared<LabelChecks>(check_labels({open, *people(), *calibration()}));
+  return *cached(&GallerySnapshot::checks, [&](const Gallery&) {
+    return std::make_shared<LabelChecks>(
+        searching([](const GallerySearch& search) { return check_labels(search); }));
   });
 }
 

@@ -41,13 +41,16 @@ class Engine {
 
   std::shared_ptr<const EnrolledPeople> people();
 
-  // Runs `work` on a search of the gallery. Likewise, it throws if that has no faces.
+  // Runs `work` on a search of the gallery. Likewise, it throws if that has no faces. Changes wait
+  // meanwhile, so `work` must not open the gallery again.
   template <class Work>
   auto searching(Work work) {
     const std::shared_ptr<Gallery> open = filled_gallery();
     const std::shared_ptr<const Calibration> strangers = calibration();
-    const std::shared_ptr<const EnrolledPeople> enrolled = people();
-    return work(GallerySearch{*open, *enrolled, *strangers});
+    PeopleIndex index = people_index();
+    const Snapshot snapshot(*open);
+    // An edit may have come between.
+    return work(GallerySearch{*open, *index.current(*open), *strangers});
   }
   std::shared_ptr<Gallery> filled_gallery();
 
@@ -60,6 +63,8 @@ class Engine {
 
  private:
   std::shared_ptr<GallerySnapshot> snapshot();  // Of the gallery's present revision.
+
+  PeopleIndex people_index();  // A copy, which is up to date.
 
   // That part of the snapshot. If it lacks it, `make(gallery)` gives it.
   template <class Part, class Make>

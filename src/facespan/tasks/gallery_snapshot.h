@@ -36,7 +36,7 @@ class Lazy {
 struct GallerySnapshot {
   Revision revision;
   Lazy<Calibration> calibration;
-  Lazy<EnrolledPeople> people;
+  Lazy<PeopleIndex> people;
   Lazy<std::vector<Person>> questions;
   Lazy<LabelChecks> checks;
 };

@@ -136,6 +136,19 @@ struct FindOptions {
 
   // Everyone's copies are for giving away, so they lose their GPS position unless this is set.
   bool keep_location = false;
+
+  Path album;  // A folder for pages with the photos, which open in a browser with no server.
+};
+
+// What a gallery keeps of photos beside what their files say. The files stay as they are.
+struct AdjustOptions {
+  std::vector<Path> paths;          // Scanned files and folders.
+  std::vector<std::int64_t> media;  // Further ones, by their ids.
+  bool only_undated = false;
+
+  // As "1985", "1985-06" or "1985-06-01". An empty one takes back the date that a user gave.
+  std::optional<std::string> date;
+  int turn = 0;  // Clockwise, in degrees. It is for showing photos, in the app and in albums.
 };
 
 struct ClusterOptions {

@@ -106,6 +106,9 @@ class Recognizer {
   // The photos and videos that pass the filter: by their paths, or the newest first.
   std::vector<MediaId> media(const MediaFilter& filter, bool newest_first = false);
 
+  // Dates or turns photos, and returns how many.
+  Index adjust(const AdjustOptions& options);
+
   // As identify() and find(), for each face of one photo.
   std::vector<SearchedFace> search(const Input& photo, std::optional<double> false_match_rate = {});
 

@@ -149,6 +149,10 @@ Calibration Calibration::lenient() const {
 
 float Calibration::ratio(double rate) const { return median - spread * normal_score(rate); }
 
+float Calibration::standing(VectorView first, VectorView second) const {
+  return (median - distance_at(first.dot(second)) / spacing(first, second)) / spread;
+}
+
 std::string Calibration::encoded() const {
   const Halves halves = cohort.cast<Eigen::half>();
   return encode_message(

@@ -48,6 +48,10 @@ struct Calibration {
   // The ratio that the share `rate` of pairs of strangers lies below.
   float ratio(double rate) const;
 
+  // In standard deviations, how far these two stand out from pairs of strangers. They pass at the
+  // rates whose normal_score() is lower.
+  float standing(VectorView first, VectorView second) const;
+
   // As bytes and back. Decoding throws InputError if they are damaged.
   std::string encoded() const;
   static Calibration decode(std::string_view bytes);

@@ -5,6 +5,9 @@
 namespace facespan {
 namespace {
 
+// Only the nearest count. Those by angle are among so many of a ranking.
+constexpr Index kMostRivals = 4;
+
 // A collage or a mirror shows one person twice. A bystander as alike as this is taken for such.
 constexpr double kCopyRate = 1e-5;
 
@@ -41,35 +44,45 @@ Matcher Matcher::for_pairs(const KnownPeople& people, const Calibration& calibra
   return {people, calibration, std::move(rule)};
 }
 
-Matrix Matcher::rivals_of(int person, std::span<const Resemblance> ranking) const {
+Matrix Matcher::rivals_of(int person, const Probe& face,
+                          std::span<const Resemblance> ranking) const {
   Matrix rivals;
-  for (const Resemblance& other : without(person, ranking) | std::views::take(kRanked - 1)) {
-    append(rivals, templates().row(other.person));
+  for (const Resemblance& other : without(person, ranking) | std::views::take(kMostRivals)) {
+    if (!other.is_ruled_out) append(rivals, people_.template_for(other.person, face));
   }
   if (people_.bystanders.empty()) return rivals;
-  for (const auto face : people_.bystanders[person].rowwise()) {
-    if (!copy_rule_.matches(face, templates().row(person))) append(rivals, face);
+  for (const auto bystander : people_.bystanders[person].rowwise()) {
+    if (!copy_rule_.matches(bystander, people_.templates.row(person))) append(rivals, bystander);
   }
   return rivals;
 }
 
-bool Matcher::look_like_one(int person, int other, std::span<const Resemblance> ranking) const {
-  const auto first = templates().row(person);
-  const auto second = templates().row(other);
-  return !people_.distinct.contains({person, other}) && rule_.matches(first, second) &&
-         rule_.compare(first, second, rivals_of(person, without(other, ranking))).passes();
+PairScore Matcher::compare(const Probe& face, int person, std::span<const Resemblance> ranking,
+                           MatrixView mates) const {
+  Matrix rivals = rivals_of(person, face, ranking);
+  for (const auto mate : mates.rowwise()) append(rivals, mate);
+  return rule_.compare(face.embedding, people_.template_for(person, face), rivals);
 }
 
-Match Matcher::judge(VectorView face, Ranking ranking, MatrixView mates) const {
-  const auto [person, similarity] = ranking.front();
+bool Matcher::look_like_one(int person, int other, std::span<const Resemblance> ranking) const {
+  const Probe first{people_.templates.row(person)};
+  const auto second = people_.templates.row(other);
+  return !people_.distinct.contains({person, other}) && rule_.matches(first.embedding, second) &&
+         rule_.compare(first.embedding, second, rivals_of(person, first, without(other, ranking)))
+             .passes();
+}
+
+Match Matcher::judge(const Probe& face, Ranking ranking, MatrixView mates) const {
+  const auto [person, similarity, is_ruled_out] = ranking.front();
+  if (is_ruled_out) return {std::move(ranking), 1, Unknown::kNoMatch};
   const bool has_alias =
-      ranking.size() > 1 &&
+      ranking.size() > 1 && !ranking[1].is_ruled_out &&
       distance_at(similarity) >= kClearLead * distance_at(ranking[1].similarity) &&
       look_like_one(person, ranking[1].person, ranking);
-  Matrix rivals = rivals_of(person, std::span(ranking).subspan(has_alias ? 2 : 1));
-  for (const auto mate : mates.rowwise()) append(rivals, mate);
+  const float threshold =
+      compare(face, person, std::span(ranking).subspan(has_alias ? 2 : 1), mates).threshold;
 
-  Match match{std::move(ranking), rule_.compare(face, templates().row(person), rivals).threshold};
+  Match match{std::move(ranking), threshold};
   if (similarity < match.threshold) {
     match.unknown = Unknown::kNoMatch;
   } else if (has_alias) {
@@ -78,14 +91,15 @@ Match Matcher::judge(VectorView face, Ranking ranking, MatrixView mates) const {
   return match;
 }
 
-std::vector<Match> Matcher::match(const PhotoFaces& photo, Index nearest) const {
+std::vector<Match> Matcher::match(const PhotoFaces& photo, const When& taken, Index nearest) const {
   const Matrix& faces = photo.embeddings;
   std::vector<Match> alone;
   std::vector<Index> named;
-  for (Ranking& ranking : nearest_people(templates(), faces, std::max(nearest, kRanked))) {
+  for (Ranking& ranking : people_.rank(faces, std::vector(faces.rows(), taken), nearest)) {
     const Index face = std::ssize(alone);
-    alone.push_back(is_too_poor(photo.faces[face]) ? Match{std::move(ranking), 1, Unknown::kTooPoor}
-                                                   : judge(faces.row(face), std::move(ranking)));
+    alone.push_back(is_too_poor(photo.faces[face])
+                        ? Match{std::move(ranking), 1, Unknown::kTooPoor}
+                        : judge({faces.row(face), taken}, std::move(ranking)));
     if (!alone.back().unknown) named.push_back(face);
   }
   if (alone.size() == 1) return alone;
@@ -95,10 +109,10 @@ std::vector<Match> Matcher::match(const PhotoFaces& photo, Index nearest) const 
   std::ranges::stable_sort(named, std::greater(),
                            [&](Index face) { return best(face).similarity; });
   std::vector<Match> matches = alone;
-  std::set<int> taken;
+  std::set<int> given;
   for (const Index face : named) {
     const int person = best(face).person;
-    if (taken.contains(person)) {
+    if (given.contains(person)) {
       matches[face].unknown = Unknown::kNameTaken;
       continue;
     }
@@ -107,9 +121,9 @@ std::vector<Match> Matcher::match(const PhotoFaces& photo, Index nearest) const 
       const bool may_be_them = !alone[other].unknown && best(other).person == person;
       if (!may_be_them && alone[other].unknown != Unknown::kTooPoor) mates.push_back(other);
     }
-    matches[face] =
-        judge(faces.row(face), alone[face].nearest, faces(mates, Eigen::placeholders::all));
-    if (!matches[face].unknown) taken.insert(person);
+    matches[face] = judge({faces.row(face), taken}, alone[face].nearest,
+                          faces(mates, Eigen::placeholders::all));
+    if (!matches[face].unknown) given.insert(person);
   }
   return matches;
 }

@@ -30,7 +30,7 @@ RC_GTEST_PROP(Templates, TheNearestAreTheHeadOfAFullSortOnAnyThreads, (unsigned 
     all.resize(kept);
 
     std::vector<std::pair<float, int>> found;
-    for (const auto& [person, similarity] : rankings[face]) found.emplace_back(-similarity, person);
+    for (const Resemblance& one : rankings[face]) found.emplace_back(-one.similarity, one.person);
     RC_ASSERT(found == all);
   }
 }

@@ -45,6 +45,7 @@ struct Identity {
   float similarity = 0;          // To the nearest person.
   float threshold = 0;           // The similarity that this face needs for that person's name.
   std::vector<Nearby> top;
+  bool is_labelled = false;  // A user gave this very face its name, whatever its similarity.
 };
 
 }  // namespace facespan

@@ -7,6 +7,7 @@
 #include "facespan/gallery/ingest/enroll_checks.h"
 #include "facespan/gallery/ingest/filing_writer.h"
 #include "facespan/gallery/ingest/refresh.h"
+#include "facespan/gallery/interchange/outside_dates.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/media/photo_batch.h"
@@ -41,11 +42,21 @@ void review(const Gallery& gallery, std::span<const Filing> filings, const Calib
         (named != copies.end() || has(filing.filed_as, &StoredFiling::filed_as)))
       ++report.already_enrolled;
   }
-  if (!enrolled.empty())
-    check_enrolled({gallery, *PeopleIndex().current(gallery), calibration}, enrolled, report);
+  if (enrolled.empty()) return;
+  PeopleIndex index;
+  index.current(gallery);  // It may save its work, which it cannot do within a snapshot.
+  const Snapshot snapshot(gallery);
+  check_enrolled({gallery, *index.current(gallery), calibration}, enrolled, report);
 }
 
 }  // namespace
+
+std::string Enrollment::Doubt::advice() const {
+  std::string cause = fmt::format("looks unlike the other photos of {}", photo.label);
+  if (is_before_birth) cause = fmt::format("was taken before {} was born", photo.label);
+  if (looks_like) cause = fmt::format("looks like {}, not {}", *looks_like, photo.label);
+  return fmt::format("{}: perhaps filed under the wrong person; it {}", photo.path, cause);
+}
 
 std::string Enrollment::Alias::advice() const {
   return fmt::format(
@@ -88,6 +99,10 @@ Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnaly
     writer.finish();
   });
 
+  for (const Path& folder : folders)
+    update_outside_dates(gallery, folder, [&](const Path& path) {
+      return path.parent_path() == folder && listed.contains(path);
+    });
   review(gallery, filings, calibration, report);
   skip_people_without_a_face(gallery, report);
   return report;

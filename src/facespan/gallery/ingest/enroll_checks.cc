@@ -19,8 +19,8 @@ void check_enrolled(const GallerySearch& search, const std::map<FaceId, Labelled
   }
   const LabelChecks checks =
       check_labels(search, checked, [&](FaceId face) { return faces.contains(face); });
-  for (const auto& [face, looks_like] : checks.doubts)
-    report.doubts.push_back({faces.at(face), looks_like});
+  for (const LabelChecks::Doubt& doubt : checks.doubts)
+    report.doubts.push_back({faces.at(doubt.face), doubt.looks_like, doubt.is_before_birth});
   report.aliases = checks.aliases;
 }
 

@@ -5,6 +5,7 @@
 #include "facespan/gallery/ingest/pairing.h"
 #include "facespan/gallery/ingest/refresh.h"
 #include "facespan/gallery/ingest/scan_workers.h"
+#include "facespan/gallery/interchange/outside_dates.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/media/photo_batch.h"
 #include "facespan/pipeline/networks.h"
@@ -97,6 +98,9 @@ ScanReport ScanJob::run(Gallery& gallery) const {
   // The files that have moved are known in their new places only now.
   refresh(gallery, analyser, {listing.roots.begin(), listing.roots.end()},
           [](const Path&) { return true; });
+  for (const Path& root : listing.roots)
+    update_outside_dates(gallery, root,
+                         [&](const Path& path) { return listing.files.contains(path); });
   return report;
 }
 

@@ -39,7 +39,8 @@ void visit_fields(AnalysedFile& analysed, auto visit) {
   visit("hash", hash);
   visit("thumbnail_of", thumbnail.size);
   visit("thumbnail", thumbnail.gray);
-  visit("taken", taken);
+  visit("taken", taken.text);
+  visit("taken_from", taken.source);
   visit("capture", capture);
   visit("version", version);
 }

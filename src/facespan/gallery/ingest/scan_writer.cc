@@ -1,7 +1,6 @@
 #include "facespan/gallery/ingest/scan_writer.h"
 
 #include "facespan/core/stop.h"
-#include "facespan/gallery/interchange/photo_names.h"
 #include "facespan/gallery/labels/carry.h"
 #include "facespan/gallery/store/companions.h"
 #include "facespan/gallery/store/encoders.h"
@@ -124,7 +123,7 @@ void ScanWriter::store(const AnalysedFile& scanned) {
     if (pruning_) pruning_->note_arrival(version.media);
     replaced_.try_emplace(version.media);
   }
-  if (!scanned.content.seconds && has_names_to_import(gallery_, media, scanned.file.path))
+  if (!scanned.content.seconds && names_.has_news(gallery_, media, scanned.file.path))
     ++report_.with_names;
 }
 

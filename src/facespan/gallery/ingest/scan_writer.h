@@ -3,6 +3,7 @@
 #include "facespan/gallery/ingest/analysis.h"
 #include "facespan/gallery/ingest/folder_moves.h"
 #include "facespan/gallery/ingest/scan_plan.h"
+#include "facespan/gallery/interchange/held_names.h"
 #include "facespan/gallery/labels/versions.h"
 #include "facespan/gallery/store/transaction.h"
 
@@ -47,6 +48,7 @@ class ScanWriter {
   std::optional<FolderMoves> pruning_;
   std::optional<VersionIndex> versions_;
   std::map<MediaId, Path> replaced_;  // Held by a file that now holds something else, or is gone.
+  NameReader names_;
 };
 
 }  // namespace facespan

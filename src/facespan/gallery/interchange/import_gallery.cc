@@ -11,6 +11,7 @@
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/labels/forget.h"
 #include "facespan/gallery/labels/forgotten_copies.h"
+#include "facespan/gallery/store/births.h"
 #include "facespan/gallery/store/clusters.h"
 #include "facespan/gallery/store/copying.h"
 #include "facespan/gallery/store/embeddings.h"
@@ -19,6 +20,7 @@
 #include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/labels.h"
 #include "facespan/gallery/store/media.h"
+#include "facespan/gallery/store/media_dates.h"
 #include "facespan/gallery/store/roots.h"
 #include "facespan/gallery/store/transaction.h"
 #include "facespan/gallery/store/twins.h"
@@ -101,6 +103,8 @@ class GalleryMerger {
     const std::optional<MediaId> twin = known ? std::nullopt : twin_of(media, content);
     // A twin takes no key, since only the photo itself can prove it.
     const MediaId copy = twin ? *twin : copy_media(other_, media, gallery_, known);
+    copy_date(other_, media, gallery_, copy);
+    copy_turns(other_, media, gallery_, copy);
     if (twin && is_scanned(other_, media)) mark_scanned(gallery_, copy);
     const std::vector<StoredFace> faces = other_.faces(all_faces_in(other_, media));
     for (const Place& place :
@@ -131,6 +135,11 @@ class GalleryMerger {
     }
     edit_labels(gallery_, {"import"}, std::vector(faces.begin(), faces.end()),
                 [&](FaceId face, Label& label) { add_label(label, labels_.at(face)); });
+    for (const Person& person : other_.people()) {
+      if (!person.born.empty() && gallery_.spelling_of(person.name) &&
+          (overwrite_ || birth_of(gallery_, person.name).empty()))
+        store_birth(gallery_, person.name, person.born);
+    }
     for (const MediaId media : pathless_) drop_if_abandoned(gallery_, media);
   }
 

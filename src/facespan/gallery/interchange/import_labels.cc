@@ -3,8 +3,9 @@
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/data/named_files.h"
+#include "facespan/gallery/interchange/held_names.h"
 #include "facespan/gallery/interchange/label_files.h"
-#include "facespan/gallery/interchange/photo_names.h"
+#include "facespan/gallery/interchange/unplaced_names.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/labels/forgotten_places.h"
 #include "facespan/gallery/store/companions.h"
@@ -52,22 +53,38 @@ void read_table(const Path& file, std::vector<Claim>& claims) {
   }
 }
 
+// What is read from the inputs.
+struct Claims {
+  std::vector<Claim> placed;
+  std::vector<UnplacedNames> unplaced;
+  NameReader reader;
+};
+
 // `searched` is the file itself, or the photo that the gallery has in place of a RAW file.
-void read_regions(const Gallery& gallery, const Path& photo, const Path& searched,
-                  std::vector<Claim>& claims, std::vector<Skipped>& skipped) {
+void read_regions(const Gallery& gallery, const Path& photo, const Path& searched, Claims& claims,
+                  Imported& imported) {
   std::optional<PhotoNames> names;
-  if (const std::optional<MediaId> media = gallery.media_at(searched))
-    names.emplace(gallery, *media, photo);
-  const std::vector<Region> regions = held_regions(photo, names ? &*names : nullptr);
+  const std::optional<MediaId> media = gallery.media_at(searched);
+  if (media) names.emplace(gallery, *media, photo);
+  auto [regions, shown, lost_names] = claims.reader.of(photo, names ? &*names : nullptr);
+  std::vector<Skipped>& skipped = imported.skipped;
+  if (lost_names > 0)
+    skipped.push_back({photo, fmt::format("Picasa marks {} in it, but lists no name for that",
+                                          counted(lost_names, "face"))});
+  if (!shown.empty() && !media) throw InputError("it is not in the gallery; scan it first");
+  imported.already_named += static_cast<Index>(
+      std::erase_if(shown, [&](const std::string& name) { return names->has({name}); }));
+  std::ranges::for_each(shown, check_name);
+  if (!shown.empty()) claims.unplaced.push_back({photo, *media, std::move(shown)});
   if (regions.empty()) return;
   const int orientation = stored_orientation_of(photo);
   for (const Region& region : regions) {
     if (!region.box.empty()) {
-      claims.push_back({.path = searched,
-                        .name = region.name,
-                        .box = upright_box(region.box, orientation),
-                        .in_fractions = true,
-                        .is_companions = searched != photo});
+      claims.placed.push_back({.path = searched,
+                               .name = region.name,
+                               .box = upright_box(region.box, orientation),
+                               .in_fractions = true,
+                               .is_companions = searched != photo});
     } else if (!names || !names->has(region)) {
       // Not even a photo's one face is sure to be theirs: they may be seen from behind.
       skipped.push_back({photo, fmt::format("it names {} but marks no face", region.name)});
@@ -75,8 +92,8 @@ void read_regions(const Gallery& gallery, const Path& photo, const Path& searche
   }
 }
 
-void read_photos(const Gallery& gallery, const Path& input, std::vector<Claim>& claims,
-                 std::vector<Skipped>& skipped) {
+void read_photos(const Gallery& gallery, const Path& input, Claims& claims, Imported& imported) {
+  std::vector<Skipped>& skipped = imported.skipped;
   if (extension_of(input) == ".xmp") {
     throw InputError("give the photo or its folder; {} is then found beside it", input);
   }
@@ -91,7 +108,7 @@ void read_photos(const Gallery& gallery, const Path& input, std::vector<Claim>& 
     try {
       const auto stand_in = stand_ins.find(stored_path(photo.path));
       read_regions(gallery, photo.path, stand_in == stand_ins.end() ? photo.path : stand_in->second,
-                   claims, skipped);
+                   claims, imported);
     } catch (const InputError& error) {
       skipped.push_back({photo.path, error.what()});
     }
@@ -176,21 +193,22 @@ class Matchmaker {
 Imported import_labels(Gallery& gallery, std::span<const Path> inputs,
                        const std::function<FaceAnalyser()>& analyser, bool overwrite) {
   Imported imported;
-  std::vector<Claim> claims;
+  Claims claims;
   for (const Path& input : inputs) {
     if (has_table_extension(input)) {
-      read_table(input, claims);
+      read_table(input, claims.placed);
     } else {
-      read_photos(gallery, input, claims, imported.skipped);
+      read_photos(gallery, input, claims, imported);
     }
   }
-  if (claims.empty() && imported.skipped.empty()) {
+  if (claims.placed.empty() && claims.unplaced.empty() && imported.already_named == 0 &&
+      imported.skipped.empty()) {
     throw InputError("there are no labels in {}", fmt::join(inputs, ", "));
   }
 
   Matchmaker matchmaker(gallery, analyser, overwrite);
   std::map<FaceId, std::string> names;
-  for (const Claim& claim : claims) {
+  for (const Claim& claim : claims.placed) {
     try {
       check_name(claim.name);
       const StoredFace face = matchmaker.face_for(claim);
@@ -214,6 +232,7 @@ Imported import_labels(Gallery& gallery, std::span<const Path> inputs,
       imported.skipped.push_back({claim.path, error.what()});
     }
   }
+  place_names(gallery, std::move(claims.unplaced), names, imported);
   const auto ids = names | std::views::keys;
   imported.named = edit_labels(gallery, {"import"}, std::vector(ids.begin(), ids.end()),
                                [&](FaceId face, Label& label) { give_name(label, names[face]); })

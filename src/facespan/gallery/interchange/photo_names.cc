@@ -2,7 +2,6 @@
 
 #include "facespan/core/hash.h"
 #include "facespan/core/text.h"
-#include "facespan/gallery/interchange/sidecar.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/labels.h"
 #include "facespan/gallery/store/media.h"
@@ -146,33 +145,6 @@ std::vector<Region> not_covered(std::vector<Region> regions, std::span<const Reg
            });
   });
   return regions;
-}
-
-std::vector<Region> held_regions(const Path& photo, const PhotoNames* names) {
-  const std::optional<Path> sidecar = sidecar_of(photo);
-  if (!sidecar) return not_covered(Xmp::inside(photo).regions(), {});
-  std::vector<Region> regions = not_covered(read_sidecar(*sidecar).regions(), {});
-  try {
-    for (const Region& region : not_covered(Xmp::inside(photo).regions(), regions)) {
-      if (names == nullptr || !names->has_withdrawn(region)) regions.push_back(region);
-    }
-  } catch (const InputError&) {
-    if (regions.empty()) throw;  // Otherwise the sidecar stands in for what is damaged.
-  }
-  return regions;
-}
-
-bool has_names_to_import(const Gallery& gallery, MediaId media, const Path& photo) {
-  try {
-    const std::vector<Region> regions = held_regions(photo, nullptr);
-    if (regions.empty()) return false;
-    const PhotoNames names(gallery, media, photo);
-    return std::ranges::any_of(regions, [&](const Region& region) {
-      return !region.box.empty() && !names.has(region) && !names.has_withdrawn(region);
-    });
-  } catch (const InputError&) {
-    return false;
-  }
 }
 
 }  // namespace facespan

@@ -54,11 +54,4 @@ class PhotoNames {
 // Those of `regions` that have a name, and that lie where none of `above` with a name does.
 std::vector<Region> not_covered(std::vector<Region> regions, std::span<const Region> above);
 
-// The named regions of a photo: its sidecar's, then those inside it that the sidecar neither covers
-// nor, by `names`, has dropped on purpose. Throws InputError.
-std::vector<Region> held_regions(const Path& photo, const PhotoNames* names);
-
-// Whether the photo holds a name that is news to the gallery. False if it cannot be read.
-bool has_names_to_import(const Gallery& gallery, MediaId media, const Path& photo);
-
 }  // namespace facespan

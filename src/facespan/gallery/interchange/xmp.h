@@ -47,6 +47,9 @@ class Xmp {
   // Gives each named face both kinds of region, with one name and one box.
   void align_regions(cv::Size stored_size);
 
+  // IPTC's list of the people shown, which does not say where they are.
+  std::vector<std::string> people_shown() const;
+
   // To the plain keywords, to the people shown, and to each tree of keywords that there is.
   void add_person(const std::string& name);
 

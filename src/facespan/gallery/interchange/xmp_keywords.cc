@@ -62,6 +62,17 @@ bool Xmp::has_keywords() const {
   });
 }
 
+std::vector<std::string> Xmp::people_shown() const {
+  const pugi::xpath_node property = rdf::property(root(), "Iptc4xmpExt:PersonInImage");
+  const rdf::Node list = rdf::list_of(property);
+  std::vector<std::string> names;
+  if (!list) names.push_back(rdf::text_of(property));
+  for (const rdf::Node item : rdf::items_of(list)) names.push_back(rdf::text_of(item));
+  std::erase_if(names,
+                [](const std::string& name) { return is_utf8(name) && clean_name(name).empty(); });
+  return names;
+}
+
 void Xmp::add_person(const std::string& name) {
   const auto is_name = [&](const std::string& text) { return name_key(text) == name_key(name); };
   for (const KeywordList& kind : kKeywordLists) {

@@ -4,6 +4,7 @@
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/labels.h"
+#include "facespan/gallery/store/media_dates.h"
 
 namespace facespan {
 namespace {
@@ -181,8 +182,10 @@ void carry_over(Gallery& gallery, std::span<const EarlierVersion> versions, Medi
                 const std::function<void()>& add_faces) {
   for (const EarlierVersion& version : versions) carry_erasures(gallery, version, to, later);
   add_faces();
-  for (const EarlierVersion& version : versions)
+  for (const EarlierVersion& version : versions) {
     carry_labels(gallery, version, to, later, calibration);
+    if (version.placement) copy_date(gallery, version.media, gallery, to);
+  }
 }
 
 }  // namespace facespan

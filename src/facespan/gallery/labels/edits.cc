@@ -6,11 +6,13 @@
 #include "facespan/core/text.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/search/clustering.h"
+#include "facespan/gallery/store/births.h"
 #include "facespan/gallery/store/clusters.h"
 #include "facespan/gallery/store/consents.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/gallery/store/labels.h"
 #include "facespan/gallery/store/transaction.h"
+#include "facespan/media/dates.h"
 
 namespace facespan {
 namespace {
@@ -35,6 +37,17 @@ void give_state(Label& label, FaceState state) {
   if (state == FaceState::kNotAFace) label.name.reset();
 }
 
+// A person's consent and date of birth go with their name. A merge must not make anyone seem to
+// have agreed, and it leaves the date under the old name too, for the case that it is undone.
+void move_details(Gallery& gallery, const std::string& kind, const std::string& from,
+                  const std::string& to) {
+  const bool is_rename = kind == "rename";
+  if (drop_consent(gallery, from) && is_rename) add_consent(gallery, to);
+  const std::string born = birth_of(gallery, from);
+  if (is_rename) store_birth(gallery, from, "");
+  if (is_rename || birth_of(gallery, to).empty()) store_birth(gallery, to, born);
+}
+
 Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
                  const std::string& to) {
   const std::string former = gallery.person(from).name;
@@ -51,8 +64,7 @@ Edit move_person(Gallery& gallery, const char* kind, const std::string& from,
     }
   });
   if (edit.faces > 0) record_former_name(gallery, former);
-  // A merge must not make anyone seem to have agreed.
-  if (drop_consent(gallery, former) && edit.kind == "rename") add_consent(gallery, to);
+  move_details(gallery, edit.kind, former, to);
   return edit;
 }
 
@@ -178,6 +190,17 @@ Edit set_state(Gallery& gallery, std::span<const FaceId> faces, FaceState state)
                      [&](FaceId, Label& label) { give_state(label, state); });
 }
 
+Person set_birth(Gallery& gallery, const std::string& name, const std::string& date) {
+  const std::string born = date.empty() ? "" : typed_date(date);
+  Person person;
+  transact(gallery, [&] {
+    person = gallery.person(name);
+    person.born = born;
+    store_birth(gallery, name, born);
+  });
+  return person;
+}
+
 std::optional<Edit> last_edit(const Gallery& gallery) {
   const std::optional<StoredEdit> last = edit_to_undo(gallery);
   return last ? std::optional(edit_of(gallery, *last)) : std::nullopt;
@@ -200,6 +223,8 @@ UndoneEdit undo(Gallery& gallery, std::optional<std::int64_t> id) {
       if (label.name) names.insert(*label.name);
     }
     for (const std::string& name : names) respell(gallery, name);
+    if (edit.kind == "rename" && edit.former_name)
+      move_details(gallery, edit.kind, *edit.name, *edit.former_name);
     drop_edits_from(gallery, last->id);
     for (const auto& [face, before, after] : edit.changes) {
       const bool came_with_it = edit.kind == "name" && before.state == FaceState::kNotAFace &&
@@ -239,6 +264,7 @@ Edit redo(Gallery& gallery, const UndoneEdit& undone) {
     if (edit.faces == 0 || !undone.former_name) return;
     record_former_name(gallery, *undone.former_name);
     respell(gallery, *undone.name);
+    move_details(gallery, undone.kind, *undone.former_name, *undone.name);
   });
   return edit;
 }

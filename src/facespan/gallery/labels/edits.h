@@ -60,6 +60,10 @@ Edit group_faces(Gallery& gallery, std::span<const FaceId> faces);
 // A hidden face keeps its name but is left out of clusters and suggestions.
 Edit set_state(Gallery& gallery, std::span<const FaceId> faces, FaceState state);
 
+// `date` is a year, a month or a day, such as "2019-07", or empty for none. This is no edit of
+// labels, so undo() leaves it.
+Person set_birth(Gallery& gallery, const std::string& name, const std::string& date);
+
 std::optional<Edit> last_edit(const Gallery& gallery);
 
 // An edit that was taken back, with what it takes to make it again.

@@ -6,6 +6,7 @@
 #include "facespan/core/work_cache.h"
 #include "facespan/gallery/interchange/holders.h"
 #include "facespan/gallery/labels/identifying_paths.h"
+#include "facespan/gallery/store/births.h"
 #include "facespan/gallery/store/consents.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
@@ -71,6 +72,7 @@ void scrub_labels(Gallery& gallery, const Keys& keys) {
   for (const std::string& key : keys) {
     drop_filings_under(gallery, key);
     drop_consent(gallery, key);
+    store_birth(gallery, key, "");
   }
   for (const StoredEdit& edit : edits_with_names(gallery)) {
     if (keys.contains(name_key(*edit.name)) ||

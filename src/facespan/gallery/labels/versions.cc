@@ -99,7 +99,8 @@ std::vector<EarlierVersion> VersionIndex::versions_of(MediaId media, const Conte
   for (const NewFace& face : faces) {
     if (orphaned_.size() == 0) break;
     const Ranking nearest = nearest_people(orphaned_, face.embedding, kCandidatesEach).front();
-    for (const auto& [row, similarity] : nearest) {
+    for (const Resemblance& one : nearest) {
+      const int row = one.person;
       if (same_face_.matches(face.embedding, orphaned_.row(row))) candidates.insert(homes_[row]);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "facespan/gallery/store/births.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/labels.h"
 #include "facespan/gallery/store/saved_people.h"
@@ -25,34 +26,36 @@ std::optional<int> number_with_key(const EnrolledPeople& people, const std::stri
   return static_cast<int>(place - people.keys.begin());
 }
 
-// With their templates, but not their company. It adds to the count of `faces` that were read.
+// With their looks, but not their company. It adds to the count of `faces` that were read.
 EnrolledPeople read_people(const Gallery& gallery, const Whom& whom, Index& faces) {
-  // In double precision, so that the order in which the faces came does not show.
-  struct Sum {
+  struct Gathered {
     std::string name;
-    Eigen::RowVectorXd total;
-    double count = 0;
+    LookGatherer looks;
   };
-  std::map<std::string, Sum> sums;
+  std::map<std::string, Gathered> all;
+  const std::map<std::string, std::string> born = births(gallery);
+  Index width = 0;
   for (const std::optional<std::string>& only : whom) {
-    for_each_named_embedding(
-        gallery, only, [&](const std::string& key, const std::string& name, VectorView embedding) {
-          Sum& sum = sums[key];
-          if (sum.count == 0) sum = {name, Eigen::RowVectorXd::Zero(embedding.size())};
-          sum.total += embedding.cast<double>();
-          ++sum.count;
-          ++faces;
-        });
+    for_each_named_embedding(gallery, only, [&](const NamedEmbedding& face) {
+      const auto [place, is_new] = all.try_emplace(face.key);
+      if (is_new) {
+        const auto birth = born.find(face.key);
+        place->second = {face.name,
+                         LookGatherer(birth == born.end() ? When() : period_of(birth->second))};
+      }
+      place->second.looks.add(face.embedding, face.taken);
+      width = face.embedding.size();
+      ++faces;
+    });
   }
 
   EnrolledPeople people;
-  people.known.templates.resize(std::ssize(sums),
-                                sums.empty() ? 0 : sums.begin()->second.total.size());
-  people.known.bystanders.resize(sums.size());
-  for (const auto& [key, sum] : sums) {
-    people.known.templates.row(std::ssize(people.keys)) =
-        template_of((sum.total / sum.count).cast<float>());
-    people.names.push_back(sum.name);
+  people.known.templates.resize(std::ssize(all), width);
+  people.known.bystanders.resize(all.size());
+  people.known.looks.resize(all.size());
+  for (auto& [key, person] : all) {
+    people.known.set(static_cast<int>(people.keys.size()), std::move(person.looks));
+    people.names.push_back(person.name);
     people.keys.push_back(key);
   }
   return people;
@@ -113,6 +116,7 @@ EnrolledPeople merged(const EnrolledPeople& old, const std::set<std::string>& ch
     require_width(source->known.templates, people.known.templates.cols());
     people.known.templates.row(std::ssize(people.keys)) = source->known.templates.row(person);
     people.known.bystanders.push_back(source->known.bystanders[person]);
+    people.known.looks.push_back(source->known.looks[person]);
     people.names.push_back(source->names[person]);
     people.keys.push_back(source->keys[person]);
   }
@@ -134,8 +138,12 @@ std::vector<SavedPerson> to_saved(const EnrolledPeople& people) {
   std::vector<SavedPerson> saved;
   saved.reserve(people.keys.size());
   for (int i = 0; i < std::ssize(people.keys); ++i)
-    saved.push_back({people.keys[i], people.names[i], people.known.templates.row(i),
-                     people.known.bystanders[i]});
+    saved.push_back({people.keys[i],
+                     people.names[i],
+                     people.known.templates.row(i),
+                     people.known.bystanders[i],
+                     {},
+                     people.known.looks[i]});
   for (const auto& [one, other] : people.known.distinct) saved[one].seen_with.push_back(other);
   return saved;
 }
@@ -149,6 +157,7 @@ EnrolledPeople from_saved(std::vector<SavedPerson> saved) {
     people.names.push_back(std::move(saved[i].name));
     known.templates.row(i) = saved[i].face_template;
     known.bystanders.push_back(std::move(saved[i].bystanders));
+    known.looks.push_back(std::move(saved[i].looks));
     for (const int other : saved[i].seen_with) {
       if (other >= 0 && other < std::ssize(saved))
         known.distinct.emplace_hint(known.distinct.end(), i, other);
@@ -167,6 +176,10 @@ EnrolledPeople EnrolledPeople::of(const Gallery& gallery) {
 
 std::optional<int> EnrolledPeople::number_of(const std::string& name) const {
   return number_with_key(*this, name_key(name));
+}
+
+bool EnrolledPeople::has_births() const {
+  return std::ranges::any_of(known.looks, [](const Looks& one) { return one.born().has_value(); });
 }
 
 Index PeopleIndex::catch_up(const Gallery& gallery) {

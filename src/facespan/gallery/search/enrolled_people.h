@@ -17,6 +17,7 @@ struct EnrolledPeople {
   static EnrolledPeople of(const Gallery& gallery);
 
   std::optional<int> number_of(const std::string& name) const;
+  bool has_births() const;
 };
 
 // Keeps a gallery's people in memory, and reads again only those who have changed. In a large
@@ -25,6 +26,8 @@ class PeopleIndex {
  public:
   // The same as EnrolledPeople::of(). What it has given stays as it is.
   std::shared_ptr<const EnrolledPeople> current(const Gallery& gallery);
+
+  const std::shared_ptr<const EnrolledPeople>& last() const { return people_; }
 
  private:
   Index catch_up(const Gallery& gallery);  // Returns how many faces it read.

@@ -1,120 +1,135 @@
 #include "facespan/gallery/search/hits.h"
 
+#include <queue>
 #include <set>
 
 #include "facespan/core/progress.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/gallery/store/embeddings.h"
+#include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/labels.h"
+#include "facespan/learn/linear_algebra.h"
 
 namespace facespan {
 namespace {
 
-// A face that may be the person's.
-struct Candidate {
-  StoredFace face;
-  Vector embedding;
-  Ranking ranking;
-  PairScore best{.threshold = INFINITY};
+// A name spreads among so many faces beyond those that may pass by themselves.
+constexpr std::size_t kMostInFringe = 1024;
+
+// The faces near to one person.
+class Surroundings {
+ public:
+  explicit Surroundings(float least_passing) : least_passing_(least_passing) {}
+
+  void offer(FaceId face, float similarity) {
+    if (similarity >= least_passing_) {
+      faces_.push_back(face);
+    } else if (fringe_.size() < kMostInFringe || similarity > fringe_.top().first) {
+      fringe_.emplace(similarity, face);
+      if (fringe_.size() > kMostInFringe) fringe_.pop();
+    }
+  }
+
+  // None if no face may pass, as no chain can start then.
+  std::vector<FaceId> take() {
+    for (; !faces_.empty() && !fringe_.empty(); fringe_.pop())
+      faces_.push_back(fringe_.top().second);
+    std::ranges::sort(faces_);
+    return std::move(faces_);
+  }
+
+ private:
+  using Entry = std::pair<float, FaceId>;
+
+  float least_passing_;
+  std::vector<FaceId> faces_;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> fringe_;
 };
 
-// The faces with the name, and those `near` that are unnamed and nearer to them than to anyone
-// else.
-std::vector<Candidate> candidates_for(const Gallery& gallery, const std::vector<std::string>& names,
-                                      const Matcher& matcher, int person,
-                                      std::span<const FaceId> near) {
-  const std::vector<FaceId> named = gallery.faces_of(names[person]);
-  std::set<FaceId> all(near.begin(), near.end());
-  all.insert(named.begin(), named.end());
-  std::vector<StoredFace> faces = gallery.faces(std::vector(all.begin(), all.end()));
-  std::erase_if(faces, [&](const StoredFace& face) {
-    return face.label.name ? !std::ranges::binary_search(named, face.id)
-                           : is_too_poor(face.face) || face.label.refuses(names[person]);
+// Gives `take` each face with its greatest similarity to the rows of `sought`.
+void for_each_similarity(const Gallery& gallery, MatrixView sought,
+                         const std::function<void(FaceId, float)>& take) {
+  constexpr Index kBatch = 256;
+  Matrix batch(kBatch, sought.cols());
+  std::vector<FaceId> ids;
+  const auto flush = [&] {
+    const Matrix similarities = row_products(batch.topRows(std::ssize(ids)), sought);
+    for (Index i = 0; i < std::ssize(ids); ++i) take(ids[i], similarities.row(i).maxCoeff());
+    ids.clear();
+  };
+  for_each_embedding(gallery, sought.cols(), [&](FaceId face, VectorView embedding) {
+    batch.row(std::ssize(ids)) = embedding;
+    ids.push_back(face);
+    if (std::ssize(ids) == kBatch) flush();
   });
-  const Matrix embeddings = embeddings_of(gallery, faces);
-  const std::vector<Ranking> rankings =
-      nearest_people(matcher.templates(), embeddings, Matcher::kRanked);
-  std::vector<Candidate> found;
-  for (Index row = 0; row < std::ssize(faces); ++row) {
-    if (!faces[row].label.name && rankings[row].front().person != person) continue;
-    found.push_back({std::move(faces[row]), embeddings.row(row), rankings[row]});
-  }
-  return found;
-}
-
-// Each candidate keeps the comparison that it passes best.
-void compare_with(VectorView own_template, const Matcher& matcher, int person,
-                  std::vector<Candidate>& found) {
-  for (Candidate& one : found) {
-    const PairScore comparison =
-        matcher.rule().compare(one.embedding, own_template, matcher.rivals_of(person, one.ranking));
-    if (comparison.margin() > one.best.margin()) one.best = comparison;
-  }
+  if (!ids.empty()) flush();
 }
 
 }  // namespace
 
-std::vector<FaceId> faces_near(const Gallery& gallery, VectorView sought, float least) {
+std::vector<FaceId> faces_near(const Gallery& gallery, MatrixView sought, float least) {
   std::vector<FaceId> ids;
-  for_each_embedding(gallery, sought.size(), [&](FaceId face, VectorView embedding) {
-    if (embedding.dot(sought) >= least) ids.push_back(face);
+  for_each_similarity(gallery, sought, [&](FaceId face, float similarity) {
+    if (similarity >= least) ids.push_back(face);
   });
   return ids;
 }
 
-HitFinder::HitFinder(const Gallery& gallery, const EnrolledPeople& people,
-                     const Calibration& calibration, double rate)
-    : gallery_(gallery),
-      names_(people.names),
-      matcher_(Matcher::for_pairs(people.known, calibration, rate)),
-      sure_(MatchRule::for_pairs(calibration, rate / 10)),
-      least_(MatchRule::for_pairs(calibration, std::min(30 * rate, std::max(rate, 0.03)))
-                 .least_threshold()) {}
+Matrix directions_of(const KnownPeople& people, int person) {
+  if (people.looks.empty() || people.looks[person].means().rows() < 2)
+    return people.templates.row(person);
+  return stacked(people.templates.row(person), unit_rows(people.looks[person].means()));
+}
 
-std::vector<Hit> HitFinder::hits_of(int person) const {
-  return hits_among(faces_near(gallery_, matcher_.templates().row(person), least_), person);
+HitFinder::HitFinder(const GallerySearch& search, double rate)
+    : search_(search),
+      rules_(search, rate),
+      least_(MatchRule::for_pairs(search.calibration, std::min(3 * rate, 0.5)).least_threshold()) {}
+
+std::vector<Hit> HitFinder::named_hits_of(int person) const {
+  const Gallery& gallery = search_.gallery;
+  const KnownPeople& people = search_.people.known;
+  std::vector<StoredFace> faces = gallery.faces(gallery.faces_of(search_.people.names[person]));
+  const Matrix embeddings = embeddings_of(gallery, faces);
+  std::vector<Hit> hits;
+  for (Index row = 0; row < std::ssize(faces); ++row) {
+    const Probe face{embeddings.row(row), period_of(faces[row].taken)};
+    const PairScore score =
+        rules_.matcher.rule().compare(face.embedding, people.template_for(person, face));
+    hits.push_back({std::move(faces[row]), score.similarity, score.threshold});
+  }
+  return hits;
+}
+
+std::vector<Hit> HitFinder::unnamed_hits_of(int person) const {
+  const std::vector<FaceId> named = search_.gallery.faces_of(search_.people.names[person]);
+  Surroundings near(least_);
+  for_each_similarity(search_.gallery, directions_of(search_.people.known, person),
+                      [&](FaceId face, float similarity) {
+                        if (!std::ranges::binary_search(named, face)) near.offer(face, similarity);
+                      });
+  return follow_chains(search_, rules_, person, near.take());
 }
 
 void HitFinder::for_each_person(const std::function<void(int, std::vector<Hit>)>& take) const {
-  if (names_.empty()) return;
-  std::vector<std::vector<FaceId>> near(names_.size());
-  for_each_unnamed_batch(gallery_, matcher_.templates().cols(), [&](const UnnamedFaces& batch) {
-    const std::vector<Ranking> rankings = nearest_people(matcher_.templates(), batch.embeddings, 1);
+  const KnownPeople& people = search_.people.known;
+  const std::size_t count = search_.people.names.size();
+  if (count == 0) return;
+  // Among many people, a face is in the surroundings of its nearest few.
+  const std::size_t people_each = std::max<std::size_t>(kMostInFringe / count, 2);
+  std::vector near(count, Surroundings(rules_.matcher.rule().least_threshold()));
+  for_each_unnamed_batch(search_.gallery, people.templates.cols(), [&](const UnnamedFaces& batch) {
+    const std::vector<Ranking> rankings = people.rank(batch.embeddings, batch.taken);
     for (std::size_t i = 0; i < rankings.size(); ++i) {
-      if (!rankings[i].empty() && rankings[i].front().similarity >= least_)
-        near[rankings[i].front().person].push_back(batch.ids[i]);
+      for (const Resemblance& one : rankings[i] | std::views::take(people_each))
+        near[one.person].offer(batch.ids[i], one.similarity);
     }
   });
-  Progress progress("Finding people", std::ssize(names_));
-  for (int person = 0; person < std::ssize(names_); ++person) {
-    take(person, hits_among(near[person], person));
+  Progress progress("Finding people", static_cast<Index>(count));
+  for (int person = 0; person < std::ssize(near); ++person) {
+    take(person, follow_chains(search_, rules_, person, near[person].take()));
     progress.advance();
   }
-}
-
-std::vector<Hit> HitFinder::hits_among(std::span<const FaceId> near, int person) const {
-  const Vector first_template = matcher_.templates().row(person);
-  std::vector<Candidate> faces = candidates_for(gallery_, names_, matcher_, person, near);
-  compare_with(first_template, matcher_, person, faces);
-
-  // A few photos show little of how a person can look. So the clear faces that are surely theirs
-  // join the named ones in a second template.
-  std::vector<Vector> trusted;
-  for (const auto& [stored, embedding, ranking, best] : faces) {
-    const bool is_sure = stored.face.quality.score >= kClearEnough && best.passes() &&
-                         sure_.matches(embedding, first_template);
-    if (stored.label.name ? !is_too_poor(stored.face) : is_sure) trusted.push_back(embedding);
-  }
-  if (!trusted.empty()) {
-    compare_with(template_of(stacked(trusted).colwise().mean()), matcher_, person, faces);
-  }
-
-  std::vector<Hit> hits;
-  for (Candidate& one : faces) {
-    if (!one.face.label.name && !one.best.passes()) continue;
-    hits.push_back({std::move(one.face), one.best.similarity, one.best.threshold});
-  }
-  return hits;
 }
 
 void rank_one_per_photo(std::vector<Hit>& hits, std::span<const FaceId> named) {

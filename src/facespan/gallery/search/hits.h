@@ -2,37 +2,32 @@
 
 // For this folder's sources: the steps that searches are made of.
 
-#include "facespan/gallery/results.h"
-#include "facespan/gallery/search/enrolled_people.h"
+#include "facespan/gallery/search/chains.h"
 
 namespace facespan {
 
-// The faces that are at least so similar to `sought`.
-std::vector<FaceId> faces_near(const Gallery& gallery, VectorView sought, float least);
-
-// Judges which faces are whose, at one false match rate. A face can pass only for the person
-// nearest to it, also if it was said not to be them, as a refusal must make no other name easier.
-// What it is given must outlive it.
+// Finds the faces that are a person's, at one false match rate. What it is given must outlive it.
 class HitFinder {
  public:
-  HitFinder(const Gallery& gallery, const EnrolledPeople& people, const Calibration& calibration,
-            double rate);
+  HitFinder(const GallerySearch& search, double rate);
 
-  // The faces with the person's name, and the unnamed ones that pass for them.
-  std::vector<Hit> hits_of(int person) const;
+  std::vector<Hit> named_hits_of(int person) const;
+  std::vector<Hit> unnamed_hits_of(int person) const;
 
-  // Likewise for each person, but from one pass over the unnamed faces that are not hidden.
+  // The latter for each person, but from one pass over the unnamed faces that are not hidden.
   void for_each_person(const std::function<void(int person, std::vector<Hit>)>& take) const;
 
  private:
-  std::vector<Hit> hits_among(std::span<const FaceId> near, int person) const;
-
-  const Gallery& gallery_;
-  const std::vector<std::string>& names_;
-  Matcher matcher_;
-  MatchRule sure_;
-  float least_;  // What is less like a person's first template will not pass for their second.
+  const GallerySearch& search_;
+  ChainRules rules_;
+  float least_;  // What is less like each of a person's looks will not pass for them.
 };
+
+// The faces that are at least so similar to one of the rows of `sought`.
+std::vector<FaceId> faces_near(const Gallery& gallery, MatrixView sought, float least);
+
+// A person's template, and the direction of each of their looks.
+Matrix directions_of(const KnownPeople& people, int person);
 
 // Best first. A person is in a photo once: as the face with their name if there is one, or else as
 // the best. `named` is sorted.

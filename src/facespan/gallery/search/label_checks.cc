@@ -9,34 +9,26 @@ namespace {
 // A face is unlike a person's others if this share of strangers would be as like them.
 constexpr double kUnlikeRate = 0.1;
 
+// A kind of face that lies nearer to the cohort, as a share of the widest spacing, is one that the
+// encoder hardly tells apart. A newborn is unlike all their later photos.
+constexpr float kLeastTellingSpacing = 0.75F;
+
 // Low, so that a large enrolment does not bury the real mistakes under look-alikes.
 constexpr double kMisfiledRate = 0.001;
 constexpr double kFalseAliasesInAll = 0.25;
 
-// Each of a person's usable faces, set against the template of their others.
-struct OwnFaces {
-  std::vector<FaceId> ids;
-  Matrix embeddings;
-  std::vector<PairScore> with_rest;  // Empty if there is only one.
+// A fainter likeness to someone else counts too, if that to the face's own person is so many
+// standard deviations fainter still.
+constexpr double kFaintRate = 0.01;
+constexpr double kFaintRateInAll = 0.3;
+constexpr float kLeastLead = 1.5F;
 
-  OwnFaces(const Gallery& gallery, const std::string& name, const MatchRule& rule)
-      : ids(usable_faces_of(gallery, name)), embeddings(embeddings_of(gallery, ids)) {
-    if (ids.size() < 2) return;
-    const Vector sum = embeddings.colwise().sum();
-    for (const auto face : embeddings.rowwise()) {
-      with_rest.push_back(rule.compare(face, template_of((sum - face) / (ids.size() - 1.0F))));
-    }
-  }
-
-  bool mostly_agree() const {
-    return 2 * std::ranges::count_if(with_rest, &PairScore::passes) > std::ssize(with_rest);
-  }
-};
-
-std::vector<Ranking> others_near(const Matcher& matcher, int person, MatrixView faces) {
-  std::vector<Ranking> rankings = nearest_people(matcher.templates(), faces, Matcher::kRanked + 1);
+std::vector<Ranking> others_near(const KnownPeople& people, int person, MatrixView faces,
+                                 std::span<const When> taken = {}) {
+  std::vector<Ranking> rankings = people.rank(faces, taken);
   for (Ranking& ranking : rankings)
-    std::erase_if(ranking, [&](const Resemblance& one) { return one.person == person; });
+    std::erase_if(ranking,
+                  [&](const Resemblance& one) { return one.person == person || one.is_ruled_out; });
   return rankings;
 }
 
@@ -46,33 +38,99 @@ struct Suspect {
   bool is_stray = false;  // It is unlike the other faces with that name.
 };
 
-void find_misnamed(const GallerySearch& search, const Matcher& matcher,
-                   const MatchRule& unlike_rule, int person,
-                   const std::function<bool(FaceId)>& wanted, std::vector<Suspect>& suspects) {
-  const std::vector<std::string>& names = search.people.names;
-  const OwnFaces own(search.gallery, names[person], unlike_rule);
-  const bool mostly_agree = own.mostly_agree();
-  const std::vector<Ranking> near = others_near(matcher, person, own.embeddings);
-  for (Index row = 0; row < std::ssize(own.ids); ++row) {
-    if (!wanted(own.ids[row])) continue;
-    const Ranking& others = near[row];
-    const float to_own = own.with_rest.empty() ? -1 : own.with_rest[row].similarity;
-    const bool is_stray = !own.with_rest.empty() && !own.with_rest[row].passes();
-    const bool is_like_other =
-        !others.empty() && others.front().similarity > to_own &&
-        matcher.judge(own.embeddings.row(row), others).unknown != Unknown::kNoMatch;
-    const bool is_odd = mostly_agree && is_stray;
-    if (!is_like_other && !is_odd) continue;
+// Sets each named face against the looks of its person's others, and against everyone else.
+class FaceChecker {
+ public:
+  FaceChecker(const GallerySearch& search, const Matcher& matcher)
+      : search_(search),
+        people_(search.people.known),
+        matcher_(matcher),
+        lenient_(search.calibration.lenient()),
+        least_own_(normal_score(kUnlikeRate)),
+        least_other_(
+            normal_score(std::min(kFaintRate, kFaintRateInAll / search.people.names.size()))) {}
 
-    const Label label = label_of(search.gallery, own.ids[row]);
-    if (label.confirmed) continue;
-    if (is_like_other && !label.refuses(names[others.front().person])) {
-      suspects.push_back({{own.ids[row], names[others.front().person]}, names[person], is_stray});
-    } else if (is_odd) {
-      suspects.push_back({{own.ids[row]}, names[person], is_stray});
+  void check(int person, const std::function<bool(FaceId)>& wanted,
+             std::vector<Suspect>& suspects) const {
+    const std::vector<std::string>& names = search_.people.names;
+    const OwnFaces own = faces_of(person);
+    const std::vector<Ranking> near = others_near(people_, person, own.embeddings, own.taken);
+    const bool are_two = own.ids.size() == 2;
+    bool first_is_like_other = false;
+    for (Index row = 0; row < std::ssize(own.ids); ++row) {
+      if (!are_two && !wanted(own.ids[row])) continue;
+      const Probe face{own.embeddings.row(row), own.taken[row]};
+      const Fit fit =
+          own.ids.size() < 2 ? Fit() : fit_of(face, own.looks.looks_without(face.embedding));
+      const bool is_like_other = !near[row].empty() && is_more_like(face, fit, near[row]);
+      if (row == 0) first_is_like_other = is_like_other;
+      // Of two photos that disagree, the first is taken to be right, unless it is someone else's.
+      const bool is_odd = fit.is_stray && (!are_two || (row == 1 && !first_is_like_other));
+      const bool is_early = people_.is_unborn_at(person, face.taken);
+      if ((!is_like_other && !is_odd && !is_early) || !wanted(own.ids[row])) continue;
+
+      const Label label = label_of(search_.gallery, own.ids[row]);
+      LabelChecks::Doubt doubt{.face = own.ids[row], .is_before_birth = is_early};
+      if (is_like_other && !label.refuses(names[near[row].front().person]))
+        doubt.looks_like = names[near[row].front().person];
+      if (!label.confirmed && (doubt.looks_like || is_odd || is_early))
+        suspects.push_back({doubt, names[person], fit.is_stray || is_early});
     }
   }
-}
+
+ private:
+  struct OwnFaces {
+    std::vector<FaceId> ids;
+    std::vector<When> taken;
+    Matrix embeddings;
+    LookGatherer looks;
+  };
+
+  // With the person's other faces, if there are any.
+  struct Fit {
+    float similarity = -1;
+    float standing = INFINITY;
+    bool is_stray = false;
+  };
+
+  OwnFaces faces_of(int person) const {
+    OwnFaces own{.looks = LookGatherer(people_.looks[person].born())};
+    std::vector<Vector> embeddings;
+    for_each_named_embedding(search_.gallery, search_.people.keys[person],
+                             [&](const NamedEmbedding& face) {
+                               own.ids.push_back(face.id);
+                               own.taken.push_back(face.taken);
+                               own.looks.add(embeddings.emplace_back(face.embedding), face.taken);
+                             });
+    own.embeddings = stacked(embeddings);
+    own.looks.settle();
+    return own;
+  }
+
+  Fit fit_of(const Probe& face, const Looks& others) const {
+    const Vector own = others.template_for(face.embedding, face.taken);
+    const float standing = lenient_.standing(face.embedding, own);
+    return {face.embedding.dot(own), standing,
+            standing < least_own_ && !others.is_unseen_at(face.taken) &&
+                lenient_.spacing(face.embedding, face.embedding) >
+                    kLeastTellingSpacing * lenient_.widest_spacing};
+  }
+
+  bool is_more_like(const Probe& face, const Fit& fit, const Ranking& others) const {
+    if (others.front().similarity <= fit.similarity) return false;
+    const Vector other = people_.template_for(others.front().person, face);
+    return matcher_.judge(face, others).unknown != Unknown::kNoMatch ||
+           (lenient_.standing(face.embedding, other) > fit.standing + kLeastLead &&
+            search_.calibration.standing(face.embedding, other) > least_other_);
+  }
+
+  const GallerySearch& search_;
+  const KnownPeople& people_;
+  const Matcher& matcher_;
+  Calibration lenient_;
+  double least_own_;
+  double least_other_;
+};
 
 // Of each two, the one with fewer faces comes first, as merging that way changes least.
 std::vector<Enrollment::Alias> find_aliases(const GallerySearch& search,
@@ -83,7 +141,8 @@ std::vector<Enrollment::Alias> find_aliases(const GallerySearch& search,
   std::set<std::pair<int, int>> listed;
   std::vector<Enrollment::Alias> aliases;
   for (const int person : checked) {
-    const Ranking others = others_near(matcher, person, matcher.templates().row(person)).front();
+    const Ranking others =
+        others_near(people.known, person, people.known.templates.row(person)).front();
     if (others.empty()) continue;
     const int other = others.front().person;
     if (matcher.look_like_one(person, other, others) &&
@@ -103,7 +162,8 @@ std::vector<Enrollment::Alias> find_doubles(const GallerySearch& search, const M
     const std::optional<int> one = people.number_of(key);
     const std::optional<int> other = people.number_of(other_key);
     if (one && other && *one < *other &&
-        matcher.rule().matches(matcher.templates().row(*one), matcher.templates().row(*other)))
+        matcher.rule().matches(people.known.templates.row(*one),
+                               people.known.templates.row(*other)))
       doubles.push_back({people.names[*one], people.names[*other]});
   }
   return doubles;
@@ -140,10 +200,9 @@ LabelChecks check_labels(const GallerySearch& search, const std::set<int>& peopl
   const Snapshot snapshot(search.gallery);
   const Matcher matcher =
       Matcher::for_naming(search.people.known, search.calibration, kMisfiledRate);
-  const MatchRule unlike_rule = MatchRule::for_pairs(search.calibration.lenient(), kUnlikeRate);
+  const FaceChecker checker(search, matcher);
   std::vector<Suspect> suspects;
-  for (const int person : people)
-    find_misnamed(search, matcher, unlike_rule, person, wanted, suspects);
+  for (const int person : people) checker.check(person, wanted, suspects);
   for (const Enrollment::Alias& two : find_doubles(search, matcher))
     keep_strays_between(two, suspects);
   return causes_among(std::move(suspects), find_aliases(search, people));

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "facespan/gallery/search/hits.h"
+#include "facespan/gallery/search/long_shots.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/labels.h"
@@ -11,71 +12,71 @@ namespace facespan {
 
 // Of each person who came, went or changed: as they were, and as they are.
 Matrix ReviewQueue::take_changed_templates(const EnrolledPeople& people) {
-  auto before = std::exchange(templates_, {});
+  auto before = std::exchange(people_, {});
   std::vector<Vector> changed;
   for (Index i = 0; i < std::ssize(people.names); ++i) {
-    const Vector& now = templates_[people.names[i]] = people.known.templates.row(i);
+    const Looks& looks = people.known.looks[i];
+    const Summary& now =
+        people_[people.names[i]] = {people.known.templates.row(i), looks.born(),
+                                    looks.stages().array().isNaN().select(0, looks.stages()).sum()};
     const auto former = before.find(people.names[i]);
-    if (former != before.end() && former->second.size() != now.size()) guesses_.clear();
+    if (former != before.end() && former->second.mean.size() != now.mean.size()) guesses_.clear();
     if (former != before.end() && !guesses_.empty() && former->second == now) {
       before.erase(former);
     } else {
-      changed.push_back(now);
+      changed.push_back(now.mean);
     }
   }
-  std::ranges::copy(before | std::views::values, std::back_inserter(changed));
+  for (const auto& [name, gone] : before) changed.push_back(gone.mean);
   return guesses_.empty() || changed.empty() ? Matrix() : stacked(changed);
 }
 
+ReviewQueue::Guess ReviewQueue::guess(const GallerySearch& search, const Matcher& matcher,
+                                      const UnnamedFaces& batch, Index row, Ranking shortlist) {
+  const Probe face{batch.embeddings.row(row), batch.taken[row]};
+  Guess made{.refused = batch.labels[row].refused, .taken = face.taken};
+  if (std::ssize(shortlist) == KnownPeople::kShortlist)
+    made.reach = shortlist.back().similarity - 1e-4F;
+  const Ranking ranking = search.people.known.refined(std::move(shortlist), face);
+  if (ranking.empty()) return made;
+  const auto [person, similarity, is_ruled_out] = ranking.front();
+  const std::string& name = search.people.names[person];
+  made.similarity = similarity;
+  if (!is_ruled_out && similarity >= matcher.rule().least_threshold() &&
+      !batch.labels[row].refuses(name) && matcher.compare(face, person, ranking).passes() &&
+      !shares_photo_with(search.gallery, batch.ids[row], name))
+    made.name = name;
+  return made;
+}
+
 ReviewQueue::Guesses ReviewQueue::guess_all(const GallerySearch& search) {
-  const std::vector<std::string>& names = search.people.names;
+  const Matrix& templates = search.people.known.templates;
   const Matcher matcher = Matcher::for_pairs(search.people.known, search.calibration, kAskingRate);
-  const MatchRule& rule = matcher.rule();
-  if (std::exchange(least_threshold_, rule.least_threshold()) != rule.least_threshold())
-    guesses_.clear();
+  const float least_threshold = matcher.rule().least_threshold();
+  if (std::exchange(least_threshold_, least_threshold) != least_threshold) guesses_.clear();
   const Matrix changed = take_changed_templates(search.people);
   Guesses before = std::exchange(guesses_, {});
 
-  const auto guess = [&](FaceId face, VectorView embedding, const Label& label,
-                         const Ranking& ranking) {
-    Guess made{.refused = label.refused};
-    if (ranking.empty()) return made;
-    const auto [person, similarity] = ranking.front();
-    made.similarity = similarity;
-    if (std::ssize(ranking) >= Matcher::kRanked) made.reach = ranking.back().similarity - 1e-4F;
-    if (similarity >= rule.least_threshold() && !label.refuses(names[person]) &&
-        rule.compare(embedding, matcher.templates().row(person), matcher.rivals_of(person, ranking))
-            .passes() &&
-        !shares_photo_with(search.gallery, face, names[person])) {
-      made.name = names[person];
-    }
-    return made;
-  };
-
   Guesses now;
   now.reserve(before.size());
-  for_each_unnamed_batch(
-      search.gallery, matcher.templates().cols(), [&](const UnnamedFaces& batch) {
-        const std::vector<Ranking> near_change = nearest_people(changed, batch.embeddings, 1);
-        std::vector<Index> rows;
-        for (Index row = 0; row < std::ssize(batch.ids); ++row) {
-          auto kept = before.extract(batch.ids[row]);
-          if (kept && kept.mapped().refused == batch.labels[row].refused &&
-              (near_change[row].empty() ||
-               near_change[row].front().similarity < kept.mapped().reach)) {
-            now.insert(std::move(kept));
-          } else {
-            rows.push_back(row);
-          }
-        }
-        const Matrix embeddings = batch.embeddings(rows, Eigen::placeholders::all);
-        const std::vector<Ranking> rankings =
-            nearest_people(matcher.templates(), embeddings, Matcher::kRanked);
-        for (Index i = 0; i < std::ssize(rows); ++i) {
-          const FaceId face = batch.ids[rows[i]];
-          now[face] = guess(face, embeddings.row(i), batch.labels[rows[i]], rankings[i]);
-        }
-      });
+  for_each_unnamed_batch(search.gallery, templates.cols(), [&](const UnnamedFaces& batch) {
+    const std::vector<Ranking> near_change = nearest_people(changed, batch.embeddings, 1);
+    std::vector<Index> rows;
+    for (Index row = 0; row < std::ssize(batch.ids); ++row) {
+      auto kept = before.extract(batch.ids[row]);
+      if (kept && kept.mapped().refused == batch.labels[row].refused &&
+          kept.mapped().taken == batch.taken[row] &&
+          (near_change[row].empty() || near_change[row].front().similarity < kept.mapped().reach)) {
+        now.insert(std::move(kept));
+      } else {
+        rows.push_back(row);
+      }
+    }
+    std::vector<Ranking> shortlists = nearest_people(
+        templates, batch.embeddings(rows, Eigen::placeholders::all), KnownPeople::kShortlist);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      now[batch.ids[rows[i]]] = guess(search, matcher, batch, rows[i], std::move(shortlists[i]));
+  });
   return now;
 }
 
@@ -100,8 +101,15 @@ std::vector<Person> ReviewQueue::update(const GallerySearch& search) {
     }
     person.faces = std::ssize(theirs);
   }
-  std::erase_if(people, [](const Person& person) { return person.faces == 0 || person.hidden; });
   std::ranges::stable_sort(people, std::greater(), &Person::faces);
+
+  // Those who have only long shots come last.
+  std::map<std::string, std::vector<Hit>> others = long_shots(search);
+  const auto rest =
+      std::ranges::subrange(std::ranges::find(people, 0, &Person::faces), people.end());
+  for (Person& person : rest) person.faces = others.empty() ? 0 : std::ssize(others[person.name]);
+  std::ranges::stable_sort(rest, std::greater(), &Person::faces);
+  std::erase_if(people, [](const Person& person) { return person.faces == 0 || person.hidden; });
   return people;
 }
 

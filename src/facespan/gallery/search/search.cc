@@ -5,6 +5,7 @@
 #include "facespan/core/advice.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/gallery/search/hits.h"
+#include "facespan/gallery/search/long_shots.h"
 #include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/labels.h"
@@ -29,8 +30,6 @@ bool cannot_be_shown(const Hit& hit) {
   return hit.face.paths.empty() || hit.face.label.state == FaceState::kNotAFace;
 }
 
-bool has_name(const Hit& hit) { return hit.face.label.name.has_value(); }
-
 int number_to_search_by(const GallerySearch& search, const std::string& name) {
   const std::string spelling = search.gallery.person(name).name;
   if (const std::optional<int> person = search.people.number_of(name)) return *person;
@@ -48,12 +47,23 @@ Found found_of(const Gallery& gallery, const std::string& name, std::vector<Hit>
   return limits;
 }
 
-void keep_suggestions(const Gallery& gallery, const std::string& name, Found& found) {
+std::vector<Hit> joined(std::vector<Hit> hits, std::vector<Hit> more) {
+  std::ranges::move(more, std::back_inserter(hits));
+  return hits;
+}
+
+// Those of the unnamed faces that are worth asking about, the most useful question first.
+Found questions_among(const Gallery& gallery, const std::string& name, std::vector<Hit> hits,
+                      const Found& limits) {
   const Refusals refusals(gallery, name);
-  std::erase_if(found.hits, [&](const Hit& hit) {
-    return has_name(hit) || hit.face.label.state != FaceState::kShown ||
+  std::erase_if(hits, [&](const Hit& hit) {
+    return hit.face.label.state != FaceState::kShown ||
+           shares_photo_with(gallery, hit.face.id, name) ||
            refusals.rule_out(hit.face.id, hit.similarity);
   });
+  Found found = found_of(gallery, name, std::move(hits), limits);
+  std::ranges::stable_sort(found.hits, std::greater(), &Hit::settles);
+  return found;
 }
 
 bool may_be_offered(const Gallery& gallery, const std::string& name,
@@ -69,37 +79,43 @@ bool may_be_offered(const Gallery& gallery, const std::string& name,
 Found GallerySearch::find_person(const std::string& name, std::optional<double> rate) const {
   const Snapshot snapshot(gallery);
   const Found limits = limits_of(gallery, rate);
-  const HitFinder finder(gallery, people, calibration, limits.false_match_rate);
-  return found_of(gallery, name, finder.hits_of(number_to_search_by(*this, name)), limits);
+  const HitFinder finder(*this, limits.false_match_rate);
+  const int person = number_to_search_by(*this, name);
+  return found_of(gallery, name,
+                  joined(finder.named_hits_of(person), finder.unnamed_hits_of(person)), limits);
 }
 
 std::map<std::string, Found> GallerySearch::find_everyone(std::optional<double> rate) const {
   const Snapshot snapshot(gallery);
   const Found limits = limits_of(gallery, rate);
+  const HitFinder finder(*this, limits.false_match_rate);
   std::map<std::string, Found> found;
-  HitFinder(gallery, people, calibration, limits.false_match_rate)
-      .for_each_person([&](int person, std::vector<Hit> hits) {
-        const std::string& name = people.names[person];
-        found[name] = found_of(gallery, name, std::move(hits), limits);
-      });
+  finder.for_each_person([&](int person, std::vector<Hit> hits) {
+    const std::string& name = people.names[person];
+    found[name] =
+        found_of(gallery, name, joined(finder.named_hits_of(person), std::move(hits)), limits);
+  });
   return found;
 }
 
 std::vector<Hit> GallerySearch::unnamed_faces_of(const std::string& name, double rate) const {
   const Snapshot snapshot(gallery);
-  std::vector<Hit> hits =
-      HitFinder(gallery, people, calibration, rate).hits_of(number_to_search_by(*this, name));
-  rank_one_per_photo(hits, gallery.faces_of(name));
-  std::erase_if(hits, has_name);
+  std::vector<Hit> hits = HitFinder(*this, rate).unnamed_hits_of(number_to_search_by(*this, name));
+  std::erase_if(hits,
+                [&](const Hit& hit) { return shares_photo_with(gallery, hit.face.id, name); });
+  rank_one_per_photo(hits);
   return hits;
 }
 
 std::vector<Hit> GallerySearch::unnamed_faces_like(const std::string& name, double rate) const {
   const Snapshot snapshot(gallery);
   const int person = number_to_search_by(*this, name);
-  const EnrolledPeople alone{{people.names[person]}, {people.known.templates.row(person)}};
-  std::vector<Hit> hits = HitFinder(gallery, alone, calibration.lenient(), rate).hits_of(0);
-  std::erase_if(hits, has_name);
+  EnrolledPeople alone{{people.names[person]}, {people.known.templates.row(person)}};
+  // Without their birth, as a wrong date must not hide a face from whoever forgets them.
+  alone.known.looks = {Looks(people.known.looks[person].means(), {}, {})};
+  const Calibration lenient = calibration.lenient();
+  const GallerySearch search{gallery, alone, lenient};
+  std::vector<Hit> hits = HitFinder(search, rate).unnamed_hits_of(0);
   std::ranges::stable_sort(hits, std::greater(), &Hit::similarity);
   return hits;
 }
@@ -133,19 +149,28 @@ Found GallerySearch::find_face(const EmbeddedFace& sought, const std::optional<s
 
 Found GallerySearch::suggest(const std::string& name, double rate) const {
   const Snapshot snapshot(gallery);
-  if (!people.number_of(gallery.person(name).name)) return {};
-  Found found = find_person(name, rate);
-  keep_suggestions(gallery, name, found);
+  const std::optional<int> person = people.number_of(gallery.person(name).name);
+  if (!person) return {};
+  return questions_among(gallery, name, HitFinder(*this, rate).unnamed_hits_of(*person),
+                         limits_of(gallery, rate));
+}
+
+Found GallerySearch::next_questions(const std::string& name) const {
+  const Snapshot snapshot(gallery);
+  Found found = suggest(name, kAskingRate);
+  if (found.hits.empty()) found.hits = std::move(long_shots(*this)[gallery.person(name).name]);
   return found;
 }
 
 std::map<std::string, Found> GallerySearch::suggest_for_everyone(double rate) const {
   const Snapshot snapshot(gallery);
-  std::map<std::string, Found> all = find_everyone(rate);
-  for (const Person& person : gallery.people()) {
-    if (person.hidden) all.erase(person.name);
-  }
-  for (auto& [name, found] : all) keep_suggestions(gallery, name, found);
+  const Found limits = limits_of(gallery, rate);
+  std::map<std::string, Found> all;
+  HitFinder(*this, rate).for_each_person([&](int person, std::vector<Hit> hits) {
+    const std::string& name = people.names[person];
+    if (!hits.empty() && !gallery.person(name).hidden)
+      all[name] = questions_among(gallery, name, std::move(hits), limits);
+  });
   return all;
 }
 
@@ -161,8 +186,8 @@ std::vector<std::optional<std::string>> GallerySearch::likely_names(
         gallery, std::span(groups[i]).first(std::min(groups[i].size(), kFacesToGoBy)));
     const StoredFace clearest = gallery.face(groups[i].front());
     if (embeddings.size() == 0 || is_too_poor(clearest.face)) continue;
-    const Vector mean = embeddings.colwise().mean();
-    const Ranking ranking = nearest_people(matcher.templates(), mean, Matcher::kRanked).front();
+    const Probe mean{embeddings.colwise().mean(), period_of(clearest.taken)};
+    const Ranking ranking = people.known.rank(mean.embedding, {&mean.taken, 1}).front();
     if (ranking.empty() || matcher.judge(mean, ranking).unknown == Unknown::kNoMatch) continue;
     const std::string& name = people.names[ranking.front().person];
     if (may_be_offered(gallery, name, groups[i])) likely[i] = name;

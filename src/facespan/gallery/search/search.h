@@ -17,8 +17,9 @@ constexpr double kAskingRate = 0.003;
 // A `rate` is the share of other people's faces that may be listed. By default it is 0.001, or less
 // in a gallery so large that this would list more than ten of them.
 struct GallerySearch {
-  // The faces that have the name, and the unnamed ones that are like them, unless they are more
-  // like someone else's or were said not to be this person. Throws InputError for an unknown name.
+  // The faces that have the name, and the unnamed ones that are like them or linked to such, unless
+  // they are more like someone else's or were said not to be this person. Throws InputError for an
+  // unknown name.
   Found find_person(const std::string& name, std::optional<double> rate = {}) const;
 
   // That for each person who can be compared, less the unnamed faces that are hidden.
@@ -35,10 +36,14 @@ struct GallerySearch {
   Found find_face(const EmbeddedFace& sought, const std::optional<std::string>& person,
                   std::optional<double> rate = {}) const;
 
-  // The unnamed faces that may be the person's, the likeliest first. Each yes sharpens the
-  // template, and each no also rules out the faces that are more like it than like the person.
-  Found suggest(const std::string& name, double rate = kAskingRate) const;
+  // The unnamed faces that may be the person's: first those whose answer would settle others, and
+  // then the likeliest. Each yes adds to the person's looks, and each no also rules out the faces
+  // that are more like it than like the person.
+  Found suggest(const std::string& name, double rate) const;
   std::map<std::string, Found> suggest_for_everyone(double rate) const;  // Who is not hidden.
+
+  // Those that are worth a question, or once there are none, the long shots.
+  Found next_questions(const std::string& name) const;
 
   // For each group of faces, the clearest first, the person whom it resembles most, if it does so
   // clearly. That is nobody who is hidden, or whom one of the faces was said not to be.

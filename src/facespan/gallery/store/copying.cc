@@ -26,7 +26,7 @@ std::vector<MediaId> media_after(const Gallery& gallery, MediaId id) {
 
 MediaId copy_media(const Gallery& from, MediaId media, Gallery& to, std::optional<MediaId> known) {
   Content content = stored_content(from, media);
-  if (const Content own = known ? stored_content(to, *known) : Content(); !own.taken.empty()) {
+  if (const Content own = known ? stored_content(to, *known) : Content(); !own.taken.text.empty()) {
     content.taken = own.taken;
     content.capture = own.capture;
   }

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "facespan/gallery/store/births.h"
 #include "facespan/gallery/store/changes.h"
 #include "facespan/gallery/store/migration.h"
 #include "facespan/gallery/store/saved_people.h"
@@ -44,7 +45,11 @@ constexpr const char* kSchema = R"(
     taken TEXT,
     shot TEXT,
     jpeg_key TEXT,
-    version INTEGER NOT NULL DEFAULT 1);
+    version INTEGER NOT NULL DEFAULT 1,
+    taken_from INTEGER NOT NULL DEFAULT 0,
+    date TEXT,
+    date_from INTEGER,
+    turns INTEGER NOT NULL DEFAULT 0);
   CREATE INDEX media_by_version ON media (version);
   CREATE INDEX media_by_jpeg_key ON media (jpeg_key) WHERE jpeg_key IS NOT NULL;
   CREATE INDEX media_by_shot ON media (shot);
@@ -142,8 +147,9 @@ void create_tables(SQLite::Database& database) {
   database.exec("PRAGMA page_size = 16384");  // Embeddings and pictures fill smaller pages badly.
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   if (pragma(database, "schema_version") != 0) return;  // Another process was first.
-  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {} {}",
-                            kApplicationId, kGalleryFormat, kSchema, kChangeLog, kSavedPeople));
+  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {} {} {}",
+                            kApplicationId, kGalleryFormat, kSchema, kChangeLog, kBirths,
+                            kSavedPeople));
   transaction.commit();
 }
 

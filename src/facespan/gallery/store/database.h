@@ -128,6 +128,9 @@ inline const std::string kTouched =
     "(name IS NOT NULL OR refused IS NOT NULL OR state != 0 OR pinned OR filed_as IS NOT NULL OR "
     "EXISTS (SELECT 1 FROM former_labels WHERE face = faces.id))";
 
+// Of a row of `media`: when it was taken. A date from outside its file beats the one inside.
+inline const std::string kDate = "coalesce(date, taken)";
+
 // The embeddings by the encoder in use, as a table of `face` and `vector`.
 inline const std::string kEmbeddings =
     "(SELECT face, vector FROM embeddings WHERE +encoder = (SELECT id FROM encoders WHERE in_use))";

@@ -14,12 +14,34 @@ std::string named(const std::string& column, const std::optional<std::string>& o
   return only ? column + " = ?1" : "+" + column + " IS NOT NULL";
 }
 
+// The date of a face's photo. It is looked up only if there are such rows, to save that time.
+std::string date_if_any(const std::string& rows) {
+  return fmt::format(
+      "CASE WHEN EXISTS (SELECT 1 FROM {}) THEN "
+      "(SELECT {} FROM media WHERE id = faces.media) END",
+      rows, kDate);
+}
+
 // From the first column. A `length` of zero becomes its own.
 Eigen::Map<const Vector> embedding_in(const Sql& row, const Gallery& gallery, Index& length) {
   const auto embedding = row.floats(0);
   if (length == 0) length = embedding.size();
   if (length == embedding.size()) return embedding;
   throw InputError("the gallery {} is damaged: its embeddings differ in length", gallery.path());
+}
+
+std::string unnamed_faces_where(const std::string& condition) {
+  return "SELECT vector, id, " + date_if_any("births") + ", " + kLabelColumns + kEmbeddedFaces +
+         "+name_key IS NULL AND quality >= ?1 AND " + condition;
+}
+
+// From a row of that query. The matrix has room for it.
+void add_unnamed_face(const Sql& row, const Gallery& gallery, UnnamedFaces& faces) {
+  Index length = faces.embeddings.cols();
+  faces.embeddings.row(std::ssize(faces.ids)) = embedding_in(row, gallery, length);
+  faces.ids.push_back(row.integer(1));
+  faces.taken.push_back(period_of(row.text(2)));
+  faces.labels.push_back(label_in(row, 3));
 }
 
 }  // namespace
@@ -43,12 +65,6 @@ Matrix embeddings_of(const Gallery& gallery, std::span<const StoredFace> faces) 
   std::vector<FaceId> ids(faces.size());
   std::ranges::transform(faces, ids.begin(), &StoredFace::id);
   return embeddings_of(gallery, ids);
-}
-
-std::vector<FaceId> usable_faces_of(const Gallery& gallery, const std::string& name) {
-  return Sql(gallery, "SELECT id FROM faces WHERE name_key = ? AND quality >= ?", name_key(name),
-             kLeastQuality)
-      .all();
 }
 
 bool can_be_compared(const Gallery& gallery, const std::string& name) {
@@ -77,33 +93,41 @@ void for_each_embedding_in_photos(const Gallery& gallery, Index length,
 void for_each_unnamed_batch(const Gallery& gallery, Index length,
                             const std::function<void(const UnnamedFaces&)>& take) {
   constexpr Index kBatch = 256;  // Enough rows for one product to pay.
-  Sql query(gallery,
-            "SELECT vector, id, " + kLabelColumns + kEmbeddedFaces +
-                "+name_key IS NULL AND state = 0 AND quality >= ? AND "
-                "EXISTS (SELECT 1 FROM files WHERE media = faces.media)",
-            kLeastQuality);
+  Sql query(
+      gallery,
+      unnamed_faces_where("state = 0 AND EXISTS (SELECT 1 FROM files WHERE media = faces.media)"),
+      kLeastQuality);
   for (bool has_row = query.step(); has_row;) {
     UnnamedFaces batch{.embeddings = Matrix(kBatch, length)};
-    for (; has_row && std::ssize(batch.ids) < kBatch; has_row = query.step()) {
-      batch.embeddings.row(std::ssize(batch.ids)) = embedding_in(query, gallery, length);
-      batch.ids.push_back(query.integer(1));
-      batch.labels.push_back(label_in(query, 2));
-    }
+    for (; has_row && std::ssize(batch.ids) < kBatch; has_row = query.step())
+      add_unnamed_face(query, gallery, batch);
     batch.embeddings.conservativeResize(std::ssize(batch.ids), length);
     take(batch);
   }
 }
 
-void for_each_named_embedding(
-    const Gallery& gallery, const std::optional<std::string>& only,
-    const std::function<void(const std::string& key, const std::string& name, VectorView)>& take) {
+UnnamedFaces unnamed_among(const Gallery& gallery, std::span<const FaceId> faces, Index length) {
+  const std::string text = unnamed_faces_where("id = ?2");
+  UnnamedFaces found{.embeddings = Matrix(faces.size(), length)};
+  for (const FaceId face : faces) {
+    if (Sql query(gallery, text, kLeastQuality, face); query.step())
+      add_unnamed_face(query, gallery, found);
+  }
+  found.embeddings.conservativeResize(std::ssize(found.ids), length);
+  return found;
+}
+
+void for_each_named_embedding(const Gallery& gallery, const std::optional<std::string>& only,
+                              const std::function<void(const NamedEmbedding&)>& take) {
   Index length = 0;
   for (Sql query(gallery,
-                 "SELECT vector, name_key, name" + kEmbeddedFaces + named("name_key", only) +
-                     " AND quality >= ?2",
+                 "SELECT vector, id, name_key, name, " +
+                     date_if_any("births WHERE name_key = faces.name_key") + kEmbeddedFaces +
+                     named("name_key", only) + " AND quality >= ?2 ORDER BY id",
                  only, kLeastQuality);
        query.step();) {
-    take(query.text(1), query.text(2), embedding_in(query, gallery, length));
+    take({query.integer(1), query.text(2), query.text(3), period_of(query.text(4)),
+          embedding_in(query, gallery, length)});
   }
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "facespan/gallery/gallery.h"
+#include "facespan/media/dates.h"
 
 namespace facespan {
 
@@ -12,10 +13,7 @@ namespace facespan {
 Matrix embeddings_of(const Gallery& gallery, std::span<const FaceId> faces);
 Matrix embeddings_of(const Gallery& gallery, std::span<const StoredFace> faces);
 
-// Those of the person's faces that are not too poor to compare.
-std::vector<FaceId> usable_faces_of(const Gallery& gallery, const std::string& name);
-
-// Whether one of those has an embedding.
+// Whether a face of the person's is not too poor to compare, and has an embedding.
 bool can_be_compared(const Gallery& gallery, const std::string& name);
 
 // These read embeddings as a stream, and so take little memory however many there are. They throw
@@ -32,17 +30,27 @@ void for_each_embedding_in_photos(const Gallery& gallery, Index length,
 struct UnnamedFaces {
   std::vector<FaceId> ids;
   std::vector<Label> labels;
+  std::vector<When> taken;  // Only if somebody has a date of birth.
   Matrix embeddings;
 };
 void for_each_unnamed_batch(const Gallery& gallery, Index length,
                             const std::function<void(const UnnamedFaces&)>& take);
 
+// Those of `faces` that have no name and are not too poor, also if they are hidden or have no file.
+UnnamedFaces unnamed_among(const Gallery& gallery, std::span<const FaceId> faces, Index length);
+
 // These two are for the person with the name_key() `only`, or else for everyone.
 
-// Of those that are not too poor.
-void for_each_named_embedding(
-    const Gallery& gallery, const std::optional<std::string>& only,
-    const std::function<void(const std::string& key, const std::string& name, VectorView)>& take);
+// Of those that are not too poor, in the order of their ids.
+struct NamedEmbedding {
+  FaceId id = 0;
+  std::string key;
+  std::string name;
+  When taken;  // Only if the person has a date of birth.
+  Eigen::Map<const Vector> embedding;
+};
+void for_each_named_embedding(const Gallery& gallery, const std::optional<std::string>& only,
+                              const std::function<void(const NamedEmbedding&)>& take);
 
 // Each named face with each other face that is seen at once, by the keys of their names.
 void for_each_bystander(

@@ -5,6 +5,7 @@
 #include "facespan/gallery/store/database.h"
 #include "facespan/gallery/store/files.h"
 #include "facespan/gallery/store/pictures.h"
+#include "facespan/media/dates.h"
 
 namespace facespan {
 namespace {
@@ -51,7 +52,10 @@ std::vector<StoredFace> Gallery::faces(std::span<const FaceId> ids) const {
   const Snapshot snapshot(*this);
   const std::string query =
       "SELECT media, x, y, width, height, confidence, landmarks, quality, sharpness, time, start, "
-      "end, " +
+      "end, (SELECT " +
+      kDate +
+      " FROM media WHERE id = faces.media), "
+      "(SELECT born FROM births WHERE name_key = faces.name_key), " +
       kLabelColumns + " FROM faces WHERE id = ?";
   std::vector<StoredFace> found;
   for (const FaceId id : ids) {
@@ -63,7 +67,9 @@ std::vector<StoredFace> Gallery::faces(std::span<const FaceId> ids) const {
                     .face = {row.box(1), row.real(5), {}, {row.real(7)}},
                     .span = row.span(10),
                     .time = row.number(9),
-                    .label = label_in(row, 12)};
+                    .label = label_in(row, 14),
+                    .taken = row.text(12),
+                    .age = months_of_age(row.text(13), row.text(12))};
     if (!row.is_null(8)) face.face.quality.sharpness = row.real(8);
     const auto points = row.floats(6);
     for (Index i = 0; i < std::min<Index>(points.size() / 2, 5); ++i) {
@@ -72,6 +78,16 @@ std::vector<StoredFace> Gallery::faces(std::span<const FaceId> ids) const {
     found.push_back(std::move(face));
   }
   return found;
+}
+
+bool may_have_label_at(const Gallery& gallery, cv::Size photo, const Box& box) {
+  return Sql(gallery,
+             "SELECT count(*) = 64 OR max(is_labelled AND width = ?4 AND height = ?5) FROM "
+             "(SELECT media, name IS NOT NULL OR refused IS NOT NULL AS is_labelled FROM faces "
+             "WHERE x BETWEEN ?1 - ?3 AND ?1 + ?3 AND y BETWEEN ?2 - ?3 AND ?2 + ?3 LIMIT 64) "
+             "CROSS JOIN media ON id = media",
+             box.x, box.y, box.width / 3, photo.width, photo.height)
+             .first() == 1;
 }
 
 std::int64_t count_faces(const Gallery& gallery) {

@@ -24,6 +24,10 @@ std::vector<StoredFace> faces_at(const Gallery& gallery, MediaId media, const Bo
 std::vector<FaceId> touched_faces_in(const Gallery& gallery, MediaId media);
 std::vector<FaceId> orphaned_faces_in(const Gallery& gallery, MediaId media);
 
+// Whether a photo of this size may have a face at that place with a name or a refusal. It is quick,
+// and may say yes in error.
+bool may_have_label_at(const Gallery& gallery, cv::Size photo, const Box& box);
+
 bool has_named_face(const Gallery& gallery, MediaId media);
 std::set<std::string> names_in(const Gallery& gallery, MediaId media);
 

@@ -12,10 +12,11 @@ namespace {
 
 // With max(), SQLite takes the plain columns from the row that has the maximum.
 const std::string kPeople =
-    "SELECT name, count(*), sum(state = 0) = 0, id, max(quality) FROM faces WHERE name_key ";
+    "SELECT name, count(*), sum(state = 0) = 0, id, max(quality), "
+    "(SELECT born FROM births WHERE name_key = faces.name_key) FROM faces WHERE name_key ";
 
 Person person_in(const Sql& row) {
-  return {row.text(0), row.integer(1), row.integer(2) != 0, row.integer(3)};
+  return {row.text(0), row.integer(1), row.integer(2) != 0, row.integer(3), row.text(5)};
 }
 
 }  // namespace
@@ -113,15 +114,24 @@ std::vector<FaceId> Gallery::named_faces() const {
       .all();
 }
 
+bool Gallery::has_face(FaceId id) const {
+  return Sql(*this, "SELECT 1 FROM faces WHERE id = ?", id).step();
+}
+
 StoredMedia Gallery::media(MediaId id) const {
-  Sql query(*this, "SELECT width, height, seconds, taken FROM media WHERE id = ?", id);
+  Sql query(*this,
+            "SELECT width, height, seconds, " + kDate +
+                ", coalesce(date_from, taken_from), turns FROM media WHERE id = ?",
+            id);
   if (!query.step()) throw InputError("the gallery has no photo or video {}", id);
   return {id,
           paths_of(*this, id),
           cv::Size(query.integer(0), query.integer(1)),
           query.is_null(2) ? std::nullopt : std::optional(query.number(2)),
           query.optional_text(3),
-          companions_of(*this, id)};
+          companions_of(*this, id),
+          static_cast<Date::Source>(query.integer(4)),
+          static_cast<int>(query.integer(5))};
 }
 
 std::string Gallery::picture_of(FaceId id) const {

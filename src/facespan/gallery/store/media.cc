@@ -32,25 +32,26 @@ std::optional<MediaId> find_media(const Gallery& gallery, const Content& content
 MediaId store_media(Gallery& gallery, const Content& content, std::optional<MediaId> known) {
   return *Sql(gallery,
               "INSERT INTO media (id, fingerprint, jpeg_key, width, height, seconds, face_count, "
-              "hash, taken, shot, version) "
+              "hash, taken, shot, version, taken_from) "
               "VALUES (?1, ?2, nullif(?3, ''), ?4, ?5, ?6, ?7, nullif(?8, x''), nullif(?9, ''), "
-              "?10, ?11) "
+              "?10, ?11, ?12) "
               "ON CONFLICT DO UPDATE SET jpeg_key = coalesce(jpeg_key, excluded.jpeg_key), "
               "fingerprint = iif(fingerprint = jpeg_key, ?2, fingerprint), "
               "face_count = max(face_count, ?7), hash = coalesce(hash, excluded.hash), "
               "taken = coalesce(excluded.taken, taken), shot = coalesce(nullif(?10, ''), shot, "
               "''), "
-              "version = max(version, ?11) RETURNING id",
+              "taken_from = iif(?9 = '', taken_from, ?12), version = max(version, ?11) RETURNING "
+              "id",
               known, content.fingerprint, content.jpeg_key, content.size.width, content.size.height,
-              content.seconds, content.face_count, as_blob(content.hash), content.taken,
-              content.capture, content.version)
+              content.seconds, content.face_count, as_blob(content.hash), content.taken.text,
+              content.capture, content.version, content.taken.source)
               .first();
 }
 
 Content stored_content(const Gallery& gallery, MediaId media) {
   Sql row(gallery,
           "SELECT fingerprint, jpeg_key, width, height, seconds, face_count, hash, taken, shot, "
-          "version FROM media WHERE id = ?",
+          "version, taken_from FROM media WHERE id = ?",
           media);
   row.step();
   return {.fingerprint = row.text(0),
@@ -59,7 +60,7 @@ Content stored_content(const Gallery& gallery, MediaId media) {
           .seconds = row.is_null(4) ? std::nullopt : std::optional(row.number(4)),
           .face_count = static_cast<int>(row.integer(5)),
           .hash = row.text(6),
-          .taken = row.text(7),
+          .taken = {row.text(7), static_cast<Date::Source>(row.integer(10))},
           .capture = row.text(8),
           .version = static_cast<int>(row.integer(9))};
 }
@@ -105,17 +106,26 @@ std::vector<MediaId> all_photos(const Gallery& gallery) {
 
 std::vector<MediaId> list_media(const Gallery& gallery, const Path& folder, const std::string& from,
                                 const std::string& to, MediaOrder order) {
+  // A photo of which only the year is known lies in any range that meets that year.
   std::vector<MediaId> media =
       Sql(gallery,
-          "SELECT media FROM files JOIN media ON id = media WHERE " + kAtOrBelow +
-              " AND (?2 = '' OR taken >= ?2) AND (?3 = '' OR substr(taken, 1, length(?3)) <= ?3) "
-              "ORDER BY " +
-              (order == MediaOrder::kByPath ? "path" : "taken DESC, path"),
+          fmt::format("SELECT media FROM files JOIN media ON id = media WHERE {0} AND "
+                      "(?2 = '' OR {1} >= substr(?2, 1, length({1}))) AND "
+                      "(?3 = '' OR substr({1}, 1, length(?3)) <= ?3) ORDER BY {2} path",
+                      kAtOrBelow, kDate, order == MediaOrder::kByPath ? "" : kDate + " DESC,"),
           folder, from, to)
           .all();
   std::unordered_set<MediaId> seen;
   std::erase_if(media, [&](MediaId id) { return !seen.insert(id).second; });
   return media;
+}
+
+std::vector<MediaId> undated_media(const Gallery& gallery, const Path& folder) {
+  return Sql(gallery,
+             "SELECT DISTINCT media FROM files JOIN media ON id = media WHERE " + kAtOrBelow +
+                 " AND " + kDate + " IS NULL",
+             folder)
+      .all();
 }
 
 std::optional<PerceptualHash> stored_hash(const Gallery& gallery, MediaId media) {

@@ -38,6 +38,8 @@ enum class MediaOrder { kByPath, kNewestFirst };
 std::vector<MediaId> list_media(const Gallery& gallery, const Path& folder, const std::string& from,
                                 const std::string& to, MediaOrder order);
 
+std::vector<MediaId> undated_media(const Gallery& gallery, const Path& folder);
+
 std::optional<PerceptualHash> stored_hash(const Gallery& gallery, MediaId media);
 
 struct Overview {

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include "facespan/core/text.h"
+#include "facespan/gallery/store/births.h"
 #include "facespan/gallery/store/changes.h"
 #include "facespan/gallery/store/database.h"
 #include "facespan/gallery/store/pictures.h"
@@ -90,10 +91,13 @@ constexpr const char* kFromFormat3 = R"(
   CREATE INDEX media_by_jpeg_key ON media (jpeg_key) WHERE jpeg_key IS NOT NULL;
   CREATE INDEX faces_by_place ON faces (x, y);
 
-  -- Format 2 stored no tags, and format 3 lacked the camera of Panasonic's and Leica's RAW files.
+  -- Earlier formats lack dates that XMP, some HEIC files and videos give, so all tags are read again.
   ALTER TABLE media ADD COLUMN version INTEGER NOT NULL DEFAULT 1;
-  UPDATE media SET version = 0 WHERE shot IS NULL OR id IN
-    (SELECT media FROM files WHERE lower(substr(path, -4)) IN ('.rw2', '.rwl', '.raw'));
+  ALTER TABLE media ADD COLUMN taken_from INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE media ADD COLUMN date TEXT;
+  ALTER TABLE media ADD COLUMN date_from INTEGER;
+  ALTER TABLE media ADD COLUMN turns INTEGER NOT NULL DEFAULT 0;
+  UPDATE media SET version = 0, taken_from = iif(seconds IS NULL, 0, 2);
   CREATE INDEX media_by_version ON media (version);
 
   CREATE TABLE consents (name_key TEXT PRIMARY KEY);
@@ -104,6 +108,10 @@ constexpr const char* kFromFormat3 = R"(
 
   ALTER TABLE faces ADD COLUMN confirmed INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE former_labels ADD COLUMN confirmed INTEGER NOT NULL DEFAULT 0;
+
+  DROP TRIGGER IF EXISTS saved_face_removed;
+  DROP TRIGGER IF EXISTS saved_person_gone;
+  DROP TABLE IF EXISTS saved_people;
 
   PRAGMA user_version = 4;
 )";
@@ -127,10 +135,11 @@ void migrate(Gallery& gallery) {
   if (format < 3) {
     database.exec(kFromFormat2);
     database.exec(kChangeLog);
-    database.exec(kSavedPeople);
   }
   if (format < 4) {
     database.exec(kFromFormat3);
+    database.exec(kBirths);
+    database.exec(kSavedPeople);
     for (const MediaId media : Sql(gallery, "SELECT DISTINCT media FROM erased").all())
       blank_in_pictures(gallery, media, erased_places(gallery, media));
   }

@@ -2,6 +2,7 @@
 
 // A copy of what naming needs of a large gallery, so that a short command need not read every face.
 
+#include "facespan/face/match/looks.h"
 #include "facespan/gallery/store/changes.h"
 
 namespace facespan {
@@ -15,6 +16,7 @@ struct SavedPerson {
   Vector face_template;
   Matrix bystanders;
   std::vector<int> seen_with;  // By their places in the list.
+  Looks looks;
 };
 
 struct SavedPeople {

@@ -37,9 +37,10 @@ int version_of_face(const Gallery& gallery, FaceId face) {
 
 void renew_content(Gallery& gallery, MediaId media, const Content& content) {
   Sql(gallery,
-      "UPDATE media SET (taken, shot, jpeg_key, version) = (nullif(?, ''), ?, nullif(?, ''), ?) "
-      "WHERE id = ?",
-      content.taken, content.capture, content.jpeg_key, Content::kVersion, media)
+      "UPDATE media SET (taken, taken_from, shot, jpeg_key, version) = "
+      "(nullif(?, ''), ?, ?, nullif(?, ''), ?) WHERE id = ?",
+      content.taken.text, content.taken.source, content.capture, content.jpeg_key,
+      Content::kVersion, media)
       .run();
   if (content.seconds) return;
   const std::string same_size = "(width = ?2 AND height = ?3)";

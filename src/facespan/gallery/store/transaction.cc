@@ -48,6 +48,15 @@ void transact(Gallery& gallery, const std::function<void()>& change) {
   }
 }
 
+void try_out(Gallery& gallery, const std::function<void()>& change) {
+  SQLite::Database& database = *connection_of(gallery).database;
+  transact(gallery, [&] {
+    database.exec("SAVEPOINT trial");
+    change();
+    database.exec("ROLLBACK TO trial; RELEASE trial");
+  });
+}
+
 void Batch::run(const std::function<void()>& work) {
   try {
     work();

@@ -11,6 +11,9 @@ namespace facespan {
 // Every function of this folder that writes belongs in one.
 void transact(Gallery& gallery, const std::function<void()>& change);
 
+// Runs `change`, and then takes back all that it did.
+void try_out(Gallery& gallery, const std::function<void()>& change);
+
 // Holds back changes and commits them every second or so, since each commit waits for the disk.
 class Batch {
  public:

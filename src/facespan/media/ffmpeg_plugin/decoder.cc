@@ -9,7 +9,7 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
-#include "facespan/media/exif.h"
+#include "facespan/media/dates.h"
 #include "facespan/media/ffmpeg_plugin/tone_map.h"
 #include "facespan/media/ffmpeg_plugin/tracks.h"
 
@@ -198,11 +198,12 @@ Tags FfmpegDecoder::tags() const {
     const AVDictionaryEntry* entry = av_dict_get(input_->metadata, key, nullptr, 0);
     return entry ? entry->value : "";
   };
-  Tags tags{.capture = text("com.apple.quicktime.content.identifier")};
+  std::string date;
   for (const char* key : {"com.apple.quicktime.creationdate", "creation_time", "date"}) {
-    if (tags.taken.empty()) tags.taken = time_taken(text(key));
+    if (date.empty()) date = date_from(text(key));
   }
-  return tags;
+  return {.taken = {local_time(date, text("com.samsung.android.utc_offset")), Date::Source::kVideo},
+          .capture = text("com.apple.quicktime.content.identifier")};
 }
 
 std::string FfmpegDecoder::flaw() const {

@@ -1,10 +1,14 @@
 #include "facespan/tasks/collection.h"
 
+#include "facespan/face/detect/quarter_turns.h"
 #include "facespan/gallery/contents.h"
 #include "facespan/gallery/labels/forget.h"
 #include "facespan/gallery/store/clusters.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/media.h"
+#include "facespan/gallery/store/media_dates.h"
+#include "facespan/media/image_file.h"
+#include "facespan/tasks/collections/selection.h"
 #include "facespan/tasks/collections/sheets.h"
 
 namespace facespan {
@@ -72,11 +76,12 @@ MediaFaces Collection::media(MediaId id) const {
   return media_with_faces(*recognizer_.gallery(), id);
 }
 
-Paged<MediaFaces> Collection::media(const MediaFilter& filter, bool newest_first, Page page) const {
-  const std::vector<MediaId> all = recognizer_.media(filter, newest_first);
+MediaPage Collection::media(const MediaFilter& filter, bool newest_first, Page page) const {
+  const auto [all, undated] = select_media(
+      recognizer_.engine(), filter, newest_first ? MediaOrder::kNewestFirst : MediaOrder::kByPath);
   const auto gallery = recognizer_.gallery();
   const Snapshot snapshot(*gallery);
-  Paged<MediaFaces> found{.total = std::ssize(all)};
+  MediaPage found{{.total = std::ssize(all)}, std::ssize(undated)};
   for (const MediaId id : page.of(all)) found.items.push_back(media_with_faces(*gallery, id));
   return found;
 }
@@ -85,6 +90,13 @@ MediaFile Collection::file_of(MediaId id) const {
   const auto gallery = recognizer_.gallery();
   const StoredMedia media = gallery->media(id);
   return {media, current_file(*gallery, media.paths)};
+}
+
+std::string Collection::picture_of(FaceId id) const {
+  const auto gallery = recognizer_.gallery();
+  const std::string picture = gallery->picture_of(id);
+  const int turns = turns_of_face(*gallery, id);
+  return turns == 0 ? picture : encode_image(quarter_turned(decode_image(picture), turns), ".jpg");
 }
 
 Edit Collection::group(const FaceSelection& faces, const EditConditions& conditions) const {

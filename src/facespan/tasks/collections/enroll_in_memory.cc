@@ -80,7 +80,8 @@ Enrollment enroll_in_memory(Engine& engine, const std::string& person, const Inp
     }
   });
   if (!enrolled.empty())
-    check_enrolled({*gallery, *engine.people(), *calibration}, enrolled, report);
+    engine.searching(
+        [&](const GallerySearch& search) { check_enrolled(search, enrolled, report); });
   skip_people_without_a_face(*gallery, report);
   return report;
 }

@@ -5,8 +5,10 @@
 #include "facespan/core/text.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/gallery/contents.h"
+#include "facespan/gallery/interchange/album.h"
 #include "facespan/gallery/interchange/copy_hits.h"
 #include "facespan/gallery/interchange/person_folders.h"
+#include "facespan/gallery/search/best_copies.h"
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/media.h"
 #include "facespan/gallery/store/outputs.h"
@@ -31,8 +33,9 @@ Found find_like(Engine& engine, const Input& photo, std::optional<double> rate) 
   if (is_too_poor(sought.face))
     throw PhotoError(photo.name(0), "the face is " + flaw_of(sought.face));
   const std::vector<Identity> who = identities_of(engine, {{sought.face}, sought.embedding});
-  return GallerySearch{*engine.gallery(), *engine.people(), *engine.calibration()}.find_face(
-      sought, who.empty() ? std::nullopt : who.front().name, rate);
+  return engine.searching([&](const GallerySearch& search) {
+    return search.find_face(sought, who.empty() ? std::nullopt : who.front().name, rate);
+  });
 }
 
 Found find_named(Engine& engine, const std::string& name, std::optional<double> rate) {
@@ -47,6 +50,11 @@ std::set<std::string> people_in(const Gallery& gallery, const Found& found,
   for (const Hit& hit : found.hits) names.merge(names_in(gallery, hit.face.media));
   if (!found.hits.empty() && is_utf8(sought)) names.insert(sought);
   return names;
+}
+
+void note_undated(std::int64_t count) {
+  if (count > 0)
+    note("Left out for having no date: {}.", counted(count, "photo or video", "photos and videos"));
 }
 
 void drop_selfies(const Gallery& gallery, Found& found) {
@@ -70,6 +78,7 @@ Found Recognizer::find(const Sought& sought, const FindOptions& options) {
   const std::shared_ptr<Gallery> open = gallery();
   const auto* photo = std::get_if<Input>(&sought);
   const std::string title = photo ? photo->name(0).native() : std::get<std::string>(sought);
+  refuse_given({{"album", photo && !options.album.empty()}}, "is for finding people by name");
   check_sheet_path(options.sheet, *open, photo ? photo->path : Path());
   const Selection selection(*engine_, options);
   Found found = photo ? find_like(*engine_, *photo, options.false_match_rate)
@@ -79,7 +88,12 @@ Found Recognizer::find(const Sought& sought, const FindOptions& options) {
   if (!options.copy.empty())
     copy_hits(*open, options.copy, job_of(*open, "find " + (photo ? title : name_key(title))),
               {&due, 1}, Location::kKept);
-  for (const Path& output : {options.sheet, options.copy}) {
+  if (!options.album.empty()) {
+    const std::pair<Person, Found*> one(open->person(title), &found);
+    write_album(*open, options.album, {&one, 1});
+  }
+  note_undated(std::ssize(selection.undated_among(due.elsewhere)));
+  for (const Path& output : {options.sheet, options.copy, options.album}) {
     if (!output.empty()) record_outputs(*open, {{output, people_in(*open, found, title)}});
   }
   return found;
@@ -97,19 +111,29 @@ std::map<std::string, Found> Recognizer::find_everyone(const FindOptions& option
       [&](const GallerySearch& search) { return search.find_everyone(options.false_match_rate); });
   PersonFolders folders;
   std::vector<DueCopies> due;
+  std::vector<std::pair<Person, Found*>> in_album;
   for (const Person& person : open->people()) {
     if (!all.contains(person.name))
       note("No face of {} is clear enough to find them by.", person.name);
     Found& found = all[person.name];
     drop_selfies(*open, found);
     due.push_back({folders.of(person.name), &found, selection.narrow(found)});
+    if (!person.hidden) in_album.emplace_back(person, &found);
   }
-  if (options.copy.empty() || due.empty()) return all;
-  copy_hits(*open, options.copy, job_of(*open, "everyone"), due,
-            options.keep_location ? Location::kKept : Location::kErased);
+  std::set<MediaId> undated;
+  for (const DueCopies& one : due) undated.merge(selection.undated_among(one.elsewhere));
+  note_undated(std::ssize(undated));
+  if ((options.copy.empty() && options.album.empty()) || due.empty()) return all;
+
+  if (!options.copy.empty())
+    copy_hits(*open, options.copy, job_of(*open, "everyone"), due,
+              options.keep_location ? Location::kKept : Location::kErased);
+  if (!options.album.empty()) write_album(*open, options.album, in_album);
   std::set<std::string> people;
   for (const auto& [name, found] : all) people.merge(people_in(*open, found, name));
-  record_outputs(*open, {{options.copy, people}});
+  for (const Path& output : {options.copy, options.album}) {
+    if (!output.empty()) record_outputs(*open, {{output, people}});
+  }
   return all;
 }
 
@@ -118,10 +142,13 @@ std::vector<Path> Recognizer::files_of(const std::string& name, bool confirmed_o
   const std::shared_ptr<Gallery> open = gallery();
   Found found = find_named(*engine_, name, {});
   drop_selfies(*open, found);
+  if (confirmed_only)
+    std::erase_if(found.hits, [](const Hit& hit) { return !hit.face.label.name; });
+  keep_best_copies(*open, *engine_->calibration(), found.hits);
   std::vector<Path> files;
   std::set<MediaId> seen;
   for (const Hit& hit : found.hits) {
-    if ((confirmed_only && !hit.face.label.name) || !seen.insert(hit.face.media).second) continue;
+    if (!seen.insert(hit.face.media).second) continue;
     try {
       files.push_back(current_file(*open, hit.face.paths));
     } catch (const PhotoError& error) {
@@ -134,13 +161,14 @@ std::vector<Path> Recognizer::files_of(const std::string& name, bool confirmed_o
 
 std::vector<MediaId> Recognizer::media(const MediaFilter& filter, bool newest_first) {
   return select_media(*engine_, filter,
-                      newest_first ? MediaOrder::kNewestFirst : MediaOrder::kByPath);
+                      newest_first ? MediaOrder::kNewestFirst : MediaOrder::kByPath)
+      .media;
 }
 
 std::vector<SearchedFace> Recognizer::search(const Input& photo,
                                              std::optional<double> false_match_rate) {
   constexpr Index kMostFaces = 50;
-  const std::shared_ptr<Gallery> open = gallery();
+  gallery();  // A missing one is refused before any download.
   const PhotoFaces read = engine_->analyser().read(photo.read());
   if (std::ssize(read.faces) > kMostFaces) {
     throw InputError("{} has {} faces, and a search takes up to {}; crop it", photo.name(0),
@@ -148,16 +176,17 @@ std::vector<SearchedFace> Recognizer::search(const Input& photo,
   }
   const std::vector<Identity> identities = identities_of(*engine_, read);
   if (read.faces.empty()) return {};
-  const std::shared_ptr<const EnrolledPeople> people = engine_->people();
-  const std::shared_ptr<const Calibration> calibration = engine_->calibration();
-  const GallerySearch search{*open, *people, *calibration};
   std::vector<SearchedFace> faces;
   for (Index i = 0; i < std::ssize(read.faces); ++i) {
     FaceResult face{read.faces[i]};
     if (!identities.empty()) face.identity = identities[i];
     const auto name = face.identity ? face.identity->name : std::nullopt;
-    faces.push_back(
-        {face, search.find_face({face.face, read.embeddings.row(i)}, name, false_match_rate)});
+    faces.push_back({face, engine_->searching([&](const GallerySearch& search) {
+                       Found found = search.find_face({face.face, read.embeddings.row(i)}, name,
+                                                      false_match_rate);
+                       keep_best_copies(search.gallery, search.calibration, found.hits);
+                       return found;
+                     })});
   }
   return faces;
 }

@@ -34,12 +34,12 @@ void check_sheet_path(const Path& sheet, const Gallery& gallery, const Path& inp
 
 Image hits_sheet(const Gallery& gallery, const Found& found, const std::string& title) {
   std::vector<Tile> tiles;
-  for (const auto& [face, similarity, threshold] : found.hits | std::views::take(kMostSheetFaces)) {
+  for (const Hit& hit : found.hits | std::views::take(kMostSheetFaces)) {
     const std::string place =
-        face.span ? time_text(face.span->start) : face.paths.front().stem().native();
-    tiles.push_back({decode_image(gallery.picture_of(face.id)),
-                     fmt::format("{:.3f} {:.12}", similarity, place),
-                     face.label.name ? kBlue : kGray});
+        hit.face.span ? time_text(hit.face.span->start) : hit.face.paths.front().stem().native();
+    tiles.push_back({decode_image(gallery.picture_of(hit.face.id)),
+                     fmt::format("{:.3f} {:.12}", hit.similarity, place),
+                     hit.face.label.name ? kBlue : kGray});
   }
   return contact_sheet(tiles, kColumns, kSide, title);
 }

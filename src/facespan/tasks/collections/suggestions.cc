@@ -25,7 +25,6 @@ std::vector<std::optional<std::string>> Recognizer::likely_names(std::span<const
   if (engine_->people()->names.empty())
     return std::vector<std::optional<std::string>>(clusters.size());
   return engine_->searching([&](const GallerySearch& search) {
-    const Snapshot snapshot(search.gallery);
     std::vector<std::vector<FaceId>> groups;
     groups.reserve(clusters.size());
     for (const Cluster& cluster : clusters)
@@ -35,7 +34,8 @@ std::vector<std::optional<std::string>> Recognizer::likely_names(std::span<const
 }
 
 Found Recognizer::suggestions(const std::string& name) {
-  return engine_->searching([&](const GallerySearch& search) { return search.suggest(name); });
+  return engine_->searching(
+      [&](const GallerySearch& search) { return search.next_questions(name); });
 }
 
 std::vector<Person> Recognizer::questions() { return engine_->questions(); }
@@ -45,7 +45,7 @@ Edit Recognizer::accept(const std::optional<std::string>& name) {
   const std::map<std::string, Found> sure = engine_->searching([&](const GallerySearch& search) {
     if (!name) return search.suggest_for_everyone(kUsualPairRate);
     return std::map<std::string, Found>{
-        {open->person(*name).name, search.suggest(*name, kUsualPairRate)}};
+        {search.gallery.person(*name).name, search.suggest(*name, kUsualPairRate)}};
   });
   std::map<FaceId, std::string> names;
   std::vector<FaceId> faces;

@@ -11,7 +11,7 @@ class Detecting : public FaceTask {
   explicit Detecting(const Detector& detector) : detector_(detector) {}
 
   std::string title() const override { return "Finding faces"; }
-  std::vector<FaceResult> of_photo(const Image& photo) const override {
+  std::vector<FaceResult> of_photo(const Input& /*file*/, const TaggedImage& photo) const override {
     return results_of(detector_.find(photo));
   }
 

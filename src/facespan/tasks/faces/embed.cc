@@ -15,7 +15,7 @@ class Embedding : public FaceTask {
 
   std::string title() const override { return "Describing faces"; }
 
-  std::vector<FaceResult> of_photo(const Image& photo) const override {
+  std::vector<FaceResult> of_photo(const Input& /*file*/, const TaggedImage& photo) const override {
     const PhotoFaces found =
         options_.boxes ? analyser_.read(photo, *options_.boxes) : analyser_.read(photo);
     std::vector<FaceResult> faces = results_of(found.faces);
@@ -29,7 +29,7 @@ class Embedding : public FaceTask {
       result.source = {fingerprint_of(photo), photo.size()};
   }
 
-  FollowOptions begin_video() override {
+  FollowOptions begin_video(const Input& /*file*/) override {
     return {Recognition(analyser_.encoder(), *engine_.calibration())};
   }
   void describe(const Track& track, FaceResult& result) override {

@@ -13,7 +13,7 @@ class ReadingExpressions : public FaceTask {
 
   std::string title() const override { return "Reading expressions"; }
 
-  std::vector<FaceResult> of_photo(const Image& photo) const override {
+  std::vector<FaceResult> of_photo(const Input& /*file*/, const TaggedImage& photo) const override {
     const std::vector<Face> found = detector_.find(photo);
     const Matrix probabilities = reader_.read(photo, found);
     std::vector<FaceResult> faces = results_of(found);
@@ -22,7 +22,7 @@ class ReadingExpressions : public FaceTask {
     return faces;
   }
 
-  FollowOptions begin_video() override {
+  FollowOptions begin_video(const Input& /*file*/) override {
     return {.measure = [this](const Image& image, const Face& face) {
       return Vector(reader_.read(image, {&face, 1}));
     }};

@@ -137,7 +137,7 @@ std::vector<OutputFolder*> FaceBatch::folders() const {
 
 FileResult FaceBatch::read_photo(Index i, const TaggedImage& photo, const FaceTask& task,
                                  const Detector& detector) const {
-  std::vector<FaceResult> faces = task.of_photo(photo);
+  std::vector<FaceResult> faces = task.of_photo(items()[i], photo);
   for (Index face = 0; crops_ && face < std::ssize(faces); ++face) {
     crops_->write_part(i, face, aligned_face(photo, faces[face].face, kCropSide),
                        photo.tags.credits);
@@ -173,7 +173,7 @@ FileResult FaceBatch::watch_video(Index i, FaceTask& task, const Detector& detec
   VideoReader video(file.path);
   std::optional<VideoWriter> boxed;
   if (annotated_) boxed.emplace(annotated_->copy_path(i), video);
-  FollowOptions options = task.begin_video();
+  FollowOptions options = task.begin_video(items()[i]);
 
   // A file is copied once all its masks are known. A camera cannot be read again, and is copied as
   // they come.

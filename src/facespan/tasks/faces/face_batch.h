@@ -13,15 +13,17 @@ class FaceTask {
  public:
   virtual ~FaceTask() = default;
 
-  virtual std::string title() const = 0;                                   // For its progress.
-  virtual std::vector<FaceResult> of_photo(const Image& photo) const = 0;  // On any thread.
+  virtual std::string title() const = 0;  // For its progress.
+
+  // On any thread.
+  virtual std::vector<FaceResult> of_photo(const Input& file, const TaggedImage& photo) const = 0;
 
   // What it says of the file as a whole. `photo` is empty for a video.
   virtual void describe_file(const Image& /*photo*/, FileResult& /*result*/) const {}
 
   // For each video in turn: how to follow its faces, and then what to say of each track when it
   // ends, and in each of its frames if that changes along it.
-  virtual FollowOptions begin_video() { return {}; }
+  virtual FollowOptions begin_video(const Input& /*file*/) { return {}; }
   virtual void describe(const Track& /*track*/, FaceResult& /*result*/) {}
   virtual void describe_in(const Track& /*track*/, const Frame& /*frame*/,
                            FaceResult& /*result*/) const {}

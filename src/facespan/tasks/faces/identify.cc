@@ -10,19 +10,25 @@
 namespace facespan {
 namespace {
 
-std::vector<FaceResult> identified(const Identifier& identifier, const PhotoFaces& found) {
+std::vector<FaceResult> identified(const Identifier& identifier, const PhotoFaces& found,
+                                   const Recalled& recalled) {
+  std::vector<Identity> identities = identifier.identify(found, recalled.taken);
+  apply_labels(recalled.labels_on(found.faces), identities);
   std::vector<FaceResult> faces;
-  for (Identity& identity : identifier.identify(found))
+  for (Identity& identity : identities)
     faces.push_back({.face = found.faces[faces.size()], .identity = std::move(identity)});
   return faces;
 }
 
 BatchResult identify_embedded(const Inputs& inputs, const Identifier& identifier,
-                              const BatchObserver& observer) {
+                              const Recollection& recollection, const BatchObserver& observer) {
   BatchResult batch;
   parallel_stream(
       std::ssize(inputs),
-      [&](Index i) { return identified(identifier, faces_of(*inputs[i].embedded)); },
+      [&](Index i) {
+        const FileResult& photo = *inputs[i].embedded;
+        return identified(identifier, faces_of(photo), recollection.of(photo));
+      },
       [&](Index i, std::vector<FaceResult> faces) {
         FileResult file{inputs[i].path, i, std::move(faces)};
         observer.on_file ? observer.on_file(file) : batch.files.push_back(std::move(file));
@@ -52,31 +58,37 @@ class Identifying : public FaceTask {
       : engine_(engine),
         analyser_(analyser),
         identifier_(std::move(identifier)),
-        sparing_(std::move(sparing)) {}
+        sparing_(std::move(sparing)),
+        recollection_(engine) {}
 
   std::string title() const override { return "Identifying"; }
 
-  std::vector<FaceResult> of_photo(const Image& photo) const override {
+  std::vector<FaceResult> of_photo(const Input& file, const TaggedImage& photo) const override {
     const PhotoFaces found = analyser_.read(photo);
-    std::vector<FaceResult> faces = identified(identifier_, found);
+    std::vector<FaceResult> faces =
+        identified(identifier_, found, recollection_.of(file, photo, found.faces));
     for (Index i = 0; sparing_ && i < std::ssize(faces); ++i)
       faces[i].embedding = found.embeddings.row(i);
     return faces;
   }
 
-  FollowOptions begin_video() override {
-    namer_.emplace(identifier_);
+  FollowOptions begin_video(const Input& file) override {
+    video_ = recollection_.of(file, {});
+    same_track_ = MatchRule::for_pairs(*engine_.calibration(), kSameTrackRate);
+    namer_.emplace(identifier_, video_.taken);
     return {Recognition(analyser_.encoder(), *engine_.calibration())};
   }
 
   void describe(const Track& track, FaceResult& result) override {
-    result.identity = namer_->name(track);
+    result.identity =
+        namer_->name(track, video_.labels_on(track.span(), track.embedding(), *same_track_));
     if (sparing_) result.embedding = track.embedding();
   }
 
   Masks sort_faces(const Input& file, const TaggedImage& photo, std::span<FaceResult> faces,
                    std::vector<Mask> masks) const override {
-    Masks sorted = sparing_->sort(file, photo, faces, std::move(masks));
+    Masks sorted = sparing_->sort(photo.empty() ? video_ : recollection_.of(file, photo), faces,
+                                  std::move(masks));
     for (FaceResult& face : faces) face.embedding = {};  // They were kept only for this.
     return sorted;
   }
@@ -103,6 +115,11 @@ class Identifying : public FaceTask {
   const FaceAnalyser& analyser_;
   Identifier identifier_;
   std::optional<Sparing> sparing_;
+  Recollection recollection_;
+
+  // Of the video that is being watched.
+  Recalled video_;
+  std::optional<MatchRule> same_track_;
   std::optional<AppearanceNamer> namer_;
 };
 
@@ -141,7 +158,8 @@ BatchResult Recognizer::identify(const Inputs& inputs, const IdentifyOptions& op
   if (are_embedded(inputs)) {
     refuse_copies(copies, "embedded faces");
     check_embedded(*engine_, inputs);
-    return identify_embedded(inputs, engine_->identifier(rate, options.top), observer);
+    return identify_embedded(inputs, engine_->identifier(rate, options.top), Recollection(*engine_),
+                             observer);
   }
 
   FaceBatch batch(inputs, copies, std::move(hidden));

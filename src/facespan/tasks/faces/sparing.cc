@@ -1,11 +1,8 @@
 #include "facespan/tasks/faces/sparing.h"
 
 #include "facespan/face/describe/quality.h"
-#include "facespan/gallery/ingest/plan.h"
 #include "facespan/gallery/store/consents.h"
-#include "facespan/gallery/store/embeddings.h"
 #include "facespan/gallery/store/faces.h"
-#include "facespan/gallery/store/media.h"
 
 namespace facespan {
 namespace {
@@ -18,21 +15,6 @@ constexpr double kUnclearHidingRate = 0.15;
 // For the person whom the face is most like. That says the more, the more people there are.
 double rate_for_nearest(const EnrolledPeople& people) {
   return std::clamp(0.003 * static_cast<double>(people.names.size()), kHidingRate, 0.08);
-}
-
-// The faces that a user has labelled or drawn in the gallery's copy of this photo or video.
-std::vector<StoredFace> labelled_faces(const Gallery& gallery, const Input& file,
-                                       const TaggedImage& photo) {
-  std::optional<MediaId> media;
-  if (!file.is_in_memory() && !is_camera(file.path)) {
-    const FileStamp stamp = FileStamp::of(file.path);
-    PlannedFile planned = hash_files(gallery, {&stamp, 1}, Hashing::kKnownSizes).front();
-    planned.choose_step(gallery, [](const StoredFile&) { return true; });
-    if (planned.media != 0) media = planned.media;
-  }
-  // Its tags may have been edited since.
-  if (!media && !photo.empty()) media = find_media(gallery, Content::of({photo, photo.size()}, {}));
-  return media ? gallery.faces(touched_faces_in(gallery, *media)) : std::vector<StoredFace>();
 }
 
 bool lies_on(const Mask& mask, const StoredFace& stored) {
@@ -51,9 +33,8 @@ std::vector<std::string> listed_people(const Gallery& gallery, const IdentifyOpt
 }
 
 Sparing::Sparing(Engine& engine, const IdentifyOptions& options)
-    : engine_(engine),
-      people_(engine.people()),
-      same_track_(MatchRule::for_pairs(*engine.calibration(), kUsualPairRate / 10)),
+    : people_(engine.people()),
+      same_track_(MatchRule::for_pairs(*engine.calibration(), kSameTrackRate)),
       usual_(MatchRule::for_pairs(engine.calibration()->lenient(), kHidingRate)),
       for_nearest_(
           MatchRule::for_pairs(engine.calibration()->lenient(), rate_for_nearest(*people_))),
@@ -68,12 +49,11 @@ Sparing::Sparing(Engine& engine, const IdentifyOptions& options)
 
 bool Sparing::resembles(const FaceResult& face, int person) const {
   if (face.embedding.size() == 0) return true;
-  const Matrix& templates = people_->known.templates;
+  const KnownPeople& people = people_->known;
   const MatchRule& if_clear =
-      person == nearest_people(templates, face.embedding, 1).front().front().person ? for_nearest_
-                                                                                    : usual_;
+      person == people.rank(face.embedding).front().front().person ? for_nearest_ : usual_;
   return (face.face.quality.score >= kClearEnough ? if_clear : for_unclear_)
-      .matches(face.embedding, templates.row(person));
+      .matches(face.embedding, people.template_for(person, {face.embedding}));
 }
 
 void Sparing::judge(const FaceResult& face, std::span<const Label> labels, Mask mask,
@@ -111,16 +91,9 @@ void Sparing::judge(const FaceResult& face, std::span<const Label> labels, Mask 
   }
 }
 
-Masks Sparing::sort(const Input& file, const TaggedImage& photo, std::span<const FaceResult> faces,
+Masks Sparing::sort(const Recalled& recalled, std::span<const FaceResult> faces,
                     std::vector<Mask> masks) const {
-  const std::shared_ptr<Gallery> gallery = engine_.gallery();
-  std::vector<StoredFace> stored = labelled_faces(*gallery, file, photo);
-  // A box that was drawn and taken back says nothing of what lies there.
-  std::erase_if(stored, [](const StoredFace& one) {
-    return one.label.state == FaceState::kNotAFace && one.face.confidence == 1;
-  });
-  const Matrix embeddings = embeddings_of(*gallery, stored);
-
+  const auto& [stored, embeddings, taken] = recalled;
   std::vector<std::vector<Label>> labels(faces.size());
   Masks sorted;
   for (Index row = 0; row < std::ssize(stored); ++row) {

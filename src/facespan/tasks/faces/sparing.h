@@ -2,7 +2,7 @@
 
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/face_results.h"
-#include "facespan/tasks/input.h"
+#include "facespan/tasks/faces/recollection.h"
 #include "facespan/tasks/options.h"
 
 namespace facespan {
@@ -15,7 +15,7 @@ class Sparing {
 
   // As FaceTask::sort_faces(). Each face has its identity and its embedding. What users have said
   // of the file's faces in the gallery comes first, also of those that were not found again.
-  Masks sort(const Input& file, const TaggedImage& photo, std::span<const FaceResult> faces,
+  Masks sort(const Recalled& recalled, std::span<const FaceResult> faces,
              std::vector<Mask> masks) const;
 
  private:
@@ -24,7 +24,6 @@ class Sparing {
   // Adds the mask to one of the lists, with its name and reason.
   void judge(const FaceResult& face, std::span<const Label> labels, Mask mask, Masks& masks) const;
 
-  Engine& engine_;
   std::shared_ptr<const EnrolledPeople> people_;
   MatchRule same_track_;
   MatchRule usual_;
