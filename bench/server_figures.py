@@ -122,8 +122,9 @@ def labelling(server: Server, data: Path, scratch: Path) -> None:
 def lifetime(server: Server, data: Path, _: Path) -> None:
     """A user names FG-NET's photos until 98 % are right.
 
-    They name one group of each person, and accept the sure suggestions. Then they answer a grid
-    if there is one, and else name the largest group. A wrong name is put right at once, as an action.
+    They name one group of each person, and accept the sure suggestions while there are any. Then
+    they answer the largest grid or name the largest group, whichever has more faces. A wrong name
+    is put right at once, as an action.
     """
     server.scan(data / "groups/fgnet")
     truth = {
@@ -140,14 +141,15 @@ def lifetime(server: Server, data: Path, _: Path) -> None:
                 actions.update(["corrections"])
         return sum(bool(face["name"]) for face in faces if face["id"] in truth) / len(truth)
 
-    def groups() -> list[tuple[int, str]]:
+    def groups() -> list[Any]:
         clusters = server.get("clusters")["clusters"]
-        owners = [Counter(truth.get(face["id"]) for face in one["faces"]) for one in clusters]
-        names = [own.most_common(1)[0][0] for own in owners]
-        return [(one["id"], name) for one, name in zip(clusters, names, strict=True) if name]
+        for one in clusters:
+            owners = Counter(truth.get(face["id"]) for face in one["faces"])
+            one["owner"] = owners.most_common(1)[0][0]
+        return [one for one in clusters if one["owner"]]
 
-    def name_group(cluster: int, name: str) -> None:
-        server.post("edits/name", cluster=cluster, name=name)
+    def name_group(group: Any) -> None:
+        server.post("edits/name", cluster=group["id"], name=group["owner"])
         actions.update(["groups"])
 
     def answer(name: str) -> bool:
@@ -158,15 +160,16 @@ def lifetime(server: Server, data: Path, _: Path) -> None:
             actions.update({"grids": 1, "marks": len(no)})
         return bool(faces)
 
-    for name, cluster in {name: cluster for cluster, name in groups()[::-1]}.items():
-        name_group(cluster, name)
-    server.post("edits/accept")
-    actions.update(["accept"])
-    while (share := share_right()) < 0.98:
-        print(f"{actions.total()}: {share:.1%}", end="  ")
-        if not any(answer(person["name"]) for person in server.get("questions")["people"]):
-            name_group(*groups()[0])
-    print(f"\n{actions.total()} actions: {dict(actions)}")
+    for group in {group["owner"]: group for group in groups()[::-1]}.values():
+        name_group(group)
+    while server.post("edits/accept")["faces"]:
+        actions.update(["accepts"])
+        print(f"{actions.total()} actions: {share_right():.1%}")
+    while share_right() < 0.98:
+        largest, people = groups()[0], server.get("questions")["people"]
+        if not any(answer(one["name"]) for one in people if one["faces"] > largest["size"]):
+            name_group(largest)
+    print(f"{actions.total()} actions: {dict(actions)}")
 
 
 def load(server: Server, data: Path, _: Path) -> None:

@@ -32,19 +32,24 @@ bool KnownPeople::is_unborn_at(int person, const When& taken) const {
   return !looks.empty() && looks[person].is_unborn_at(taken);
 }
 
-// Small children of one family look alike. So beside one who was that small at the time, a sibling
-// who looked so in another year is neither a candidate nor a rival.
+// Small children of one family look alike. So beside one who was that small at the time and is
+// nearly as like the face, a sibling who looked so in another year is neither candidate nor rival.
 Ranking KnownPeople::refined(Ranking shortlist, const Probe& face) const {
+  constexpr float kNearlyAsNear = 1.15F;
   if (looks.empty()) return shortlist;
-  const bool has_infant = face.taken && std::ranges::any_of(shortlist, [&](const Resemblance& one) {
-                            return looks[one.person].has_infant_look_at(face.taken);
-                          });
+  float to_infant = INFINITY;
   for (Resemblance& one : shortlist) {
     const Looks& own = looks[one.person];
     if (own.means().rows() > 1)
       one.similarity = std::min(face.embedding.dot(template_for(one.person, face)), 1.0F);
-    one.is_ruled_out = own.is_unborn_at(face.taken) ||
-                       (has_infant && own.is_alike_only_as_infant(face.embedding, face.taken));
+    one.is_ruled_out = own.is_unborn_at(face.taken);
+    if (own.has_infant_look_at(face.taken))
+      to_infant = std::min(to_infant, distance_at(one.similarity));
+  }
+  for (Resemblance& one : shortlist) {
+    one.is_ruled_out |= std::isfinite(to_infant) &&
+                        to_infant < kNearlyAsNear * distance_at(one.similarity) &&
+                        looks[one.person].is_alike_only_as_infant(face.embedding, face.taken);
   }
   std::ranges::stable_sort(shortlist, {}, [](const Resemblance& one) {
     return std::pair(one.is_ruled_out, -one.similarity);

@@ -70,11 +70,10 @@ class ChainSearch {
   }
 
   bool is_someone_elses(const Probe& face, const Label& label, const Ranking& ranking) const {
-    const auto own = std::ranges::find(ranking, person_, &Resemblance::person);
     const Resemblance& nearest = ranking.front();
     return label.refuses(search_.people.names[person_]) ||
            people_.is_unborn_at(person_, face.taken) ||
-           (own != ranking.end() && own->is_ruled_out) ||
+
            (nearest.person != person_ && !nearest.is_ruled_out &&
             nearest.similarity >= rules_.matcher.rule().least_threshold() &&
             rules_.matcher.compare(face, nearest.person, ranking).passes());
@@ -87,7 +86,8 @@ class ChainSearch {
     hit.similarity = score.similarity;
     hit.threshold = score.threshold;
     const Vector own = people_.template_for(person_, face);
-    ChainFace judged{.passes = ranking.front().person == person_ && score.passes(),
+    ChainFace judged{.passes = ranking.front().person == person_ && !ranking.front().is_ruled_out &&
+                               score.passes(),
                      .is_clear = hit.face.face.quality.score >= kClearEnough};
     if (judged.passes && judged.is_clear && rules_.sure.matches(face.embedding, own)) {
       judged.known = kTheirs;

@@ -7,7 +7,7 @@ namespace facespan {
 namespace {
 
 // A face is unlike a person's others if this share of strangers would be as like them.
-constexpr double kUnlikeRate = 0.1;
+constexpr double kUnlikeRate = 0.05;
 
 // A kind of face that lies nearer to the cohort, as a share of the widest spacing, is one that the
 // encoder hardly tells apart. A newborn is unlike all their later photos.

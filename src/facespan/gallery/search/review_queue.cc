@@ -91,6 +91,7 @@ std::vector<Person> ReviewQueue::update(const GallerySearch& search) {
     if (guess.name) faces[*guess.name].push_back(face);
   }
   const std::set<std::string> refused = refused_people(gallery);
+  const std::map<std::string, std::vector<Hit>> shots = long_shots(search);
   std::vector<Person> people = gallery.people();
   for (Person& person : people) {
     std::vector<FaceId>& theirs = faces[person.name];
@@ -100,16 +101,13 @@ std::vector<Person> ReviewQueue::update(const GallerySearch& search) {
           theirs, [&](FaceId face) { return refusals.rule_out(face, guesses_[face].similarity); });
     }
     person.faces = std::ssize(theirs);
+    if (const auto more = shots.find(person.name); more != shots.end())
+      person.faces += std::ranges::count_if(more->second, [&](const Hit& hit) {
+        return std::ranges::count(theirs, hit.face.id) == 0;
+      });
   }
-  std::ranges::stable_sort(people, std::greater(), &Person::faces);
-
-  // Those who have only long shots come last.
-  std::map<std::string, std::vector<Hit>> others = long_shots(search);
-  const auto rest =
-      std::ranges::subrange(std::ranges::find(people, 0, &Person::faces), people.end());
-  for (Person& person : rest) person.faces = others.empty() ? 0 : std::ssize(others[person.name]);
-  std::ranges::stable_sort(rest, std::greater(), &Person::faces);
   std::erase_if(people, [](const Person& person) { return person.faces == 0 || person.hidden; });
+  std::ranges::stable_sort(people, std::greater(), &Person::faces);
   return people;
 }
 

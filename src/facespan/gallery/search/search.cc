@@ -158,7 +158,12 @@ Found GallerySearch::suggest(const std::string& name, double rate) const {
 Found GallerySearch::next_questions(const std::string& name) const {
   const Snapshot snapshot(gallery);
   Found found = suggest(name, kAskingRate);
-  if (found.hits.empty()) found.hits = std::move(long_shots(*this)[gallery.person(name).name]);
+  std::set<MediaId> asked;
+  for (const Hit& hit : found.hits) asked.insert(hit.face.media);
+  std::map<std::string, std::vector<Hit>> more = long_shots(*this);
+  for (Hit& hit : more[gallery.person(name).name]) {
+    if (!asked.contains(hit.face.media)) found.hits.push_back(std::move(hit));
+  }
   return found;
 }
 

@@ -42,7 +42,7 @@ struct GallerySearch {
   Found suggest(const std::string& name, double rate) const;
   std::map<std::string, Found> suggest_for_everyone(double rate) const;  // Who is not hidden.
 
-  // Those that are worth a question, or once there are none, the long shots.
+  // Those that are worth a question, and then the long shots.
   Found next_questions(const std::string& name) const;
 
   // For each group of faces, the clearest first, the person whom it resembles most, if it does so
