@@ -113,6 +113,13 @@ paths:
       summary: As `facespan people`
       x-scope: enroll
       responses: &people {"200": {$ref: "#/components/responses/People"}, default: *error}
+  /api/people/born:
+    post:
+      summary: As `facespan people born`. Without `born`, the date is taken back
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string}, born: {type: string}}}}}}
+      responses:
+        "200": {description: The person, content: {application/json: {schema: &person {$ref: "#/components/schemas/Person"}}}}
+        default: *error
   /api/questions:
     get:
       summary: The people with suggestions; `faces` is about how many
@@ -149,7 +156,7 @@ paths:
       responses: &stored {"200": {$ref: "#/components/responses/Faces"}, default: *error}
   /api/suggestions:
     get:
-      summary: Unnamed faces that may be the person, the likeliest first
+      summary: Unnamed faces that may be the person. First come those whose answer would settle others, and then the likeliest
       parameters: [&name {name: name, in: query, required: true, schema: {type: string}}, *offset, *limit]
       responses: *stored
   /api/find:
@@ -179,6 +186,13 @@ paths:
       responses:
         "200": {description: The ids, content: {application/json: {schema: {type: object, required: [ids], properties: {ids: {type: array, items: {type: integer}}}}}}}
         default: *error
+  /api/adjust:
+    post:
+      summary: As `facespan adjust`, for the photos and videos with these ids. An empty `date` takes back the one that a user gave
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [media], properties: {media: {type: array, items: {type: integer}}, date: {type: string}, turn: {type: integer}, only_undated: {type: boolean}}}}}}
+      responses:
+        "200": {description: How many were changed, content: {application/json: {schema: {type: object, required: [changed], properties: {changed: {type: integer}}}}}}
+        default: *error
   /api/media/{id}:
     get:
       summary: One photo or video, with its faces
@@ -193,6 +207,7 @@ paths:
       parameters:
         - *id
         - {name: size, in: query, schema: {type: integer, default: 2048}, description: The longest side at most}
+        - {name: turned, in: query, schema: {type: integer}, description: "With any value, it is turned by its `turns`"}
         - {name: time, in: query, schema: {type: number}}
       responses: &jpeg {"200": {description: A picture, content: {image/jpeg: {}}}, default: *error}
   /api/media/{id}/video:
@@ -294,6 +309,8 @@ paths:
     post: {summary: As `facespan cluster`, responses: *job}
   /api/jobs/export:
     post: {summary: As `facespan people export` to a folder, requestBody: &path {$ref: "#/components/requestBodies/Path"}, responses: *job}
+  /api/jobs/album:
+    post: {summary: As `facespan find --everyone --album`, requestBody: *path, responses: *job}
   /api/jobs/evaluate:
     post: {summary: As `facespan evaluate` on an exported folder, requestBody: *path, responses: *job}
   /api/jobs/stop:
@@ -414,6 +431,11 @@ components:
         similarity: *number
         threshold: *number
         looks_like: {type: [string, "null"], description: Of a face that looks wrongly named}
+        before_birth: {const: true, description: Of a face that looks wrongly named for its date}
+        taken: {type: string, description: That of its photo. Left out if there is none}
+        age_months: {type: integer, description: "Of the person whose name it has, by that date and their date of birth"}
+        chained: {const: true, description: "Of a hit that is under its threshold, but linked to faces that are not"}
+        lesser_copies: {type: array, items: {type: string}, description: Of a hit. The paths of smaller or re-saved copies of its photo}
         start: {type: number, description: Of an appearance in a video}
         end: *number
         time: {type: number, description: Of the frame that the box is in}
@@ -427,10 +449,16 @@ components:
         seconds: {type: [number, "null"], description: Null for a photo}
         taken:
           type: [string, "null"]
-          description: When it was taken, in ISO 8601. It has an offset, or Z for UTC, only if the file gives one.
-          examples: ["2019-07-14T18:30:05+02:00"]
+          description: When it was taken, in ISO 8601. It may be only a year, a month or a day. It has an offset, or Z for UTC, only if its source gives one.
+          examples: ["2019-07-14T18:30:05+02:00", "1962"]
+        taken_from: {enum: [exif, xmp, video, sidecar, takeout, name, user, null]}
+        turns: {enum: [0, 1, 2, 3], description: Clockwise quarter turns by which a user has it shown. Its size and boxes are not turned}
         companions: {type: array, items: {type: string}, description: The paths of a photo's RAW file or Live Photo clip}
         faces: &faceList {type: array, items: *face}
+    Person:
+      type: object
+      required: [name, faces, hidden, clearest_face, born]
+      properties: {name: {type: string}, faces: *integer, hidden: {type: boolean}, clearest_face: *integer, born: *optionalText}
     Found:
       type: object
       required: [files, total, false_match_rate]
@@ -475,6 +503,7 @@ components:
               reason_code: {enum: [no_match, too_poor, name_taken, two_names, null]}
               similarity: *number
               threshold: *number
+              labelled: {const: true, description: A user gave this very face its name}
               top: {type: array, items: {type: object, properties: {name: *text, similarity: *number}}}
               expression: *text
               probabilities: {type: object, additionalProperties: *number}
@@ -496,7 +525,7 @@ components:
       required: [number, kind, state, task, done, total]
       properties:
         number: *integer
-        kind: {enum: [scan, clustering, export, evaluation, copying]}
+        kind: {enum: [scan, clustering, export, album, evaluation, copying]}
         state: {enum: [running, done, failed, stopped]}
         task: *text
         done: *integer
@@ -623,7 +652,7 @@ components:
             properties:
               people:
                 type: array
-                items: {type: object, required: [name, faces, hidden, clearest_face], properties: {name: *text, faces: *integer, hidden: *boolean, clearest_face: *integer}}
+                items: *person
     Clusters:
       description: The clusters
       content:
@@ -641,7 +670,7 @@ components:
       content: {application/json: {schema: {type: object, required: [faces, total], properties: {faces: *faceList, total: *integer}}}}
     MediaList:
       description: The photos and videos
-      content: {application/json: {schema: {type: object, required: [media, total], properties: {media: {type: array, items: {$ref: "#/components/schemas/Media"}}, total: *integer}}}}
+      content: {application/json: {schema: {type: object, required: [media, total], properties: {media: {type: array, items: {$ref: "#/components/schemas/Media"}}, total: *integer, undated: {type: integer, description: How many `from` or `to` left out for having no date}}}}}
     Erasure:
       description: What is erased, and what is left
       content:

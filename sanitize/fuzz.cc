@@ -11,7 +11,10 @@
 #include "facespan/data/read_dataset.h"
 #include "facespan/data/score_file.h"
 #include "facespan/data/summary.h"
+#include "facespan/gallery/interchange/picasa.h"
+#include "facespan/gallery/interchange/takeout.h"
 #include "facespan/gallery/interchange/xmp.h"
+#include "facespan/media/dates.h"
 #include "facespan/media/image_file.h"
 #include "facespan/pipeline/model_file.h"
 #include "facespan/pipeline/prediction.h"
@@ -106,6 +109,15 @@ void sidecars(std::string_view text) {
   xmp.sidecar_text();
 }
 
+void notes(std::string_view text) {
+  PicasaFolder::parse(text);
+  const std::string date = date_from(text);
+  if (!date.empty() && !period_of(date)) std::abort();
+  local_time(date, "-0800");
+  date_in_name(text.substr(0, 255));
+  TakeoutNote::parse(text);
+}
+
 // What is written into a photo, of any format that can hold names.
 void names(std::string_view bytes) {
   const Path file = as_file(bytes, "photo.jpg");
@@ -126,12 +138,11 @@ void photos(std::string_view bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   using namespace facespan;
-  static const auto parser =
-      std::map<std::string, void (*)(std::string_view)>{
-          {"pipelines", pipelines}, {"models", models},     {"pixels", pixels}, {"lists", lists},
-          {"keypoints", keypoints}, {"faces", faces},       {"keys", keys},     {"scores", scores},
-          {"sheets", sheets},       {"sidecars", sidecars}, {"names", names},   {"photos", photos}}
-          .at(std::getenv("FACESPAN_FUZZ"));
+  static const auto parser = std::map<std::string, void (*)(std::string_view)>{
+      {"pipelines", pipelines}, {"models", models},     {"pixels", pixels}, {"lists", lists},
+      {"keypoints", keypoints}, {"faces", faces},       {"keys", keys},     {"scores", scores},
+      {"sheets", sheets},       {"sidecars", sidecars}, {"names", names},   {"notes", notes},
+      {"photos", photos}}.at(std::getenv("FACESPAN_FUZZ"));
   try {
     parser({bytes, size});
   } catch (const InputError&) {

@@ -28,6 +28,9 @@ USES = {
     "find by photo": ["find", "pair.png"],
     "find everyone": ["find", "--everyone"],
     "folders": ["folders"],
+    "adjust": ["adjust", "people", "--date", 1985],
+    "adjust a turn": ["adjust", "people", "--turn", 90],
+    "people born": ["people", "born", "Ada", 1985],
     "people accept": ["people", "accept"],
     "people agree": ["people", "agree", "Ada"],
     "people check": ["people", "check"],
@@ -108,6 +111,7 @@ VALUES = {
     "--without": "none", "--from": 2019, "--to": 2019, "--folder": "none", "--best": 0,
     "--remove": "gone", "--box": "9,9,99,99", "--min-confidence": 1,
     "--by": "folder", "--curves": "out.csv", "--figures": "out", "--threshold": 0.3,
+    "--album": "out", "--date": 1985, "--turn": 90,
     "--masks": "none", "--at": "0,1,1", "--hoop": "1,1,9,3", "--speed": 2,
 }  # fmt: skip
 

@@ -26,7 +26,7 @@ interface Doubt {
 function faceDoubt(face: Checks["faces"][number]): Doubt {
   const { id, name, looks_like: other } = face;
   const seen = seenFaces([face]);
-const cause = face.before_birth ? "is from before their birth" : "looks unlike their other faces";
+  const cause = face.before_birth ? "is from before their birth" : "looks unlike their other faces";
   return {
     question: `This is named ${name}, but ${other ? `looks like ${other}` : cause}`,
     faces: [face],

@@ -52,9 +52,9 @@ function Faces({ query, person }: { query: Query; person?: string }): ComponentC
       onPointerEnter={() => (current.current = face)}
       onDblClick={() => view(face)}
       onClick={() => toggle(face)}
->
-<FacePicture id={face.id} />
-{face.age_months !== undefined && <span class="badge">{ageText(face.age_months)}</span>}
+    >
+      <FacePicture id={face.id} />
+      {face.age_months !== undefined && <span class="badge">{ageText(face.age_months)}</span>}
     </button>
   );
   return (
@@ -171,7 +171,7 @@ function PersonHeader({
         <button onClick={() => setForgetting(true)}>Forget…</button>
       </div>
       <Birth person={person} />
-{mergingInto && (
+      {mergingInto && (
         <Confirm
           title="One person?"
           action="Merge"

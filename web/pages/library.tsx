@@ -87,7 +87,14 @@ function LeaveOut({ folder, onClose }: { folder: Folder; onClose: () => void }):
 }
 
 // A job that writes a folder.
-function Output(props: { title: string; job: string; action: string; path: string; busy: boolean; children: ComponentChildren }): ComponentChild {
+function Output(props: {
+  title: string;
+  job: string;
+  action: string;
+  path: string;
+  busy: boolean;
+  children: ComponentChildren;
+}): ComponentChild {
   const [path, setPath] = useState(props.path);
   return (
     <section class="panel">
@@ -114,10 +121,12 @@ function Export({ status, busy }: { status: Status; busy: boolean }): ComponentC
   return (
     <>
       <Output title="Album" job="album" action="Make the album" path={`${stem}-album`} busy={busy}>
-        Pages to give to relatives, with everyone who is not hidden, and their photos by year. They open in a browser, from a disk or a web host.
+        Pages to give to relatives, with everyone who is not hidden, and their photos by year. They
+        open in a browser, from a disk or a web host.
       </Output>
       <Output title="Export" job="export" action="Export" path={`${stem}-faces`} busy={busy}>
-        This writes a folder of face crops for each person, ready for <code>facespan train</code>. It replaces an earlier export.
+        This writes a folder of face crops for each person, ready for <code>facespan train</code>.
+        It replaces an earlier export.
       </Output>
     </>
   );

@@ -120,8 +120,15 @@ function FilterBar({
 }
 
 function Undated({ filters }: { filters: Filters }): ComponentChild {
-  const count = useData<{ undated: number }>(address("media", { ...filters, limit: 0 })).data?.undated;
-  return !!count && <p class="hint">{counted(count, "file has no date, and is", "files have no date, and are")} left out.</p>;
+  const count = useData<{ undated: number }>(address("media", { ...filters, limit: 0 })).data
+    ?.undated;
+  return (
+    !!count && (
+      <p class="hint">
+        {counted(count, "file has no date, and is", "files have no date, and are")} left out.
+      </p>
+    )
+  );
 }
 
 export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
@@ -134,7 +141,7 @@ export function Photos({ query }: { query: URLSearchParams }): ComponentChild {
     ...Object.fromEntries(query),
   });
   const [adjusting, setAdjusting] = useState(false);
-const asked = { ...filters, newest_first: 1 };
+  const asked = { ...filters, newest_first: 1 };
   const person = filters.with.split("\n")[0] || undefined;
   // The list is taken as it is now, since an edit in the viewer may take a photo out of it.
   const open = (media: number): void => {
@@ -161,7 +168,7 @@ const asked = { ...filters, newest_first: 1 };
         <strong>{taken ? dateText(taken) : fileName(path)}</strong>
         <span class="hint">
           {theirs?.age_months !== undefined && `${ageText(theirs.age_months)} · `}
-{names.length > 0 ? names.join(", ") : counted(faces.length, "face")}
+          {names.length > 0 ? names.join(", ") : counted(faces.length, "face")}
         </span>
       </button>
     );
@@ -170,10 +177,10 @@ const asked = { ...filters, newest_first: 1 };
   return (
     <>
       <div class="bar">
-<h1>Photos and videos</h1>
-<button onClick={() => setAdjusting(true)}>Date or turn these…</button>
-</div>
-{adjusting && <AdjustAll filters={filters} onClose={() => setAdjusting(false)} />}
+        <h1>Photos and videos</h1>
+        <button onClick={() => setAdjusting(true)}>Date or turn these…</button>
+      </div>
+      {adjusting && <AdjustAll filters={filters} onClose={() => setAdjusting(false)} />}
       <FilterBar
         filters={filters}
         onChange={(change) => {
@@ -182,7 +189,7 @@ const asked = { ...filters, newest_first: 1 };
         }}
       />
       {(filters.from || filters.to) && <Undated filters={filters} />}
-<PagedGrid<Media>
+      <PagedGrid<Media>
         key={JSON.stringify(filters)}
         path="media"
         query={asked}
@@ -190,9 +197,7 @@ const asked = { ...filters, newest_first: 1 };
         width={156}
         height={(width) => width + 58}
         cell={card}
-        heading={({ taken }) => (
-          <h2 class="month">{dateText(taken, "month")}</h2>
-        )}
+        heading={({ taken }) => <h2 class="month">{dateText(taken, "month")}</h2>}
         empty={
           <Empty title={isFiltered ? "No photo fits these filters" : "No photo has been scanned"} />
         }

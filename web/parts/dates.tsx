@@ -8,6 +8,7 @@ import { useData } from "../hooks";
 import { change } from "../store";
 import { counted, dateText } from "../text";
 import type { Media, Person } from "../types";
+import { record } from "../undo";
 import { Dialog } from "./dialog";
 import { Pending } from "./states";
 
@@ -22,7 +23,8 @@ function DateField(props: {
   const typed = useDraft<string>(props.subject);
   const save = async (event: Event): Promise<void> => {
     event.preventDefault();
-    if (typed !== undefined && (await props.onDate(typed.trim()))) setDraft(props.subject, undefined);
+    if (typed !== undefined && (await props.onDate(typed.trim())))
+      setDraft(props.subject, undefined);
   };
   return (
     <form class="bar start date-field" onSubmit={(event) => void save(event)}>
@@ -40,22 +42,48 @@ function DateField(props: {
   );
 }
 
+// These are no edits of labels, so the page keeps the way back.
+async function undoable(
+  text: string,
+  make: () => Promise<unknown>,
+  takeBack?: () => Promise<unknown>,
+): Promise<unknown> {
+  const saved = await make();
+  if (saved)
+    record(takeBack ? { text, undo: () => void takeBack(), redo: () => void make() } : { text });
+  return saved;
+}
+
 export function Birth({ person: { name, born } }: { person: Person }): ComponentChild {
   const said = (saved: Person): string =>
-    saved.born ? `Saved the birth of ${name}: ${dateText(saved.born)}` : `${name} has no date of birth`;
+    saved.born
+      ? `Saved the birth of ${name}: ${dateText(saved.born)}`
+      : `${name} has no date of birth`;
+  const save = (date: string): Promise<unknown> =>
+    change("people/born", { name, born: date }, said);
   return (
     <DateField
       subject={`birth of ${name}`}
       label="Born"
       action="Save"
       saved={born ?? ""}
-      onDate={(date) => change("people/born", { name, born: date }, said)}
+      onDate={(date) =>
+        undoable(
+          `Set the birth of ${name}`,
+          () => save(date),
+          () => save(born ?? ""),
+        )
+      }
     />
   );
 }
 
 function adjust(body: object, verb: string): Promise<unknown> {
-  return change<{ changed: number }>("adjust", body, ({ changed }) => `${verb} ${counted(changed, "photo")}`);
+  return change<{ changed: number }>(
+    "adjust",
+    body,
+    ({ changed }) => `${verb} ${counted(changed, "photo")}`,
+  );
 }
 
 function setDate(media: number[], date: string, onlyUndated = false): Promise<unknown> {
@@ -65,10 +93,12 @@ function setDate(media: number[], date: string, onlyUndated = false): Promise<un
 }
 
 export function TurnButtons({ media }: { media: number[] }): ComponentChild {
+  const by = (turn: number) => (): Promise<unknown> => adjust({ media, turn }, "Turned");
+  const text = `Turned ${counted(media.length, "photo")}`;
   return (
     <>
-      <button onClick={() => void adjust({ media, turn: -90 }, "Turned")}>Turn left</button>
-      <button onClick={() => void adjust({ media, turn: 90 }, "Turned")}>Turn right</button>
+      <button onClick={() => void undoable(text, by(-90), by(90))}>Turn left</button>
+      <button onClick={() => void undoable(text, by(90), by(-90))}>Turn right</button>
     </>
   );
 }
@@ -84,6 +114,7 @@ const SOURCES = {
 };
 
 export function MediaDate({ media: { id, taken, taken_from } }: { media: Media }): ComponentChild {
+  const given = taken_from === "user" ? (taken ?? "") : "";
   return (
     <>
       <p class="hint">
@@ -94,21 +125,40 @@ export function MediaDate({ media: { id, taken, taken_from } }: { media: Media }
         subject={`date of ${id}`}
         label="Taken"
         action="Save"
-        saved={taken_from === "user" ? (taken ?? "") : ""}
-        onDate={(date) => setDate([id], date)}
+        saved={given}
+        onDate={(date) =>
+          undoable(
+            "Dated a photo",
+            () => setDate([id], date),
+            () => setDate([id], given),
+          )
+        }
       />
     </>
   );
 }
 
 // For all the photos that pass the filters. They stay those that did so when it was opened.
-export function AdjustAll({ filters, onClose }: { filters: Query; onClose: () => void }): ComponentChild {
+export function AdjustAll({
+  filters,
+  onClose,
+}: {
+  filters: Query;
+  onClose: () => void;
+}): ComponentChild {
   const loading = useData<{ ids: number[] }>(address("media-ids", filters));
   const [media, setMedia] = useState<number[]>();
   const [onlyUndated, setOnlyUndated] = useState(true);
   if (!media && loading.data) setMedia(loading.data.ids);
+  const dateAll = (ids: number[], date: string): Promise<unknown> =>
+    undoable("To take dates back, use “Date or turn these…”", () =>
+      setDate(ids, date, onlyUndated),
+    );
   return (
-    <Dialog title={media ? `Date or turn ${counted(media.length, "photo")}` : "Date or turn"} onClose={onClose}>
+    <Dialog
+      title={media ? `Date or turn ${counted(media.length, "photo")}` : "Date or turn"}
+      onClose={onClose}
+    >
       {media ? (
         <>
           <p class="hint">This changes what facespan shows. The files stay as they are.</p>
@@ -116,15 +166,19 @@ export function AdjustAll({ filters, onClose }: { filters: Query; onClose: () =>
             subject={address("date of", filters)}
             label="Taken"
             action="Date them"
-            onDate={(date) => (date ? setDate(media, date, onlyUndated) : Promise.resolve())}
+            onDate={(date) => (date ? dateAll(media, date) : Promise.resolve())}
           />
           <label>
-            <input type="checkbox" checked={onlyUndated} onChange={() => setOnlyUndated(!onlyUndated)} />{" "}
+            <input
+              type="checkbox"
+              checked={onlyUndated}
+              onChange={() => setOnlyUndated(!onlyUndated)}
+            />{" "}
             Only those that have no date
           </label>
           <div class="bar start">
             <TurnButtons media={media} />
-            <button onClick={() => void setDate(media, "")}>Take my dates off</button>
+            <button onClick={() => void dateAll(media, "")}>Take my dates off</button>
           </div>
         </>
       ) : (

@@ -10,7 +10,7 @@ function outcome({ kind, state, error, result = {} }: Job): ComponentChild {
   if (state === "stopped") return `The ${kind} was stopped.`;
   if (kind === "export") return `Wrote ${counted(result.faces ?? 0, "face")} to ${result.path}.`;
   if (kind === "album") return `The album is made. To see it, open ${result.path}`;
-if (kind !== "scan") return `The ${kind} is done.`;
+  if (kind !== "scan") return `The ${kind} is done.`;
   const { files = 0, faces = 0, read, moved, removed, out_of_reach: away } = result;
   return (
     <>

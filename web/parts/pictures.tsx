@@ -18,7 +18,11 @@ export function MediaPicture(props: {
   time?: number;
   turns?: number;
 }): ComponentChild {
-  const source = keyed(`media/${props.id}/picture`, { size: props.size, time: props.time ?? 0, turned: props.turns ?? 0 });
+  const source = keyed(`media/${props.id}/picture`, {
+    size: props.size,
+    time: props.time ?? 0,
+    turned: props.turns ?? 0,
+  });
   const [failed, setFailed] = useState<string>();
   if (failed === source) return <span class={`${props.class} missing`}>File out of reach</span>;
   return (
@@ -46,7 +50,9 @@ export function view(face: Face | undefined, among?: Face[]): void {
 // A box of a picture, and that picture's size, after so many quarter turns clockwise.
 export function turned(box: Box, size: Size, turns: number): [Box, Size] {
   const [x, y, width, height] = box;
-  return turns % 4 === 0 ? [box, size] : turned([size[1] - y - height, x, height, width], [size[1], size[0]], turns - 1);
+  return turns % 4 === 0
+    ? [box, size]
+    : turned([size[1] - y - height, x, height, width], [size[1], size[0]], turns - 1);
 }
 
 // Lays an element over `box` of a picture, at whatever size that is shown.

@@ -58,7 +58,12 @@ function Picture({
             class={face.id === lit ? "box chosen" : "box"}
             style={placed(face.box, media.size)}
           >
-            {face.name && <span>{face.name}{face.age_months !== undefined && `, ${ageText(face.age_months)}`}</span>}
+            {face.name && (
+              <span>
+                {face.name}
+                {face.age_months !== undefined && `, ${ageText(face.age_months)}`}
+              </span>
+            )}
           </div>
         ))}
       {children}
@@ -104,7 +109,7 @@ function Video({ media, chosen, lit }: Props): ComponentChild {
 interface RowProps {
   face: Face;
   turns: number;
- isLit: boolean;
+  isLit: boolean;
   onPoint: (face?: number) => void;
   onFocus: () => void;
 }
@@ -176,7 +181,13 @@ function Contents({ media, chosen }: Props): ComponentChild {
   const said = ({ id }: Face): string =>
     media.faces.some((face) => face.id === id) ? "That face was found already" : "Added a face";
   const draw = async (box: Box): Promise<void> =>
-    choose(await change<Face>(`media/${media.id}/faces`, { box: turned(box, media.size, 4 - media.turns)[0] }, said));
+    choose(
+      await change<Face>(
+        `media/${media.id}/faces`,
+        { box: turned(box, media.size, 4 - media.turns)[0] },
+        said,
+      ),
+    );
   const drawing = { size: media.size, onDraw: (box: Box) => void draw(box) };
   return (
     <div class="viewer">
@@ -199,7 +210,9 @@ function Contents({ media, chosen }: Props): ComponentChild {
           {media.faces.map((face) => (
             <FaceRow
               key={face.id}
-              face={face} turns={media.turns} isLit={face.id === lit}
+              face={face}
+              turns={media.turns}
+              isLit={face.id === lit}
               onPoint={setPointed}
               onFocus={() => {
                 setPointed(undefined);
@@ -215,8 +228,8 @@ function Contents({ media, chosen }: Props): ComponentChild {
           </p>
         )}
         <MediaDate media={media} />
-<p class="hint path">{media.path}</p>
-</aside>
+        <p class="hint path">{media.path}</p>
+      </aside>
     </div>
   );
 }
@@ -275,10 +288,14 @@ export function Viewer({
           </Download>
         )}
         {data?.seconds === null && <TurnButtons media={[media]} />}
-<UndoButtons />
+        <UndoButtons />
       </div>
       {data && theirs !== null ? (
-        <Contents key={media} media={asShown(data)} chosen={data.faces.find(({ id }) => id === face)} />
+        <Contents
+          key={media}
+          media={asShown(data)}
+          chosen={data.faces.find(({ id }) => id === face)}
+        />
       ) : (
         <Pending {...loading} />
       )}

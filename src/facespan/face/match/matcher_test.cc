@@ -39,7 +39,7 @@ const Calibration& calibration() {
 
 Matcher matcher_of(const LabelledEmbeddings& known, double rate = 0.01) {
   static std::list<KnownPeople> kept;
-  return Matcher::for_naming(kept.emplace_back(templates_of(known)), calibration(), rate);
+  return Matcher::for_naming(kept.emplace_back(KnownPeople::of(known)), calibration(), rate);
 }
 
 PhotoFaces photo_of(const Matrix& faces) { return {std::vector<Face>(faces.rows()), faces}; }
@@ -64,7 +64,7 @@ Vector leaning(VectorView face, VectorView other, float similarity) {
 TEST(Matcher, StrangersStayWithinTheStatedRateInGalleriesOfAnySize) {
   const Matrix strangers = crowd(1500, 1, 2).embeddings;
   for (const int people : {1, 3, 30, 500}) {
-    for (const int photos : {1, 8}) {
+    for (const int photos : {1, 8, 30}) {
       const LabelledEmbeddings known = crowd(people, photos, 3);
       const Matcher matcher = matcher_of(known, 0.02);
       // Three people are too few to be each other's rivals, and each has half of the rate.
@@ -151,6 +151,56 @@ TEST(Matcher, LookAlikesWhoseFacesTellThemApartAreBothNamed) {
   // It is 0.66 from the first of them, and 1.1 from the other.
   const Vector face = leaning(people.row(0), people.row(18), 0.79F);
   EXPECT_EQ(answer(Matcher::for_naming(known, calibration(), 0.01), face), std::nullopt);
+}
+
+TEST(Looks, WrongPhotosUnderANameLeaveItsOwnerNamed) {
+  const Matrix own = crowd(1, 21, 13).embeddings;
+  LabelledEmbeddings known = crowd(30, 1, 14);
+  known.embeddings.row(0) = own.row(0);
+  known.embeddings = stacked(known.embeddings, crowd(3, 1, 15).embeddings);
+  known.people.resize(33, 0);
+  EXPECT_EQ(share_named(matcher_of(known, 1e-5), own.bottomRows(20)), 1);
+}
+
+RC_GTEST_PROP(Looks, ARareOneOutlastsManyOthers, (Seed seed)) {
+  const Matrix adult = crowd(1, 300, seed).embeddings;
+  const Matrix baby = crowd(1, 3, seed + 1).embeddings;
+  const Index place = *rc::gen::inRange(0, 300);
+  LookGatherer gathered;
+  for (Index i = 0; i < adult.rows(); ++i) {
+    if (i == place) gathered.add(baby.row(0));
+    gathered.add(adult.row(i));
+  }
+  gathered.settle();
+  RC_ASSERT(gathered.looks().means().rows() <= 12);
+  RC_ASSERT(gathered.mean().isApprox((adult.colwise().sum() + baby.row(0)) / 301, 1e-3F));
+  RC_ASSERT((gathered.looks().means() * baby.row(0).transpose()).maxCoeff() > 0.3F);
+}
+
+// Two siblings, whose photos at three months are as alike as one child's.
+KnownPeople siblings(const Matrix& babies) {
+  KnownPeople people{.templates = Matrix(2, babies.cols()), .looks = std::vector<Looks>(2)};
+  for (const int person : {0, 1}) {
+    const std::string year = person == 0 ? "2010" : "2013";
+    LookGatherer gathered(period_of(year + "-01-01"));
+    gathered.add(babies.row(person), period_of(year + "-04-01"));
+    people.set(person, gathered);
+  }
+  return people;
+}
+
+TEST(Looks, ABabyIsTheSiblingWhoWasOneThen) {
+  const Matrix babies = crowd(1, 3, 16).embeddings;
+  const KnownPeople people = siblings(babies);
+  const Matcher matcher = Matcher::for_naming(people, calibration(), 0.01);
+  const auto named_in = [&](const char* date) {
+    const Match match = matcher.match(photo_of(babies.row(2)), period_of(date)).front();
+    return match.unknown ? -1 : match.nearest.front().person;
+  };
+  EXPECT_EQ(named_in("2010-05-01"), 0);
+  EXPECT_EQ(named_in("2013-05-01"), 1);
+  EXPECT_EQ(named_in("2009"), -1);
+  EXPECT_EQ(named_in(""), -1);
 }
 
 TEST(Calibration, WithNoCohortThePairThresholdIsThatOfRandomDirections) {

@@ -63,7 +63,7 @@ class FaceChecker {
       const Fit fit =
           own.ids.size() < 2 ? Fit() : fit_of(face, own.looks.looks_without(face.embedding));
       const bool is_like_other = !near[row].empty() && is_more_like(face, fit, near[row]);
-      if (row == 0) first_is_like_other = is_like_other;
+      if (row == 0) first_is_like_other = is_like_other && wanted(own.ids[row]);
       // Of two photos that disagree, the first is taken to be right, unless it is someone else's.
       const bool is_odd = fit.is_stray && (!are_two || (row == 1 && !first_is_like_other));
       const bool is_early = people_.is_unborn_at(person, face.taken);
