@@ -27,6 +27,17 @@ def h264_frames(stream: bytes) -> list[bytes]:
     return frames[:-1]
 
 
+def fragments_of(unit: bytes, most: int = 60_000) -> list[bytes]:
+    """A unit that is too long for a packet goes as RFC 6184's FU-A."""
+    if len(unit) <= most:
+        return [unit]
+    return [
+        bytes([unit[0] & 224 | 28, (at == 1) << 7 | (at + most >= len(unit)) << 6 | unit[0] & 31])
+        + unit[at : at + most]
+        for at in range(1, len(unit), most)
+    ]
+
+
 class Camera(ThreadingTCPServer):
     """`frames` are JPEG files for "http", and from h264_frames for "rtsp". It asks for a password.
 
@@ -43,6 +54,7 @@ class Camera(ThreadingTCPServer):
         self.start = 0.0
         self.off_until = 0.0
         self.viewers = 0
+        self.requests = 0
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -65,7 +77,8 @@ class Camera(ThreadingTCPServer):
         self.viewers += 1
         number = int((time.monotonic() - self.start) * self.rate)
         while self.is_on():
-            yield number, self.frames[number % len(self.frames)]
+            frames = self.frames  # They may be replaced at any time.
+            yield number, frames[number % len(frames)]
             number += 1
             time.sleep(max(self.start + number / self.rate - time.monotonic(), 0))
 
@@ -77,13 +90,14 @@ class Viewer(StreamRequestHandler):
         try:
             while self.server.is_on() and self.answer():
                 pass
-        except ConnectionError:
+        except OSError:
             return
 
     def answer(self) -> bool:
         """Returns whether to wait for another request."""
         request = b"".join(iter(lambda: self.rfile.readline().lstrip(b"\r\n"), b""))
         method = request.partition(b" ")[0]
+        self.server.requests += bool(method)
         number = re.search(rb"CSeq: \d+\r\n", request)
 
         def reply(status: bytes, headers: bytes = b"", body: bytes = b"") -> None:
@@ -118,9 +132,9 @@ class Viewer(StreamRequestHandler):
         return head + jpeg + b"\r\n"
 
     def as_packets(self, number: int, frame: bytes) -> bytes:
-        """One RTP packet for each unit, within the RTSP connection."""
+        """One RTP packet for each unit or fragment, within the RTSP connection."""
         packets = b""
-        units = frame.split(b"\0\0\1")[1:]
+        units = [part for unit in frame.split(b"\0\0\1")[1:] for part in fragments_of(unit)]
         for unit in units:
             self.sent += 1
             kind = 96 | (128 if unit is units[-1] else 0)

@@ -1,7 +1,7 @@
-"""The figures of docs/service.md: the cost of a frame, two tenants under load, and a long stream.
+"""The figures of docs/service.md: the cost of a frame, and two tenants under load.
 
-Usage: PYTHON service_figures.py DATA SCRATCH [frames|tenants|stream]...
-PYTHON has facespan, with the command beside it. The stream needs ffmpeg on the PATH.
+Usage: PYTHON service_figures.py DATA SCRATCH [frames|tenants]...
+PYTHON has facespan, with the command beside it.
 """
 
 import http.client
@@ -12,7 +12,6 @@ import random
 import sqlite3
 import subprocess
 import sys
-import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -23,7 +22,6 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from cameras import PASSWORD, Camera, h264_frames
 from PIL import Image
 
 facespan = import_module("facespan")  # The linters' environment for this folder has none.
@@ -159,53 +157,9 @@ def tenants(data: Path) -> None:
     print("Names in the log:", sum(Path("log").read_text().count(name) for name in people))
 
 
-def stream(data: Path, minutes: int = 10) -> None:
-    """Over RTSP, one person stays throughout, and ten others come in turn for 3 s of every 6."""
-    rate, turn = 25, 6
-    gallery = facespan.Gallery()
-    for person in range(1, 12):
-        gallery.enroll([data / f"orl/s{person}/{n}.pgm" for n in range(1, 6)], name=str(person))
-    pixels = b"".join(
-        scene(data, 11, *seen).tobytes() * (rate * turn // 2)
-        for person in range(1, 11)
-        for seen in ([], [person])
-    )
-    coding = f"-s 640x480 -r {rate} -i - -c:v libopenh264 -g {rate} -b:v 1M -slices 1 -f h264 -"
-    line = f"ffmpeg -v error -f rawvideo -pix_fmt rgb24 {coding}".split()
-    video = h264_frames(subprocess.check_output(line, input=pixels))
-
-    delays, memory = [], []
-    events: Counter[str] = Counter()
-    with Camera("rtsp", video, rate) as camera, Path("notes").open("w") as notes:
-        line = [str(PROGRAM), "identify", camera.url, "--json"]
-        watcher = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=notes, text=True)
-
-        def control() -> None:
-            for minute in range(1, minutes + 1):
-                time.sleep(60)
-                memory.append(megabytes(watcher))
-                if minute == minutes // 2:
-                    camera.drop(10)
-            watcher.terminate()
-
-        threading.Thread(target=control).start()
-        assert watcher.stdout
-        for text in watcher.stdout:
-            assert PASSWORD not in text
-            event, now = json.loads(text), time.monotonic() - camera.start
-            events[event["event"]] += 1
-            if event["event"] != "end" and event["name"] != "11":
-                is_right = event["name"] == str(int(now / turn) % 10 + 1)
-                events["right" if is_right else "wrong" if event["name"] else "unknown"] += 1
-                delays += [now % turn - turn / 2] * is_right
-    print(dict(events), f"of {minutes * 60 // turn} visits; MB each minute: {memory}")
-    print(f"From a face to its name: median {median(delays):.2f} s, longest {sorted(delays)[-3:]}")
-    print(Path("notes").read_text(), f"exit code {watcher.wait()}")
-
-
 if __name__ == "__main__":
     logging.disable()
-    parts: dict[str, Any] = {part.__name__: part for part in (frames, tenants, stream)}
+    parts: dict[str, Any] = {part.__name__: part for part in (frames, tenants)}
     data, scratch = (Path(argument).resolve() for argument in sys.argv[1:3])
     for part in sys.argv[3:] or parts:
         (scratch / part).mkdir(parents=True)

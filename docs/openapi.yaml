@@ -7,7 +7,7 @@ info:
     times are seconds. Lists take `offset` and `limit`, and give their whole length as `total`. An
     error is 400 for wrong input, 401 without a token or key, 403 for another Host or Origin or what
     the key does not allow, 404 for an unknown route, 409 if an edit's conditions do not hold, 411 without a Content-Length, 413 past 64 MiB,
-    and 503 while too many uploads wait. A route needs a key of its `x-scope`, or else one with the
+    and 503 while too many uploads wait or too many listen for events. A route needs a key of its `x-scope`, or else one with the
     scope administer. Each GET route also answers HEAD.
 servers: [{url: "http://127.0.0.1:8347"}]
 security: [{token: []}]
@@ -239,6 +239,48 @@ paths:
   /api/faces/{id}/picture:
     get: {summary: The face's small picture, security: *keyed, parameters: [*id], responses: *jpeg}
 
+  /api/backup:
+    get:
+      summary: As `facespan backup`
+      responses: {"200": {description: The gallery's file, content: {application/vnd.sqlite3: {}}}, default: *error}
+
+  # Cameras and visits
+  /api/cameras:
+    get:
+      summary: The gallery's cameras and their broker, and whether each can be reached
+      x-scope: watch
+      security: *keyed
+      responses: {"200": {$ref: "#/components/responses/Cameras"}, default: *error}
+  /api/events:
+    get:
+      summary: Server-sent events, whose data is a CameraEvent. They begin with those of the faces that are in view
+      x-scope: watch
+      security: *keyed
+      parameters: [{name: after, in: query, schema: {type: integer}, description: "Begin after the event with this id, as the header Last-Event-ID does"}]
+      responses: {"200": {description: The events, content: {text/event-stream: {}}}, default: *error}
+  /api/visits:
+    get:
+      summary: As `facespan visits`
+      parameters: [*offset, *limit]
+      responses: {"200": {$ref: "#/components/responses/Visits"}, default: *error}
+  /api/visits/{id}/picture:
+    get: {summary: The visit's face, security: *keyed, parameters: [*id], responses: *jpeg}
+  /api/visits/{id}/name:
+    post:
+      summary: As `facespan visits name`, with `name`
+      parameters: [*id]
+      requestBody: {$ref: "#/components/requestBodies/Edit"}
+      responses:
+        "200": {description: The enrolment, content: {application/json: {schema: {$ref: "#/components/schemas/Edit"}}}}
+        default: *error
+  /api/visits/erase:
+    post:
+      summary: As `facespan visits erase`
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {visits: {type: array, items: {type: integer}}, all: {type: boolean}}}}}}
+      responses:
+        "200": {description: How many, content: {application/json: {schema: {type: object, required: [erased], properties: {erased: {type: integer}}}}}}
+        default: *error
+
   # Edits. Each is saved at once, and all but forgetting can be undone.
   /api/edits/name:
     post:
@@ -408,7 +450,7 @@ paths:
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: The token or a lasting key}
-    key: {type: apiKey, in: query, name: key, description: "From /api/status. It only fetches pictures, files and the report"}
+    key: {type: apiKey, in: query, name: key, description: "From /api/status. It only fetches pictures, files, events and the report"}
 
   schemas:
     Box: {type: array, items: &number {type: number}, minItems: 4, maxItems: 4}
@@ -508,6 +550,34 @@ components:
               expression: *text
               probabilities: {type: object, additionalProperties: *number}
               found: {$ref: "#/components/schemas/Found"}
+    CameraEvent:
+      type: object
+      required: [id, camera, path, at, event, track, start, end, box, name, visit, visitor, picture]
+      properties:
+        id: {type: integer, description: One more than that of the gallery's last event}
+        camera: *text
+        path: {type: string, description: "The camera's address, without its secrets"}
+        at: &timestamp {type: string, examples: ["2026-03-02T08:59:41.207Z"]}
+        event: {enum: [begin, change, end]}
+        track: {type: integer, description: Counts the camera's appearances in this run}
+        start: {type: number, description: Since the camera was opened}
+        end: *number
+        time: {type: number, description: Of the clearest frame so far}
+        box: *box
+        confidence: *number
+        landmarks: {type: array, items: {type: array, items: *number}}
+        quality: *quality
+        size: *faceSize
+        sharpness: *sharpness
+        pose: *pose
+        name: *optionalText
+        reason: *optionalText
+        reason_code: *optionalText
+        similarity: *number
+        threshold: *number
+        visit: {type: [integer, "null"], description: At the end of one that was stored}
+        visitor: &visitor {type: [integer, "null"], description: A stranger's number}
+        picture: {type: string, description: "The face in that frame, as a data address"}
     Embedded:
       description: What /api/embed gave for a photo, one of its faces, or a list of either
       type: [object, array]
@@ -604,7 +674,35 @@ components:
               unclustered: &boolean {type: boolean}
               undo: {oneOf: [{$ref: "#/components/schemas/Edit"}, {type: "null"}]}
               job: {$ref: "#/components/schemas/Job"}
+              cameras: *integer
+              visits: *integer
               key: *text
+    Cameras:
+      description: The cameras
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [cameras, keep_visits, mqtt]
+            properties:
+              cameras: {type: array, items: {type: object, required: [name, path, online, error], properties: {name: *text, path: *text, online: *boolean, error: *optionalText}}}
+              keep_visits: {type: [number, "null"], description: In days}
+              mqtt: {type: [object, "null"], description: The counts are of messages, properties: {online: *boolean, error: *optionalText, waiting: *integer, dropped: *integer}}
+    Visits:
+      description: The latest first
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [visits, total]
+            properties:
+              visits:
+                type: array
+                items:
+                  type: object
+                  required: [id, camera, name, visitor, arrived, left, expires]
+                  properties: {id: *integer, camera: *text, name: *optionalText, visitor: *visitor, arrived: *timestamp, left: *timestamp, expires: *timestamp, quality: *quality, size: *faceSize, sharpness: *sharpness, pose: *pose}
+              total: *integer
     PhotoFaces:
       description: The photo's faces, with the fields of the route's command; or for several photos, that of each
       content:

@@ -44,6 +44,7 @@ dependencies:
   - libcurl=8.23.0
   - libmatio=1.5.30
   - libzip=1.12.1
+  - mosquitto=2.0.20 # Its library, and for the tests its broker.
   - nlohmann_json=3.12.0
   - openssl=3.6.5
   - pugixml=1.15

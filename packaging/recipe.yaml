@@ -56,6 +56,7 @@ requirements:
     - libcurl
     - libmatio
     - libzip
+    - mosquitto 2.0.*
     - nlohmann_json
     - openssl
     - pugixml
@@ -72,6 +73,7 @@ requirements:
     - distributed >=2026.8
     - font-ttf-noto
     - font-ttf-noto-cjk
+    - mosquitto 2.0.*
 
     - libheif * lgpl*
     - libarchive * lgpl*

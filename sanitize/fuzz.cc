@@ -20,6 +20,7 @@
 #include "facespan/pipeline/prediction.h"
 #include "facespan/report/embedded_json.h"
 #include "facespan/report/face_json.h"
+#include "facespan/server/camera_setup.h"
 #include "facespan/server/keys.h"
 #include "facespan/sport/action_features.h"
 #include "facespan/sport/throws.h"
@@ -84,7 +85,11 @@ void faces(std::string_view text) {
   for (const Input& input : embedded_inputs(parse_documents(text))) file_json(*input.embedded);
 }
 
-void keys(std::string_view text) { server::read_keys(as_file(text, "keys.toml")); }
+void keys(std::string_view text) { const server::KeyFile file(as_file(text, "keys.toml")); }
+
+void cameras(std::string_view text) {
+  server::CameraSetup::of({.cameras = as_file(text, "cameras.toml")});
+}
 
 void scores(std::string_view text) {
   const Path file = as_file(text, "scores.csv");
@@ -138,11 +143,13 @@ void photos(std::string_view bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   using namespace facespan;
-  static const auto parser = std::map<std::string, void (*)(std::string_view)>{
-      {"pipelines", pipelines}, {"models", models},     {"pixels", pixels}, {"lists", lists},
-      {"keypoints", keypoints}, {"faces", faces},       {"keys", keys},     {"scores", scores},
-      {"sheets", sheets},       {"sidecars", sidecars}, {"names", names},   {"notes", notes},
-      {"photos", photos}}.at(std::getenv("FACESPAN_FUZZ"));
+  static const auto parser =
+      std::map<std::string, void (*)(std::string_view)>{
+          {"pipelines", pipelines}, {"models", models},     {"pixels", pixels}, {"lists", lists},
+          {"keypoints", keypoints}, {"faces", faces},       {"keys", keys},     {"scores", scores},
+          {"sheets", sheets},       {"sidecars", sidecars}, {"names", names},   {"notes", notes},
+          {"photos", photos},       {"cameras", cameras}}
+          .at(std::getenv("FACESPAN_FUZZ"));
   try {
     parser({bytes, size});
   } catch (const InputError&) {

@@ -3,7 +3,9 @@
 import http.client
 import json
 import re
+import threading
 import time
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -49,7 +51,7 @@ class Served:
     def __exit__(self, *_):
         self.process.terminate()
         try:
-            self.process.communicate(timeout=60)
+            self.notes = self.process.communicate(timeout=60)[1]
         finally:
             self.process.kill()
         assert self.process.returncode == 0
@@ -95,6 +97,24 @@ class Served:
             )
         headers = {"Content-Type": "multipart/form-data; boundary=edge-7f3a"}
         return self.call("POST", route, {}, body + b"--edge-7f3a--\r\n", headers, status)
+
+    def listen(self, **headers):
+        """A list that grows with the server-sent events, and gets None when they end."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        headers["Authorization"] = f"Bearer {self.token}"
+        connection.request("GET", "/api/events", headers=headers)
+        response, events = connection.getresponse(), []
+        assert (response.status, response.headers["Content-Type"]) == (200, "text/event-stream")
+
+        def read():
+            with closing(connection):
+                for line in response:
+                    if line.startswith(b"data: "):
+                        events.append(json.loads(line[6:]))
+            events.append(None)
+
+        threading.Thread(target=read, daemon=True).start()
+        return events
 
     def finished_job(self):
         while (job := self.get("status")["job"]) and job["state"] == "running":

@@ -20,6 +20,7 @@ CANNOT_RUN = {
     "identify 0": "needs a camera",
     "rtsp://": "needs a camera",
     "facespan serve": "runs until it is stopped",
+    "visits name": "needs a visit, and test_cameras.py has those",
     "--scheduler": "needs a cluster",
     "models fetch": "needs the hub",
     "--encoder auraface": "needs the hub",
@@ -115,6 +116,11 @@ class StandIns:
         for person in range(1, 5):
             (folder := path / ["young", "old"][person % 2]).mkdir(parents=True, exist_ok=True)
             shutil.copyfile(self.face(person, 1), folder / f"{person}.pgm")
+
+    def lay_backup(self, _):
+        self.fixture("with_networks")("enroll", "people")
+
+    lay_visits = lay_backup
 
     def lay_2023_db(self, path):
         self.fixture("with_networks")("scan", self.face(int(path.stem[-1]), 1), "--gallery", path)

@@ -234,6 +234,7 @@ def as_format_3(gallery):
         *(f"ALTER TABLE {table} DROP COLUMN version" for table in ("faces", "media")),
         "ALTER TABLE media DROP COLUMN jpeg_key",
         *(f"DROP TABLE {name}" for name in ("excluded_folders", "outputs", "consents", "births")),
+        *(f"DROP TABLE {name}" for name in ("visit_pictures", "visits")),
         "CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL",
         "ALTER TABLE faces DROP COLUMN confirmed",
         "ALTER TABLE former_labels DROP COLUMN confirmed",

@@ -6,17 +6,16 @@ import json
 import re
 import socket
 import ssl
-import subprocess
 import time
 from contextlib import closing
 
 import pytest
+from certificates import certify
 from pictures import copy_people
 from PIL import Image
 from serving import DESCRIPTION, Served
-from videos import TOOLS
 
-SCOPES = ["identify", "enroll", "administer"]
+SCOPES = ["identify", "enroll", "administer", "watch"]
 
 
 def key_for(program, *options):
@@ -68,17 +67,53 @@ def test_each_scope_opens_the_routes_that_the_description_says(service):
         if operation.get("security") == []:
             continue
         least = operation.get("x-scope", "administer")
-        for key in [("acme", "identify"), ("acme", "enroll"), ("monitor",)]:
+        for key in [("acme", "identify"), ("acme", "enroll"), ("acme", "watch"), ("monitor",)]:
             headers = {"Authorization": f"Bearer {service.keys[key]}"}
             status = service.send(method.upper(), path.replace("{id}", "1"), headers=headers)[
                 0
             ].status
-            may = (
-                path == "/metrics"
-                if key == ("monitor",)
-                else SCOPES.index(key[1]) >= SCOPES.index(least)
-            )
+            opens = {"identify": ["identify"], "enroll": ["identify", "enroll"], "watch": ["watch"]}
+            may = path == "/metrics" if key == ("monitor",) else least in opens[key[1]]
             assert (status != 403) == may, (path, key)
+
+
+def test_a_401_says_how_to_sign_in(service):
+    for headers, challenge in [
+        ({}, 'Bearer realm="facespan"'),
+        ({"Authorization": "Bearer wrong"}, 'Bearer realm="facespan", error="invalid_token"'),
+    ]:
+        response, _ = service.send("GET", "/api/people", headers=headers)
+        assert (response.status, response.headers["WWW-Authenticate"]) == (401, challenge)
+
+
+def test_the_file_of_keys_is_followed_without_a_restart(facespan, tmp_path):
+    file = tmp_path / "keys.toml"
+    staying = key_for(facespan, "administer")
+    first = file.read_text()
+    leaving = key_for(facespan, "administer")
+    with Served(facespan, "--keys", file) as server:
+
+        def status(key, route="status"):
+            return server.send("GET", f"/api/{route}", None, {"Authorization": f"Bearer {key}"})
+
+        def works(key):
+            """It, and the key for pictures that it was given."""
+            return [status(key)[0].status, status("", f"report?key={pictures[key]}")[0].status]
+
+        pictures = {key: json.loads(status(key)[1])["key"] for key in (staying, leaving)}
+        assert works(leaving) == [200, 400]
+        file.write_text(first)
+        assert (works(leaving), works(staying)) == ([401, 401], [200, 400])
+
+        newcomer = key_for(facespan, "enroll", "--gallery", "new.db")
+        assert status(newcomer, "people")[0].status == 200
+        file.write_text(first.replace("administer", "enroll"))
+        assert works(staying) == [403, 401]
+        file.write_text(first + "[[key")
+        assert works(staying)[0] == 401
+        file.write_text(first)
+        assert works(staying)[0] == 200
+    assert "no key of the file works" in server.notes
 
 
 def test_tenants_see_only_their_own(service, demo_faces):
@@ -251,13 +286,11 @@ def test_a_wrong_file_of_keys_is_explained(text, cause, facespan, tmp_path):
 
 
 def test_tls_with_a_key_from_the_environment(facespan, tmp_path):
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=faces.example"
-    files = "-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
-    subprocess.run([TOOLS / "openssl", *request.split(), *files.split()], cwd=tmp_path, check=True)
+    certificate, key = certify(tmp_path, "IP:127.0.0.1")
     entry = f"key = [{{sha256 = '{hashlib.sha256(b'secret').hexdigest()}', scope = 'enroll'}}]"
     facespan.environment["FACESPAN_KEYS"] = entry
-    options = ["--tls-cert", "cert.pem", "--tls-key", "key.pem", "--allow-host", "Faces.example"]
-    trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
+    options = ["--tls-cert", certificate, "--tls-key", key, "--allow-host", "Faces.example"]
+    trust = ssl.create_default_context(cafile=tmp_path / "authority.pem")
     with Served(facespan, *options) as server:
         assert server.url == f"https://127.0.0.1:{server.port}/"
         for host, origin, status in [

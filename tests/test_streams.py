@@ -3,6 +3,7 @@
 import io
 import json
 import signal
+import ssl
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -10,6 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from cameras import PASSWORD, Camera, h264_frames
+from certificates import certify
 from pictures import copy_people
 from videos import RATE, shot, write_video
 
@@ -21,24 +23,35 @@ def program(program_in_own_folder, demo_faces):
     return program_in_own_folder
 
 
+def as_jpeg(frame):
+    frame.save(file := io.BytesIO(), "JPEG", quality=90)
+    return file.getvalue()
+
+
 def camera_showing(scheme, frames, folder):
-    if scheme == "rtsp":
-        video = write_video(folder / "a.h264", frames, "-g", 5, "-slices", 1)
-        return Camera(scheme, h264_frames(video.read_bytes()), RATE)
-    files = [io.BytesIO() for _ in frames]
-    for frame, file in zip(frames, files, strict=True):
-        frame.save(file, "JPEG", quality=90)
-    return Camera(scheme, [file.getvalue() for file in files], RATE)
+    if scheme == "http":
+        return Camera(scheme, list(map(as_jpeg, frames)), RATE)
+    video = write_video(folder / "a.h264", frames, "-g", 5, "-slices", 1)
+    return Camera(scheme, h264_frames(video.read_bytes()), RATE)
 
 
 @contextmanager
 def files_of(folder):
-    """Its address, and the paths that were asked for. /moved leads to /a.mp4."""
+    """Its address, and the paths that were asked for. /moved leads to /a.mp4.
+
+    It knows no ranges, and with ?plain or ?chunked states no length either.
+    """
     asked = []
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
+            name, _, manner = self.path[1:].partition("?")
+            if manner in ("plain", "chunked"):
+                content = (folder / name).read_bytes()
+                chunks = b"Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n"
+                rest = b"\r\n" + content if manner == "plain" else chunks % (len(content), content)
+                return self.wfile.write(b"HTTP/1.1 200 OK\r\nConnection: close\r\n" + rest)
             if self.path != "/moved":
                 return super().do_GET()
             self.send_response(302)
@@ -94,6 +107,44 @@ def test_a_recording_at_an_address_is_read_once_and_whole(program, demo_faces, t
     assert [one["name"] for one in file["appearances"]] == ["Ada", None]
     assert [one["event"] for one in events] == ["begin", "begin", "end", "end"]
     assert (detected.count("face appears"), detected.count("face was seen")) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "fetches"),
+    [
+        ("a.mp4", ["-movflags", "faststart"], 1),
+        ("a.mp4", [], 2),  # Its index is at its end, which only the first fetch shows.
+        ("a.mp4", ["-movflags", "frag_keyframe+empty_moov"], 1),
+        ("a.mkv", [], 1),
+        ("a.ts", [], 1),
+    ],
+)
+def test_a_recording_ends_whatever_its_server_says(
+    name, options, fetches, program, demo_faces, tmp_path
+):
+    write_video(tmp_path / name, shot(2, (demo_faces / "s1/3.pgm", 20, 200)), "-g", 1, *options)
+    assert (tmp_path / name).stat().st_size > 2**16  # More than FFmpeg keeps to go back in.
+    for manner in ("sized", "plain", "chunked"):
+        with files_of(tmp_path) as (address, asked):
+            *_, file = program.lines("detect", f"{address}/{name}?{manner}")
+        assert (file["frames"], len(file["appearances"]), len(asked)) == (2 * RATE, 1, fetches)
+
+
+@pytest.mark.parametrize("scheme", ["rtsp", "http"])
+def test_a_certificate_must_be_for_the_ip_address(scheme, program, demo_faces, tmp_path):
+    frames = shot(0.3, (demo_faces / "s1/3.pgm", 100, 100))
+    for name, is_right in [("DNS:other.example,IP:127.0.0.2", False), ("IP:127.0.0.1", True)]:
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(*certify(tmp_path, name))
+        camera = camera_showing(scheme, frames, tmp_path)
+        camera.socket = tls.wrap_socket(camera.socket, server_side=True)
+        address, trust = camera.url.replace("://", "s://"), str(tmp_path / "authority.pem")
+        with camera, program.start("detect", address, SSL_CERT_FILE=trust) as process:
+            line = process.stdout.readline()
+            process.terminate()
+            notes = process.stderr.read()
+        assert ("appears" in line, camera.requests > 0) == (is_right, is_right)
+        assert ("certificate must be" in notes) != is_right
 
 
 def test_only_the_address_that_was_given_is_opened(program, tmp_path):

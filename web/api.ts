@@ -28,7 +28,7 @@ export function address(path: string, query: Query = {}): string {
   return fields.length ? `${path}?${new URLSearchParams(fields).toString()}` : path;
 }
 
-async function call<T>(path: string, init: RequestInit = {}): Promise<T> {
+async function send(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = new Headers({ Authorization: `Bearer ${sessionStorage.getItem("token") ?? ""}` });
   if (typeof init.body === "string") headers.set("Content-Type", "application/json");
   const response = await fetch(`/api/${path}`, { ...init, headers }).catch(() => {
@@ -37,13 +37,21 @@ async function call<T>(path: string, init: RequestInit = {}): Promise<T> {
   if (response.status === 401) {
     throw new Error("Open the whole address that “facespan serve” printed. Each run has its own.");
   }
-  const body = (await response.json()) as T & { error: string } & Pick<
-      Conflict,
-      "reason" | "faces"
-    >;
+  if (response.ok) return response;
+  const body = (await response.json()) as { error: string } & Pick<Conflict, "reason" | "faces">;
   if (response.status === 409) throw new Conflict(body.error, body.reason, body.faces);
-  if (!response.ok) throw new Error(body.error);
-  return body;
+  throw new Error(body.error);
+}
+
+async function call<T>(path: string, init?: RequestInit): Promise<T> {
+  return (await (await send(path, init)).json()) as T;
+}
+
+// For what the key in a link may not fetch.
+export async function saveAs(path: string, name: string): Promise<void> {
+  const href = URL.createObjectURL(await (await send(path)).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
 }
 
 export function get<T>(path: string): Promise<T> {

@@ -12,6 +12,7 @@ import { Photos } from "./pages/photos";
 import { Publish } from "./pages/publish";
 import { Review } from "./pages/review";
 import { SearchPage } from "./pages/search";
+import { Visits } from "./pages/visits";
 import { Question } from "./parts/dialog";
 import { Remains } from "./parts/forget";
 import { JobBar } from "./parts/job";
@@ -22,10 +23,11 @@ import { current, link, refresh, update, useStore } from "./store";
 import type { Person, Status } from "./types";
 import { redo, undo } from "./undo";
 
-const TABS = ["people", "review", "photos", "search", "publish", "library"];
+const TABS = ["visits", "people", "review", "photos", "search", "publish", "library"];
 
 function pageFor(page: string, query: URLSearchParams, status: Status): ComponentChild {
   const name = query.get("name") ?? undefined;
+  if (page === "visits") return <Visits status={status} />;
   if (page === "library" || status.media + status.named === 0) return <Library status={status} />;
   if (page === "person" && name) return <PersonPage name={name} />;
   if (page === "cluster")
@@ -85,7 +87,8 @@ function App(): ComponentChild {
   useWindowEvent("focus", () => void refresh()); // The command line may have changed the gallery.
 
   const route = new URL(hash.replace(/^#\/*/, "/") || "/", location.origin);
-  const page = route.pathname.slice(1);
+  const page = route.pathname.slice(1) || (status?.cameras ? "visits" : "");
+  const hasVisits = page === "visits" || Boolean(status && status.cameras + status.visits > 0);
   const tab = TABS.includes(page) ? page : page === "checks" ? "library" : "people";
   return (
     <>
@@ -94,7 +97,7 @@ function App(): ComponentChild {
           <img src="/icon.svg" alt="" /> facespan
         </a>
         <nav>
-          {TABS.map((one) => (
+          {TABS.filter((one) => one !== "visits" || hasVisits).map((one) => (
             <a key={one} href={link(one)} aria-current={one === tab ? "page" : undefined}>
               {one.replace(/./, (first) => first.toUpperCase())}
             </a>

@@ -173,5 +173,32 @@ export interface Status {
   unclustered: boolean;
   undo: Edit | null;
   job: Job | null;
+  cameras: number;
+  visits: number;
   key: string;
+}
+
+export interface Cameras {
+  cameras: { name: string; online: boolean; error: string | null }[];
+  keep_visits: number | null;
+  mqtt: { error: string | null; waiting: number } | null;
+}
+
+export interface CameraEvent {
+  camera: string;
+  event: "begin" | "change" | "end";
+  track: number;
+  name: string | null;
+  visit: number | null;
+  visitor: number | null;
+  picture: string;
+}
+
+export interface Visit {
+  id: number;
+  camera: string;
+  name: string | null;
+  visitor: number | null;
+  arrived: string;
+  left: string;
 }

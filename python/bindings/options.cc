@@ -121,6 +121,9 @@ void bind_options(nb::module_& module) {
   nb::class_<ImportOptions>(module, "ImportOptions")
       .def(nb::init<>())
       .def_rw("overwrite", &ImportOptions::overwrite);
+  nb::class_<CameraOptions>(module, "CameraOptions")
+      .def_rw("false_match_rate", &CameraOptions::false_match_rate)
+      .def_rw("keep_visits", &CameraOptions::keep_visits);
   nb::class_<ServerOptions>(module, "ServerOptions")
       .def(nb::init<>())
       .def_rw("port", &ServerOptions::port)
@@ -134,6 +137,10 @@ void bind_options(nb::module_& module) {
       .def_rw("keys", &ServerOptions::keys)
       .def_rw("queue", &ServerOptions::queue)
       .def_rw("log", &ServerOptions::log)
+      .def_rw("camera", &ServerOptions::camera)
+      .def_rw("cameras", &ServerOptions::cameras)
+      .def_rw("mqtt", &ServerOptions::mqtt)
+      .def_rw("watching", &ServerOptions::watching)
       .def_rw("networks", &ServerOptions::networks);
   nb::class_<CalibrateOptions>(module, "CalibrateOptions")
       .def(nb::init<>())

@@ -1,3 +1,4 @@
+#include "facespan/report/camera_json.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
 #include "photos.h"
@@ -174,6 +175,30 @@ Json forget_person(Recognizer& self, const ForgetOptions& options) {
   });
 }
 
+void backup(Recognizer& self, const Path& file) {
+  run_released([&] { self.backup(file); });
+}
+
+Json list_visits(Recognizer& self) {
+  return released([&] {
+    Visits(self).erase_expired();
+    return visits_json(Visits(self).list());
+  });
+}
+
+nb::bytes visit_picture(Recognizer& self, VisitId visit) {
+  const std::string jpeg = released([&] { return Visits(self).picture_of(visit); });
+  return to_bytes(jpeg);
+}
+
+Json name_visit(Recognizer& self, VisitId visit, const std::string& name) {
+  return released([&] { return edit_json(Visits(self).name(visit, name)); });
+}
+
+Index erase_visits(Recognizer& self, const std::optional<std::vector<VisitId>>& visits) {
+  return released([&] { return visits ? Visits(self).erase(*visits) : Visits(self).erase_all(); });
+}
+
 Json export_labels(Recognizer& self, const ExportOptions& options) {
   return released([&] { return exported_json(self.export_labels(options)); });
 }
@@ -226,6 +251,11 @@ void bind_recognizer(nb::module_& module) {
       .def("remove_folder", remove_folder)
       .def("look_alikes", look_alikes)
       .def("forget", forget_person)
+      .def("backup", backup)
+      .def("visits", list_visits)
+      .def("visit_picture", visit_picture)
+      .def("name_visit", name_visit)
+      .def("erase_visits", erase_visits, arg("visits").none())
       .def("export_labels", export_labels)
       .def("import_labels", import_labels);
 }

@@ -11,7 +11,8 @@ namespace {
 class RunningServer {
  public:
   RunningServer(const Path& gallery, const ServerOptions& options)
-      : server_(std::make_unique<Server>(gallery, options)), thread_(&Server::run, server_.get()) {}
+      : server_(released([&] { return std::make_unique<Server>(gallery, options); })),
+        thread_(&Server::run, server_.get()) {}
   ~RunningServer() { stop(); }
   RunningServer(const RunningServer&) = delete;
   RunningServer& operator=(const RunningServer&) = delete;

@@ -4,7 +4,7 @@ import datetime
 import os
 from collections.abc import Generator, Iterable
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Literal, Self, TypedDict, Unpack
 
 from facespan import _core
 from facespan._faces import (
@@ -354,6 +354,26 @@ class Gallery:
             log.warning("%s", report.incomplete)
         return report
 
+    def backup(self, file: FileName) -> None:
+        """Copies the gallery as it is at one moment, also while others use it."""
+        self._file.backup(Path(file))
+
+    def visits(self) -> Records[Record]:
+        """Those that the cameras of `serve` have stored, the latest first."""
+        return Records(map(Record, self._file.visits()["visits"]))
+
+    def visit_picture(self, visit: int) -> bytes:
+        """Its face, as a JPEG file."""
+        return self._file.visit_picture(visit)
+
+    def name_visit(self, visit: int, name: str) -> Record:
+        """Enrols its face, and gives the name to its visitor's other visits too."""
+        return Record(self._file.name_visit(visit, name))
+
+    def erase_visits(self, visits: Iterable[int] | Literal["all"]) -> int:
+        """For good, by their `id`. Returns how many."""
+        return self._file.erase_visits(None if visits == "all" else list(visits))
+
     def export_labels(
         self, output: FileName | None = None, *, xmp: bool = False, copy: FileName | None = None
     ) -> Record:
@@ -373,7 +393,7 @@ class Gallery:
         return reported(self._file.import_labels(as_paths(inputs), asked))
 
     def serve(self, **options: Unpack[ServerOptions]) -> Server:
-        """Starts the web app and the HTTP API, and returns at once."""
+        """Starts the web app, the HTTP API and any cameras, and returns."""
         asked = filled(_core.ServerOptions(), options)
         asked.networks = self._networks
         return Server(_core.Server(self._path, asked))

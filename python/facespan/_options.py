@@ -11,7 +11,7 @@ from facespan._inputs import FileName, Samples, as_names, as_samples, existing
 Struct = TypeVar("Struct")
 
 # The fields that hold further options, which are given as keywords too.
-_NESTED = ("networks", "search", "naming", "reading", "filter")
+_NESTED = ("networks", "search", "naming", "reading", "filter", "watching")
 # The fields that hold a few numbers, which the command line parts with commas.
 _PLACES = ("at", "hoop")
 
@@ -43,6 +43,11 @@ class ServerOptions(TypedDict, total=False):
     behind_proxy: bool
     queue: int
     log: FileName
+    camera: str | Iterable[str] | Mapping[str, str]  # "NAME=ADDRESS", or {NAME: ADDRESS}
+    cameras: FileName
+    mqtt: str
+    keep_visits: float  # In days.
+    false_match_rate: float
 
 
 class NamingOptions(TypedDict, total=False):
@@ -87,6 +92,8 @@ def filled(struct: Struct, options: Mapping[str, Any], *others: object) -> Struc
             continue
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
+        if name == "camera" and isinstance(value, Mapping):
+            value = [f"{camera}={address}" for camera, address in value.items()]
         try:
             if name in _PLACES and not isinstance(value, str):
                 value = ",".join(map(str, value))

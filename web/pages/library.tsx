@@ -1,9 +1,9 @@
 import type { ComponentChild, ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { address } from "../api";
+import { address, saveAs } from "../api";
 import { useData } from "../hooks";
 import { Confirm, Dialog } from "../parts/dialog";
-import { change, link } from "../store";
+import { change, complain, link } from "../store";
 import { counted } from "../text";
 import type { Folder, Status } from "../types";
 
@@ -191,6 +191,24 @@ function Folders({ busy }: { busy: boolean }): ComponentChild {
   );
 }
 
+function Backup(): ComponentChild {
+  const [isBusy, setBusy] = useState(false);
+  const download = async (): Promise<void> => {
+    setBusy(true);
+    await saveAs("backup", `facespan-${new Date().toISOString().slice(0, 10)}.db`).catch(complain);
+    setBusy(false);
+  };
+  return (
+    <section class="panel">
+      <h2>Backup</h2>
+      <p>A copy of the gallery has every name and face, but not your photos. Keep it private.</p>
+      <button disabled={isBusy} onClick={() => void download()}>
+        Download a backup
+      </button>
+    </section>
+  );
+}
+
 export function Library({ status }: { status: Status }): ComponentChild {
   const busy = status.job?.state === "running";
   const empty = status.media + status.named === 0;
@@ -227,6 +245,7 @@ export function Library({ status }: { status: Status }): ComponentChild {
           <Export status={status} busy={busy} />
         </>
       )}
+      {!empty && <Backup />}
     </div>
   );
 }

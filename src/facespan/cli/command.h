@@ -49,6 +49,8 @@ Command pose_command();
 Command throws_command();
 Command people_command();
 Command forget_command();
+Command visits_command();
+Command backup_command();
 Command models_command();
 Command inspect_command();
 Command evaluate_command();

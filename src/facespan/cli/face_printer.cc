@@ -1,10 +1,9 @@
 #include "facespan/cli/face_printer.h"
 
-#include <fmt/chrono.h>
-
 #include <csignal>
 
 #include "facespan/face/describe/face_picture.h"
+#include "facespan/report/camera_json.h"
 #include "facespan/report/face_json.h"
 
 namespace facespan::cli {
@@ -85,11 +84,8 @@ void print_frame(Context& context, const FrameResult& frame) {
 
 // A stream may run for weeks, so each line has the time of day.
 void print_event(Context& context, const Path& path, const FaceEvent& event) {
-  const std::string now = fmt::format(
-      "{:%FT%T}Z", std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now()));
-  Json line{{"path", path.native()}, {"at", now}};
-  line.update(event_json(event));
-  context.emit(line);
+  const Timestamp now = timestamp_now();
+  context.emit(stream_event_json(path, now, event));
 
   const FaceResult& face = event.appearance;
   const std::string news =
@@ -97,8 +93,8 @@ void print_event(Context& context, const Path& path, const FaceEvent& event) {
       : event.kind == FaceEvent::Kind::kChange
           ? fmt::format("is now {}", caption_or_face(face))
           : fmt::format("{} was seen from {}", caption_or_face(face), span_text(*face.span));
-  context.say("{} track {}: {}, {}{}", now, face.track, news, box_text(face.face.box),
-              reason_text(face));
+  context.say("{} track {}: {}, {}{}", timestamp_text(now), face.track, news,
+              box_text(face.face.box), reason_text(face));
 }
 
 }  // namespace

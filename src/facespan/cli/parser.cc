@@ -156,6 +156,7 @@ using Text = const std::string&;
 template void Parser::positional(Text, std::string&, Text, bool);
 template void Parser::positional(Text, std::vector<std::string>&, Text, bool);
 template void Parser::positional(Text, std::int64_t&, Text, bool);
+template void Parser::positional(Text, std::vector<std::int64_t>&, Text, bool);
 template void Parser::positional(Text, Path&, Text, bool);
 template void Parser::positional(Text, std::vector<Path>&, Text, bool);
 template void Parser::option(Text, Text, std::string&, Text);

@@ -34,7 +34,9 @@ std::vector<Command> all_commands() {
       find_command(),
       cluster_command(),
       people_command(),
+      visits_command(),
       forget_command(),
+      backup_command(),
       reembed_command(),
       // Bodies
       pose_command(),

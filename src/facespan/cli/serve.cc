@@ -42,7 +42,18 @@ void declare(Parser& parser, ServeArgs& args) {
   parser.option("--queue", "N", options.queue,
                 "Uploads to one gallery at a time; more are answered with 503");
   parser.option("--log", "FILE", options.log, "Add a line for each request, with no names in it");
+  parser.option("--camera", "NAME=ADDRESS", options.camera,
+                "Name who comes before this rtsp:// or http:// camera");
+  parser.option("--cameras", "FILE", options.cameras,
+                "Cameras and a broker, in TOML, which keeps passwords off the command line");
+  parser.option("--mqtt", "ADDRESS", options.mqtt,
+                "Send the cameras' events to this mqtt:// or mqtts:// broker");
+  parser.option("--keep-visits", "DAYS", options.watching.keep_visits,
+                "Store each visit with its picture, and erase it after so many days");
+  parser.option("--false-match-rate", "R", options.watching.false_match_rate,
+                "Chance that a stranger gets any name during a visit; by default 0.01");
   parser.example("facespan serve --gallery family.db");
+  parser.example("facespan serve --camera door=rtsp://camera.local/live --mqtt mqtt://localhost");
   parser.example(
       "facespan serve --keys keys.toml --host 0.0.0.0 --tls-cert cert.pem --tls-key key.pem");
 }
@@ -53,7 +64,7 @@ struct KeyArgs {
 };
 
 void declare(Parser& parser, KeyArgs& args) {
-  parser.positional("SCOPE", args.scope, "identify, enroll, administer or monitor");
+  parser.positional("SCOPE", args.scope, "identify, enroll, administer, watch or monitor");
   parser.option("--gallery", "FILE", served_gallery,
                 "The one gallery that it opens; by default the server's own");
   parser.option("--folder", "DIR", args.folders,

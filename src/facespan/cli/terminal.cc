@@ -25,8 +25,10 @@ void Terminal::write_line(std::FILE* stream, std::string_view line) {
   if (std::fflush(stream) != 0) throw fmt::system_error(errno, "cannot write the output");
 }
 
-void Terminal::on_note(const std::string& message) {
+void Terminal::on_note(const std::string& message) try {
   if (!quiet_) write_line(stderr, printable(message));
+} catch (const std::system_error&) {
+  return;  // A server must outlive the terminal that it was started from.
 }
 
 void Terminal::on_progress(const ProgressState& state) {

@@ -3,6 +3,7 @@ pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavut
   libswscale)
 pkg_check_modules(heif REQUIRED IMPORTED_TARGET libheif)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+find_package(OpenSSL REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(RAW_LIBRARY raw_r REQUIRED)
@@ -14,4 +15,5 @@ target_link_libraries(facespan_media PUBLIC
   PkgConfig::heif PkgConfig::turbojpeg pugixml::pugixml ZLIB::ZLIB ${RAW_LIBRARY} ${OPENMP_LIBRARY})
 
 facespan_plugin(opencv opencv_objdetect opencv_video)
-facespan_plugin(ffmpeg PkgConfig::ffmpeg PkgConfig::heif opencv_imgproc ${CMAKE_DL_LIBS})
+facespan_plugin(ffmpeg PkgConfig::ffmpeg PkgConfig::heif opencv_imgproc OpenSSL::SSL
+  ${CMAKE_DL_LIBS})

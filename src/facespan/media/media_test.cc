@@ -1,6 +1,7 @@
 #include "facespan/core/testing.h"
 #include "facespan/media/cuts.h"
 #include "facespan/media/image_file.h"
+#include "facespan/media/motion_detector.h"
 #include "facespan/media/output_folder.h"
 #include "facespan/media/outputs.h"
 #include "facespan/media/reduced_photo.h"
@@ -129,6 +130,26 @@ TEST(Outputs, PhotosOfOneNameGetTwoCopies) {
   const OutputFolder folder(scratch / "out", {}, photos, OutputFolder::Holds::kCopies);
   EXPECT_EQ(folder.copy_path(0).filename(), "a.jpg");
   EXPECT_EQ(folder.copy_path(1).filename(), "A-2.jpg");
+}
+
+TEST(MotionDetector, NoiseIsNoMotionButASmallFaceAndASlowChangeAre) {
+  cv::RNG random(1);
+  const auto scene = [&](int brightness) {
+    Image sketch(192, 256, CV_8UC3);
+    random.fill(sketch, cv::RNG::NORMAL, cv::Scalar::all(brightness), cv::Scalar::all(8));
+    return sketch;
+  };
+  MotionDetector detector;
+  EXPECT_TRUE(detector.sees_motion(scene(100)));
+  for (int frame = 0; frame < 20; ++frame) EXPECT_FALSE(detector.sees_motion(scene(100)));
+
+  Image with_face = scene(100);
+  with_face(cv::Rect(101, 50, 8, 11)) += cv::Scalar::all(40);  // 40 pixels of a 720p frame.
+  EXPECT_TRUE(detector.sees_motion(with_face));
+  EXPECT_TRUE(detector.sees_motion(scene(100)));
+  EXPECT_FALSE(detector.sees_motion(scene(102)));
+  EXPECT_TRUE(std::ranges::any_of(std::array{104, 106, 108, 110},
+                                  [&](int level) { return detector.sees_motion(scene(level)); }));
 }
 
 }  // namespace

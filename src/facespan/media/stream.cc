@@ -1,5 +1,6 @@
 #include "facespan/media/stream.h"
 
+#include "facespan/core/pause.h"
 #include "facespan/core/stop.h"
 #include "facespan/media/ffmpeg_plugin.h"
 
@@ -17,7 +18,7 @@ constexpr double kMostLag = 1;
 
 Stream::Stream(Path name, std::string address)
     : name_(std::move(name)), address_(std::move(address)), decoder_(open()) {
-  if (address_.empty() ? is_camera(name_) : !decoder_->is_recording)
+  if (address_.empty() ? is_camera(name_) : !decoder_->is_recording(seconds_since_start()))
     thread_ = std::jthread([this](const std::stop_token& stop) { read_live(stop); });
 }
 
@@ -52,6 +53,7 @@ void Stream::read_live(const std::stop_token& stop) try {
   const StopScope scope(stop);
   for (auto pause = 125ms; !stop.stop_requested() && !cameras_are_stopped();) {
     const Index before = number_;
+    const double opened_at = seconds_since_start();
     try {
       if (!decoder_) decoder_ = open();
       read_connection(stop);
@@ -60,9 +62,9 @@ void Stream::read_live(const std::stop_token& stop) try {
     }
     decoder_.reset();
     if (number_ > before) offer({.number = number_, .shown = {time_, time_}});
-    pause = number_ > before ? 125ms : std::min(2 * pause, 2000ms);
-    std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, stop, pause, [] { return false; });
+    const bool has_lasted = number_ > before && seconds_since_start() > opened_at + 2;
+    pause = has_lasted ? 125ms : std::min(2 * pause, 2000ms);
+    pause_for(pause, stop);
   }
 } catch (const std::exception&) {
   const std::scoped_lock lock(mutex_);
@@ -73,6 +75,8 @@ void Stream::read_connection(const std::stop_token& stop) {
   double last_stamp = 0;
   double last_arrival = 0;
   double lag = 0;
+  const Index first_number = number_ + 1;
+  decoder_->least_interval = kSearchInterval;
   while (!stop.stop_requested() && decoder_->advance()) {
     const double arrival = seconds_since_start();
     const double by_arrival = arrival - std::exchange(last_arrival, arrival);
@@ -81,19 +85,28 @@ void Stream::read_connection(const std::stop_token& stop) {
     // Frames may arrive in bursts, so their stamps tell the time better, where they are sound.
     const bool stamp_is_sound = !decoder_->has_no_clock && by_stamp > 0 && by_stamp < 10;
     const double step = stamp_is_sound ? by_stamp : by_arrival;
-    const bool is_first = decoder_->number == 0;
+    const bool is_first = number_ < first_number;
     time_ = is_first ? std::max(time_, arrival) : time_ + step;
-    ++number_;
+    number_ = first_number + decoder_->number;
 
     // Whoever has to wait for a frame is not behind.
     const bool has_waited = decoder_->waited > 0.25 / decoder_->frame_rate;
     lag = is_first || has_waited ? 0 : std::max(lag + by_arrival - step, 0.0);
     decoder_->decode_only_key_frames(lag > kMostLag);
 
-    if (time_ < next_time_) continue;
+    if (time_ < next_time_ && !decoder_->has_no_clock) continue;
     next_time_ = time_ + kSearchInterval;
+    if (still_interval_ > 0 && is_still() && !is_first && time_ < offered_at_ + still_interval_)
+      continue;
+    offered_at_ = time_;
     offer({decoder_->image(), number_, {time_, time_ + 1 / decoder_->frame_rate}});
   }
+}
+
+// Not just after it moved, as a codec may take another frame to show the change sharply.
+bool Stream::is_still() {
+  const bool moved_before = std::exchange(has_just_moved_, motion_.sees_motion(decoder_->sketch()));
+  return !has_just_moved_ && !moved_before;
 }
 
 void Stream::offer(Frame frame) {

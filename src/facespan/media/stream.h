@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
 #include <thread>
 
+#include "facespan/media/motion_detector.h"
 #include "facespan/media/video.h"
 
 namespace facespan {
@@ -26,6 +28,9 @@ class Stream {
   // end of a recording, or after stop_cameras().
   std::optional<Frame> next();
 
+  // From now on a live scene in which nothing moves gives a frame only every so many seconds.
+  void set_still_interval(double seconds) { still_interval_ = seconds; }
+
   bool is_live() const { return thread_.joinable(); }
 
   // Of a recording that has been read.
@@ -37,11 +42,13 @@ class Stream {
   std::unique_ptr<VideoDecoder> open() const;
   void read_live(const std::stop_token& stop);
   void read_connection(const std::stop_token& stop);
+  bool is_still();
   void offer(Frame frame);
   double seconds_since_start() const;
 
   Path name_;
   std::string address_;
+  std::atomic<double> still_interval_ = 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
   // Of the thread that reads.
@@ -49,6 +56,9 @@ class Stream {
   Index number_ = -1;
   double time_ = 0;
   double next_time_ = 0;
+  MotionDetector motion_;
+  bool has_just_moved_ = false;
+  double offered_at_ = 0;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;

@@ -23,6 +23,11 @@ class VideoDecoder {
   // Until it is called with false, which must be at a key frame.
   virtual void decode_only_key_frames(bool only) = 0;
 
+  // Before the first frame of an address. A recording states its size or its length, or else comes
+  // much faster than life, which it may take a moment to find out. What came while it was opened
+  // is there at once, so it is told how many seconds that took.
+  virtual bool is_recording(double time_to_open) = 0;
+
   virtual Tags tags() const = 0;
   virtual std::string flaw() const = 0;
 
@@ -32,7 +37,10 @@ class VideoDecoder {
   bool has_loose_clock =
       false;                  // As in MPEG's streams, where each joined recording starts it anew.
   bool has_no_clock = false;  // A row of JPEG files, for which FFmpeg makes up a rate.
-  bool is_recording = false;  // It states its size or its length.
+
+  // Of such a row, the files that arrive sooner than this after the last are counted but not
+  // decoded.
+  double least_interval = 0;
 
   Index number = -1;
   TimeSpan shown;

@@ -3,9 +3,10 @@ find_path(HTTPLIB_INCLUDE httplib.h REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_library(ARCHIVE_LIBRARY archive REQUIRED)
+find_library(MOSQUITTO_LIBRARY mosquitto REQUIRED)
 
 facespan_module(server light facespan_report OpenSSL::SSL OpenSSL::Crypto tomlplusplus::tomlplusplus
-  ${ARCHIVE_LIBRARY})
+  ${ARCHIVE_LIBRARY} ${MOSQUITTO_LIBRARY})
 target_include_directories(facespan_server SYSTEM PRIVATE "${HTTPLIB_INCLUDE}")
 
 # The app is bundled here, and assets.cc takes it into the library.

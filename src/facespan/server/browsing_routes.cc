@@ -1,6 +1,9 @@
+#include <fstream>
+
 #include "facespan/core/installation.h"
 #include "facespan/report/face_json.h"
 #include "facespan/report/gallery_json.h"
+#include "facespan/server/callers.h"
 #include "facespan/server/routes.h"
 #include "facespan/server/session.h"
 
@@ -15,7 +18,7 @@ Reply health(Session& /*session*/, const Request& /*request*/) {
   return Json{{"status", "ok"}, {"version", version()}};
 }
 
-Reply status(Session& session, const Request& /*request*/) {
+Reply status(Session& session, const Request& request) {
   // The job first, so that the counts are no older than a job that is said to be done.
   const Json job = session.jobs().status();
   const CollectionStatus now = session.collection().status();
@@ -26,7 +29,9 @@ Reply status(Session& session, const Request& /*request*/) {
               {"unclustered", now.has_unclustered_faces},
               {"undo", now.last_edit ? edit_json(*now.last_edit) : Json()},
               {"job", job},
-              {"key", session.picture_key()}};
+              {"cameras", session.cameras().count()},
+              {"visits", session.visits().list({.limit = 0}).total},
+              {"key", request.caller->picture_key}};
 }
 
 Reply people(Session& session, const Request& /*request*/) {
@@ -82,6 +87,19 @@ Reply find(Session& session, const Request& request) {
   return found_json(request.page().of(files), std::ssize(files), found);
 }
 
+Reply download_backup(Session& session, const Request& /*request*/) {
+  Reply reply("", "application/vnd.sqlite3");
+  reply.stream = [copy = session.collection().backup()](const auto& write) {
+    std::ifstream file(copy->path(), std::ios::binary);
+    std::string piece(1 << 16, '\0');
+    while (file.read(piece.data(), std::ssize(piece)).gcount() > 0) {
+      if (!write(std::string_view(piece).substr(0, file.gcount()))) return;
+    }
+    if (!file.eof()) throw std::runtime_error("the copy cannot be read");
+  };
+  return reply;
+}
+
 }  // namespace
 
 Routes browsing_routes() {
@@ -94,7 +112,8 @@ Routes browsing_routes() {
           {"GET", "/api/questions", questions},
           {"GET", "/api/checks", checks},
           {"GET", "/api/library", library},
-          {"GET", "/api/find", find}};
+          {"GET", "/api/find", find},
+          {"GET", "/api/backup", download_backup}};
 }
 
 }  // namespace facespan::server

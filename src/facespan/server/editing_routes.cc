@@ -127,7 +127,9 @@ Reply forget_person(Session& session, const Request& request) {
   session.keep_report("");
   session.discard_copies();
   session.drop_undone_edits();
-  return erasure_json(erasure, session.recognizer().forget(erasure));
+  const Remains remains = session.recognizer().forget(erasure);
+  session.cameras().feed().clear();
+  return erasure_json(erasure, remains);
 }
 
 }  // namespace

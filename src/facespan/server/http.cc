@@ -38,6 +38,7 @@ Reply::Reply(const Json& document) : Reply(json_text(document), "application/jso
 void send(httplib::Response& response, Reply reply) {
   response.set_header("Content-Security-Policy", reply.policy.empty() ? kPolicy : reply.policy);
   if (reply.stream) {
+    response.set_header("X-Accel-Buffering", "no");  // Or nginx would hold events back.
     response.set_chunked_content_provider(reply.type, [stream = reply.stream](
                                                           std::size_t, httplib::DataSink& sink) {
       try {
@@ -88,6 +89,9 @@ Request request_of(const httplib::Request& http, const httplib::ContentReader* r
     throw InputError("the request's body is cut short, or is a malformed form");
   for (const auto& [name, value] : http.params | std::views::reverse) request.fields[name] = value;
   for (const auto& [name, value] : http.path_params) request.fields[name] = value;
+  // A browser's EventSource sends it when it connects again.
+  if (http.has_header("Last-Event-ID"))
+    request.fields["after"] = http.get_header_value("Last-Event-ID");
   return request;
 }
 

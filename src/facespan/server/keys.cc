@@ -8,13 +8,14 @@
 #include "facespan/core/error.h"
 #include "facespan/core/folder_lock.h"
 #include "facespan/core/hash.h"
+#include "facespan/core/progress.h"
 #include "facespan/core/text.h"
-#include "facespan/core/toml.h"
+#include "facespan/server/settings_file.h"
 
 namespace facespan::server {
 namespace {
 
-const std::vector<std::string> kScopeNames{"identify", "enroll", "administer", "monitor"};
+const std::vector<std::string> kScopeNames{"identify", "enroll", "administer", "monitor", "watch"};
 
 void check_key(const Key& key) {
   if (key.sha256.size() != 64 ||
@@ -30,25 +31,15 @@ void check_key(const Key& key) {
   }
 }
 
-// A field that is misspelt would give the key another gallery than was meant.
 Key key_in(const toml::table& entry, const Path& base) {
-  const std::vector<std::string> fields{"sha256", "scope", "gallery", "folders"};
-  const auto text = [](const toml::node* value, std::string_view name) {
-    if (value == nullptr || value->value_or(std::string()).empty())
-      throw InputError("'{}' must be a text in quotes", name);
-    return *value->value<std::string>();
-  };
-  for (const auto& [name, value] : entry) {
-    if (std::ranges::count(fields, name.str()) == 0)
-      throw InputError("a key has no '{}'{}", name.str(), did_you_mean(name.str(), fields));
-  }
-  Key key{fold_case(text(entry.get("sha256"), "sha256")),
-          scope_named(text(entry.get("scope"), "scope"))};
-  if (entry.contains("gallery")) key.gallery = base / text(entry.get("gallery"), "gallery");
+  check_fields(entry, std::vector<std::string>{"sha256", "scope", "gallery", "folders"}, "a key");
+  Key key{fold_case(text_in(entry.get("sha256"), "sha256")),
+          scope_named(text_in(entry.get("scope"), "scope"))};
+  if (entry.contains("gallery")) key.gallery = base / text_in(entry.get("gallery"), "gallery");
   if (entry.contains("folders")) {
     if (!entry["folders"].is_array()) throw InputError("'folders' must be a list");
     for (const toml::node& folder : *entry["folders"].as_array())
-      key.folders.push_back(base / text(&folder, "folders"));
+      key.folders.push_back(base / text_in(&folder, "folders"));
   }
   check_key(key);
   for (Path& folder : key.folders) folder = std::filesystem::canonical(folder);
@@ -57,30 +48,30 @@ Key key_in(const toml::table& entry, const Path& base) {
 
 // Paths in it start from `base`.
 std::vector<Key> parse_keys(std::string_view text, const Path& source, const Path& base) {
-  toml::table document;
-  try {
-    document = toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    // Not what it found there, which may be a key.
-    throw InputError("{}, line {}: it is not TOML with a [[key]] for each key", source,
-                     error.source().begin.line);
-  }
+  const toml::table document = parse_settings(text, source, "a [[key]] for each key");
   if (document.empty()) return {};
   if (document.size() != 1 || !document["key"].is_array_of_tables())
     throw InputError("{} must have a [[key]] for each key, and nothing else", source);
   std::vector<Key> keys;
   for (const toml::node& entry : *document["key"].as_array()) {
-    try {
-      keys.push_back(key_in(*entry.as_table(), base));
-    } catch (const InputError& error) {
-      throw InputError("{}, line {}: {}", source, entry.source().begin.line, error.what());
-    }
+    keys.push_back(
+        read_table(entry, source, [&](const toml::table& table) { return key_in(table, base); }));
   }
   return keys;
 }
 
 std::vector<Key> keys_in_file(std::string_view text, const Path& file) {
   return parse_keys(text, file, std::filesystem::absolute(file).parent_path());
+}
+
+std::vector<Key> joined(std::vector<Key> keys, const std::vector<Key>& more) {
+  keys.insert(keys.end(), more.begin(), more.end());
+  std::set<std::string> hashes;
+  for (const Key& key : keys) {
+    if (!hashes.insert(key.sha256).second)
+      throw InputError("the key {:.8} is listed twice", key.sha256);
+  }
+  return keys;
 }
 
 }  // namespace
@@ -94,19 +85,31 @@ Scope scope_named(std::string_view name) {
   throw InputError("there is no scope '{}'; the scopes are {}", name, fmt::join(kScopeNames, ", "));
 }
 
-std::vector<Key> read_keys(const Path& file) {
-  std::vector<Key> keys;
-  if (!file.empty()) keys = keys_in_file(read_file(file), file);
-  if (!file.empty() && keys.empty()) throw InputError("{} has no key in it", file);
+KeyFile::KeyFile(const Path& file) {
   if (const char* text = std::getenv("FACESPAN_KEYS"))
-    std::ranges::move(parse_keys(text, "FACESPAN_KEYS", std::filesystem::current_path()),
-                      std::back_inserter(keys));
-  std::set<std::string> hashes;
-  for (const Key& key : keys) {
-    if (!hashes.insert(key.sha256).second)
-      throw InputError("the key {:.8} is listed twice", key.sha256);
+    of_variable_ = parse_keys(text, "FACESPAN_KEYS", std::filesystem::current_path());
+  if (!file.empty()) text_ = read_file(file);
+  const std::vector<Key> own = text_ ? keys_in_file(*text_, file) : std::vector<Key>();
+  if (text_ && own.empty()) throw InputError("{} has no key in it", file);
+  keys_ = joined(own, of_variable_);
+  if (std::filesystem::is_regular_file(file)) file_ = std::filesystem::absolute(file);
+}
+
+// Its time would be too coarse to tell two edits apart, and the file is small.
+bool KeyFile::read_again() {
+  if (file_.empty()) return false;
+  std::optional<std::string> text;
+  try {
+    text = read_file(file_);
+    if (text == text_) return false;
+    keys_ = joined(keys_in_file(*text, file_), of_variable_);
+  } catch (const InputError& error) {
+    if (text == text_) return false;
+    note("{}. Until that is mended, no key of the file works", error.what());
+    keys_ = of_variable_;
   }
-  return keys;
+  text_ = std::move(text);
+  return true;
 }
 
 std::string add_key(const Path& file, Key key) {

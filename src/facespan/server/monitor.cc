@@ -1,12 +1,12 @@
 #include "facespan/server/monitor.h"
 
-#include <fmt/chrono.h>
 #include <unistd.h>
 
 #include <cstring>
 
 #include "facespan/core/json_values.h"
 #include "facespan/core/text.h"
+#include "facespan/report/camera_json.h"
 
 namespace facespan::server {
 namespace {
@@ -43,11 +43,11 @@ Monitor::Monitor(const Path& log) {
   if (!log_) throw InputError("cannot write {}: {}", log, std::strerror(errno));
 }
 
-void Monitor::record(const Visit& visit, const std::string& client, int status) {
+void Monitor::record(const Exchange& exchange, const std::string& client, int status) {
   using namespace std::chrono;
-  const double took = duration<double>(steady_clock::now() - visit.start).count();
+  const double took = duration<double>(steady_clock::now() - exchange.start).count();
   const std::scoped_lock lock(mutex_);
-  Series& series = series_[{visit.caller ? visit.caller->session : nullptr, visit.route}];
+  Series& series = series_[{exchange.caller ? exchange.caller->session : nullptr, exchange.route}];
   ++series.by_status[status];
   ++series.count;
   series.seconds += took;
@@ -55,17 +55,17 @@ void Monitor::record(const Visit& visit, const std::string& client, int status) 
 
   if (!log_.is_open()) return;
   log_.clear();  // A disk that was full may have room again.
-  log_ << json_text({{"time", fmt::format("{:%FT%T}Z", floor<milliseconds>(system_clock::now()))},
+  log_ << json_text({{"time", timestamp_text(timestamp_now())},
                      {"client", client},
-                     {"key", visit.caller ? Json(visit.caller->id) : Json()},
-                     {"route", visit.route},
+                     {"key", exchange.caller ? Json(exchange.caller->id) : Json()},
+                     {"route", exchange.route},
                      {"status", status},
                      {"seconds", rounded(took, 1e4)}})
        << '\n'
        << std::flush;
 }
 
-std::string Monitor::metrics(const Caller& caller, const std::deque<Session>& sessions) const {
+std::string Monitor::metrics(const Caller& caller, std::span<Session* const> sessions) const {
   const bool sees_all = caller.scope == Scope::kMonitor || !caller.folders;
   std::string requests =
       heading("facespan_requests_total", "counter", "Requests that were answered.");
@@ -90,10 +90,10 @@ std::string Monitor::metrics(const Caller& caller, const std::deque<Session>& se
         "facespan_request_seconds_count{{{0}}} {1}\n",
         labels, series.count, series.seconds);
   }
-  for (const Session& session : sessions) {
-    if (sees_all || &session == caller.session)
-      gauges += fmt::format("facespan_queue_length{{{}}} {}\n", gallery_label(&session),
-                            session.queued());
+  for (const Session* session : sessions) {
+    if (sees_all || session == caller.session)
+      gauges += fmt::format("facespan_queue_length{{{}}} {}\n", gallery_label(session),
+                            session->queued());
   }
   if (sees_all) {
     gauges += heading("process_resident_memory_bytes", "gauge", "Resident memory size in bytes.");

@@ -11,7 +11,7 @@
 namespace facespan::server {
 
 // All that is recorded of a request. None of it is the client's own text, so none can be a name.
-struct Visit {
+struct Exchange {
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   std::string route = "none";  // As "POST /api/media/:id/faces".
   const Caller* caller = nullptr;
@@ -22,10 +22,10 @@ class Monitor {
  public:
   explicit Monitor(const Path& log);  // Empty for none. Throws InputError.
 
-  void record(const Visit& visit, const std::string& client, int status);
+  void record(const Exchange& exchange, const std::string& client, int status);
 
   // In Prometheus's text format. A key for one gallery sees only what concerns that.
-  std::string metrics(const Caller& caller, const std::deque<Session>& sessions) const;
+  std::string metrics(const Caller& caller, std::span<Session* const> sessions) const;
 
  private:
   static constexpr std::array kBuckets{0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0};

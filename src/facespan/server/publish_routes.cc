@@ -60,7 +60,7 @@ Reply discard(Session& session, const Request& request) {
   return copies(session, request);
 }
 
-Reply picture(Session& session, const Request& request) {
+Reply copy_picture(Session& session, const Request& request) {
   const Publication::Copy copy = session.publication().copy(request.count("id"));
   return picture_reply(session, request, {copy.media, copy.file()});
 }
@@ -71,7 +71,7 @@ Reply file(Session& session, const Request& request) {
   return reply;
 }
 
-Reply zip(Session& session, const Request& /*request*/) {
+Reply zip_of_copies(Session& session, const Request& /*request*/) {
   std::vector<Path> files;
   for (const Publication::Copy& copy : session.publication().copies()) files.push_back(copy.file());
   if (files.empty()) throw InputError("there are no copies");
@@ -90,9 +90,9 @@ Routes publish_routes() {
           {"POST", "/api/jobs/correct", start_correction},
           {"GET", "/api/copies", copies},
           {"POST", "/api/copies/discard", discard},
-          {"GET", "/api/copies/:id/picture", picture, Access::kPictures},
+          {"GET", "/api/copies/:id/picture", copy_picture, Access::kPictures},
           {"GET", "/api/copies/:id/file", file, Access::kPictures},
-          {"GET", "/api/copies-zip", zip, Access::kPictures}};
+          {"GET", "/api/copies-zip", zip_of_copies, Access::kPictures}};
 }
 
 }  // namespace facespan::server

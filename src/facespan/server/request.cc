@@ -38,7 +38,7 @@ std::optional<double> Request::number(const std::string& name) const {
 std::int64_t Request::count(const std::string& name, std::optional<std::int64_t> if_absent) const {
   if (if_absent && !has(name)) return *if_absent;
   const double value = to_number(text(name));
-  const bool is_count = value >= 0 && value < 1e15 && value == std::floor(value);
+  const bool is_count = value >= 0 && value < 9e15 && value == std::floor(value);
   if (!is_count) throw InputError("'{}' is '{:.40}', not a whole number from 0", name, text(name));
   return static_cast<std::int64_t>(value);
 }

@@ -22,6 +22,12 @@ class Forbidden : public InputError {
   using InputError::InputError;
 };
 
+// It may be tried again in a moment.
+class Busy : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 struct Upload {
   std::string name;  // As the client calls it. Only ever repeated, never opened.
   std::string type;
@@ -34,7 +40,8 @@ struct Request {
   std::multimap<std::string, Upload> uploads;  // A photo that is the whole body is "photo".
   std::map<std::string, Inputs> embedded;      // From a body of JSON.
   std::string body;
-  const Caller* caller = nullptr;  // Null if the route is for anyone.
+  const Caller* caller = nullptr;          // Null if the route is for anyone.
+  std::function<bool()> is_still_allowed;  // For an answer that outlasts a key.
 
   bool has(const std::string& name) const { return fields.contains(name); }
   const std::string& text(const std::string& name) const;

@@ -31,6 +31,7 @@ enum class Access {
   kAdminister,
   kPictures,  // An administrator, also by the key in an address, since an <img> cannot send a
               // header.
+  kEvents,    // As that, or a watcher.
   kMetrics,   // An administrator or a monitor.
 };
 
@@ -46,6 +47,7 @@ using Routes = std::vector<Route>;
 // Each is defined in the file of its name.
 Routes asset_routes();
 Routes browsing_routes();
+Routes camera_routes();
 Routes editing_routes();
 Routes job_routes();
 Routes media_routes();

@@ -25,7 +25,7 @@ constexpr std::size_t kMostWaitingConnections = 1024;
 constexpr std::chrono::hours kLongestPause(1);
 
 // httplib takes a request from its headers to its answer on one thread.
-thread_local std::optional<server::Visit> visit;
+thread_local std::optional<server::Exchange> under_way;
 
 bool matches(std::string_view pattern, std::string_view path) {
   const std::size_t id = pattern.find(":id");
@@ -37,12 +37,31 @@ bool matches(std::string_view pattern, std::string_view path) {
 Scope least_scope_for(Access access) {
   return access == Access::kIdentify ? Scope::kIdentify
          : access == Access::kEnroll ? Scope::kEnroll
+         : access == Access::kEvents ? Scope::kWatch
                                      : Scope::kAdminister;
 }
 
 bool may_use(const Caller& caller, Access access) {
-  return caller.scope == Scope::kMonitor ? access == Access::kMetrics
-                                         : caller.scope >= least_scope_for(access);
+  if (caller.scope == Scope::kMonitor) return access == Access::kMetrics;
+  if (caller.scope == Scope::kWatch) return access == Access::kEvents;
+  return caller.scope == Scope::kAdminister || caller.scope >= least_scope_for(access);
+}
+
+server::Credentials credentials_in(const httplib::Request& request, Access access) {
+  const std::string header = request.get_header_value("Authorization");
+  const bool is_bearer = strncasecmp(header.c_str(), "Bearer ", 7) == 0;
+  const bool takes_key = access == Access::kPictures || access == Access::kEvents;
+  return {is_bearer ? header.substr(7) : "", takes_key ? request.get_param_value("key") : ""};
+}
+
+// As RFC 6750 asks.
+void ask_for_key(const httplib::Request& request, httplib::Response& response) {
+  response.set_header("WWW-Authenticate", request.has_header("Authorization")
+                                              ? R"(Bearer realm="facespan", error="invalid_token")"
+                                              : R"(Bearer realm="facespan")");
+  refuse(response, 401,
+         "send 'Authorization: Bearer KEY', with your key, or the token that the server gave when "
+         "it started");
 }
 
 ServerOptions checked(ServerOptions options) {
@@ -72,16 +91,19 @@ std::unique_ptr<httplib::Server> make_http(const ServerOptions& options) {
 
 struct Server::Parts {
   Parts(const Path& gallery, const ServerOptions& given)
-      : Parts(gallery, given, server::read_keys(given.keys)) {}
+      : Parts(gallery, given, server::KeyFile(given.keys), server::CameraSetup::of(given)) {}
 
-  Parts(const Path& gallery, const ServerOptions& given, const std::vector<server::Key>& keys)
+  Parts(const Path& gallery, const ServerOptions& given, server::KeyFile keys,
+        const server::CameraSetup& setup)
       : options(checked(given)),
-        gate(options, !keys.empty()),
+        gate(options, !keys.keys().empty()),
         http(make_http(options)),
         monitor(options.log) {
-    if (keys.empty() && options.token.empty()) options.token = server::random_secret();
+    if (keys.keys().empty() && options.token.empty()) options.token = server::random_secret();
     bind();
-    callers.emplace(gallery, options, keys);
+    if (setup.broker) mqtt.emplace(*setup.broker);
+    callers = std::make_unique<server::Callers>(gallery, options, std::move(keys), setup,
+                                                mqtt ? &*mqtt : nullptr);
     add_routes();
   }
 
@@ -101,15 +123,6 @@ struct Server::Parts {
                      asked, options.host, std::strerror(errno), option_text("port"));
   }
 
-  const Caller* caller_of(const httplib::Request& request, Access access) const {
-    const std::string header = request.get_header_value("Authorization");
-    const Caller* caller =
-        header.starts_with("Bearer ") ? callers->with_secret(header.substr(7)) : nullptr;
-    return caller || access != Access::kPictures
-               ? caller
-               : callers->with_picture_key(request.get_param_value("key"));
-  }
-
   // From the headers alone, so before any of a body is read. Returns whether it may go on.
   bool admit(const httplib::Request& request, httplib::Response& response) const {
     const std::string method = request.method == "HEAD" ? "GET" : request.method;
@@ -117,8 +130,8 @@ struct Server::Parts {
       return one.method == method && matches(one.path, request.path);
     });
     const Access access = route == routes.end() ? Access::kAdminister : route->access;
-    visit.emplace().caller = caller_of(request, access);
-    if (route != routes.end()) visit->route = route->method + ' ' + route->path;
+    under_way.emplace().caller = callers->with(credentials_in(request, access));
+    if (route != routes.end()) under_way->route = route->method + ' ' + route->path;
 
     const std::string host = request.get_header_value("Host");
     const std::string origin = request.get_header_value("Origin");
@@ -129,15 +142,14 @@ struct Server::Parts {
       refuse(response, 403, "the server does not answer the pages of this origin");
     } else if (request.method == "OPTIONS" && gate.is_allowed(origin)) {
       response.status = 204;  // A browser asks so, with no key, before it calls another site.
-      response.set_header("Access-Control-Allow-Headers", "Authorization, Content-Type");
+      response.set_header("Access-Control-Allow-Headers",
+                          "Authorization, Content-Type, Last-Event-ID");
       response.set_header("Access-Control-Max-Age", "600");
-    } else if (access != Access::kAnyone && !visit->caller) {
-      refuse(response, 401,
-             "send 'Authorization: Bearer KEY', with your key, or the token that the server gave "
-             "when it started");
+    } else if (access != Access::kAnyone && !under_way->caller) {
+      ask_for_key(request, response);
     } else if (route == routes.end()) {
       refuse(response, 404, "there is no such route; see /api/openapi.yaml");
-    } else if (access != Access::kAnyone && !may_use(*visit->caller, access)) {
+    } else if (access != Access::kAnyone && !may_use(*under_way->caller, access)) {
       refuse(
           response, 403,
           fmt::format("this takes a key with the scope {}", scope_name(least_scope_for(access))));
@@ -157,16 +169,14 @@ struct Server::Parts {
   void answer(const server::Route& route, const httplib::Request& http_request,
               const httplib::ContentReader* reader, httplib::Response& response) {
     // The routes that need no gallery do not look at the session that they are given.
-    const Caller* caller = visit->caller;
+    const Caller* caller = under_way->caller;
     server::Session& session =
-        caller && caller->session ? *caller->session : callers->sessions().front();
+        caller && caller->session ? *caller->session : *callers->sessions().front();
     const std::shared_ptr<void> place =
         route.takes_photos ? session.join_queue(options.queue) : nullptr;
     if (route.takes_photos && !place) {
       server::discard_body(http_request, *reader);
-      response.set_header("Retry-After", "1");
-      refuse(response, 503, "too many photos are waiting; try again in a moment");
-      return;
+      throw server::Busy("too many photos are waiting; try again in a moment");
     }
 
     // The library's notes may name people and files, so nobody hears them.
@@ -175,6 +185,9 @@ struct Server::Parts {
     const ListenerScope unheard(nullptr);
     server::Request request = server::request_of(http_request, reader);
     request.caller = caller;
+    request.is_still_allowed = [this, caller, shown = credentials_in(http_request, route.access)] {
+      return callers->with(shown) == caller;
+    };
     if (!route.takes_photos) {
       send(response, route.answer(session, request));
       return;
@@ -191,6 +204,9 @@ struct Server::Parts {
       std::rethrow_exception(thrown);
     } catch (const server::Forbidden& error) {
       refuse(response, 403, error.what());
+    } catch (const server::Busy& error) {
+      response.set_header("Retry-After", "1");
+      refuse(response, 503, error.what());
     } catch (const Conflict& error) {
       response.status = 409;
       const bool is_twice = error.reason == Conflict::Reason::kNamedTwice;
@@ -210,14 +226,14 @@ struct Server::Parts {
   void see_off(const httplib::Request& request, httplib::Response& response) {
     if (const std::string origin = request.get_header_value("Origin"); gate.is_allowed(origin))
       response.set_header("Access-Control-Allow-Origin", origin);
-    monitor.record(std::exchange(visit, std::nullopt).value_or(server::Visit()),
+    monitor.record(std::exchange(under_way, std::nullopt).value_or(server::Exchange()),
                    request.remote_addr, response.status);
   }
 
   void add_routes() {
-    for (const auto list :
-         {server::asset_routes, server::browsing_routes, server::editing_routes, server::job_routes,
-          server::media_routes, server::publish_routes, server::upload_routes}) {
+    for (const auto list : {server::asset_routes, server::browsing_routes, server::camera_routes,
+                            server::editing_routes, server::job_routes, server::media_routes,
+                            server::publish_routes, server::upload_routes}) {
       std::ranges::move(list(), std::back_inserter(routes));
     }
     const auto metrics = [this](server::Session&, const server::Request& request) {
@@ -255,8 +271,11 @@ struct Server::Parts {
                                {"Cross-Origin-Resource-Policy", "same-origin"},
                                {"Referrer-Policy", "same-origin"},
                                {"X-Content-Type-Options", "nosniff"}});
-    const std::size_t threads =
-        std::min(kSpareThreads + options.queue * callers->sessions().size(), kMostThreads);
+    std::size_t threads = kSpareThreads;
+    for (server::Session* session : callers->sessions())
+      threads +=
+          options.queue + (session->cameras().count() > 0 ? server::Session::kMostListeners : 0);
+    threads = std::min(threads, kMostThreads);
     http->new_task_queue = [threads] {
       return new httplib::ThreadPool(threads, threads, kMostWaitingConnections);
     };
@@ -267,13 +286,14 @@ struct Server::Parts {
   std::unique_ptr<httplib::Server> http;
   server::Monitor monitor;
   server::Routes routes;
-  std::optional<server::Callers> callers;
+  std::optional<server::MqttClient> mqtt;  // It outlasts the cameras, to send their last events.
+  std::unique_ptr<server::Callers> callers;
 };
 
 Server::Server(const Path& gallery, const ServerOptions& options)
     : parts_(std::make_unique<Parts>(gallery, options)) {
   // Whoever has the token is about to open the app, which begins with the groups.
-  const Caller* user = parts_->callers->with_secret(parts_->options.token);
+  const Caller* user = parts_->callers->with({parts_->options.token});
   if (user && user->session->collection().status().has_unclustered_faces)
     server::start_clustering(*user->session);
 }
@@ -298,6 +318,7 @@ void Server::run() { parts_->http->listen_after_bind(); }
 
 void Server::stop() {
   parts_->http->wait_until_ready();
+  for (server::Session* session : parts_->callers->sessions()) session->cameras().stop();
   parts_->http->stop();
   while (parts_->http->is_running()) {
     server::cut_paused_downloads(parts_->options.port);

@@ -10,10 +10,11 @@ namespace facespan {
 // Above a 200-megapixel phone's JPEG.
 constexpr std::size_t kMaxRequestBytes = std::size_t{64} << 20U;
 
-// The web app and the HTTP API, of one gallery or of those that its keys name.
+// The web app and the HTTP API, of one gallery or of those that its keys name, and their cameras.
 class Server {
  public:
-  // Takes the port, and makes the galleries that are missing. Throws InputError if it cannot.
+  // Takes the port, makes the galleries that are missing, and starts the cameras. Throws InputError
+  // if it cannot.
   Server(const Path& gallery, const ServerOptions& options);
   ~Server();
   Server(const Server&) = delete;

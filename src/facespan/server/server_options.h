@@ -4,6 +4,7 @@
 
 #include "facespan/core/files.h"
 #include "facespan/face/network_options.h"
+#include "facespan/tasks/camera.h"
 
 namespace facespan {
 
@@ -24,6 +25,11 @@ struct ServerOptions {
   int queue = 32;  // How many uploads to one gallery may be at work or wait for it.
   Path log;        // Gets a line for each request.
   NetworkOptions networks;
+
+  std::vector<std::string> camera;  // Each as NAME=ADDRESS.
+  Path cameras;                     // A file of further ones; see docs/cameras.md.
+  std::string mqtt;                 // The address of a broker for their events.
+  CameraOptions watching;
 };
 
 }  // namespace facespan

@@ -3,22 +3,27 @@
 #include "facespan/core/parallel.h"
 
 namespace facespan::server {
+namespace {
 
-Session::Session(const Path& gallery, NetworkOptions options, std::string picture_key)
+std::shared_ptr<void> place_among(std::atomic<int>& count, int most) {
+  for (int now = count; now < most;) {
+    if (count.compare_exchange_weak(now, now + 1)) return {&count, [&count](void*) { --count; }};
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Session::Session(const Path& gallery, NetworkOptions options)
     : path_(gallery),
       recognizer_(gallery, std::move(options), EmptyGallery::kAllowed),
-      picture_key_(std::move(picture_key)),
       decoders_(std::max(thread_count(), 2)) {
   require_file(gallery);
   Gallery::open_or_create(gallery);
 }
 
-std::shared_ptr<void> Session::join_queue(int most) {
-  for (int now = queued_; now < most;) {
-    if (queued_.compare_exchange_weak(now, now + 1)) return {this, [this](void*) { --queued_; }};
-  }
-  return nullptr;
-}
+std::shared_ptr<void> Session::join_queue(int most) { return place_among(queued_, most); }
+std::shared_ptr<void> Session::join_listeners() { return place_among(listeners_, kMostListeners); }
 
 void Session::discard_copies() {
   jobs_.discard("copying");

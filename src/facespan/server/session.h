@@ -3,20 +3,24 @@
 #include <atomic>
 #include <semaphore>
 
+#include "facespan/server/cameras.h"
 #include "facespan/server/jobs.h"
 #include "facespan/server/publication.h"
-#include "facespan/tasks/collection.h"
+#include "facespan/tasks/visits.h"
 
 namespace facespan::server {
 
 // What the requests for one gallery share. Any thread may call it.
 class Session {
  public:
-  Session(const Path& gallery, NetworkOptions options, std::string picture_key);
+  static constexpr int kMostListeners = 16;
+
+  Session(const Path& gallery, NetworkOptions options);
 
   const Path& path() const { return path_; }
   Recognizer& recognizer() { return recognizer_; }
   Collection collection() { return Collection(recognizer_); }
+  Visits visits() { return Visits(recognizer_); }
   std::shared_ptr<Gallery> gallery() { return recognizer_.gallery(); }
 
   // Runs `work` when few enough others are decoding photos, which bounds the memory that they take.
@@ -31,7 +35,9 @@ class Session {
   std::shared_ptr<void> join_queue(int most);
   int queued() const { return queued_; }
 
-  const std::string& picture_key() const { return picture_key_; }
+  std::shared_ptr<void> join_listeners();  // Likewise, among those who hear its events.
+  Cameras& cameras() { return cameras_; }
+
   Jobs& jobs() { return jobs_; }
 
   Publication& publication() { return publication_; }
@@ -50,9 +56,9 @@ class Session {
  private:
   Path path_;
   Recognizer recognizer_;
-  std::string picture_key_;
   std::counting_semaphore<> decoders_;
   std::atomic<int> queued_ = 0;
+  std::atomic<int> listeners_ = 0;
 
   std::mutex report_mutex_;
   std::string report_;
@@ -61,6 +67,7 @@ class Session {
   std::vector<UndoneEdit> undone_;
 
   Publication publication_{recognizer_};
+  Cameras cameras_{recognizer_};
   Jobs jobs_;  // Last, so that a job ends before what it uses does.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "facespan/core/atomic_file.h"
 #include "facespan/tasks/recognizer.h"
 
 namespace facespan {
@@ -116,6 +117,9 @@ class Collection {
   Edit group(const FaceSelection& faces, const EditConditions& conditions = {}) const;
   Edit set_state(const FaceSelection& faces, FaceState state,
                  const EditConditions& conditions = {}) const;
+
+  // What Recognizer::backup() would write, in a file that has no name and lasts as long as this.
+  std::shared_ptr<const AtomicFile> backup() const;
 
   // The look-alikes of a planned erasure, each with its number; and adding some to what it erases.
   Image look_alikes_sheet(const Erasure& erasure) const;

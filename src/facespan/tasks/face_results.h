@@ -73,6 +73,8 @@ struct FaceEvent {
 
   Kind kind = Kind::kBegin;
   FaceResult appearance;  // As far as it is known by now.
+  Image picture;          // A small square of its clearest key frame.
+  Vector embedding;       // Of all its clear key frames; empty unless the faces are identified.
 };
 
 // Each face of some inputs against each of others: a row for each of the first, in their order, and

@@ -143,6 +143,10 @@ class Recognizer {
   Erasure plan_erasure(const ForgetOptions& options);
   Remains forget(const Erasure& erasure);
 
+  // Copies the gallery as it is at one moment, also while others use it. It replaces no file but an
+  // earlier copy of this gallery.
+  void backup(const Path& file);
+
   Exported export_labels(const ExportOptions& options);
 
   // Each input is a CSV, or a scanned photo or folder with sidecars.

@@ -38,7 +38,8 @@ class FaceTracker {
 };
 
 // A FaceTracker on some eight frames a second of a video, a camera or a stream. Of what is live it
-// misses frames rather than fall behind, and opens it again when it breaks off.
+// misses frames rather than fall behind, and opens it again when it breaks off. Those of one
+// process take turns at the cores.
 class Watch {
  public:
   Watch(FaceTracker tracker, const Input& source);  // See Recognizer::watch().
@@ -48,18 +49,30 @@ class Watch {
   // Waits for the next frame. One without an image ends the appearances, at a break and at the end.
   std::optional<TrackedFrame> next();
 
+  // Ends every appearance, for a caller that stops before the source does.
+  std::vector<FaceEvent> finish() { return tracker_.finish(); }
+
+  // From now on, while nothing moves in a live scene, few of its frames are searched and given.
+  void skip_still_frames() { skips_still_ = true; }
+
   bool is_live() const;
 
   // Once a recording has ended: its length and any flaw, but no faces.
   FileResult summary() const;
 
  private:
+  double still_interval_after(const TrackedFrame& tracked);
+
   FaceTracker tracker_;
   Path name_;
   std::unique_ptr<Stream> stream_;
   Frame last_;  // Without its image.
   bool is_broken_ = false;
   bool has_ended_ = false;
+
+  bool skips_still_ = false;
+  std::vector<int> tracks_in_view_;
+  double tracks_changed_at_ = 0;
 };
 
 }  // namespace facespan

@@ -2,6 +2,7 @@
 
 #include "facespan/core/testing.h"
 #include "facespan/face/testing.h"
+#include "facespan/face/track/rate_budget.h"
 
 namespace facespan {
 namespace {
@@ -70,6 +71,17 @@ TEST_F(FaceTracks, OneThatStaysAwayPastThePatienceDoesNot) {
   show(15, {});
   show(5, {{20, 1}});
   EXPECT_THAT(spans(), ElementsAre(Pair(0, 4), Pair(20, 24)));
+}
+
+TEST(RateBudget, TheLooksAndTheEndShareTheWholeRateAndNoMore) {
+  RateBudget budget;
+  double spent = 0;
+  for (int look = 0; look < 10'000; ++look) {
+    ASSERT_NEAR(spent + budget.left(), 1, 1e-9);
+    ASSERT_GT(budget.left(), 1.0 / 3);
+    budget.spend_on_a_look();
+    spent += budget.last_share();
+  }
 }
 
 }  // namespace

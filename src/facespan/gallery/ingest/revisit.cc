@@ -8,7 +8,7 @@ namespace facespan {
 namespace {
 
 // The faces of one photo or frame.
-struct Visit {
+struct Reading {
   std::vector<StoredFace> faces;
   Path file;
   std::string failure;
@@ -17,40 +17,41 @@ struct Visit {
 };
 
 // Leaves it with the faces that have a picture.
-void use_pictures(const Gallery& gallery, Visit& visit) {
-  const bool has_file = !visit.faces.front().paths.empty();
-  const std::vector<StoredFace> faces = std::exchange(visit.faces, {});
+void use_pictures(const Gallery& gallery, Reading& reading) {
+  const bool has_file = !reading.faces.front().paths.empty();
+  const std::vector<StoredFace> faces = std::exchange(reading.faces, {});
   for (const StoredFace& stored : faces) {
     if (const std::optional<FacePicture> picture = FacePicture::of(gallery, stored)) {
-      visit.faces.emplace_back(stored).face = picture->face;
-      visit.faces.back().paths.clear();
-      visit.pictures.push_back(picture->image);
+      reading.faces.emplace_back(stored).face = picture->face;
+      reading.faces.back().paths.clear();
+      reading.pictures.push_back(picture->image);
     }
   }
-  if (!has_file && visit.faces.size() == faces.size()) visit.failure.clear();
+  if (!has_file && reading.faces.size() == faces.size()) reading.failure.clear();
 }
 
-std::vector<Visit> plan_visits(const Gallery& gallery, std::span<const FaceId> faces,
-                               bool or_pictures) {
-  std::vector<Visit> visits;
+std::vector<Reading> plan_readings(const Gallery& gallery, std::span<const FaceId> faces,
+                                   bool or_pictures) {
+  std::vector<Reading> readings;
   for (StoredFace& face : gallery.faces(faces)) {
-    if (visits.empty() || face.span || visits.back().faces.front().media != face.media) {
-      Visit& visit = visits.emplace_back();
+    if (readings.empty() || face.span || readings.back().faces.front().media != face.media) {
+      Reading& reading = readings.emplace_back();
       try {
-        visit.file = current_file(gallery, face.paths);
+        reading.file = current_file(gallery, face.paths);
       } catch (const PhotoError& error) {
-        visit.file = face.paths.empty() ? Path("a photo of " + face.label.name.value_or("someone"))
-                                        : face.paths.back();
-        visit.failure = error.cause();
+        reading.file = face.paths.empty()
+                           ? Path("a photo of " + face.label.name.value_or("someone"))
+                           : face.paths.back();
+        reading.failure = error.cause();
       }
     }
-    visits.back().faces.push_back(std::move(face));
+    readings.back().faces.push_back(std::move(face));
   }
-  for (Visit& visit : visits) {
-    if (!visit.failure.empty() && (or_pictures || visit.faces.front().paths.empty()))
-      use_pictures(gallery, visit);
+  for (Reading& reading : readings) {
+    if (!reading.failure.empty() && (or_pictures || reading.faces.front().paths.empty()))
+      use_pictures(gallery, reading);
   }
-  return visits;
+  return readings;
 }
 
 }  // namespace
@@ -61,27 +62,28 @@ std::vector<Skipped> revisit(const Gallery& gallery, std::span<const FaceId> fac
   std::vector<Skipped> skipped;
   Progress progress(task, std::ssize(faces));
   for (std::size_t first = 0; first < faces.size(); first += kFacesAtOnce) {
-    const std::vector<Visit> visits = plan_visits(
+    const std::vector<Reading> readings = plan_readings(
         gallery, faces.subspan(first, std::min(kFacesAtOnce, faces.size() - first)), or_pictures);
     parallel_stream(
-        std::ssize(visits),
+        std::ssize(readings),
         [&](Index i) {
-          Visit visit = visits[i];
+          Reading reading = readings[i];
           try {
-            for (std::size_t j = 0; j < visit.pictures.size(); ++j)
-              visit.results.push_back(work(visit.faces[j], visit.pictures[j]));
-            if (!visit.failure.empty() || !visit.pictures.empty()) return visit;
-            const Image image = image_with(visit.faces.front(), visit.file);
-            for (const StoredFace& face : visit.faces) visit.results.push_back(work(face, image));
+            for (std::size_t j = 0; j < reading.pictures.size(); ++j)
+              reading.results.push_back(work(reading.faces[j], reading.pictures[j]));
+            if (!reading.failure.empty() || !reading.pictures.empty()) return reading;
+            const Image image = image_with(reading.faces.front(), reading.file);
+            for (const StoredFace& face : reading.faces)
+              reading.results.push_back(work(face, image));
           } catch (const PhotoError& error) {
-            visit.failure = error.cause();
+            reading.failure = error.cause();
           }
-          return visit;
+          return reading;
         },
-        [&](Index, const Visit& visit) {
-          for (const auto& result : visit.results) result();
-          if (!visit.failure.empty()) skipped.push_back({visit.file, visit.failure});
-          progress.advance(std::ssize(visit.faces));
+        [&](Index, const Reading& reading) {
+          for (const auto& result : reading.results) result();
+          if (!reading.failure.empty()) skipped.push_back({reading.file, reading.failure});
+          progress.advance(std::ssize(reading.faces));
         });
   }
   return skipped;

@@ -13,6 +13,7 @@
 #include "facespan/gallery/store/filings.h"
 #include "facespan/gallery/store/outputs.h"
 #include "facespan/gallery/store/transaction.h"
+#include "facespan/gallery/visits/visitors.h"
 
 namespace facespan {
 namespace {
@@ -90,6 +91,7 @@ void add_paths(std::vector<Path>& all, const std::vector<Path>& more) {
 // Returns the photos and videos that they were in.
 std::set<MediaId> erase_faces(Gallery& gallery, std::span<const FaceId> faces,
                               const std::string& key) {
+  erase_visits_like(gallery, faces);
   std::set<MediaId> photos;
   for (const FaceId face : faces) {
     // Another process may have named one since the plan was made, hence the key.

@@ -17,9 +17,9 @@ void confirm_faces(const Gallery& gallery, std::span<const FaceId> faces, Erasur
 // of someone who stays.
 std::optional<Erasure> erasure_of_name(const Gallery& gallery, const std::string& name);
 
-// The one way in which people leave a gallery. It leaves their names, faces and embeddings in no
-// byte of the file, takes them out of their `own_sidecars`, and empties the work cache. Only where
-// each face lay is kept, so that no scan brings it back. If it throws, nothing is erased.
+// The one way in which people leave a gallery. It leaves their names, faces, embeddings and visits
+// in no byte of the file, takes them out of their `own_sidecars`, and empties the work cache. Only
+// where each face lay is kept, so that no scan brings it back. If it throws, nothing is erased.
 Remains forget(Gallery& gallery, std::span<const Erasure> erasures);
 inline Remains forget(Gallery& gallery, const Erasure& erasure) {
   return forget(gallery, {&erasure, 1});

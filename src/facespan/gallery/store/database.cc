@@ -11,6 +11,7 @@
 #include "facespan/gallery/store/changes.h"
 #include "facespan/gallery/store/migration.h"
 #include "facespan/gallery/store/saved_people.h"
+#include "facespan/gallery/store/visits.h"
 
 namespace facespan {
 namespace {
@@ -150,6 +151,7 @@ void create_tables(SQLite::Database& database) {
   database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {} {} {}",
                             kApplicationId, kGalleryFormat, kSchema, kChangeLog, kBirths,
                             kSavedPeople));
+  database.exec(kVisitTables);
   transaction.commit();
 }
 

@@ -8,6 +8,7 @@
 #include "facespan/gallery/store/database.h"
 #include "facespan/gallery/store/pictures.h"
 #include "facespan/gallery/store/saved_people.h"
+#include "facespan/gallery/store/visits.h"
 
 namespace facespan {
 namespace {
@@ -140,6 +141,7 @@ void migrate(Gallery& gallery) {
     database.exec(kFromFormat3);
     database.exec(kBirths);
     database.exec(kSavedPeople);
+    database.exec(kVisitTables);
     for (const MediaId media : Sql(gallery, "SELECT DISTINCT media FROM erased").all())
       blank_in_pictures(gallery, media, erased_places(gallery, media));
   }

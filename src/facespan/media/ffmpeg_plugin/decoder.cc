@@ -10,6 +10,7 @@ extern "C" {
 }
 
 #include "facespan/media/dates.h"
+#include "facespan/media/ffmpeg_plugin/certificate_check.h"
 #include "facespan/media/ffmpeg_plugin/tone_map.h"
 #include "facespan/media/ffmpeg_plugin/tracks.h"
 
@@ -66,6 +67,10 @@ ffmpeg::Picture with_plain_colours(const AVFrame& picture) {
   return plain;
 }
 
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 }  // namespace
 
 FfmpegDecoder::FfmpegDecoder(Path name, ffmpeg::Input input, int threads, cv::Size2d size)
@@ -73,11 +78,10 @@ FfmpegDecoder::FfmpegDecoder(Path name, ffmpeg::Input input, int threads, cv::Si
   path = std::move(name);
   has_loose_clock = (input_->iformat->flags & AVFMT_TS_DISCONT) != 0;
   has_no_clock = std::string_view(input_->iformat->name).ends_with("jpeg");
-  is_recording = !has_no_clock && (input_->pb ? avio_size(input_->pb) > 0 : input_->duration > 0);
   const std::vector<AVStream*> tracks = ffmpeg::video_tracks(*input_);
   if (tracks.empty()) throw PhotoError(path, "it holds no video that can be decoded");
   stream_ = tracks.front();
-  if (is_recording) tracks_ = std::ssize(tracks);
+  if (states_its_length()) tracks_ = std::ssize(tracks);
   if (size.empty()) size = ffmpeg::shown_size(*input_, *stream_, nullptr);
   if (size.width < 1 || size.height < 1)
     throw PhotoError(path, "not one frame of it can be decoded");
@@ -193,6 +197,35 @@ bool FfmpegDecoder::seek(double from, double time) {
   return !has_loose_clock;
 }
 
+// A live MP4 has a length too, that of its first fragment, but it lists no frames.
+bool FfmpegDecoder::states_its_length() const {
+  if (input_->pb == nullptr) return input_->duration > 0;
+  const std::string_view format = input_->iformat->name;
+  return avio_size(input_->pb) > 0 || (format.starts_with("mov") && stream_->nb_frames > 0) ||
+         (format.starts_with("matroska") && input_->duration > 0);
+}
+
+bool FfmpegDecoder::is_recording(double time_to_open) {
+  // A camera may send some seconds at once to a new viewer, but then it keeps them waiting.
+  constexpr double kLongestBurst = 30;
+  constexpr std::int64_t kMostBytes = 64 << 20;
+  constexpr double kPatience = 0.25;
+  if (states_its_length()) return true;
+  if (input_->pb == nullptr || std::string_view(input_->iformat->name) == "mpjpeg") return false;
+
+  const auto start = std::chrono::steady_clock::now();
+  std::int64_t bytes = 0;
+  for (double played = 0; played < kLongestBurst + 4 * time_to_open && bytes < kMostBytes;) {
+    ffmpeg::Packet packet(av_packet_alloc());
+    if (const int code = read(*packet); code < 0) return code == AVERROR_EOF;
+    bytes += packet->size;
+    if (packet->stream_index == stream_->index) played += 1 / frame_rate;
+    read_ahead_.push_back(std::move(packet));
+    if (seconds_since(start) > kPatience + played / 4) return false;
+  }
+  return true;
+}
+
 Tags FfmpegDecoder::tags() const {
   const auto text = [&](const char* key) {
     const AVDictionaryEntry* entry = av_dict_get(input_->metadata, key, nullptr, 0);
@@ -223,20 +256,29 @@ std::string FfmpegDecoder::flaw() const {
 bool FfmpegDecoder::ends_within_a_packet() const {
   std::int64_t size = 0;
   av_opt_get_int(input_.get(), "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &size);
-  return size > 0 && avio_size(input_->pb) % size != 0;
+  return size > 0 && avio_size(input_->pb) % size > 0;
 }
 
 double FfmpegDecoder::clock(const AVStream& stream, std::int64_t stamp) const {
   return stamp * av_q2d(stream.time_base) - ffmpeg::first_second(*input_);
 }
 
-// Reads one packet, of any stream.
-void FfmpegDecoder::feed() {
-  const ffmpeg::Packet packet(av_packet_alloc());
+int FfmpegDecoder::read(AVPacket& packet) {
+  const ffmpeg::CertificateCheck check(input_->url);  // Each range of a file may take a connection.
   const auto asked = std::chrono::steady_clock::now();
-  const int code = av_read_frame(input_.get(), packet.get());
-  waited += std::chrono::duration<double>(std::chrono::steady_clock::now() - asked).count();
-  if (code < 0) {
+  const int code = av_read_frame(input_.get(), &packet);
+  waited += seconds_since(asked);
+  // A server that states no size ends by hanging up, which FFmpeg takes for a fault.
+  return code == AVERROR(EIO) && input_->pb && avio_size(input_->pb) < 0 ? AVERROR_EOF : code;
+}
+
+// Takes one packet, of any stream.
+void FfmpegDecoder::feed() {
+  ffmpeg::Packet packet(av_packet_alloc());
+  if (!read_ahead_.empty()) {
+    packet = std::move(read_ahead_.front());
+    read_ahead_.pop_front();
+  } else if (const int code = read(*packet); code < 0) {
     damaged_ |= code != AVERROR_EOF;
     drained_ = true;
     avcodec_send_packet(codec_.get(), nullptr);
@@ -247,7 +289,13 @@ void FfmpegDecoder::feed() {
     // Not by clock(): an MKV's declared length includes the time before its first frame.
     reached_ = std::max(reached_, (stamp + packet->duration) * av_q2d(stream.time_base));
   }
-  if (&stream == stream_) damaged_ |= avcodec_send_packet(codec_.get(), packet.get()) < 0;
+  if (&stream != stream_) return;
+  if (has_no_clock && seconds_since(last_fed_) < least_interval) {
+    ++number;
+    return;
+  }
+  last_fed_ = std::chrono::steady_clock::now();
+  damaged_ |= avcodec_send_packet(codec_.get(), packet.get()) < 0;
 }
 
 }  // namespace facespan

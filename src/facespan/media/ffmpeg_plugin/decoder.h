@@ -1,5 +1,8 @@
 #pragma once
 
+#include <chrono>
+#include <deque>
+
 #include "facespan/media/ffmpeg_plugin/ffmpeg.h"
 #include "facespan/media/video_decoder.h"
 
@@ -19,6 +22,7 @@ class FfmpegDecoder final : public VideoDecoder {
   void decode_only_key_frames(bool only) override {
     codec_->skip_frame = only ? AVDISCARD_NONKEY : AVDISCARD_DEFAULT;
   }
+  bool is_recording(double time_to_open) override;
   Tags tags() const override;
   std::string flaw() const override;
 
@@ -28,6 +32,8 @@ class FfmpegDecoder final : public VideoDecoder {
 
   bool ends_within_a_packet() const;
   double clock(const AVStream& stream, std::int64_t stamp) const;
+  bool states_its_length() const;
+  int read(AVPacket& packet);
   void feed();
 
   ffmpeg::Input input_;
@@ -44,6 +50,9 @@ class FfmpegDecoder final : public VideoDecoder {
   double reached_ = 0;
   bool drained_ = false;
   bool damaged_ = false;
+
+  std::deque<ffmpeg::Packet> read_ahead_;
+  std::chrono::steady_clock::time_point last_fed_;
 };
 
 }  // namespace facespan

@@ -3,8 +3,10 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <cstring>
 #include <fstream>
 #include <mutex>
+#include <span>
 
 extern "C" {
 #include <libavdevice/version_major.h>
@@ -13,6 +15,7 @@ extern "C" {
 
 #include "facespan/core/address.h"
 #include "facespan/core/stop.h"
+#include "facespan/media/ffmpeg_plugin/certificate_check.h"
 #include "facespan/media/video.h"
 
 namespace facespan::ffmpeg {
@@ -32,14 +35,84 @@ const AVInputFormat* camera_format(const Path& camera) {
   return av_find_input_format("v4l2");
 }
 
+bool has_tls(std::string_view url) {
+  return url.starts_with("https:") || url.starts_with("rtsps:");
+}
+
 std::string why_not_opened(std::string_view url, int code) {
   if (code == AVERROR(EINVAL) || code == AVERROR_INVALIDDATA)
     return "it sends no video of a kind that can be read. Playlists such as HLS are not followed";
-  const bool has_tls = url.starts_with("https:") || url.starts_with("rtsps:");
   return fmt::format("it cannot be opened: {}{}", error_text(code),
-                     has_tls && code == AVERROR(EIO)
-                         ? ". If its certificate is of your own making, name that in SSL_CERT_FILE"
+                     has_tls(url) && code == AVERROR(EIO)
+                         ? ". Its certificate must be for this name or IP address, and if it is of "
+                           "your own making, be named in SSL_CERT_FILE"
                          : "");
+}
+
+int is_interrupted(void* /*input*/) {
+  return cameras_are_stopped() || StopScope::current().stop_requested() ? 1 : 0;
+}
+constexpr AVIOInterruptCB kInterruption{is_interrupted, nullptr};
+
+void close_stream(AVIOContext** stream) { avio_closep(stream); }
+
+// Calls `open` with the options for an address, and throws unless that works.
+template <class Open>
+void connect_to(const std::string& url, Open open) {
+  constexpr const char* kSilenceMicroseconds = "5000000";
+  const std::string formats = fmt::format("{},rtsp,mpjpeg,mjpeg,h264,hevc", kContainers);
+  AVDictionary* options = nullptr;
+  for (const auto& [name, value] :
+       {std::pair{"format_whitelist", formats.c_str()},
+        {"protocol_whitelist", "http,https,httpproxy,tcp,tls"},
+        {"max_redirects", "0"},  // It would lead to an address that the user did not give.
+        {"tls_verify", "1"},
+        {"timeout", kSilenceMicroseconds},
+        {"rtsp_transport", "tcp"},  // UDP loses parts of frames, and firewalls stop it.
+        {"allowed_media_types", "video"},
+        {"fpsprobesize", "0"}}) {  // Measuring the rate would hold up the first frame.
+    av_dict_set(&options, name, value, 0);
+  }
+  if (const std::string authorities = trusted_authorities(); !authorities.empty())
+    av_dict_set(&options, "ca_file", authorities.c_str(), 0);
+  const int code = open(&options);
+  av_dict_free(&options);
+  if (code < 0) throw PhotoError(without_secrets(url), why_not_opened(url, code));
+}
+
+// Through a temporary file without a name. FFmpeg's own "cache:" loses data when it seeks.
+Input downloaded(const std::string& url) {
+  Owner<AVIOContext, close_stream> source;
+  connect_to(url, [&](AVDictionary** options) {
+    AVIOContext* opened = nullptr;
+    const int code = avio_open2(&opened, url.c_str(), AVIO_FLAG_READ, &kInterruption, options);
+    source.reset(opened);
+    return code;
+  });
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
+  std::vector<uchar> piece(1 << 16);
+  bool is_written = file != nullptr;
+  for (int size = 0; is_written && (size = avio_read(source.get(), piece.data(), 1 << 16)) > 0;)
+    is_written = std::fwrite(piece.data(), size, 1, file.get()) == 1;
+  if (!is_written || std::fflush(file.get()) != 0) {
+    throw PhotoError(without_secrets(url),
+                     fmt::format("its server knows no ranges, and it cannot be kept in /tmp: {}",
+                                 std::strerror(errno)));
+  }
+  try {
+    return open_input(fmt::format("/proc/self/fd/{}", fileno(file.get())));
+  } catch (const PhotoError& error) {
+    throw PhotoError(without_secrets(url), error.cause());
+  }
+}
+
+// An MP4 usually has its index at the end, and a server without ranges cannot go back from there.
+bool has_passed_its_frames(const AVFormatContext& input) {
+  if (input.pb == nullptr || input.pb->seekable != 0) return false;
+  return std::ranges::any_of(std::span(input.streams, input.nb_streams), [&](AVStream* stream) {
+    const AVIndexEntry* first = avformat_index_get_entry(stream, 0);
+    return stream->nb_frames > 0 && first != nullptr && first->pos < avio_tell(input.pb);
+  });
 }
 
 }  // namespace
@@ -92,35 +165,25 @@ Input open_input(const Path& path) {
 }
 
 Input open_address(const std::string& address) {
-  constexpr const char* kSilenceMicroseconds = "5000000";
   silence();
   std::string url = address;
   std::transform(url.begin(), url.begin() + static_cast<Index>(url.find(':')), url.begin(),
                  av_tolower);
-  const std::string formats = fmt::format("{},rtsp,mpjpeg,mjpeg,h264,hevc", kContainers);
-  AVDictionary* options = nullptr;
-  for (const auto& [name, value] :
-       {std::pair{"format_whitelist", formats.c_str()},
-        {"protocol_whitelist", "http,https,httpproxy,tcp,tls"},
-        {"max_redirects", "0"},  // It would lead to an address that the user did not give.
-        {"tls_verify", "1"},
-        {"timeout", kSilenceMicroseconds},
-        {"rtsp_transport", "tcp"},  // UDP loses parts of frames, and firewalls stop it.
-        {"allowed_media_types", "video"},
-        {"fpsprobesize", "0"}}) {  // Measuring the rate would hold up the first frame.
-    av_dict_set(&options, name, value, 0);
+  if (has_tls(url) && !CertificateCheck::can_check(url)) {
+    throw PhotoError(without_secrets(address),
+                     "this FFmpeg cannot check the certificate of an IP address; give a name");
   }
-  if (const std::string authorities = trusted_authorities(); !authorities.empty())
-    av_dict_set(&options, "ca_file", authorities.c_str(), 0);
-
+  const CertificateCheck check(url.c_str());
   AVFormatContext* opened = avformat_alloc_context();
-  opened->interrupt_callback.callback = [](void*) {
-    return cameras_are_stopped() || StopScope::current().stop_requested() ? 1 : 0;
-  };
-  const int code = avformat_open_input(&opened, url.c_str(), nullptr, &options);
-  av_dict_free(&options);
-  if (code < 0) throw PhotoError(without_secrets(address), why_not_opened(url, code));
+  opened->interrupt_callback = kInterruption;
+  connect_to(url, [&](AVDictionary** options) {
+    return avformat_open_input(&opened, url.c_str(), nullptr, options);
+  });
   Input input(opened);
+  if (has_passed_its_frames(*input)) {
+    input.reset();  // A small server may take one client at a time.
+    return downloaded(url);
+  }
   avformat_find_stream_info(opened, nullptr);
   return input;
 }

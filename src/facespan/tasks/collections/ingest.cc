@@ -7,6 +7,7 @@
 #include "facespan/gallery/ingest/refresh.h"
 #include "facespan/gallery/ingest/scan_job.h"
 #include "facespan/gallery/labels/editing.h"
+#include "facespan/gallery/visits/visitors.h"
 #include "facespan/pipeline/networks.h"
 #include "facespan/tasks/collections/enroll_in_memory.h"
 #include "facespan/tasks/engine.h"
@@ -98,7 +99,10 @@ Reembedding Recognizer::reembed(const ReembedOptions& options, const OnSkip& on_
       networks.encoder_name().empty() ? engine_->analyser() : open_analyser(networks);
   Reembedding result = facespan::reembed(*open, analyser, options.without_missing);
   if (on_skip) std::ranges::for_each(result.skipped, on_skip);
-  if (result.in_use) return result;
+  if (result.in_use) {
+    reembed_visits(*open, analyser.encoder());
+    return result;
+  }
   throw InputError(
       "{} could not be read again, so {} keeps its encoder. Bring the photos back and run this "
       "again, which goes on from here, or add {}",

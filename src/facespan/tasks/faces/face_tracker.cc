@@ -1,4 +1,6 @@
 #include "facespan/core/advice.h"
+#include "facespan/face/describe/quality.h"
+#include "facespan/face/track/rate_budget.h"
 #include "facespan/face/track/tracker.h"
 #include "facespan/tasks/engine.h"
 #include "facespan/tasks/recognizer.h"
@@ -8,10 +10,6 @@ namespace {
 
 // A face that has no name after so many seconds is announced as unknown.
 constexpr double kTimeToName = 0.5;
-
-// A face is judged again at each key frame, and a stranger has a chance each time. So until its
-// appearance ends, it is held to a part of the rate.
-constexpr double kShareOfRate = 1.0 / 3;
 
 }  // namespace
 
@@ -69,6 +67,12 @@ class FaceTracker::State {
     std::optional<Identity> identity;
     bool has_begun = false;
     std::optional<std::string> announced_name;
+
+    RateBudget budget;
+    Vector embedding;                        // At the last look.
+    std::optional<std::string> earned_name;  // The last that passed at a look's share of the rate.
+
+    bool has_earned(const Identity& one) const { return !one.name || one.name == earned_name; }
   };
 
   // Of the gallery as it is now, so that whoever is enrolled meanwhile is named.
@@ -77,6 +81,8 @@ class FaceTracker::State {
     return engine_.identifier(rate, top_);
   }
 
+  // A new name must pass at the look's share of the rate. Keeping one gives a stranger no further
+  // chance, so that takes only the whole rate.
   void name(std::span<Track* const> seen) {
     std::vector<Face> faces;
     std::vector<Vector> embeddings;
@@ -84,9 +90,27 @@ class FaceTracker::State {
       faces.push_back(track->face());
       embeddings.push_back(track->embedding());
     }
-    const std::vector<Identity> identities =
-        identifier(kShareOfRate * rate_).identify(PhotoFaces{faces, stacked(embeddings)});
-    for (std::size_t i = 0; i < seen.size(); ++i) known_[seen[i]->number].identity = identities[i];
+    const PhotoFaces frame{faces, stacked(embeddings)};
+    const std::vector<Identity> identities = identifier(rate_).identify(frame);
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+      Known& known = known_[seen[i]->number];
+      const bool is_new = known.embedding.size() == 0 || known.embedding != embeddings[i];
+      if (is_new && !is_too_poor(faces[i])) {
+        known.budget.spend_on_a_look();
+        known.embedding = embeddings[i];
+      }
+      known.identity = known.has_earned(identities[i])
+                           ? identities[i]
+                           : identifier(known.budget.last_share() * rate_).identify(frame)[i];
+      if (known.identity->name) known.earned_name = known.identity->name;
+    }
+  }
+
+  std::optional<Identity> final_identity(const Track& track, const Known& known) {
+    if (!encoder_) return std::nullopt;
+    const Identity identity = identifier(rate_).identify(track);
+    return known.has_earned(identity) ? identity
+                                      : identifier(known.budget.left() * rate_).identify(track);
   }
 
   void announce(const Track& track) {
@@ -101,13 +125,12 @@ class FaceTracker::State {
   }
 
   void end(Track track) {
-    const bool has_begun = known_[track.number].has_begun;
+    const Known known = std::move(known_[track.number]);
     known_.erase(track.number);
-    if (!has_begun && track.is_glimpse()) return;
+    if (!known.has_begun && track.is_glimpse()) return;
     if (track.number == 0) track.number = ++tracks_;
-    const auto identity =
-        encoder_ ? std::optional(identifier(rate_).identify(track)) : std::nullopt;
-    if (!has_begun) tell(FaceEvent::Kind::kBegin, track, identity);
+    const std::optional<Identity> identity = final_identity(track, known);
+    if (!known.has_begun) tell(FaceEvent::Kind::kBegin, track, identity);
     tell(FaceEvent::Kind::kEnd, track, identity);
   }
 
@@ -117,7 +140,9 @@ class FaceTracker::State {
                         .identity = identity,
                         .track = track.number,
                         .span = track.span(),
-                        .time = track.key_frames.front().time}});
+                        .time = track.key_frames.front().time},
+                       track.key_frames.front().picture,
+                       encoder_ ? track.embedding() : Vector()});
   }
 
   Engine& engine_;

@@ -1,10 +1,38 @@
 #include "facespan/tasks/faces/streams.h"
 
 #include "facespan/core/advice.h"
+#include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/media/stream.h"
 
 namespace facespan {
+namespace {
+
+// While it lives, its thread may search a frame. As many may as there are cores, and the others
+// get their turns in the order in which they came.
+class Turn {
+ public:
+  Turn() {
+    std::unique_lock lock(mutex);
+    const Index own = begun++;
+    changed.wait(lock, [&] { return own < ended + thread_count(); });
+  }
+  ~Turn() {
+    const std::scoped_lock lock(mutex);
+    ++ended;
+    changed.notify_all();
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+
+ private:
+  static inline std::mutex mutex;
+  static inline std::condition_variable changed;
+  static inline Index begun = 0;
+  static inline Index ended = 0;
+};
+
+}  // namespace
 
 Watch::Watch(FaceTracker tracker, const Input& source)
     : tracker_(std::move(tracker)), name_(source.path) {
@@ -24,10 +52,24 @@ std::optional<TrackedFrame> Watch::next() {
     note("{}: {}", name_, is_broken_ ? "the connection broke; trying again" : "connected again");
   if (!frame || is_broken_) return TrackedFrame{.frame = last_, .events = tracker_.finish()};
 
+  const Turn turn;
   TrackedFrame tracked = tracker_.update(frame->image, frame->shown.start);
   tracked.frame = *frame;
   last_ = {.number = frame->number, .shown = frame->shown};
+  if (skips_still_) stream_->set_still_interval(still_interval_after(tracked));
   return tracked;
+}
+
+// Naming a face that has come takes frames, and so does ending one that has gone. Later ones only
+// tell how long a face stays, and find one that is too faint to count as motion.
+double Watch::still_interval_after(const TrackedFrame& tracked) {
+  constexpr double kTimeToSettle = 2.5;
+  std::vector<int> tracks;
+  std::ranges::transform(tracked.faces, std::back_inserter(tracks), &FaceResult::track);
+  const double now = tracked.frame.shown.start;
+  if (std::exchange(tracks_in_view_, tracks) != tracks) tracks_changed_at_ = now;
+  if (now < tracks_changed_at_ + kTimeToSettle) return 0;
+  return tracks.empty() ? 2 : 0.5;
 }
 
 bool Watch::is_live() const { return stream_->is_live(); }
