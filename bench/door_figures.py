@@ -1,6 +1,6 @@
-"""The figures of docs/cameras.md: eight cameras, still ones, and strangers who stay.
+"""The figures of a door: eight cameras, still ones, strangers who stay, shortlists and selfies.
 
-Usage: PYTHON door_figures.py DATA SCRATCH [cameras|still|visits]...
+Usage: PYTHON door_figures.py DATA SCRATCH [cameras|still|visits|shortlists|selfies]...
 PYTHON has facespan, with the command beside it. The cameras need ffmpeg on the PATH.
 """
 
@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 from brokers import Broker
 from cameras import Camera, h264_frames
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter
 from service_figures import PROGRAM, facespan, megabytes
 
 SIZE, RATE = (1280, 720), 25
@@ -212,9 +212,99 @@ def visits(data: Path, looks: int = 36) -> None:
     print(f"{right} of {len(known)} enrolled people were named in four looks")
 
 
+def shortlists(data: Path) -> None:
+    """500 people are enrolled from up to three photos. All other photos are looked up."""
+
+    def in_the_middle(photos: list[Path]) -> list[Any]:
+        def is_there(face: Any) -> bool:
+            x, y, width, height = face.box
+            return bool(x < 125 < x + width and y < 125 < y + height)
+
+        return list(filter(is_there, facespan.embed(photos)))
+
+    faces = {photos[0].parent.name: in_the_middle(photos) for photos in lfw_people(data)}
+    enrolled = {name: own[:3] for name, own in [one for one in faces.items() if one[1]][:500]}
+    gallery = facespan.Gallery(":memory:")
+    for name, own in enrolled.items():
+        gallery.enroll(own, name=name)
+    rows = [(name, face) for name, own in enrolled.items() for face in own]
+    index = np.stack([face.embedding for _, face in rows])
+
+    counts: Counter[str] = Counter()
+    for name, own in faces.items():
+        for face in own[3:] if name in enrolled else own:
+            order = np.argsort(-index @ face.embedding)
+            nearest = list(dict.fromkeys(rows[i][0] for i in order[:100]))
+            expected = gallery.identify(face)[0].name
+            kind = "enrolled" if name in enrolled else "strangers"
+            counts[kind] += 1
+            counts[f"{kind} named by verify"] += facespan.verify(face, rows[order[0]][1]).same
+            for length in (1, 3, 10):
+                candidates = {one: enrolled[one] for one in nearest[:length]}
+                answer = facespan.identify_among(face, candidates, people=500).name
+                counts[f"{kind} named among {length}"] += answer is not None
+                counts[f"as in the gallery among {length}"] += answer == expected
+    print(json.dumps(dict(sorted(counts.items())), indent=1))
+
+
+def with_flaws(photo: Image.Image, face: Any, turn: int) -> dict[str, Image.Image]:
+    """Copies of it, each under the name of the flaw that it has been given."""
+    left, right, _, *corners = np.array(face.landmarks)
+    middle, across = (left + right) / 2, right - left
+    down = np.mean(corners, axis=0) - middle
+
+    def covered(outlines: list[list[tuple[float, float]]], colour: str) -> Image.Image:
+        copy = photo.copy()
+        for outline in outlines:
+            points = [tuple(middle + x * across + y * down) for x, y in outline]
+            ImageDraw.Draw(copy).polygon(points, colour)
+        return copy
+
+    mask = [(-1, 0.5), (0, 0.35), (1, 0.5), (0.85, 1.3), (0.4, 1.7), (-0.4, 1.7), (-0.85, 1.3)]
+    circle = np.linspace(0, 2 * np.pi, 20)
+    lenses = [[(x + 0.42 * np.cos(a), 0.3 * np.sin(a)) for a in circle] for x in (-0.5, 0.5)]
+    small = Image.new("RGB", (160, 160), "gray")
+    small.paste(photo.resize(tuple(side * 27 // face.size for side in photo.size)), (50, 50))
+    return {
+        "mouth_covered": covered([mask], ["lightblue", "white", "black", "gray"][turn % 4]),
+        "eyes_covered": covered(lenses, "#181410"),
+        "dark": photo.point(lambda level: level // 5),
+        "small": small,
+    }
+
+
+def selfies(data: Path) -> None:
+    """The advice on ordinary photos, and on copies of some with a flaw drawn in."""
+    gallery = facespan.Gallery(":memory:")
+
+    def flaws_of(photo: Path | Image.Image) -> list[str] | None:
+        faces = gallery.enroll(photo, name="Ada", dry_run=True).faces
+        return faces[0].flaws if faces else None
+
+    portraits = sorted(data.glob("groups/cfp/*/frontal-*"))
+    sets = {group.name: sorted(group.iterdir()) for group in sorted(data.glob("groups/utkface/*"))}
+    for name, photos in {
+        "cfp": portraits,
+        "lfw": [one[0] for one in lfw_people(data)],
+        **sets,
+    }.items():
+        found = [flaws for photo in photos if (flaws := flaws_of(photo)) is not None]
+        kinds = Counter(flaw for flaws in found for flaw in flaws)
+        print(f"{name}: {sum(map(bool, found))} of {len(found)} get advice: {dict(kinds)}")
+    told: dict[str, list[bool]] = {}
+    for turn, path in enumerate(portraits):
+        for face in facespan.detect(path)[:1]:
+            for flaw, copy in with_flaws(Image.open(path).convert("RGB"), face, turn).items():
+                if (flaws := flaws_of(copy)) is not None:
+                    told.setdefault(flaw, []).append(flaw in flaws)
+    print({flaw: f"{sum(answers)} of {len(answers)}" for flaw, answers in told.items()})
+
+
 if __name__ == "__main__":
     logging.disable()
-    parts: dict[str, Any] = {part.__name__: part for part in (cameras, still, visits)}
+    parts: dict[str, Any] = {
+        part.__name__: part for part in (cameras, still, visits, shortlists, selfies)
+    }
     data, scratch = (Path(argument).resolve() for argument in sys.argv[1:3])
     for part in sys.argv[3:] or parts:
         (scratch / part).mkdir(parents=True)

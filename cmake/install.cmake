@@ -7,9 +7,9 @@ set(public_headers
   core/advice.h core/error.h core/files.h core/installation.h core/matrix.h core/parallel.h
   core/progress.h core/random.h core/stop.h
   data/labelled_photo.h data/part.h
-  face/describe/align.h face/describe/encoder.h face/describe/quality.h face/face.h
+  face/describe/align.h face/describe/encoder.h face/describe/flaws.h face/describe/quality.h face/face.h
   face/hide/mask.h face/match/verdicts.h face/network_options.h
-  gallery/gallery.h gallery/labels/edits.h gallery/results.h
+  gallery/enroll_options.h gallery/gallery.h gallery/labels/edits.h gallery/results.h
   learn/components.h learn/conv_net.h learn/conv_stack.h learn/gradient_check.h learn/kernel.h
   learn/kernel_pca.h learn/knn.h learn/labels.h learn/lda.h learn/linear_algebra.h learn/linear_map.h
   learn/neural_net.h learn/nystroem.h learn/pca.h learn/perceptron.h learn/ridge.h

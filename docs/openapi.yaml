@@ -59,6 +59,26 @@ paths:
         - {name: top, in: query, schema: {type: integer}, description: Also list so many nearest people. It takes the scope enroll}
       requestBody: *photo
       responses: *faces
+  /api/identify-among:
+    post:
+      summary: Names an embedded `face` as a gallery of so many `people` would, from the nearest of them. The gallery's own people play no part
+      x-scope: identify
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [face, candidates, people]
+              properties:
+                face: {$ref: "#/components/schemas/Embedded"}
+                candidates: {type: object, additionalProperties: {$ref: "#/components/schemas/Embedded"}, description: Each one's faces under their name}
+                people: {type: integer}
+                false_match_rate: {type: number}
+                top: {type: integer}
+      responses:
+        "200": {description: The face as /api/identify gives it, content: {application/json: {schema: {$ref: "#/components/schemas/PhotoFile/properties/faces/items"}}}}
+        default: *error
   /api/expression:
     post: {summary: As `facespan expression`, x-scope: identify, parameters: [*files], requestBody: *photo, responses: *faces}
   /api/blur:
@@ -103,7 +123,10 @@ paths:
     post:
       summary: As `facespan enroll --name`, from photos or embedded faces. The face is kept and the photo is not. Undoing it erases the face. If no photo has a face, it is an error
       x-scope: enroll
-      parameters: [{name: name, in: query, required: true, schema: {type: string}, description: Or in the form or the JSON}]
+      parameters:
+        - {name: name, in: query, required: true, schema: {type: string}, description: "Or in the form or the JSON, as the next two may be"}
+        - {name: strict, in: query, schema: {enum: [0, 1]}, description: Hold back each face that has any advice}
+        - {name: dry_run, in: query, schema: {enum: [0, 1]}, description: Change nothing}
       requestBody: *photo
       responses: {"200": {$ref: "#/components/responses/Enrollment"}, default: *error}
 
@@ -738,8 +761,35 @@ components:
         application/json:
           schema:
             type: object
-            required: [added, already_enrolled, no_face, several_faces, doubtful, too_poor, same_person, skipped, passed_over]
-            properties: {added: *integer, already_enrolled: *integer, no_face: &list {type: array}, several_faces: *list, doubtful: *list, too_poor: *list, same_person: *list, skipped: *list, passed_over: {type: object}}
+            required: [added, already_enrolled, held_back, faces, no_face, several_faces, doubtful, too_poor, same_person, skipped, passed_over]
+            properties:
+              added: *integer
+              already_enrolled: *integer
+              held_back: *integer
+              faces:
+                type: array
+                items:
+                  type: object
+                  required: [path, name, status, id, box, quality, flaws, advice]
+                  properties:
+                    path: *text
+                    name: *text
+                    status: {enum: [added, already_enrolled, held_back]}
+                    id: {type: [integer, "null"], description: Null if the gallery does not have it}
+                    box: *box
+                    quality: *quality
+                    size: *faceSize
+                    sharpness: *sharpness
+                    pose: *pose
+                    flaws: {type: array, items: {enum: [small, dark, blurred, turned, eyes_covered, mouth_covered, like_other, unlike_own, before_birth]}}
+                    advice: {type: array, items: *text, description: On each flaw}
+              no_face: &list {type: array}
+              several_faces: *list
+              doubtful: *list
+              too_poor: *list
+              same_person: *list
+              skipped: *list
+              passed_over: {type: object}
     People:
       description: The people
       content:

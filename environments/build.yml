@@ -74,6 +74,9 @@ dependencies:
   - pytest-xdist=3.8.0
   - hypothesis=6.170.1
   - pandas-stubs=3.0.0.260204
+  - postgresql=18.6
+  - pgvector=0.8.1
+  - psycopg=3.3.3
 
   # Unit tests
   - gtest=1.17.0

@@ -18,7 +18,7 @@ from pictures import copy_people
 from PIL import Image
 from playwright.sync_api import expect
 from serving import COMPONENTS, Served
-from test_gallery import query
+from test_gallery import counts, query
 from test_merging import change
 from test_service import key_for
 from test_streams import as_jpeg, camera_showing
@@ -226,7 +226,7 @@ def test_a_stranger_keeps_a_number_is_named_and_is_forgotten(program, door, page
         expect(page.locator(".card", has_text="Eve")).to_have_count(2)
         button(page, "Undo").click()
         expect(cards).to_have_count(2)
-        assert (who_came(program), list(server.counts())) == (as_strangers, ["Ada", "Bo"])
+        assert (who_came(program), list(counts(program))) == (as_strangers, ["Ada", "Bo"])
         button(page, "Redo").click()
         expect(cards).to_have_count(0)
         assert program.document("visits", "name", same_eve["visit"], "eve")["faces"] == 0

@@ -71,6 +71,11 @@ void bind_options(nb::module_& module) {
       .def_rw("sheet", &IdentifyOptions::sheet)
       .def_rw("mute", &IdentifyOptions::mute)
       .def("set_masks", set_masks<IdentifyOptions>);
+  nb::class_<AmongOptions>(module, "AmongOptions")
+      .def(nb::init<>())
+      .def_rw("people", &AmongOptions::people)
+      .def_rw("false_match_rate", &AmongOptions::false_match_rate)
+      .def_rw("top", &AmongOptions::top);
   nb::class_<ExpressionOptions>(module, "ExpressionOptions")
       .def(nb::init<>())
       .def_rw("model", &ExpressionOptions::model)

@@ -71,12 +71,25 @@ Json verify(Recognizer& self, const Photo& first, const Photo& second,
       [&] { return verdict_json(self.verify(input_of(first), input_of(second), options)); });
 }
 
-Json enroll_labelled(Recognizer& self, const Path& data) {
-  return released([&] { return enrollment_json(self.enroll(data)); });
+Json identify_among(Recognizer& self, const Photo& face,
+                    const std::vector<std::pair<std::string, Photos>>& people,
+                    const AmongOptions& options) {
+  return released([&] {
+    Candidates candidates;
+    for (const auto& [name, photos] : people) candidates[name] = inputs_of(photos);
+    return face_json(self.identify_among(input_of(face), candidates, options));
+  });
 }
 
-Json enroll_named(Recognizer& self, const std::string& name, const Photos& photos) {
-  return released([&] { return enrollment_json(self.enroll(name, inputs_of(photos))); });
+Json enroll_labelled(Recognizer& self, const Path& data, bool strict, bool dry_run) {
+  const EnrollOptions options = EnrollOptions::of(strict, dry_run);
+  return released([&] { return enrollment_json(self.enroll(data, options)); });
+}
+
+Json enroll_named(Recognizer& self, const std::string& name, const Photos& photos, bool strict,
+                  bool dry_run) {
+  const EnrollOptions options = EnrollOptions::of(strict, dry_run);
+  return released([&] { return enrollment_json(self.enroll(name, inputs_of(photos), options)); });
 }
 
 Json scan(Recognizer& self, const std::vector<Path>& inputs, ScanOptions options,
@@ -228,6 +241,7 @@ void bind_recognizer(nb::module_& module) {
       .def("compare", compare)
       .def("blur", blur, arg("photo"), arg("hide").none(), arg("keep"), arg("solid"))
       .def("verify", verify)
+      .def("identify_among", identify_among)
       .def("enroll_labelled", enroll_labelled)
       .def("enroll_named", enroll_named)
       .def("scan", scan, arg("inputs"), arg("options"), arg("cluster").none())

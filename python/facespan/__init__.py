@@ -12,14 +12,16 @@ from facespan._faces import (
     Comparison,
     EmbeddedFace,
     Face,
+    NamedFace,
     Verdict,
     compare,
     detect,
     embed,
     expression,
+    identify_among,
     verify,
 )
-from facespan._gallery import Gallery, NamedFace, Server
+from facespan._gallery import Gallery, Server
 from facespan._inputs import Photo, Photos, Samples
 from facespan._models import Model, stages, train
 from facespan._pictures import blur, crop, draw
@@ -55,6 +57,7 @@ __all__ = [
     "embed",
     "evaluate",
     "expression",
+    "identify_among",
     "inspect",
     "networks",
     "pose",

@@ -42,6 +42,14 @@ class Face(Record):
     pose: Record  # yaw, pitch and roll, in degrees
 
 
+class NamedFace(Face):
+    name: str | None
+    reason: str | None  # Why it has no name.
+    reason_code: str | None  # "no_match", "too_poor", "name_taken" or "two_names"
+    similarity: float
+    threshold: float
+
+
 class EmbeddedFace(Face):
     """It stands in for its photo in `verify`, `compare`, `identify` and `enroll`.
 
@@ -224,6 +232,36 @@ def verdict_of(
 ) -> Verdict:
     asked = filled(_core.VerifyOptions(), {"false_match_rate": rate})
     return Verdict(recognizer.verify(as_one_photo(a), as_one_photo(b), asked))
+
+
+def identify_among(
+    face: Photo | Faces,
+    candidates: Mapping[str, Photos | Faces],
+    *,
+    people: int,
+    false_match_rate: float | None = None,
+    top: int = 0,
+    **options: Unpack[NetworkOptions],
+) -> NamedFace:
+    """Names one face as a gallery of so many `people` would, from your own index's shortlist.
+
+    `candidates` are the ten or so people who are nearest to it, each with all their faces.
+    """
+    asked = {"people": people, "false_match_rate": false_match_rate, "top": top}
+    return named_among(_recognizer(options), face, candidates, asked)
+
+
+def named_among(
+    recognizer: _core.Recognizer,
+    face: Photo | Faces,
+    candidates: Mapping[str, Photos | Faces],
+    options: Mapping[str, Any],
+) -> NamedFace:
+    if not isinstance(candidates, Mapping) or not all(isinstance(key, str) for key in candidates):
+        raise TypeError("candidates are a dict from each one's name to their faces")
+    people = [(name, as_photos(faces)) for name, faces in candidates.items()]
+    asked = filled(_core.AmongOptions(), options)
+    return NamedFace(recognizer.identify_among(as_one_photo(face), people, asked))
 
 
 def compare(

@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, Unpack
 
@@ -10,13 +10,14 @@ from facespan import _core
 from facespan._faces import (
     Comparison,
     EmbeddedFace,
-    Face,
     Masks,
+    NamedFace,
     Verdict,
     comparison_of,
     embedded_by,
     faces_of,
     masks_text,
+    named_among,
     verdict_of,
 )
 from facespan._inputs import (
@@ -36,14 +37,6 @@ from facespan._inputs import (
 from facespan._options import NetworkOptions, ServerOptions, filled
 from facespan._records import Record, Records, log, reported, warn_of
 from facespan._tracking import TrackedFrame, Tracker, watched
-
-
-class NamedFace(Face):
-    name: str | None
-    reason: str | None  # Why it has no name.
-    reason_code: str | None  # "no_match", "too_poor", "name_taken" or "two_names"
-    similarity: float
-    threshold: float
 
 
 class FindOptions(TypedDict, total=False):
@@ -117,14 +110,25 @@ class Gallery:
     def path(self) -> Path:
         return self._path
 
-    def enroll(self, photos: Photos | Faces, *, name: str | None = None) -> Record:
-        """Adds the people of a labelled folder or CSV; or, with `name`, their photos or faces."""
+    def enroll(
+        self,
+        photos: Photos | Faces,
+        *,
+        name: str | None = None,
+        strict: bool = False,
+        dry_run: bool = False,
+    ) -> Record:
+        """Adds the people of a labelled folder or CSV; or, with `name`, their photos or faces.
+
+        Each of the result's `faces` has its `status`, `id`, `quality` and `advice`. `strict` holds
+        back those that have any advice, and `dry_run` changes nothing.
+        """
         if name is not None:
             if name != name.encode(errors="ignore").decode():
                 raise _core.InputError(f"the name {name!r} is not UTF-8")
-            report = self._file.enroll_named(name, as_photos(photos))
+            report = self._file.enroll_named(name, as_photos(photos), strict, dry_run)
         elif isinstance(photos, str | os.PathLike):
-            report = self._file.enroll_labelled(existing(photos))
+            report = self._file.enroll_labelled(existing(photos), strict, dry_run)
         else:
             raise TypeError("give one folder or CSV of labelled photos, or say who with name=")
         warn_of(report["skipped"])
@@ -174,6 +178,19 @@ class Gallery:
         if masks is not None:
             asked.set_masks(masks_text(masks))
         return faces_of(self._file.identify(as_sources(photos), asked, frames), NamedFace)
+
+    def identify_among(
+        self,
+        face: Photo | Faces,
+        candidates: Mapping[str, Photos | Faces],
+        *,
+        people: int,
+        false_match_rate: float | None = None,
+        top: int = 0,
+    ) -> NamedFace:
+        """As `facespan.identify_among`, with this gallery's encoder and calibration."""
+        asked = {"people": people, "false_match_rate": false_match_rate, "top": top}
+        return named_among(self._file, face, candidates, asked)
 
     def verify(
         self,

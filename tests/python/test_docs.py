@@ -40,3 +40,4 @@ def test_the_page_on_embeddings(folder, networks):
     variables = run("embeddings.md")
 
     assert [face.name for face in variables["named"]] == ["Ada"]
+    assert variables["answer"].similarity == variables["named"][0].similarity

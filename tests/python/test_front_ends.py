@@ -181,6 +181,12 @@ TASKS = {
         lambda web: web.upload("enroll?name=Ada", photo="a.jpg"),
         lambda gallery: gallery.enroll("a.jpg", name="Ada"),
     ),
+    "enroll strictly, in a dry run": (
+        ["enroll", "a.jpg", "--name", "Ada", "--strict", "--dry-run"],
+        only,
+        lambda web: web.upload("enroll?name=Ada&strict=1&dry_run=true", photo="a.jpg"),
+        lambda gallery: gallery.enroll("a.jpg", name="Ada", strict=True, dry_run=True),
+    ),
     "scan": (
         ["scan", "faces/s4", "--cluster"],
         only,

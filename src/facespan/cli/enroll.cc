@@ -9,6 +9,8 @@ namespace {
 struct EnrollArgs {
   std::vector<Path> inputs;
   std::string name;
+  bool strict = false;
+  bool dry_run = false;
   Path gallery = kDefaultGallery;
   NetworkOptions networks;
 };
@@ -19,13 +21,33 @@ void declare(Parser& parser, EnrollArgs& args) {
                     "person, or a CSV of paths and names; with --name, that person's photos, or a "
                     ".json file from embed");
   parser.option("--name", "NAME", args.name, "Who the photos show");
+  parser.flag("--strict", args.strict,
+              "Hold back the faces that have a flaw or look wrongly named, and then exit with 3");
+  parser.flag("--dry-run", args.dry_run, "Say what would be enrolled, and change nothing");
   declare_gallery(parser, args.gallery);
   declare_networks(parser, args.networks);
   parser.example("facespan enroll people/");
   parser.example("facespan enroll --name \"Ada Lovelace\" ada1.jpg ada2.jpg");
 }
 
-void print(const Enrollment& enrollment, const Path& gallery, Context& context) {
+void say_outcome(const Enrollment::Outcome& outcome, Context& context) {
+  std::string what = outcome.id ? fmt::format("face {}", *outcome.id) : "a new face";
+  if (outcome.status == Enrollment::Status::kHeldBack) what = "held back";
+  if (is_too_poor(outcome.face))
+    what += fmt::format(", as the face is {} to help name {}", flaw_of(outcome.face),
+                        outcome.photo.label);
+  context.say("{}: {} (quality {:.2f}){}{}", outcome.photo.path, what, outcome.face.quality.score,
+              outcome.flaws.empty() ? "" : ": ",
+              fmt::join(outcome.flaws | std::views::transform(advice_on), "; "));
+}
+
+void print(const Enrollment& enrollment, const EnrollArgs& args, Context& context) {
+  const Path& gallery = args.gallery;
+  // Of a whole folder of people, only what there is more to say of. Doubts have lines of their own.
+  for (const Enrollment::Outcome& outcome : enrollment.faces) {
+    const bool is_held_back = outcome.status == Enrollment::Status::kHeldBack;
+    if (!args.name.empty() || is_held_back || !outcome.flaws.empty()) say_outcome(outcome, context);
+  }
   for (const Enrollment::Choice& choice : enrollment.choices) {
     context.say("{}: of {} faces, took the {} ({})", choice.photo.path, choice.face_count,
                 choice.by_agreement
@@ -35,9 +57,6 @@ void print(const Enrollment& enrollment, const Path& gallery, Context& context) 
   }
   for (const LabelledPhoto& photo : enrollment.without_face) context.say("{}: no face", photo.path);
   for (const Enrollment::Doubt& doubt : enrollment.doubts) context.say("{}", doubt.advice());
-  for (const auto& [photo, face] : enrollment.too_poor) {
-    context.say("{}: the face is {} to help name {}", photo.path, flaw_of(face), photo.label);
-  }
   for (const Enrollment::Alias& alias : enrollment.aliases) {
     context.say("{}: facespan people merge {} {}{}", alias.advice(), shell_word(alias.name),
                 shell_word(alias.other),
@@ -53,17 +72,23 @@ ExitCode run(const EnrollArgs& args, Context& context) {
         "give one folder or CSV of labelled photos, or say with --name who these show");
   }
   Recognizer recognizer = recognizer_of(args.gallery, args.networks);
+  const EnrollOptions options = EnrollOptions::of(args.strict, args.dry_run);
   const Enrollment enrollment = args.name.empty()
-                                    ? recognizer.enroll(args.inputs.front())
-                                    : recognizer.enroll(args.name, faces_at(args.inputs));
-  const std::vector<Person> people = recognizer.gallery()->people();
-  print(enrollment, args.gallery, context);
-  context.say("Enrolled {}{}. {} holds {}.", counted(enrollment.added, "new face"),
-              enrollment.already_enrolled > 0
-                  ? fmt::format(" ({} already there)", enrollment.already_enrolled)
-                  : "",
-              args.gallery, counted(std::ssize(people), "person", "people"));
-  return context.outcome();
+                                    ? recognizer.enroll(args.inputs.front(), options)
+                                    : recognizer.enroll(args.name, faces_at(args.inputs), options);
+  print(enrollment, args, context);
+  std::string faces = counted(enrollment.added, "new face");
+  if (enrollment.already_enrolled > 0)
+    faces += fmt::format(" ({} already there)", enrollment.already_enrolled);
+  if (enrollment.held_back() > 0)
+    faces += fmt::format(", with {} held back", enrollment.held_back());
+  if (args.dry_run) {
+    context.say("Would enrol {}. Nothing was changed.", faces);
+  } else {
+    context.say("Enrolled {}. {} holds {}.", faces, args.gallery,
+                counted(std::ssize(recognizer.gallery()->people()), "person", "people"));
+  }
+  return args.strict && enrollment.held_back() > 0 ? ExitCode::kSkippedInputs : context.outcome();
 }
 
 }  // namespace

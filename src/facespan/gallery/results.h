@@ -3,6 +3,7 @@
 // What changing and searching a gallery reports.
 
 #include "facespan/data/labelled_photo.h"
+#include "facespan/face/describe/flaws.h"
 #include "facespan/gallery/gallery.h"
 #include "facespan/media/passed_over.h"
 
@@ -17,7 +18,7 @@ struct Enrollment {
     bool by_agreement = false;  // With the person's other photos; if not, it is the main face.
   };
 
-  // A photo that looks filed under the wrong person. It is enrolled all the same.
+  // A photo that looks filed under the wrong person. Only a strict enrolment holds it back.
   struct Doubt {
     LabelledPhoto photo;
     std::optional<std::string> looks_like;
@@ -26,10 +27,19 @@ struct Enrollment {
     std::string advice() const;
   };
 
-  // It is enrolled, but plays no part in naming.
-  struct PoorPhoto {
+  enum class Status { kAdded, kAlreadyEnrolled, kHeldBack };
+
+  // What became of the face of one photo.
+  struct Outcome {
+    Index position = 0;  // Of its photo, among those of the enrolment.
     LabelledPhoto photo;
+    Status status = Status::kAdded;
+    std::optional<FaceId> id;  // Unless the gallery lacks it.
     Face face;
+    std::vector<Flaw> flaws;
+    std::optional<Doubt> doubt;
+
+    std::vector<std::string> advice() const;  // On each flaw, and then on the doubt.
   };
 
   // Two names that look like one person's. Until they are merged, that person is unknown.
@@ -40,14 +50,17 @@ struct Enrollment {
     std::string advice() const;
   };
 
-  bool has_no_face() const { return added + already_enrolled == 0 && !without_face.empty(); }
+  bool has_no_face() const {
+    return faces.empty() && added + already_enrolled == 0 && !without_face.empty();
+  }
+  Index held_back() const { return std::ranges::count(faces, Status::kHeldBack, &Outcome::status); }
 
   Index added = 0;
   Index already_enrolled = 0;
+  std::vector<Outcome> faces;
   std::vector<LabelledPhoto> without_face;
   std::vector<Choice> choices;
   std::vector<Doubt> doubts;
-  std::vector<PoorPhoto> too_poor;
   std::vector<Alias> aliases;
   std::vector<Skipped> skipped;
   PassedOver passed_over;

@@ -19,6 +19,18 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Unknown, {{Unknown::kNoMatch, "no_match"},
                                        {Unknown::kNameTaken, "name_taken"},
                                        {Unknown::kTwoNames, "two_names"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Flaw, {{Flaw::kSmall, "small"},
+                                    {Flaw::kDark, "dark"},
+                                    {Flaw::kBlurred, "blurred"},
+                                    {Flaw::kTurned, "turned"},
+                                    {Flaw::kEyesCovered, "eyes_covered"},
+                                    {Flaw::kMouthCovered, "mouth_covered"}})
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Enrollment::Status,
+                             {{Enrollment::Status::kAdded, "added"},
+                              {Enrollment::Status::kAlreadyEnrolled, "already_enrolled"},
+                              {Enrollment::Status::kHeldBack, "held_back"}})
+
 Json box_json(const Box& box) {
   const cv::Rect pixels = whole_pixels(box);
   return {pixels.x, pixels.y, pixels.width, pixels.height};
@@ -99,6 +111,21 @@ Json faces_json(std::span<const FaceResult> faces) {
 
 Json labelled_json(const LabelledPhoto& photo) {
   return {{"path", photo.path.native()}, {"name", photo.label}};
+}
+
+Json outcome_json(const Enrollment::Outcome& outcome) {
+  Json document = labelled_json(outcome.photo);
+  document.update(
+      {{"status", outcome.status}, {"id", outcome.id}, {"box", box_json(outcome.face.box)}});
+  document.update(quality_json(outcome.face));
+  document["flaws"] = outcome.flaws;
+  if (const std::optional<Enrollment::Doubt>& doubt = outcome.doubt) {
+    document["flaws"].push_back(doubt->looks_like        ? "like_other"
+                                : doubt->is_before_birth ? "before_birth"
+                                                         : "unlike_own");
+  }
+  document["advice"] = outcome.advice();
+  return document;
 }
 
 }  // namespace
@@ -241,21 +268,24 @@ Json enrollment_json(const Enrollment& enrollment) {
     if (doubt.is_before_birth) document["before_birth"] = true;
     return document;
   };
-  const auto poor_json = [](const Enrollment::PoorPhoto& poor) {
-    Json document = labelled_json(poor.photo);
-    document["reason"] = "the face is " + flaw_of(poor.face);
-    document.update(quality_json(poor.face));
-    return document;
-  };
+  Json too_poor = Json::array();
+  for (const Enrollment::Outcome& outcome : enrollment.faces) {
+    if (!is_too_poor(outcome.face)) continue;
+    too_poor.push_back(labelled_json(outcome.photo));
+    too_poor.back()["reason"] = "the face is " + flaw_of(outcome.face);
+    too_poor.back().update(quality_json(outcome.face));
+  }
   const auto alias_json = [](const Enrollment::Alias& alias) {
     return Json{{"name", alias.name}, {"looks_like", alias.other}, {"advice", alias.advice()}};
   };
   return {{"added", enrollment.added},
           {"already_enrolled", enrollment.already_enrolled},
+          {"held_back", enrollment.held_back()},
+          {"faces", array_of(enrollment.faces, outcome_json)},
           {"no_face", array_of(enrollment.without_face, labelled_json)},
           {"several_faces", array_of(enrollment.choices, choice_json)},
           {"doubtful", array_of(enrollment.doubts, doubt_json)},
-          {"too_poor", array_of(enrollment.too_poor, poor_json)},
+          {"too_poor", too_poor},
           {"same_person", array_of(enrollment.aliases, alias_json)},
           {"skipped", array_of(enrollment.skipped, skipped_json)},
           {"passed_over", passed_over_json(enrollment.passed_over)}};

@@ -43,6 +43,15 @@ std::int64_t Request::count(const std::string& name, std::optional<std::int64_t>
   return static_cast<std::int64_t>(value);
 }
 
+bool Request::flag(const std::string& name) const {
+  // The last two are what Python's clients make of a bool.
+  for (const auto& [word, value] :
+       {std::pair{"true", true}, {"false", false}, {"True", true}, {"False", false}}) {
+    if (has(name) && text(name) == word) return value;
+  }
+  return count(name, 0) > 0;
+}
+
 Json Request::json() const {
   // Copying a deep document would overflow the stack.
   return Json::parse(body, [](int depth, Json::parse_event_t, const Json& value) {

@@ -39,6 +39,7 @@ struct Request {
   std::map<std::string, std::string> fields;   // Of the path, the query and a form.
   std::multimap<std::string, Upload> uploads;  // A photo that is the whole body is "photo".
   std::map<std::string, Inputs> embedded;      // From a body of JSON.
+  std::optional<Candidates> candidates;        // Likewise.
   std::string body;
   const Caller* caller = nullptr;          // Null if the route is for anyone.
   std::function<bool()> is_still_allowed;  // For an answer that outlasts a key.
@@ -47,6 +48,7 @@ struct Request {
   const std::string& text(const std::string& name) const;
   std::optional<double> number(const std::string& name) const;
   std::int64_t count(const std::string& name, std::optional<std::int64_t> if_absent = {}) const;
+  bool flag(const std::string& name) const;  // False if it is absent.
   Json json() const;
 
   // As people type or paste one, with "~" for their home and perhaps in quotes. Throws Forbidden

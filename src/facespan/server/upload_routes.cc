@@ -12,7 +12,7 @@ namespace {
 
 // One photo is answered with its own document, and several with a list of those.
 Reply files_reply(const Request& request, const BatchResult& batch) {
-  if (batch.files.size() != 1 || request.count("files", 0) > 0)
+  if (batch.files.size() != 1 || request.flag("files"))
     return Json{{"files", array_of(batch.files, file_json)}};
   const FileResult& file = batch.files.front();
   if (!file.error.empty()) throw PhotoError(file.path, file.error);
@@ -29,7 +29,7 @@ Reply detect(Session& session, const Request& request) {
 }
 
 Reply embed(Session& session, const Request& request) {
-  const EmbedOptions options{boxes_field(request, "boxes"), request.count("aligned", 0) > 0};
+  const EmbedOptions options{boxes_field(request, "boxes"), request.flag("aligned")};
   return files_reply(request, session.recognizer().embed(uploads_in(request), options));
 }
 
@@ -39,6 +39,17 @@ Reply identify(Session& session, const Request& request) {
   if (options.top > 0 && request.caller->scope == Scope::kIdentify)
     throw Forbidden("'top' lists people who are not in the photo, so it takes the scope enroll");
   return files_reply(request, session.recognizer().identify(uploads_in(request), options));
+}
+
+Reply identify_among(Session& session, const Request& request) {
+  if (!request.candidates || !request.embedded.contains("face"))
+    throw InputError(
+        "send JSON with an embedded 'face', the 'candidates' and the number of 'people'");
+  const AmongOptions options{request.count("people"),
+                             request.number("false_match_rate").value_or(kUsualNamingRate),
+                             cv::saturate_cast<int>(request.count("top", 0))};
+  return face_json(session.recognizer().identify_among(one_upload_in(request, "face"),
+                                                       *request.candidates, options));
 }
 
 Reply expression(Session& session, const Request& request) {
@@ -63,14 +74,15 @@ Reply compare(Session& session, const Request& request) {
 Reply blur(Session& session, const Request& request) {
   const BlurOptions options{boxes_field(request, "hide"),
                             boxes_field(request, "keep").value_or(std::vector<Box>()),
-                            request.count("solid", 0) > 0};
+                            request.flag("solid")};
   return {encode_image(session.recognizer().blur(one_upload_in(request), options), ".jpg"),
           "image/jpeg"};
 }
 
 Reply enroll_upload(Session& session, const Request& request) {
-  const Enrollment enrollment =
-      session.recognizer().enroll(request.text("name"), uploads_in(request));
+  const Enrollment enrollment = session.recognizer().enroll(
+      request.text("name"), uploads_in(request),
+      EnrollOptions::of(request.flag("strict"), request.flag("dry_run")));
   if (enrollment.has_no_face())
     throw InputError("no face was found in any photo, so nothing was enrolled");
   return enrollment_json(enrollment);
@@ -99,7 +111,7 @@ Reply search(Session& session, const Request& request) {
                 {"size", {photo.pixels.cols, photo.pixels.rows}},
                 {"faces", array_of(searched, with_page)},
                 {"main", faces.empty() ? Json() : Json(main_face(faces, photo.pixels.size()))}};
-  if (request.count("preview", 0) > 0) document["preview"] = preview_of(photo.pixels);
+  if (request.flag("preview")) document["preview"] = preview_of(photo.pixels);
   return document;
 }
 
@@ -111,6 +123,7 @@ Routes upload_routes() {
                 {"POST", "/api/verify", verify, Access::kIdentify},
                 {"POST", "/api/compare", compare, Access::kIdentify},
                 {"POST", "/api/identify", identify, Access::kIdentify},
+                {"POST", "/api/identify-among", identify_among, Access::kIdentify},
                 {"POST", "/api/expression", expression, Access::kIdentify},
                 {"POST", "/api/blur", blur, Access::kIdentify},
                 {"POST", "/api/enroll", enroll_upload, Access::kEnroll},

@@ -16,6 +16,14 @@ bool holds_json(const Upload& upload) {
   return extension != ".tga" && (upload.bytes->starts_with('{') || upload.bytes->starts_with('['));
 }
 
+Candidates candidates_in(const nlohmann::json& people) {
+  if (!people.is_object())
+    throw InputError("'candidates' must have each one's faces under their name");
+  Candidates candidates;
+  for (const auto& [name, faces] : people.items()) candidates[name] = embedded_inputs(faces);
+  return candidates;
+}
+
 }  // namespace
 
 Inputs uploads_in(const Request& request, const std::string& name) {
@@ -54,17 +62,19 @@ void take_body_as_upload(Request& request, const std::string& type) {
     return;
   }
   const nlohmann::json document = parse_documents(*whole.bytes);
-  for (const char* option : {"name", "false_match_rate", "top"}) {
+  for (const char* option : {"name", "false_match_rate", "top", "people", "strict", "dry_run"}) {
     if (!document.contains(option) || !document[option].is_primitive() ||
         document[option].is_null())
       continue;
     const nlohmann::json& value = document[option];
     request.fields.emplace(option, value.is_string() ? value.get<std::string>() : value.dump());
   }
-  for (const char* side : {"first", "second"}) {
+  for (const char* side : {"first", "second", "face"}) {
     if (document.contains(side)) request.embedded[side] = embedded_inputs(document[side]);
   }
-  if (request.embedded.empty()) request.embedded["photo"] = embedded_inputs(document);
+  if (document.contains("candidates")) request.candidates = candidates_in(document["candidates"]);
+  if (request.embedded.empty() && !request.candidates)
+    request.embedded["photo"] = embedded_inputs(document);
 }
 
 }  // namespace facespan::server

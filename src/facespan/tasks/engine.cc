@@ -35,6 +35,12 @@ std::shared_ptr<Gallery> Engine::gallery_made_if_missing() {
   return std::make_shared<Gallery>(Gallery::open_or_create(path_));
 }
 
+std::shared_ptr<Gallery> Engine::gallery_to_enroll_in(const EnrollOptions& options) {
+  return options.dry_run && !path_.empty() && !has_gallery()
+             ? std::make_shared<Gallery>(Gallery::empty_at(path_))
+             : gallery_made_if_missing();
+}
+
 FaceAnalyser Engine::analyser() {
   const std::shared_ptr<Gallery> open = has_gallery() ? gallery() : nullptr;
   const std::optional<EncoderIdentity> own = open ? open->encoder() : std::nullopt;

@@ -22,6 +22,8 @@ class Engine {
   bool has_gallery() const;  // Not if its file is yet to be made.
   std::shared_ptr<Gallery> gallery();
   std::shared_ptr<Gallery> gallery_made_if_missing();
+  std::shared_ptr<Gallery> gallery_to_enroll_in(
+      const EnrollOptions& options);  // A dry run makes none.
 
   // With the encoder that filled the gallery. Throws InputError if the options name another.
   FaceAnalyser analyser();
@@ -40,6 +42,7 @@ class Engine {
   Identifier identifier(double rate, int top = 0);
 
   std::shared_ptr<const EnrolledPeople> people();
+  PeopleIndex people_index();  // A copy, which is up to date.
 
   // Runs `work` on a search of the gallery. Likewise, it throws if that has no faces. Changes wait
   // meanwhile, so `work` must not open the gallery again.
@@ -63,8 +66,6 @@ class Engine {
 
  private:
   std::shared_ptr<GallerySnapshot> snapshot();  // Of the gallery's present revision.
-
-  PeopleIndex people_index();  // A copy, which is up to date.
 
   // That part of the snapshot. If it lacks it, `make(gallery)` gives it.
   template <class Part, class Make>

@@ -9,6 +9,7 @@
 #include "facespan/core/files.h"
 #include "facespan/face/hide/mask.h"
 #include "facespan/face/match/verdicts.h"
+#include "facespan/gallery/enroll_options.h"
 #include "facespan/gallery/gallery.h"
 
 namespace facespan {
@@ -80,6 +81,12 @@ struct IdentifyOptions {
   Path sheet;
   bool mute = false;
   std::optional<std::vector<Masks>> masks;
+};
+
+struct AmongOptions {
+  Index people = 0;  // How many the candidates were chosen from, with themselves.
+  double false_match_rate = kUsualNamingRate;
+  int top = 0;
 };
 
 struct ExpressionOptions {

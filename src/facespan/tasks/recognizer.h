@@ -18,6 +18,9 @@ class Engine;
 // A person of the gallery by their name, or a photo of anyone.
 using Sought = std::variant<std::string, Input>;
 
+// The photos or embedded faces of each of some people, by their names.
+using Candidates = std::map<std::string, Inputs>;
+
 // A face of a photo, and where else it is in the gallery.
 struct SearchedFace {
   FaceResult face;  // With its identity, if the gallery has people.
@@ -62,6 +65,11 @@ class Recognizer {
   FaceComparison compare(const Inputs& first, const Inputs& second,
                          const CompareOptions& options = {});
 
+  // Names the main face as a gallery of all the people would, from those of them whom the caller's
+  // own index found nearest to it. No gallery's people play a part.
+  FaceResult identify_among(const Input& face, const Candidates& candidates,
+                            const AmongOptions& options);
+
   // A copy of a photo with faces hidden.
   Image blur(const Input& photo, const BlurOptions& options = {});
 
@@ -72,8 +80,9 @@ class Recognizer {
 
   // Adds the people of a labelled folder or CSV; or one person, from files, or from photos in
   // memory and embedded faces.
-  Enrollment enroll(const Path& labelled);
-  Enrollment enroll(const std::string& name, const Inputs& photos);
+  Enrollment enroll(const Path& labelled, const EnrollOptions& options = {});
+  Enrollment enroll(const std::string& name, const Inputs& photos,
+                    const EnrollOptions& options = {});
 
   // Stores every face of the photos and videos below the inputs. A second call resumes. With no
   // inputs, it brings the library's folders up to date.

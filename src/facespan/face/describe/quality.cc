@@ -10,8 +10,6 @@
 namespace facespan {
 namespace {
 
-bool is_whole_photo(const Face& face) { return face.landmarks == Landmarks(); }
-
 cv::Point2f across(const Landmarks& points) {
   return (points[1] - points[0] + points[4] - points[3]) / 2;
 }
@@ -29,15 +27,6 @@ float nose_along(cv::Point2f axis, const Landmarks& points) {
 // From a multiple of what is just clear enough to a score from 0 to 1.
 float score_of(double multiple) { return static_cast<float>(multiple / (1 + multiple)); }
 
-float size_score(const Face& face, int reduction = 1) {
-  return score_of(reduction * size_of(face) / 36.0);
-}
-
-// The offset is 0.5 with the nose under one eye.
-float pose_score(const Face& face) {
-  return score_of(0.55 / (std::abs(nose_along(across(face.landmarks), face.landmarks)) + 0.01));
-}
-
 // From the contrast of fine detail, as a share of the brightness.
 float sharpness_score(const Image& photo, const Face& face) {
   Image middle;
@@ -51,6 +40,15 @@ float sharpness_score(const Image& photo, const Face& face) {
 float degrees(float radians) { return radians * 180 / std::numbers::pi_v<float>; }
 
 }  // namespace
+
+float size_score(const Face& face, int reduction) {
+  return score_of(reduction * size_of(face) / 36.0);
+}
+
+// The offset is 0.5 with the nose under one eye.
+float pose_score(const Face& face) {
+  return score_of(0.55 / (std::abs(nose_along(across(face.landmarks), face.landmarks)) + 0.01));
+}
 
 HeadPose head_pose(const Face& face) {
   // In lengths of the axes: how far a nose stands out, and lies below the middle in a level head.
@@ -71,7 +69,7 @@ int whole_size_of(const Face& face) {
 }
 
 Quality measure_quality(const Image& photo, const Face& face, int reduction) {
-  if (is_whole_photo(face)) return {1, 1};  // It need not show a face at all.
+  if (is_whole_photo(face)) return {1, 1};
   const float sharpness = sharpness_score(photo, face);
   return {std::min({size_score(face, reduction), pose_score(face), sharpness}), sharpness};
 }

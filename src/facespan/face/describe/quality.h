@@ -26,6 +26,13 @@ inline float size_of(const Face& face) { return std::max(face.box.width, face.bo
 
 int whole_size_of(const Face& face);  // Of its box as that is reported.
 
+// It stands for a photo that was not searched, and need not show a face at all.
+inline bool is_whole_photo(const Face& face) { return face.landmarks == Landmarks(); }
+
+// Two of the three parts of its quality.
+float size_score(const Face& face, int reduction = 1);
+float pose_score(const Face& face);
+
 // `photo` may be the real one shrunk `reduction` times, with `face` in its pixels.
 Quality measure_quality(const Image& photo, const Face& face, int reduction = 1);
 

@@ -26,6 +26,8 @@ struct KnownPeople {
   std::set<std::pair<int, int>> distinct;
   // For each, or empty. Whoever has one photo and no date of birth has none but their template.
   std::vector<Looks> looks;
+  // If these are only the nearest to a face, how many others there are.
+  Index unlisted = 0;
 
   // With no dates and no bystanders.
   static KnownPeople of(const LabelledEmbeddings& faces);

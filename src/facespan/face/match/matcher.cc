@@ -35,7 +35,11 @@ Matcher::Matcher(const KnownPeople& people, const Calibration& calibration, Matc
 
 Matcher Matcher::for_naming(const KnownPeople& people, const Calibration& calibration,
                             double rate) {
-  MatchRule rule = MatchRule::for_naming(calibration, rate, people.templates.rows());
+  // The rule counts on two rivals. Without them, each person gets an equal share of the rate.
+  const Index all = people.templates.rows() + people.unlisted;
+  MatchRule rule = people.unlisted > 0 && people.templates.rows() < 3
+                       ? MatchRule::for_pairs(calibration, rate / std::max<Index>(all, 4), all)
+                       : MatchRule::for_naming(calibration, rate, all);
   return {people, calibration, std::move(rule)};
 }
 

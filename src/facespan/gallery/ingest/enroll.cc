@@ -1,6 +1,5 @@
 #include "facespan/gallery/ingest/enroll.h"
 
-#include <map>
 #include <set>
 
 #include "facespan/core/text.h"
@@ -17,11 +16,13 @@ namespace facespan {
 namespace {
 
 // Goes over all the photos, new or not, so that a second run still lists what needs attention.
-void review(const Gallery& gallery, std::span<const Filing> filings, const Calibration& calibration,
-            Enrollment& report) {
+void review(const Gallery& gallery, std::span<const Filing> filings, Enrollment& report) {
   const auto stored = stored_like(gallery, filings);
-  std::map<FaceId, LabelledPhoto> enrolled;
-  for (const Filing& filing : filings) {
+  std::set<Index> held_back;
+  for (const Enrollment::Outcome& face : report.faces) held_back.insert(face.position);
+  for (Index position = 0; position < std::ssize(filings); ++position) {
+    if (held_back.contains(position)) continue;
+    const Filing& filing = filings[position];
     const Renamings& person = filing.person;
     const LabelledPhoto given{filing.given.path,
                               person.steps.empty() ? filing.given.label : person.name};
@@ -33,7 +34,10 @@ void review(const Gallery& gallery, std::span<const Filing> filings, const Calib
         std::ranges::find(copies, name_key(person.name),
                           [](const StoredFiling& one) { return name_key(one.person); });
     if (named != copies.end()) {
-      enrolled.emplace(named->face, given);
+      report.faces.push_back(
+          {position, given,
+           filing.is_new() ? Enrollment::Status::kAdded : Enrollment::Status::kAlreadyEnrolled,
+           named->face});
     } else if (has(0, &StoredFiling::face)) {
       report.without_face.push_back(given);
     }
@@ -42,20 +46,42 @@ void review(const Gallery& gallery, std::span<const Filing> filings, const Calib
         (named != copies.end() || has(filing.filed_as, &StoredFiling::filed_as)))
       ++report.already_enrolled;
   }
-  if (enrolled.empty()) return;
-  PeopleIndex index;
-  index.current(gallery);  // It may save its work, which it cannot do within a snapshot.
-  const Snapshot snapshot(gallery);
-  check_enrolled({gallery, *index.current(gallery), calibration}, enrolled, report);
+}
+
+void read_new(std::span<const Filing> filings, const FaceAnalyser& analyser,
+              std::vector<Skipped>& skipped,
+              const std::function<void(const Filing&, AnalysedFile)>& take) {
+  std::vector<const Filing*> fresh;
+  for (const Filing& filing : filings) {
+    if (filing.is_new()) fresh.push_back(&filing);
+  }
+  Progress progress("Enrolling", std::ssize(fresh));
+  for_each_readable(
+      std::ssize(fresh), progress,
+      [&](Index i) { return analyse_photo(fresh[i]->file.stamp, analyser); },
+      [&](Index i, AnalysedFile photo) { take(*fresh[i], std::move(photo)); },
+      [&](Index i, const std::string& cause) { skipped.push_back({fresh[i]->given.path, cause}); });
+}
+
+std::string cause_of(const Enrollment::Doubt& doubt) {
+  const std::string& name = doubt.photo.label;
+  if (doubt.looks_like) return fmt::format("looks like {}, not {}", *doubt.looks_like, name);
+  if (doubt.is_before_birth) return fmt::format("was taken before {} was born", name);
+  return fmt::format("looks unlike the other photos of {}", name);
 }
 
 }  // namespace
 
 std::string Enrollment::Doubt::advice() const {
-  std::string cause = fmt::format("looks unlike the other photos of {}", photo.label);
-  if (is_before_birth) cause = fmt::format("was taken before {} was born", photo.label);
-  if (looks_like) cause = fmt::format("looks like {}, not {}", *looks_like, photo.label);
-  return fmt::format("{}: perhaps filed under the wrong person; it {}", photo.path, cause);
+  return fmt::format("{}: perhaps filed under the wrong person; it {}", photo.path,
+                     cause_of(*this));
+}
+
+std::vector<std::string> Enrollment::Outcome::advice() const {
+  std::vector<std::string> all(flaws.size());
+  std::ranges::transform(flaws, all.begin(), advice_on);
+  if (doubt) all.push_back("check the name: it " + cause_of(*doubt));
+  return all;
 }
 
 std::string Enrollment::Alias::advice() const {
@@ -66,46 +92,52 @@ std::string Enrollment::Alias::advice() const {
 }
 
 Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnalyser& analyser,
-                  const Calibration& calibration, bool replace_changed) {
+                  const Calibration& calibration, bool replace_changed,
+                  const EnrollOptions& options) {
   gallery.check_encoder(analyser.encoder().identity());
   for (const LabelledPhoto& photo : given.photos) check_name(photo.label);
-  Enrollment report{.skipped = given.skipped, .passed_over = given.passed_over};
-  const std::vector<Filing> filings =
-      plan_filings(gallery, given.photos, replace_changed, report.skipped);
+  std::vector<Skipped> skipped = given.skipped;
+  const std::vector<Filing> filings = plan_filings(gallery, given.photos, replace_changed, skipped);
 
-  adopt_calibration(gallery, analyser.encoder().identity(), calibration);
   std::set<Path> listed;
-  std::set<Path>
-      folders;  // Only these are looked into, so that one photo does not cost a walk over all.
-  std::vector<const Filing*> fresh;
+  std::set<Path> folders;  // Only these are looked into, so one photo costs no walk over all.
   for (const Filing& filing : filings) {
     listed.insert(filing.file.stamp.path);
     folders.insert(filing.file.stamp.path.parent_path());
-    if (filing.is_new()) fresh.push_back(&filing);
   }
-  refresh(gallery, analyser, folders, [&](const Path& path) { return listed.contains(path); });
+  if (!options.dry_run) {
+    adopt_calibration(gallery, analyser.encoder().identity(), calibration);
+    refresh(gallery, analyser, folders, [&](const Path& path) { return listed.contains(path); });
+  }
 
-  FilingWriter writer(gallery, analyser.encoder().identity(), calibration, replace_changed, report);
-  writer.begin(filings, folders);
-  writer.batch().run([&] {
-    Progress progress("Enrolling", std::ssize(fresh));
-    for_each_readable(
-        std::ssize(fresh), progress,
-        [&](Index i) { return analyse_photo(fresh[i]->file.stamp, analyser); },
-        [&](Index i, AnalysedFile photo) { writer.take(*fresh[i], std::move(photo)); },
-        [&](Index i, const std::string& cause) {
-          report.skipped.push_back({fresh[i]->given.path, cause});
-        });
-    writer.finish();
-  });
-
-  for (const Path& folder : folders)
-    update_outside_dates(gallery, folder, [&](const Path& path) {
-      return path.parent_path() == folder && listed.contains(path);
+  // What may be rehearsed is read first. Otherwise each photo is stored as soon as it is read.
+  const bool is_rehearsed = options.dry_run || options.gate == EnrollOptions::Gate::kStrict;
+  std::vector<std::pair<const Filing*, AnalysedFile>> read;
+  if (is_rehearsed) {
+    read_new(filings, analyser, skipped, [&](const Filing& filing, AnalysedFile photo) {
+      read.emplace_back(&filing, std::move(photo));
     });
-  review(gallery, filings, calibration, report);
-  skip_people_without_a_face(gallery, report);
-  return report;
+  }
+  return EnrollGate::run(gallery, options, [&](const EnrollGate& gate) {
+    Enrollment report{.skipped = skipped, .passed_over = given.passed_over};
+    FilingWriter writer(gallery, analyser.encoder().identity(), calibration, replace_changed, gate,
+                        report);
+    writer.begin(filings, folders);
+    writer.batch().run([&] {
+      for (const auto& [filing, photo] : read) writer.take(*filing, photo);
+      if (!is_rehearsed)
+        read_new(filings, analyser, report.skipped, std::bind_front(&FilingWriter::take, &writer));
+      writer.finish();
+    });
+    for (const Path& folder : folders)
+      update_outside_dates(gallery, folder, [&](const Path& path) {
+        return path.parent_path() == folder && listed.contains(path);
+      });
+    review(gallery, filings, report);
+    check_enrolled(gallery, {}, calibration, report);
+    skip_people_without_a_face(gallery, report);
+    return report;
+  });
 }
 
 LabelledPhotos photos_of(const std::string& name, std::span<const Path> inputs) {

@@ -8,6 +8,7 @@
 #include "facespan/data/labelled_photos.h"
 #include "facespan/face/describe/analyser.h"
 #include "facespan/face/match/calibration.h"
+#include "facespan/gallery/enroll_options.h"
 #include "facespan/gallery/results.h"
 
 namespace facespan {
@@ -22,7 +23,8 @@ namespace facespan {
 // from it. That suits a folder of people, but not one file name that is used again for each new
 // snapshot.
 Enrollment enroll(Gallery& gallery, const LabelledPhotos& given, const FaceAnalyser& analyser,
-                  const Calibration& calibration, bool replace_changed = true);
+                  const Calibration& calibration, bool replace_changed = true,
+                  const EnrollOptions& options = {});
 
 // The photos at or below `inputs`, all labelled `name`. Throws InputError if there are none.
 LabelledPhotos photos_of(const std::string& name, std::span<const Path> inputs);

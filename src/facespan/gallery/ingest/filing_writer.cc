@@ -53,14 +53,17 @@ void name_face(Gallery& gallery, MediaId media, const Filing& filing, const NewF
 }  // namespace
 
 FilingWriter::FilingWriter(Gallery& gallery, EncoderIdentity encoder,
-                           const Calibration& calibration, bool replace_changed, Enrollment& report)
+                           const Calibration& calibration, bool replace_changed,
+                           const EnrollGate& gate, Enrollment& report)
     : gallery_(gallery),
       encoder_(std::move(encoder)),
       calibration_(calibration),
       replace_changed_(replace_changed),
+      gate_(gate),
       report_(report) {}
 
 void FilingWriter::begin(std::span<const Filing> filings, const std::set<Path>& folders) {
+  filings_ = filings;
   if (std::ranges::any_of(filings, &Filing::is_new)) {
     versions_.emplace(gallery_, calibration_, folders, [&](const Path& path) {
       return folders.contains(path.parent_path()) && is_deleted(path);
@@ -119,11 +122,12 @@ void FilingWriter::finish() {
 }
 
 void FilingWriter::store(const Filing& filing, const AnalysedFile& photo, Index face) {
+  const NewFace* own = photo.faces.empty() ? nullptr : &photo.faces[face];
+  if (own && !gate_.admits(&filing - filings_.data(), filing.given, *own, report_)) return;
   use_encoder(gallery_, encoder_);
   const MediaId media = store_content(gallery_, photo);
   const std::optional<MediaId> before = link_file(gallery_, photo.file, photo.sha256, media);
   Left left{before};
-  const NewFace* own = photo.faces.empty() ? nullptr : &photo.faces[face];
   const Box box = own ? own->face.box : Box();
 
   // If someone else's face lay there under this name and was forgotten, enrolling the same again is

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "facespan/gallery/ingest/analysis.h"
+#include "facespan/gallery/ingest/enroll_gate.h"
 #include "facespan/gallery/ingest/filing_plan.h"
 #include "facespan/gallery/labels/versions.h"
 #include "facespan/gallery/results.h"
@@ -14,7 +15,7 @@ namespace facespan {
 class FilingWriter {
  public:
   FilingWriter(Gallery& gallery, EncoderIdentity encoder, const Calibration& calibration,
-               bool replace_changed, Enrollment& report);
+               bool replace_changed, const EnrollGate& gate, Enrollment& report);
 
   // First: does what needs no photo to be read. `folders` are those of the filings, which must
   // outlive this.
@@ -34,7 +35,9 @@ class FilingWriter {
   EncoderIdentity encoder_;
   const Calibration& calibration_;
   bool replace_changed_;
+  const EnrollGate& gate_;
   Enrollment& report_;
+  std::span<const Filing> filings_;
   std::optional<VersionIndex> versions_;
 
   // One person's photos with several faces, which wait until that person's others are stored.

@@ -57,6 +57,14 @@ void try_out(Gallery& gallery, const std::function<void()>& change) {
   });
 }
 
+void rehearse(Gallery& gallery, const std::function<void()>& change) try {
+  const SQLite::Transaction never_committed(*connection_of(gallery).database,
+                                            SQLite::TransactionBehavior::IMMEDIATE);
+  change();
+} catch (const SQLite::Exception& error) {
+  throw InputError("cannot write the gallery {}: {}", gallery.path(), error.what());
+}
+
 void Batch::run(const std::function<void()>& work) {
   try {
     work();

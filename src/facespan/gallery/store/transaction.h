@@ -14,6 +14,9 @@ void transact(Gallery& gallery, const std::function<void()>& change);
 // Runs `change`, and then takes back all that it did.
 void try_out(Gallery& gallery, const std::function<void()>& change);
 
+// Makes the changes of `change`, for it to look at, and takes them all back.
+void rehearse(Gallery& gallery, const std::function<void()>& change);
+
 // Holds back changes and commits them every second or so, since each commit waits for the disk.
 class Batch {
  public:

@@ -3,6 +3,7 @@
 #include "facespan/core/hash.h"
 #include "facespan/core/parallel.h"
 #include "facespan/gallery/ingest/enroll_checks.h"
+#include "facespan/gallery/ingest/enroll_gate.h"
 #include "facespan/gallery/ingest/face_choice.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/store/embeddings.h"
@@ -30,9 +31,25 @@ AnalysedFile photo_behind(const FileResult& embedded) {
   return photo;
 }
 
+// That of the photo's person. Null if it has no face.
+const NewFace* own_face(const Gallery& gallery, const AnalysedFile& photo,
+                        const LabelledPhoto& given, const MatchRule& agreement,
+                        Enrollment& report) {
+  if (!photo.flaw.empty()) report.skipped.push_back({given.path, photo.flaw});
+  if (photo.faces.empty()) report.without_face.push_back(given);
+  if (photo.faces.size() < 2) return photo.faces.empty() ? nullptr : &photo.faces.front();
+  const auto [face, by_agreement] =
+      choose_faces({&photo, 1}, embeddings_of(gallery, sole_faces(gallery, given.label)), agreement)
+          .front();
+  report.choices.push_back(
+      {given, photo.content.face_count, photo.faces[face].face.box, by_agreement});
+  return &photo.faces[face];
+}
+
 }  // namespace
 
-Enrollment enroll_in_memory(Engine& engine, const std::string& person, const Inputs& photos) {
+Enrollment enroll_in_memory(Engine& engine, const std::string& person, const Inputs& photos,
+                            const EnrollOptions& options) {
   const FaceAnalyser analyser = engine.analyser();
   const std::shared_ptr<const Calibration> calibration = engine.calibration();
   check_embedded(engine, photos);
@@ -51,39 +68,29 @@ Enrollment enroll_in_memory(Engine& engine, const std::string& person, const Inp
     }
   });
 
-  const std::shared_ptr<Gallery> gallery = engine.gallery_made_if_missing();
+  const PeopleIndex people = engine.has_gallery() ? engine.people_index() : PeopleIndex();
+  const std::shared_ptr<Gallery> gallery = engine.gallery_to_enroll_in(options);
   const auto agreement = MatchRule::for_pairs(*calibration, kAgreementRate);
-  std::map<FaceId, LabelledPhoto> enrolled;
-  Enrollment report;
-  transact(*gallery, [&] {
-    for (Index i = 0; i < std::ssize(read); ++i) {
-      const auto& [file, sha256, content, faces, flaw] = read[i];
-      const LabelledPhoto given{photos[i].name(i), person};
-      if (!flaw.empty()) report.skipped.push_back({given.path, flaw});
-      if (faces.empty()) {
-        report.without_face.push_back(given);
-        continue;
+  return EnrollGate::run(*gallery, options, [&](const EnrollGate& gate) {
+    Enrollment report;
+    transact(*gallery, [&] {
+      for (Index i = 0; i < std::ssize(read); ++i) {
+        const LabelledPhoto given{photos[i].name(i), person};
+        const NewFace* face = own_face(*gallery, read[i], given, agreement, report);
+        if (face == nullptr || !gate.admits(i, given, *face, report)) continue;
+        const auto [id, edit] =
+            add_named_face(*gallery, analyser.encoder().identity(), read[i].content, *face, person);
+        ++(edit.faces > 0 ? report.added : report.already_enrolled);
+        report.faces.push_back(
+            {i, given,
+             edit.faces > 0 ? Enrollment::Status::kAdded : Enrollment::Status::kAlreadyEnrolled,
+             id});
       }
-      FaceChoice choice;
-      if (faces.size() > 1) {
-        choice = choose_faces({&read[i], 1}, embeddings_of(*gallery, sole_faces(*gallery, person)),
-                              agreement)
-                     .front();
-        report.choices.push_back(
-            {given, content.face_count, faces[choice.face].face.box, choice.by_agreement});
-      }
-      const NewFace& face = faces[choice.face];
-      const auto [id, edit] =
-          add_named_face(*gallery, analyser.encoder().identity(), content, face, person);
-      ++(edit.faces > 0 ? report.added : report.already_enrolled);
-      enrolled.emplace(id, given);
-    }
+    });
+    check_enrolled(*gallery, people, *calibration, report);
+    skip_people_without_a_face(*gallery, report);
+    return report;
   });
-  if (!enrolled.empty())
-    engine.searching(
-        [&](const GallerySearch& search) { check_enrolled(search, enrolled, report); });
-  skip_people_without_a_face(*gallery, report);
-  return report;
 }
 
 }  // namespace facespan

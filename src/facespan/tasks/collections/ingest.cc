@@ -17,11 +17,12 @@
 namespace facespan {
 namespace {
 
-Enrollment enroll_files(Engine& engine, const LabelledPhotos& photos, bool replace_changed) {
+Enrollment enroll_files(Engine& engine, const LabelledPhotos& photos, bool replace_changed,
+                        const EnrollOptions& options) {
   const FaceAnalyser analyser = engine.analyser();
   const std::shared_ptr<const Calibration> calibration = engine.calibration();
-  Enrollment report =
-      enroll(*engine.gallery_made_if_missing(), photos, analyser, *calibration, replace_changed);
+  Enrollment report = enroll(*engine.gallery_to_enroll_in(options), photos, analyser, *calibration,
+                             replace_changed, options);
   report.passed_over.tell();
   return report;
 }
@@ -54,22 +55,23 @@ std::vector<Path> folders_to_update(const Gallery& gallery) {
 
 }  // namespace
 
-Enrollment Recognizer::enroll(const Path& labelled) {
+Enrollment Recognizer::enroll(const Path& labelled, const EnrollOptions& options) {
   if (has_photo_extension(labelled) || extension_of(labelled).starts_with(".json")) {
     throw InputError("give one folder or CSV of labelled photos, or say with {} who these show",
                      option_text("name"));
   }
-  return enroll_files(*engine_, list_labelled_photos(labelled), true);
+  return enroll_files(*engine_, list_labelled_photos(labelled), true, options);
 }
 
-Enrollment Recognizer::enroll(const std::string& name, const Inputs& photos) {
+Enrollment Recognizer::enroll(const std::string& name, const Inputs& photos,
+                              const EnrollOptions& options) {
   check_name(name);
   const std::vector<Path> paths = paths_of(photos);
   if (photos.empty() || (!paths.empty() && paths.size() < photos.size())) {
     throw InputError("give one or more files, or one or more images, but not both");
   }
-  if (!paths.empty()) return enroll_files(*engine_, photos_of(name, paths), false);
-  return enroll_in_memory(*engine_, clean_name(name), photos);
+  if (!paths.empty()) return enroll_files(*engine_, photos_of(name, paths), false, options);
+  return enroll_in_memory(*engine_, clean_name(name), photos, options);
 }
 
 ScanReport Recognizer::scan(const std::vector<Path>& inputs, const ScanOptions& options) {
