@@ -196,11 +196,9 @@ def test_the_formats_of_today_and_every_estimator_have_a_fixture(facespan, tmp_p
     assert {"knn"} < estimators <= {file.stem for file in folder.iterdir()}
 
 
-def test_a_panasonic_raw_file_of_format_3_is_left_to_be_read_once_more(facespan, tmp_path):
+def test_the_tags_of_format_3_are_left_to_be_read_once_more(facespan, tmp_path):
     gallery = tmp_path / "facespan.db"
     gallery.write_bytes(gzip.decompress((FIXTURES / "gallery-3.db.gz").read_bytes()))
-    with closing(sqlite3.connect(gallery, isolation_level=None)) as database:
-        database.execute("UPDATE files SET path = '/photos/a.RW2' WHERE path LIKE '%unnamed.png'")
-        facespan("people")
-        unread = "SELECT path FROM files JOIN media ON id = media WHERE version = 0"
-        assert database.execute(unread).fetchall() == [("/photos/a.RW2",)]
+    facespan("people")
+    with closing(sqlite3.connect(gallery)) as database:
+        assert database.execute("SELECT DISTINCT version FROM media").fetchall() == [(0,)]

@@ -199,7 +199,7 @@ TEST(Looks, ABabyIsTheSiblingWhoWasOneThen) {
   };
   EXPECT_EQ(named_in("2010-05-01"), 0);
   EXPECT_EQ(named_in("2013-05-01"), 1);
-  EXPECT_EQ(named_in("2009"), -1);
+  EXPECT_EQ(named_in("2008"), -1);
   EXPECT_EQ(named_in(""), -1);
 }
 

@@ -24,15 +24,19 @@ struct FoundCopy {
   auto rank() const { return std::tuple(content.size.area(), !content.capture.empty(), bytes); }
 };
 
-bool is_same_picture(const Content& first, const Content& second) {
+// How far apart one face may lie in the two, if they are one picture. Zero if they are not.
+float most_copy_distance(const Content& first, const Content& second) {
   const auto differ = [](const std::string& a, const std::string& b) {
     return !a.empty() && !b.empty() && a != b;
   };
   // The frames of a burst look the same, but their camera tells them apart.
   if (differ(first.capture, second.capture) ||
       std::abs(first.size.aspectRatio() / second.size.aspectRatio() - 1) > 0.02)
-    return false;
-  return nearly_equal_hashes(first.hash, second.hash).value_or(false);
+    return 0;
+  const std::optional<bool> same_hash = nearly_equal_hashes(first.hash, second.hash);
+  if (same_hash) return *same_hash ? kMostCopyDistance : 0;
+  // A face that is measured a little larger gives a hash another grid. Then it alone must tell.
+  return kMostCopyDistance / 2;
 }
 
 }  // namespace
@@ -52,14 +56,22 @@ void keep_best_copies(const Gallery& gallery, const Calibration& calibration,
   }
   std::ranges::stable_sort(copies, std::greater(), &FoundCopy::rank);
 
-  const float least_similarity = similarity_at(kMostCopyDistance * calibration.widest_spacing);
+  std::vector<Vector> embeddings(hits.size());  // Most are never needed.
+  const auto embedding_of = [&](const FoundCopy& copy) -> const Vector& {
+    Vector& embedding = embeddings[copy.hit];
+    if (embedding.size() == 0)
+      embedding = embeddings_of(gallery, {&hits[copy.hit].face.id, 1}).row(0);
+    return embedding;
+  };
   const auto is_copy = [&](const FoundCopy& one, const FoundCopy& other) {
-    if (overlap(one.box, other.box) < kLeastCopyOverlap ||
-        !is_same_picture(one.content, other.content))
-      return false;
-    const Matrix both =
-        embeddings_of(gallery, std::array{hits[one.hit].face.id, hits[other.hit].face.id});
-    return both.row(0).dot(both.row(1)) >= least_similarity;
+    const float most = overlap(one.box, other.box) < kLeastCopyOverlap
+                           ? 0
+                           : most_copy_distance(one.content, other.content);
+    if (most == 0) return false;
+    const Vector& face = embedding_of(one);
+    const Vector& other_face = embedding_of(other);
+    return face.size() == other_face.size() &&
+           distance_at(face.dot(other_face)) < most * calibration.widest_spacing;
   };
   std::multimap<float, const FoundCopy*> best;  // By where their faces begin.
   for (const FoundCopy& copy : copies) {

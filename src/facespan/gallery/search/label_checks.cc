@@ -10,8 +10,10 @@ namespace {
 constexpr double kUnlikeRate = 0.05;
 
 // A kind of face that lies nearer to the cohort, as a share of the widest spacing, is one that the
-// encoder hardly tells apart. A newborn is unlike all their later photos.
+// encoder hardly tells apart. A newborn stands out little from other babies, so such a face
+// is a stray only if this share of all kinds of strangers would be as like the person too.
 constexpr float kLeastTellingSpacing = 0.75F;
+constexpr double kUnlikeRateOfAll = 0.2;
 
 // Low, so that a large enrolment does not bury the real mistakes under look-alikes.
 constexpr double kMisfiledRate = 0.001;
@@ -46,6 +48,7 @@ class FaceChecker {
         people_(search.people.known),
         matcher_(matcher),
         lenient_(search.calibration.lenient()),
+        least_similarity_(MatchRule::for_pairs(lenient_, kUnlikeRateOfAll).least_threshold()),
         least_own_(normal_score(kUnlikeRate)),
         least_other_(
             normal_score(std::min(kFaintRate, kFaintRateInAll / search.people.names.size()))) {}
@@ -110,10 +113,12 @@ class FaceChecker {
   Fit fit_of(const Probe& face, const Looks& others) const {
     const Vector own = others.template_for(face.embedding, face.taken);
     const float standing = lenient_.standing(face.embedding, own);
-    return {face.embedding.dot(own), standing,
-            standing < least_own_ && !others.is_unseen_at(face.taken) &&
-                lenient_.spacing(face.embedding, face.embedding) >
-                    kLeastTellingSpacing * lenient_.widest_spacing};
+    const float similarity = face.embedding.dot(own);
+    return {
+        similarity, standing,
+        standing < least_own_ && !others.is_unseen_at(face.taken) &&
+            (similarity < least_similarity_ || lenient_.spacing(face.embedding, face.embedding) >
+                                                   kLeastTellingSpacing * lenient_.widest_spacing)};
   }
 
   bool is_more_like(const Probe& face, const Fit& fit, const Ranking& others) const {
@@ -128,6 +133,7 @@ class FaceChecker {
   const KnownPeople& people_;
   const Matcher& matcher_;
   Calibration lenient_;
+  float least_similarity_;
   double least_own_;
   double least_other_;
 };
