@@ -17,9 +17,9 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
+from server_figures import PROGRAM
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = ROOT / "build/release/bin/facespan"
 
 
 def facespan(*arguments: object) -> list[Any]:

@@ -160,7 +160,7 @@ def test_both_kinds_of_region_are_read_from_every_kind_of_file(with_networks, sa
     assert b"HasExtendedXMP" in extended.read_bytes()
     save("nameless.jpg")
 
-    assert "names in the XMP of 7 photos" in with_networks("scan", "photos").stdout
+    assert "names in or beside 7 photos" in with_networks("scan", "photos").stdout
     imported = with_networks.document("people", "import", "photos")
 
     assert (imported["named"], imported["drawn"]) == (14, 0)

@@ -274,6 +274,26 @@ def test_any_edits_can_be_undone_after_a_restart(with_networks, demo_faces, tmp_
         assert server.get("status")["undo"] is None
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_a_running_server_checks_labels_as_a_new_process_does(server, with_networks, seed):
+    dice = random.Random(seed)
+    faces = [face for folder in PEOPLE for face in faces_of(server, folder)]
+    for folder in PEOPLE:
+        server.post("edits/name", faces=faces_of(server, folder), name=folder)
+    doubts = 0
+    for _ in range(12):
+        face = dice.choice(faces)
+        kind = dice.choice(["name", "name", "unname", "undo"])
+        if kind == "undo":
+            server.post("undo")
+        else:
+            server.post(f"edits/{kind}", faces=[face], name=dice.choice("abcd"))
+        checks = server.get("checks")
+        assert checks == with_networks.document("people", "check")
+        doubts += len(checks["faces"])
+    assert doubts > 0
+
+
 def test_corrections_outlast_imports_and_enrolments_outlast_undo(server, with_networks, tmp_path):
     faces = faces_of(server, "a")
     server.post("edits/name", faces=faces, name="Ada")

@@ -38,7 +38,7 @@ void print(const ScanReport& report, Context& context) {
               counted(report.files, "file"), report.read, report.unchanged, report.moved,
               report.removed, counted(report.faces, "face"));
   if (report.with_names > 0) {
-    context.say("Found names in the XMP of {}; 'facespan people import' takes them over.",
+    context.say("Found names in or beside {}; 'facespan people import' takes them over.",
                 counted(report.with_names, "photo"));
   }
   if (!report.lost_labels.empty()) {

@@ -7,7 +7,6 @@
 #include "facespan/face/describe/align.h"
 #include "facespan/face/describe/face_picture.h"
 #include "facespan/face/match/calibrate.h"
-#include "facespan/gallery/search/label_checks.h"
 #include "facespan/gallery/store/encoders.h"
 #include "facespan/pipeline/model_file.h"
 #include "facespan/pipeline/networks.h"
@@ -168,8 +167,9 @@ std::vector<Person> Engine::questions() {
 LabelChecks Engine::label_checks() {
   if (people()->names.empty()) return {};
   return *cached(&GallerySnapshot::checks, [&](const Gallery&) {
+    const std::scoped_lock lock(checks_mutex_);
     return std::make_shared<LabelChecks>(
-        searching([](const GallerySearch& search) { return check_labels(search); }));
+        searching([&](const GallerySearch& search) { return checks_.update(search); }));
   });
 }
 

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "facespan/gallery/search/identifier.h"
+#include "facespan/gallery/search/label_checks.h"
 #include "facespan/gallery/search/review_queue.h"
 #include "facespan/tasks/faces/expression_reader.h"
 #include "facespan/tasks/gallery_snapshot.h"
@@ -81,6 +82,9 @@ class Engine {
 
   std::mutex questions_mutex_;
   ReviewQueue questions_;
+
+  std::mutex checks_mutex_;
+  LabelChecker checks_;
 
   std::mutex index_mutex_;
   PeopleIndex index_;

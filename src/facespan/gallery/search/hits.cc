@@ -46,7 +46,8 @@ class Surroundings {
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> fringe_;
 };
 
-// Gives `take` each face with its greatest similarity to the rows of `sought`.
+}  // namespace
+
 void for_each_similarity(const Gallery& gallery, MatrixView sought,
                          const std::function<void(FaceId, float)>& take) {
   constexpr Index kBatch = 256;
@@ -64,8 +65,6 @@ void for_each_similarity(const Gallery& gallery, MatrixView sought,
   });
   if (!ids.empty()) flush();
 }
-
-}  // namespace
 
 std::vector<FaceId> faces_near(const Gallery& gallery, MatrixView sought, float least) {
   std::vector<FaceId> ids;

@@ -23,6 +23,10 @@ class HitFinder {
   float least_;  // What is less like each of a person's looks will not pass for them.
 };
 
+// Gives `take` each face with its greatest similarity to the rows of `sought`.
+void for_each_similarity(const Gallery& gallery, MatrixView sought,
+                         const std::function<void(FaceId, float)>& take);
+
 // The faces that are at least so similar to one of the rows of `sought`.
 std::vector<FaceId> faces_near(const Gallery& gallery, MatrixView sought, float least);
 

@@ -1,157 +1,38 @@
 #include "facespan/gallery/search/label_checks.h"
 
-#include "facespan/gallery/store/embeddings.h"
+#include "facespan/gallery/search/hits.h"
 #include "facespan/gallery/store/labels.h"
 
 namespace facespan {
 namespace {
 
-// A face is unlike a person's others if this share of strangers would be as like them.
-constexpr double kUnlikeRate = 0.05;
-
-// A kind of face that lies nearer to the cohort, as a share of the widest spacing, is one that the
-// encoder hardly tells apart. A newborn stands out little from other babies, so such a face
-// is a stray only if this share of all kinds of strangers would be as like the person too.
-constexpr float kLeastTellingSpacing = 0.75F;
-constexpr double kUnlikeRateOfAll = 0.2;
-
-// Low, so that a large enrolment does not bury the real mistakes under look-alikes.
-constexpr double kMisfiledRate = 0.001;
 constexpr double kFalseAliasesInAll = 0.25;
 
-// A fainter likeness to someone else counts too, if that to the face's own person is so many
-// standard deviations fainter still.
-constexpr double kFaintRate = 0.01;
-constexpr double kFaintRateInAll = 0.3;
-constexpr float kLeastLead = 1.5F;
-
-std::vector<Ranking> others_near(const KnownPeople& people, int person, MatrixView faces,
-                                 std::span<const When> taken = {}) {
-  std::vector<Ranking> rankings = people.rank(faces, taken);
-  for (Ranking& ranking : rankings)
-    std::erase_if(ranking,
-                  [&](const Resemblance& one) { return one.person == person || one.is_ruled_out; });
-  return rankings;
+Matcher alias_matcher(const GallerySearch& search, std::size_t people_checked) {
+  return Matcher::for_naming(search.people.known, search.calibration,
+                             std::min(kUsualNamingRate, kFalseAliasesInAll / people_checked));
 }
 
-struct Suspect {
-  LabelChecks::Doubt doubt;
-  std::string name;
-  bool is_stray = false;  // It is unlike the other faces with that name.
-};
-
-// Sets each named face against the looks of its person's others, and against everyone else.
-class FaceChecker {
- public:
-  FaceChecker(const GallerySearch& search, const Matcher& matcher)
-      : search_(search),
-        people_(search.people.known),
-        matcher_(matcher),
-        lenient_(search.calibration.lenient()),
-        least_similarity_(MatchRule::for_pairs(lenient_, kUnlikeRateOfAll).least_threshold()),
-        least_own_(normal_score(kUnlikeRate)),
-        least_other_(
-            normal_score(std::min(kFaintRate, kFaintRateInAll / search.people.names.size()))) {}
-
-  void check(int person, const std::function<bool(FaceId)>& wanted,
-             std::vector<Suspect>& suspects) const {
-    const std::vector<std::string>& names = search_.people.names;
-    const OwnFaces own = faces_of(person);
-    const std::vector<Ranking> near = others_near(people_, person, own.embeddings, own.taken);
-    const bool are_two = own.ids.size() == 2;
-    bool first_is_like_other = false;
-    for (Index row = 0; row < std::ssize(own.ids); ++row) {
-      if (!are_two && !wanted(own.ids[row])) continue;
-      const Probe face{own.embeddings.row(row), own.taken[row]};
-      const Fit fit =
-          own.ids.size() < 2 ? Fit() : fit_of(face, own.looks.looks_without(face.embedding));
-      const bool is_like_other = !near[row].empty() && is_more_like(face, fit, near[row]);
-      if (row == 0) first_is_like_other = is_like_other && wanted(own.ids[row]);
-      // Of two photos that disagree, the first is taken to be right, unless it is someone else's.
-      const bool is_odd = fit.is_stray && (!are_two || (row == 1 && !first_is_like_other));
-      const bool is_early = people_.is_unborn_at(person, face.taken);
-      if ((!is_like_other && !is_odd && !is_early) || !wanted(own.ids[row])) continue;
-
-      const Label label = label_of(search_.gallery, own.ids[row]);
-      LabelChecks::Doubt doubt{.face = own.ids[row], .is_before_birth = is_early};
-      if (is_like_other && !label.refuses(names[near[row].front().person]))
-        doubt.looks_like = names[near[row].front().person];
-      if (!label.confirmed && (doubt.looks_like || is_odd || is_early))
-        suspects.push_back({doubt, names[person], fit.is_stray || is_early});
-    }
-  }
-
- private:
-  struct OwnFaces {
-    std::vector<FaceId> ids;
-    std::vector<When> taken;
-    Matrix embeddings;
-    LookGatherer looks;
-  };
-
-  // With the person's other faces, if there are any.
-  struct Fit {
-    float similarity = -1;
-    float standing = INFINITY;
-    bool is_stray = false;
-  };
-
-  OwnFaces faces_of(int person) const {
-    OwnFaces own{.looks = LookGatherer(people_.looks[person].born())};
-    std::vector<Vector> embeddings;
-    for_each_named_embedding(search_.gallery, search_.people.keys[person],
-                             [&](const NamedEmbedding& face) {
-                               own.ids.push_back(face.id);
-                               own.taken.push_back(face.taken);
-                               own.looks.add(embeddings.emplace_back(face.embedding), face.taken);
-                             });
-    own.embeddings = stacked(embeddings);
-    own.looks.settle();
-    return own;
-  }
-
-  Fit fit_of(const Probe& face, const Looks& others) const {
-    const Vector own = others.template_for(face.embedding, face.taken);
-    const float standing = lenient_.standing(face.embedding, own);
-    const float similarity = face.embedding.dot(own);
-    return {
-        similarity, standing,
-        standing < least_own_ && !others.is_unseen_at(face.taken) &&
-            (similarity < least_similarity_ || lenient_.spacing(face.embedding, face.embedding) >
-                                                   kLeastTellingSpacing * lenient_.widest_spacing)};
-  }
-
-  bool is_more_like(const Probe& face, const Fit& fit, const Ranking& others) const {
-    if (others.front().similarity <= fit.similarity) return false;
-    const Vector other = people_.template_for(others.front().person, face);
-    return matcher_.judge(face, others).unknown != Unknown::kNoMatch ||
-           (lenient_.standing(face.embedding, other) > fit.standing + kLeastLead &&
-            search_.calibration.standing(face.embedding, other) > least_other_);
-  }
-
-  const GallerySearch& search_;
-  const KnownPeople& people_;
-  const Matcher& matcher_;
-  Calibration lenient_;
-  float least_similarity_;
-  double least_own_;
-  double least_other_;
-};
-
-// Of each two, the one with fewer faces comes first, as merging that way changes least.
-std::vector<Enrollment::Alias> find_aliases(const GallerySearch& search,
-                                            const std::set<int>& checked) {
+// Of each two, the one with fewer faces comes first, as merging that way changes least. It takes
+// those out of `checked` who are near to nobody.
+std::vector<Enrollment::Alias> find_aliases(const GallerySearch& search, const Matcher& matcher,
+                                            std::set<int>& checked) {
   const auto& [gallery, people, calibration] = search;
-  const Matcher matcher = Matcher::for_naming(
-      people.known, calibration, std::min(kUsualNamingRate, kFalseAliasesInAll / checked.size()));
+  const Matrix& templates = people.known.templates;
+  const std::vector<int> rows(checked.begin(), checked.end());
+  std::vector<Ranking> near =
+      nearest_people(templates, templates(rows, Eigen::placeholders::all), KnownPeople::kShortlist);
   std::set<std::pair<int, int>> listed;
   std::vector<Enrollment::Alias> aliases;
-  for (const int person : checked) {
-    const Ranking others =
-        others_near(people.known, person, people.known.templates.row(person)).front();
-    if (others.empty()) continue;
-    const int other = others.front().person;
-    if (matcher.look_like_one(person, other, others) &&
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const int person = rows[i];
+    std::erase_if(near[i], [&](const Resemblance& one) { return one.person == person; });
+    if (near[i].empty() || near[i].front().similarity < matcher.rule().least_threshold()) {
+      checked.erase(person);
+      continue;
+    }
+    const int other = near[i].front().person;
+    if (matcher.look_like_one(person, other, near[i]) &&
         listed.insert(std::minmax(person, other)).second) {
       auto& [fewer, more] = aliases.emplace_back(people.names[person], people.names[other]);
       if (gallery.person(fewer).faces > gallery.person(more).faces) std::swap(fewer, more);
@@ -198,25 +79,98 @@ LabelChecks causes_among(std::vector<Suspect> suspects,
   return checks;
 }
 
+std::vector<Suspect> suspects_among(const GallerySearch& search, const std::set<int>& people,
+                                    const std::function<bool(int, FaceId)>& wanted,
+                                    Alarms& alarms) {
+  const FaceChecker checker(search);
+  std::vector<Suspect> suspects;
+  for (const int person : people)
+    checker.check(person, std::bind_front(wanted, person), suspects, alarms);
+  for (const Enrollment::Alias& two : find_doubles(search, checker.matcher()))
+    keep_strays_between(two, suspects);
+  return suspects;
+}
+
+template <class Keys>
+std::set<int> numbers_of(const EnrolledPeople& people, const Keys& keys) {
+  std::set<int> numbers;
+  for (const std::string& key : keys) {
+    if (const std::optional<int> person = people.number_of(key)) numbers.insert(*person);
+  }
+  return numbers;
+}
+
 }  // namespace
 
-LabelChecks check_labels(const GallerySearch& search, const std::set<int>& people,
+LabelChecks check_labels(const GallerySearch& search, std::set<int> people,
                          const std::function<bool(FaceId)>& wanted) {
   if (people.empty()) return {};
   const Snapshot snapshot(search.gallery);
-  const Matcher matcher =
-      Matcher::for_naming(search.people.known, search.calibration, kMisfiledRate);
-  const FaceChecker checker(search, matcher);
-  std::vector<Suspect> suspects;
-  for (const int person : people) checker.check(person, wanted, suspects);
-  for (const Enrollment::Alias& two : find_doubles(search, matcher))
-    keep_strays_between(two, suspects);
-  return causes_among(std::move(suspects), find_aliases(search, people));
+  Alarms alarms;
+  std::vector<Suspect> suspects =
+      suspects_among(search, people, [&](int, FaceId face) { return wanted(face); }, alarms);
+  return causes_among(std::move(suspects),
+                      find_aliases(search, alias_matcher(search, people.size()), people));
 }
 
-LabelChecks check_labels(const GallerySearch& search) {
-  const auto everyone = std::views::iota(0, static_cast<int>(search.people.names.size()));
-  return check_labels(search, {everyone.begin(), everyone.end()}, [](FaceId) { return true; });
+// Also those that a change to the people with these means may have put in doubt.
+std::set<FaceId> LabelChecker::faces_in_doubt(const Gallery& gallery, MatrixView changed) const {
+  std::set<FaceId> faces;
+  for (const auto& [face, alarm] : alarms_) {
+    if (alarm == kAlwaysInDoubt) faces.insert(face);
+  }
+  if (changed.rows() == 0) return faces;
+  const auto least = std::ranges::min_element(alarms_, {}, [](const auto& one) {
+    return one.second == kAlwaysInDoubt ? INFINITY : one.second;
+  });
+  const float lowest = least == alarms_.end() ? INFINITY : least->second;
+  for_each_similarity(gallery, changed, [&](FaceId face, float similarity) {
+    const auto known = similarity < lowest ? alarms_.end() : alarms_.find(face);
+    if (known != alarms_.end() && similarity >= known->second) faces.insert(face);
+  });
+  return faces;
+}
+
+LabelChecks LabelChecker::update(const GallerySearch& search) {
+  const auto& [gallery, people, calibration] = search;
+  if (people.names.empty()) return {};
+  const Snapshot snapshot(gallery);
+  const Matcher matcher = alias_matcher(search, people.names.size());
+  // Until the end, so that all is done again if this is stopped.
+  std::optional<std::set<std::string>> keys =
+      people_changed_since(gallery, std::exchange(mark_, {}));
+  if (std::exchange(median_, calibration.median) != calibration.median) keys.reset();
+  if (!keys) alarms_.clear();
+  const std::set<int> changed = keys ? numbers_of(people, *keys) : numbers_of(people, people.keys);
+  const Matrix means = keys ? people.known.templates(std::vector(changed.begin(), changed.end()),
+                                                     Eigen::placeholders::all)
+                            : Matrix();
+
+  const std::set<FaceId> faces = faces_in_doubt(gallery, means);
+  std::set<int> owners = changed;
+  for (const FaceId face : faces) {
+    alarms_.erase(face);
+    const auto name = gallery.has_face(face) ? label_of(gallery, face).name : std::nullopt;
+    if (const std::optional<int> owner = people.number_of(name.value_or(""))) owners.insert(*owner);
+  }
+  const auto wanted = [&](int person, FaceId face) {
+    return changed.contains(person) || faces.contains(face);
+  };
+  std::vector<Suspect> suspects = suspects_among(search, owners, wanted, alarms_);
+
+  std::set<int> paired = numbers_of(people, paired_);
+  paired.insert(changed.begin(), changed.end());
+  int person = 0;
+  for (const Ranking& near : nearest_people(means, people.known.templates, 1)) {
+    if (!near.empty() && near.front().similarity >= matcher.rule().least_threshold())
+      paired.insert(person);
+    ++person;
+  }
+  const std::vector<Enrollment::Alias> aliases = find_aliases(search, matcher, paired);
+  paired_.clear();
+  for (const int one : paired) paired_.push_back(people.keys[one]);
+  mark_ = latest_change(gallery);
+  return causes_among(std::move(suspects), aliases);
 }
 
 }  // namespace facespan
