@@ -34,6 +34,25 @@ void center(Size size, float* result, const float* values, const float* origin, 
 }
 
 FOR_EACH_PROCESSOR
+void row_dots(Size size, Size count, float* dots, const float* rows, const float* values) {
+  for (Size row = 0; row < count; ++row) {
+    float dot = 0;
+#pragma omp simd reduction(+ : dot)
+    for (Size i = 0; i < size; ++i) dot += rows[row * size + i] * values[i];
+    dots[row] = dot;
+  }
+}
+
+FOR_EACH_PROCESSOR
+void weigh_rows(Size size, Size count, float* sum, const float* rows, const float* weights) {
+  std::fill_n(sum, size, 0.0F);
+  for (Size row = 0; row < count; ++row) {
+#pragma omp simd
+    for (Size i = 0; i < size; ++i) sum[i] += weights[row] * rows[row * size + i];
+  }
+}
+
+FOR_EACH_PROCESSOR
 float maximum(Size size, const float* values) {
   float top = kLowest;
 #pragma omp simd reduction(max : top)

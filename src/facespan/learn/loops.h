@@ -15,6 +15,11 @@ void accumulate(Size size, double* sums, const float* values, double weight);
 // result = scale * (values - origin)
 void center(Size size, float* result, const float* values, const float* origin, float scale);
 
+// Of `count` rows that follow each other: the dot product of each with `values`, and their sum by
+// weights.
+void row_dots(Size size, Size count, float* dots, const float* rows, const float* values);
+void weigh_rows(Size size, Size count, float* sum, const float* rows, const float* weights);
+
 // The place of the largest value, or of the first of several.
 Size largest(Size size, const float* values);
 

@@ -1,6 +1,8 @@
 #include "facespan/face/match/looks.h"
 
 #include "facespan/face/match/templates.h"
+#include "facespan/learn/linear_algebra.h"
+#include "facespan/learn/loops.h"
 
 namespace facespan {
 namespace {
@@ -24,31 +26,45 @@ float stage_at(const When& born, const When& taken) {
 
 }  // namespace
 
-Looks::Looks(Matrix means, Vector stages, When born)
-    : means_(std::move(means)),
-      lengths_(means_.rowwise().norm().transpose().cwiseMax(1e-12F)),
-      stages_(std::move(stages)),
-      born_(born) {}
+Looks::Looks(Matrix means, Vector stages, When born) : born_(born) {
+  Vector lengths = means.rowwise().norm().transpose().cwiseMax(1e-12F);
+  rows_ = std::make_shared<Rows>(std::move(means), std::move(lengths), std::move(stages));
+}
+
+const Looks::Rows& Looks::rows() const {
+  static const Rows kNone;
+  return rows_ ? *rows_ : kNone;
+}
+
+const Matrix& Looks::means() const { return rows().means; }
+const Vector& Looks::stages() const { return rows().stages; }
 
 Vector Looks::cosines_to(VectorView face) const {
-  return (face * means_.transpose()).cwiseQuotient(lengths_) / std::max(face.norm(), 1e-12F);
+  require_width(face, means().cols());
+  Vector cosines(means().rows());
+  loops::row_dots(face.size(), cosines.size(), cosines.data(), means().data(), face.data());
+  cosines.array() /= rows().lengths.array() * std::max(face.norm(), 1e-12F);
+  return cosines;
 }
 
 Vector Looks::gaps_to(const When& taken) const {
-  return (stages_.array() - stage_at(born_, taken)).abs();
+  return (stages().array() - stage_at(born_, taken)).abs();
 }
 
 // A look weighs by the inverse fourth power of its distance. With a higher power each look would be
 // another chance for a stranger. With this one, as many pass as do for a single photo.
 Vector Looks::template_for(VectorView face, const When& taken) const {
-  Vector weights = cosines_to(face).unaryExpr(&distance_at);
-  weights = weights.array().max(1e-3F).square().square().inverse();
+  Vector weights = cosines_to(face);
+  weights = weights.array().min(1).max(-1).acos().max(1e-3F).square().square().inverse();
   if (born_ && taken) {
     weights.array() *= gaps_to(taken).array().unaryExpr([](float gap) {
       return kLeastTimeWeight + std::exp(std::isnan(gap) ? -1 : -gap / kSameAge);
     });
   }
-  return template_of(weights * means_ / weights.sum());
+  weights /= weights.sum();
+  Vector mean(face.size());
+  loops::weigh_rows(mean.size(), weights.size(), mean.data(), means().data(), weights.data());
+  return template_of(mean);
 }
 
 bool Looks::has_infant_look_at(const When& taken) const {
@@ -59,7 +75,7 @@ bool Looks::is_alike_only_as_infant(VectorView face, const When& taken) const {
   if (!born_) return false;
   Index nearest = 0;
   cosines_to(face).maxCoeff(&nearest);
-  return stages_(nearest) < kEndOfInfancy && gaps_to(taken)(nearest) > kOtherAge;
+  return stages()(nearest) < kEndOfInfancy && gaps_to(taken)(nearest) > kOtherAge;
 }
 
 bool Looks::is_unseen_at(const When& taken) const {

@@ -2,6 +2,7 @@
 
 // The ways that one person looks. docs/strangers.md gives the reasoning.
 
+#include <memory>
 #include <vector>
 
 #include "facespan/core/matrix.h"
@@ -32,17 +33,22 @@ class Looks {
   // Whether the person's age then is known to lie far from that of each look.
   bool is_unseen_at(const When& taken) const;
 
-  const Matrix& means() const { return means_; }
-  const Vector& stages() const { return stages_; }
+  const Matrix& means() const;
+  const Vector& stages() const;
   const When& born() const { return born_; }
 
  private:
+  struct Rows {
+    Matrix means;
+    Vector lengths;
+    Vector stages;  // The logarithm of the age, by which faces change evenly. NaN if undated.
+  };
+
+  const Rows& rows() const;
   Vector cosines_to(VectorView face) const;
   Vector gaps_to(const When& taken) const;  // In stages, and NaN where a date is unknown.
 
-  Matrix means_;
-  Vector lengths_;
-  Vector stages_;  // The logarithm of the age, by which faces change evenly. NaN if undated.
+  std::shared_ptr<const Rows> rows_;  // Each state of a gallery has a copy of everyone.
   When born_;
 };
 

@@ -28,6 +28,24 @@ void offer(Ranking& ranking, Index count, Resemblance newcomer) {
                  newcomer);
 }
 
+// Few beat the bar, so it looks closely only at the stretches that hold one.
+void offer_all(Ranking& ranking, Index count, Index first, const float* similarities,
+               Index people) {
+  constexpr Index kStretch = 64;
+  float bar = bar_of(ranking, count);
+  if (loops::maximum(people, similarities) <= bar) return;
+  ranking.reserve(std::min(count, people));
+  for (Index start = 0; start < people; start += kStretch) {
+    const Index end = std::min(start + kStretch, people);
+    if (loops::maximum(end - start, similarities + start) <= bar) continue;
+    for (Index i = start; i < end; ++i) {
+      if (similarities[i] <= bar) continue;
+      offer(ranking, count, {static_cast<int>(first + i), similarities[i]});
+      bar = bar_of(ranking, count);
+    }
+  }
+}
+
 // Offers the people from `first` up to `end`.
 void rank_among(MatrixView templates, Index first, Index end, MatrixView embeddings, Index count,
                 std::vector<Ranking>& rankings) {
@@ -41,10 +59,7 @@ void rank_among(MatrixView templates, Index first, Index end, MatrixView embeddi
                      Transposed::kRight, tile);
       for (Index row = 0; row < tile.rows(); ++row) {
         Ranking& ranking = rankings[top + row];
-        if (loops::maximum(people, tile.row(row).data()) <= bar_of(ranking, count)) continue;
-        for (Index i = 0; i < people; ++i) {
-          offer(ranking, count, {static_cast<int>(first + i), tile(row, i)});
-        }
+        offer_all(ranking, count, first, tile.row(row).data(), people);
       }
     }
   }

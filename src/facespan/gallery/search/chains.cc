@@ -8,8 +8,10 @@
 namespace facespan {
 namespace {
 
-// Times the search's false match rate: that of a link, and that of a sure face.
+// Times the search's false match rate: that of a link, of a face that links lead to, and of a sure
+// one.
 constexpr double kLinkRateFactor = 10;
+constexpr double kFitRateFactor = 3;
 constexpr double kSureRateFactor = 0.01;
 
 constexpr double kMostChanceLinks = 5;  // Of a face, however large the gallery.
@@ -40,8 +42,8 @@ class ChainSearch {
     if (std::ranges::none_of(faces_, &ChainFace::passes)) return {};
     find_neighbours();
 
-    std::vector<Reach> reach = spread_name(faces_, links_);
-    while (extend(reach)) reach = spread_name(faces_, links_);
+    for (bool has_grown = true; has_grown;) has_grown = extend(spread_name(faces_, links_));
+    const std::vector<Reach> reach = spread_name(faces_, links_, fit_test());
     std::vector<Hit> hits;
     for (std::size_t i = 0; i < reach.size(); ++i) {
       if (!reach[i].has_name) continue;
@@ -118,6 +120,22 @@ class ChainSearch {
     }
   }
 
+  // By the person's looks together with those of the faces that have got their name.
+  FitTest fit_test() const {
+    LookGatherer gathered;
+    for (const auto look : people_.looks[person_].means().rowwise()) gathered.add(look);
+    if (gathered.count() == 0) gathered.add(people_.templates.row(person_));
+    return [this, gathered](std::span<const int> fresh, std::vector<int> reached) mutable {
+      for (const int face : fresh) gathered.add(pool_.embeddings.row(seen_[face].row));
+      const Looks looks = gathered.looks();
+      std::erase_if(reached, [&](int face) {
+        const auto embedding = pool_.embeddings.row(seen_[face].row);
+        return !rules_.fit.matches(embedding, looks.template_for(embedding, {}));
+      });
+      return reached;
+    };
+  }
+
   // The sure faces seek none, as they may be thousands and would find only each other.
   void find_neighbours() {
     std::vector<Index> asking;
@@ -179,6 +197,7 @@ class ChainSearch {
 ChainRules::ChainRules(const GallerySearch& search, double rate)
     : matcher(Matcher::for_pairs(search.people.known, search.calibration, rate)),
       sure(MatchRule::for_pairs(search.calibration, kSureRateFactor * rate)),
+      fit(MatchRule::for_pairs(search.calibration, std::min(kFitRateFactor * rate, 0.5))),
       link_rate(std::min({kLinkRateFactor * rate, kMostLinkRate,
                           kMostChanceLinks / std::max<double>(count_faces(search.gallery), 1)})),
       least_standing(static_cast<float>(normal_score(link_rate))),

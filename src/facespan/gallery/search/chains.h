@@ -12,6 +12,7 @@ struct ChainRules {
 
   Matcher matcher;
   MatchRule sure;  // A face that passes this too counts as if it were named.
+  MatchRule fit;   // For a face that links lead to.
   double link_rate;
   float least_standing;  // Of two faces that are linked.
   float least_link;      // No two that are less similar are.

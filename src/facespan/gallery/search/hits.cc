@@ -9,6 +9,7 @@
 #include "facespan/gallery/store/faces.h"
 #include "facespan/gallery/store/labels.h"
 #include "facespan/learn/linear_algebra.h"
+#include "facespan/learn/loops.h"
 
 namespace facespan {
 namespace {
@@ -50,20 +51,12 @@ class Surroundings {
 
 void for_each_similarity(const Gallery& gallery, MatrixView sought,
                          const std::function<void(FaceId, float)>& take) {
-  constexpr Index kBatch = 256;
-  Matrix batch(kBatch, sought.cols());
-  std::vector<FaceId> ids;
-  const auto flush = [&] {
-    const Matrix similarities = row_products(batch.topRows(std::ssize(ids)), sought);
-    for (Index i = 0; i < std::ssize(ids); ++i) take(ids[i], similarities.row(i).maxCoeff());
-    ids.clear();
-  };
-  for_each_embedding(gallery, sought.cols(), [&](FaceId face, VectorView embedding) {
-    batch.row(std::ssize(ids)) = embedding;
-    ids.push_back(face);
-    if (std::ssize(ids) == kBatch) flush();
+  const Matrix rows = sought;  // With no gaps between them.
+  std::vector<float> similarities(rows.rows());
+  for_each_embedding(gallery, rows.cols(), [&](FaceId face, VectorView embedding) {
+    loops::row_dots(rows.cols(), rows.rows(), similarities.data(), rows.data(), embedding.data());
+    take(face, std::ranges::max(similarities));
   });
-  if (!ids.empty()) flush();
 }
 
 std::vector<FaceId> faces_near(const Gallery& gallery, MatrixView sought, float least) {

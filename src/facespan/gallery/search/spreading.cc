@@ -10,7 +10,7 @@ namespace {
 constexpr float kGivingUp = 0.1F;
 constexpr int kSweeps = 50;  // Nearly all walks have ended by then.
 
-constexpr float kLeastShare = 1.0F / 3;  // Of the walks from a face that must reach the person.
+constexpr float kLeastShare = 0.3F;  // Of the walks from a face that must reach the person.
 
 // So that neither one wrong link nor one wrong face carries a name.
 constexpr int kLeastLinks = 2;
@@ -47,37 +47,44 @@ std::vector<Shares> walk(std::span<const ChainFace> faces, const Neighbours& nei
   return shares;
 }
 
+// Round by round, from the faces that pass.
+std::vector<Reach> hand_on(std::span<const ChainFace> faces, const Neighbours& neighbours,
+                           std::span<const Shares> shares, const FitTest& fitting) {
+  std::vector<Reach> reach(faces.size());
+  std::vector<int> support(faces.size());
+  std::vector<int> fresh;
+  for (int i = 0; i < std::ssize(faces); ++i) {
+    support[i] = faces[i].to_person > 0 ? 1 : 0;
+    if (faces[i].passes) fresh.push_back(i);
+  }
+  while (!fresh.empty()) {
+    for (const int face : fresh) reach[face].has_name = true;
+    std::erase_if(fresh, [&](int face) { return !faces[face].is_clear; });
+    for (const int face : fresh) {
+      for (const auto& [other, weight] : neighbours[face]) ++support[other];
+    }
+    std::vector<int> reached;
+    for (int i = 0; i < std::ssize(faces); ++i) {
+      if (!reach[i].has_name && support[i] >= kLeastLinks &&
+          shares[i].person > std::max(kLeastShare, shares[i].others))
+        reached.push_back(i);
+    }
+    fresh = fitting && !reached.empty() ? fitting(fresh, std::move(reached)) : std::move(reached);
+  }
+  return reach;
+}
+
 }  // namespace
 
-std::vector<Reach> spread_name(std::span<const ChainFace> faces, std::span<const ChainLink> links) {
+std::vector<Reach> spread_name(std::span<const ChainFace> faces, std::span<const ChainLink> links,
+                               const FitTest& fitting) {
   Neighbours neighbours(faces.size());
   for (const auto& [first, second, weight] : links) {
     neighbours[first].emplace_back(second, weight);
     neighbours[second].emplace_back(first, weight);
   }
   const std::vector<Shares> shares = walk(faces, neighbours);
-
-  std::vector<Reach> reach(faces.size());
-  std::vector<int> support(faces.size());
-  std::vector<int> fresh;
-  for (int i = 0; i < std::ssize(faces); ++i) {
-    support[i] = faces[i].to_person > 0 ? 1 : 0;
-    reach[i].has_name = faces[i].passes;
-    if (faces[i].passes) fresh.push_back(i);
-  }
-  while (!fresh.empty()) {
-    const int face = fresh.back();
-    fresh.pop_back();
-    if (!faces[face].is_clear) continue;
-    for (const auto& [other, weight] : neighbours[face]) {
-      if (reach[other].has_name || ++support[other] < kLeastLinks ||
-          shares[other].person <= std::max(kLeastShare, shares[other].others))
-        continue;
-      reach[other].has_name = true;
-      fresh.push_back(other);
-    }
-  }
-
+  std::vector<Reach> reach = hand_on(faces, neighbours, shares, fitting);
   for (std::size_t i = 0; i < faces.size(); ++i) {
     reach[i].is_near = reach[i].has_name || shares[i].person > kLeastShare / 2;
     for (const auto& [other, weight] : neighbours[i]) {

@@ -3,6 +3,7 @@
 // Lets one person's name spread along chains of similar faces. docs/strangers.md gives the
 // reasoning.
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -31,7 +32,13 @@ struct Reach {
   float settles = 0;      // How many faces without the name a yes for it is expected to bring near.
 };
 
-// One for each face. Each link is listed once.
-std::vector<Reach> spread_name(std::span<const ChainFace> faces, std::span<const ChainLink> links);
+// Of the faces that links lead to, says which fit the person, now that the `fresh` ones have got
+// their name too. Among many faces, a stranger has two links by chance far more often than that.
+using FitTest =
+    std::function<std::vector<int>(std::span<const int> fresh, std::vector<int> reached)>;
+
+// One for each face. Each link is listed once. With no test, all fit.
+std::vector<Reach> spread_name(std::span<const ChainFace> faces, std::span<const ChainLink> links,
+                               const FitTest& fitting = {});
 
 }  // namespace facespan

@@ -20,6 +20,16 @@ TEST(Spreading, ANameGoesDownAChainOfAges) {
             std::vector(4, true));
 }
 
+TEST(Spreading, AFaceThatDoesNotFitNeitherGetsTheNameNorHandsItOn) {
+  const std::vector<ChainFace> faces{kSureFace, kSureFace, {}, {}};
+  const std::vector<ChainLink> links{{1, 2, 4}, {0, 2, 1}, {2, 3, 4}, {1, 3, 1}};
+  const auto reach = spread_name(faces, links, [](auto, std::vector<int> reached) {
+    std::erase(reached, 2);
+    return reached;
+  });
+  EXPECT_EQ(std::ranges::count(reach, true, &Reach::has_name), 2);
+}
+
 TEST(Spreading, ItStopsAtFacesThatAreNearerToSomeoneElse) {
   EXPECT_FALSE(reached({kSureFace, kSureFace, {.to_others = 3}}, {{0, 2, 1}, {1, 2, 1}})[2]);
   EXPECT_FALSE(reached({kSureFace, kSureFace, {.known = ChainFace::Known::kNotTheirs}},
