@@ -15,7 +15,8 @@ class Handler(BaseHTTPRequestHandler):
         server.requests.append(SimpleNamespace(path=self.path, headers=self.headers))
         trouble = server.troubles.pop(0) if server.troubles else {}
         if "status" in trouble:
-            self.answer(trouble["status"], {"Retry-After": trouble.get("retry_after")})
+            headers = {"Retry-After": trouble.get("retry_after"), "RateLimit": trouble.get("limit")}
+            self.answer(trouble["status"], headers)
         elif path not in server.files:
             self.answer(403, {})
         elif server.storage and f"{server.storage.url}{path}" != self.path:

@@ -94,6 +94,7 @@ def test_a_busy_hub_is_tried_again(online, hub, tmp_path):
     [
         ({"status": 500}, 5, "500"),
         ({"status": 429, "retry_after": 3600}, 1, "a wait of 3600 s"),
+        ({"status": 429, "limit": '"resolvers";r=0;t=301'}, 1, "a wait of 301 s"),
         ({"status": 404}, 1, "404"),
     ],
 )

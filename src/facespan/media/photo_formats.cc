@@ -267,7 +267,7 @@ const std::set<std::string>& raw_extensions() {
   static const std::set<std::string> kExtensions{
       ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff",
       ".iiq", ".k25", ".kdc", ".mef", ".mos", ".mrw", ".nef", ".nrw", ".orf",
-      ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f"};
+      ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw"};
   return kExtensions;
 }
 

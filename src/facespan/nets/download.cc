@@ -12,6 +12,7 @@
 #include "facespan/core/progress.h"
 #include "facespan/core/stop.h"
 #include "facespan/nets/partial_file.h"
+#include <regex>
 
 namespace facespan {
 namespace {
@@ -20,7 +21,7 @@ constexpr long kPatienceSeconds = 30;
 
 // In seconds, after each try in a row that gets no further.
 constexpr std::array kPauses{0.5, 1.0, 2.0, 4.0};
-constexpr double kLongestPause = 60;
+constexpr double kLongestPause = 300;  // The hub counts requests in windows of five minutes.
 constexpr int kMostTries = 30;
 
 struct Transfer {
@@ -42,6 +43,13 @@ struct Transfer {
   double seconds_asked_to_wait() const {
     curl_off_t seconds = 0;
     curl_easy_getinfo(curl.get(), CURLINFO_RETRY_AFTER, &seconds);
+    // The hub says `RateLimit: "resolvers";r=0;t=55`: none remain, and more come in 55 seconds.
+    static const std::regex kUsedUp(R"(;\s*r=0\s*;\s*t=(\d{1,9}))");
+    curl_header* limit = nullptr;
+    std::cmatch parts;
+    if (curl_easy_header(curl.get(), "RateLimit", 0, CURLH_HEADER, -1, &limit) == CURLHE_OK &&
+        std::regex_search(limit->value, parts, kUsedUp))
+      seconds = std::max<curl_off_t>(seconds, std::stoi(parts.str(1)));
     return seconds;
   }
 
