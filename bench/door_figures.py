@@ -105,8 +105,14 @@ class Door:
 def cameras(data: Path) -> None:
     """Two of eight have visitors. One of those two is dropped once, and so is the broker."""
     people = lfw_people(data)
-    visitors = [photos for photos in people if len(photos) > 3][:10]
-    enrol(facespan.Gallery(), [*visitors, *(one for one in people if one not in visitors)][:500], 3)
+    regulars, gallery = [photos for photos in people if len(photos) > 3][:20], facespan.Gallery()
+    enrol(gallery, [*regulars, *(one for one in people if one not in regulars)][:500], 3)
+    # This is no test of the encoder, so the visitors are people whom it knows well in a photo.
+    visitors = [
+        photos
+        for photos in regulars
+        if any(face.name for face in gallery.identify(photos[3], false_match_rate=0.001))
+    ][:10]
     busy, quiet = filmed(data, walks(visitors), "a.h264"), filmed(data, [None] * 50, "b.h264")
 
     with ExitStack() as stack:
@@ -239,7 +245,7 @@ def shortlists(data: Path) -> None:
             kind = "enrolled" if name in enrolled else "strangers"
             counts[kind] += 1
             counts[f"{kind} named by verify"] += facespan.verify(face, rows[order[0]][1]).same
-            for length in (1, 3, 10):
+            for length in (1, 10):
                 candidates = {one: enrolled[one] for one in nearest[:length]}
                 answer = facespan.identify_among(face, candidates, people=500).name
                 counts[f"{kind} named among {length}"] += answer is not None

@@ -149,6 +149,7 @@ UNSEEN = {
         "these inputs show no body",
     ),
     ("evaluate pairs", "--metric"): "it chooses among a pipeline's values, and this has one",
+    ("enroll", "--strict"): "this face has no flaw, and test_enrolment.py has some that do",
     ("train", "--open-set"): "it is the default here",
     ("train", "--metric"): "the classes are of one size",
 }

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import pytest
 from brokers import wait_for
 from manual import ROOT

@@ -35,9 +35,10 @@ Matcher::Matcher(const KnownPeople& people, const Calibration& calibration, Matc
 
 Matcher Matcher::for_naming(const KnownPeople& people, const Calibration& calibration,
                             double rate) {
-  // The rule counts on two rivals. Without them, each person gets an equal share of the rate.
+  // The rule counts on the nearest rivals. Without them, each person gets an equal share of the
+  // rate.
   const Index all = people.templates.rows() + people.unlisted;
-  MatchRule rule = people.unlisted > 0 && people.templates.rows() < 3
+  MatchRule rule = people.unlisted > 0 && people.templates.rows() <= kMostRivals
                        ? MatchRule::for_pairs(calibration, rate / std::max<Index>(all, 4), all)
                        : MatchRule::for_naming(calibration, rate, all);
   return {people, calibration, std::move(rule)};
