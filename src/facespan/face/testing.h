@@ -28,8 +28,9 @@ inline Image made_up_photo(std::span<const int> people, cv::RNG& random, int apa
     const cv::Size size(48, 48);
     Image grain(size, CV_8U);
     random.fill(grain, cv::RNG::UNIFORM, 0, 128);
-    const std::array<Image, 3> planes{Image(size, CV_8U, 255),
-                                      Image(size, CV_8U, kGreenStep * person),
+    Image green;  // With a little of the grain, or a bright face would be too blurred to enrol.
+    grain.convertTo(green, CV_8U, 0.125, kGreenStep * person - 8);
+    const std::array<Image, 3> planes{Image(size, CV_8U, 255), green,
                                       grain + random_pattern(size, 4, 128, random)};
     cv::merge(planes.data(), planes.size(), photo(cv::Rect({left, random.uniform(35, 75)}, size)));
     left += apart;
