@@ -2,6 +2,7 @@
 
 python bench/practice.py FOLDER_OF_VIDEOS [COPY...]
 
+The copy `cut` is each shot as a clip of its own.
 The labels are model-labelled: a language model read them off contact sheets of the frames.
 FACESPAN_BUILD names the build, which is build/release by default.
 """
@@ -92,13 +93,36 @@ def processor_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def run(*arguments: str | Path) -> Any:
+    program = Path(os.environ.get("FACESPAN_BUILD", ROOT / "build/release")) / "bin/facespan"
+    line = [str(program), *map(str, arguments), "--json"]
+    return json.loads(subprocess.run(line, check=True, capture_output=True).stdout)
+
+
+def cut_out(labels: dict[int, bool], release: int) -> range:
+    """From a second of life before it until the ball is down, or the next shot begins."""
+    later = [frame - 15 for frame in labels if frame > release]
+    return range(max(release - 15, 0), min([release + 45, *later]))
+
+
+def check_cuts(video: Path, work: Path) -> str:
+    labels, scores = LABELS[video.stem], []
+    for release, made in labels.items():
+        frames = cut_out(labels, release)
+        graph = f"trim=start_frame={frames.start}:end_frame={frames.stop},setpts=PTS-STARTPTS"
+        found = run("throws", altered(video, graph, work / "copy.mp4"))
+        scores.append(score(found["throws"], {release - frames.start: made}))
+    shots, false, judged, right, _ = map(sum, zip(*scores, strict=True))
+    return f"{shots} of {len(labels)} shots, {false} false; {right} of {judged} outcomes right"
+
+
 def check(video: Path, copy: str, work: Path) -> str:
+    if copy == "cut":
+        return check_cuts(video, work)
     graph, stretch = COPIES[copy]
     source = altered(video, graph, work / "copy.mp4") if graph else video
-    program = Path(os.environ.get("FACESPAN_BUILD", ROOT / "build/release")) / "bin/facespan"
-    line = [str(program), "throws", str(source), "--report", str(work / "a.html"), "--json"]
     start, used = time.monotonic(), processor_seconds()
-    found = json.loads(subprocess.run(line, check=True, capture_output=True).stdout)
+    found = run("throws", source, "--report", work / "a.html")
     labels, facts = LABELS[video.stem], found["videos"][0]
     result = score(found["throws"], labels, stretch)
     return (
@@ -112,7 +136,7 @@ def check(video: Path, copy: str, work: Path) -> str:
 def main(folder: Path, copies: list[str]) -> None:
     with tempfile.TemporaryDirectory() as work:
         for name in LABELS:
-            for copy in copies or COPIES:
+            for copy in copies or [*COPIES, "cut"]:
                 said = check(folder / f"{name}.mp4", copy, Path(work))
                 print(f"{name}, {copy}: {said}", flush=True)
 

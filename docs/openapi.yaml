@@ -394,9 +394,62 @@ paths:
       responses: {"200": {description: A page, content: {text/html: {}}}, default: *error}
   /api/folders:
     get:
-      summary: The folders within one, for choosing what to scan
+      summary: The folders and videos within one, to choose from
       parameters: [{name: path, in: query, required: true, schema: {type: string}}]
       responses: {"200": {$ref: "#/components/responses/Folders"}, default: *error}
+
+  # Practice. `folder` is where a coach's practices are kept; see actions.md.
+  /api/practice:
+    get:
+      summary: The practices in a folder
+      parameters: [{name: folder, in: query, required: true, schema: {type: string}}]
+      responses: &practice
+        "200":
+          description: Each of `videos` is as `facespan actions --json` prints it, and `shooters` as `facespan throws --json` does
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [videos, results, shooters]
+                properties:
+                  videos: {type: array, items: {type: object, required: [id, name, day, at, hoop, path, people, rims, notes]}}
+                  results: {type: object, description: "By the id of each shot, with the corrections", additionalProperties: &outcome {enum: [made, missed, null]}}
+                  shooters: {type: array, items: {type: object, required: [name, throws, made, missed, measures, days]}}
+        default: *error
+  /api/practice/open:
+    post:
+      summary: Gives a video a number, which lasts until the server ends
+      requestBody: {$ref: "#/components/requestBodies/Path"}
+      responses:
+        "200": {description: The video, content: {application/json: {schema: {type: object, required: [id, path, size, seconds, taken], properties: {id: {type: integer}, path: {type: string}, size: {type: array, items: {type: integer}}, seconds: {type: number}, taken: {type: [string, "null"]}}}}}}
+        default: *error
+  /api/practice/videos/{id}/picture:
+    get:
+      summary: A frame of an open video
+      security: *keyed
+      parameters: [*id, {name: size, in: query, schema: {type: integer}}, {name: time, in: query, schema: {type: number}}]
+      responses: *jpeg
+  /api/practice/videos/{id}/video:
+    get:
+      summary: An open video's file
+      security: *keyed
+      parameters: [*id]
+      responses: {"200": {description: The file, content: {video/mp4: {}}}, default: *error}
+  /api/jobs/practice:
+    post:
+      summary: As `facespan actions --at --person`, saved in place of an earlier look at that player in that video. The result has its `id`
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [folder, video, name, day, at], properties: {folder: {type: string}, video: {type: integer}, name: {type: string}, day: {type: string}, at: {type: array, items: {type: number}, description: "Time, x and y"}, hoop: {type: array, items: {type: number}, description: "Time, x, y, width and height"}, replaces: {type: string, description: The id of a practice that is corrected}}}}}}
+      responses: *job
+  /api/practice/correct:
+    post:
+      summary: Sets the outcome of a shot
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [folder, throw, result], properties: {folder: {type: string}, throw: {type: string}, result: *outcome}}}}}
+      responses: *practice
+  /api/practice/remove:
+    post:
+      summary: Removes a practice and its shots, but not its video
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [folder, id], properties: {folder: {type: string}, id: {type: string}}}}}}
+      responses: *practice
 
   # Publishing. The server keeps one set of blurred copies, until it ends or someone withdraws.
   /api/consents:
@@ -618,7 +671,7 @@ components:
       required: [number, kind, state, task, done, total]
       properties:
         number: *integer
-        kind: {enum: [scan, clustering, export, album, evaluation, copying]}
+        kind: {enum: [scan, clustering, export, album, evaluation, copying, analysis]}
         state: {enum: [running, done, failed, stopped]}
         task: *text
         done: *integer
@@ -857,4 +910,4 @@ components:
               folders: {type: array, items: {type: object, required: [path, files, in_reach, excluded], properties: {path: *text, files: *integer, in_reach: *boolean, excluded: {type: array, items: *text, description: The subfolders that are left out}}}}
     Folders:
       description: The folder's absolute path, and the names within it
-      content: {application/json: {schema: {type: object, required: [path, folders], properties: {path: *text, folders: {type: array, items: *text}}}}}
+      content: {application/json: {schema: {type: object, required: [path, folders, videos], properties: {path: *text, folders: {type: array, items: *text}, videos: {type: array, items: *text}}}}}

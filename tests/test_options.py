@@ -57,6 +57,7 @@ USES = {
     "models add": ["models", "add", "labels.csv"],
     "models calibrate": ["models", "calibrate", "new"],
     "pose": ["pose", "pair.png"],
+    "actions": ["actions", "v.mp4"],
     "throws": ["throws", "throw.csv"],
     "inspect": ["inspect", "people"],
     "evaluate pixels": [
@@ -116,7 +117,7 @@ VALUES = {
     "--remove": "gone", "--box": "9,9,99,99", "--min-confidence": 1,
     "--by": "folder", "--curves": "out.csv", "--figures": "out", "--threshold": 0.3,
     "--album": "out", "--date": 1985, "--turn": 90,
-    "--masks": "none", "--at": "0,1,1", "--hoop": "1,1,9,3", "--speed": 2,
+    "--masks": "none", "--at": "0,1,1", "--hoop": "1,1,9,3", "--speed": 2, "--player": "Zoe",
 }  # fmt: skip
 
 # They are about how a command runs or prints, and tests/test_program.py has them.

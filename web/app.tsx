@@ -9,6 +9,7 @@ import { ClusterPage, PersonPage } from "./pages/faces";
 import { Library } from "./pages/library";
 import { People } from "./pages/people";
 import { Photos } from "./pages/photos";
+import { PracticePage } from "./pages/practice";
 import { Publish } from "./pages/publish";
 import { Review } from "./pages/review";
 import { SearchPage } from "./pages/search";
@@ -23,11 +24,12 @@ import { current, link, refresh, update, useStore } from "./store";
 import type { Person, Status } from "./types";
 import { redo, undo } from "./undo";
 
-const TABS = ["visits", "people", "review", "photos", "search", "publish", "library"];
+const TABS = ["visits", "people", "review", "photos", "search", "publish", "practice", "library"];
 
 function pageFor(page: string, query: URLSearchParams, status: Status): ComponentChild {
   const name = query.get("name") ?? undefined;
   if (page === "visits") return <Visits status={status} />;
+  if (page === "practice") return <PracticePage query={query} status={status} />;
   if (page === "library" || status.media + status.named === 0) return <Library status={status} />;
   if (page === "person" && name) return <PersonPage name={name} />;
   if (page === "cluster")

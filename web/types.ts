@@ -127,13 +127,14 @@ export interface Edit {
 
 export interface Job {
   number: number;
-  kind: "scan" | "clustering" | "export" | "album" | "evaluation" | "copying";
+  kind: "scan" | "clustering" | "export" | "album" | "evaluation" | "copying" | "analysis";
   state: "running" | "done" | "failed" | "stopped";
   task: string;
   done: number;
   total: number;
   error?: string;
   result?: {
+    id?: string;
     files?: number;
     read?: number;
     moved?: number;

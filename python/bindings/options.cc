@@ -5,6 +5,7 @@
 #include "bindings.h"
 #include "facespan/report/masks_json.h"
 #include "facespan/server/server.h"
+#include "facespan/tasks/bodies/actions.h"
 #include "facespan/tasks/bodies/pose.h"
 #include "facespan/tasks/bodies/throws.h"
 #include "facespan/tasks/demo.h"
@@ -173,9 +174,17 @@ void bind_options(nb::module_& module) {
       .def_rw("annotate", &PoseOptions::annotate)
       .def_rw("in_space", &PoseOptions::in_space)
       .def_rw("fingers", &PoseOptions::fingers);
+  nb::class_<ActionsOptions>(module, "ActionsOptions")
+      .def(nb::init<>())
+      .def_rw("naming", &ActionsOptions::naming)
+      .def_rw("hoop", &ActionsOptions::hoop)
+      .def_rw("speed", &ActionsOptions::speed)
+      .def_rw("report", &ActionsOptions::report)
+      .def_rw("annotate", &ActionsOptions::annotate);
   nb::class_<ThrowsOptions>(module, "ThrowsOptions")
       .def(nb::init<>())
       .def_rw("naming", &ThrowsOptions::naming)
+      .def_rw("player", &ThrowsOptions::player)
       .def_rw("actions", &ThrowsOptions::actions)
       .def_rw("action", &ThrowsOptions::action)
       .def_rw("model", &ThrowsOptions::model)

@@ -4,6 +4,7 @@
 
 #include "facespan/nets/catalogue.h"
 #include "facespan/nets/store.h"
+#include "facespan/report/actions_output.h"
 #include "facespan/report/data_json.h"
 #include "facespan/report/evaluated_json.h"
 #include "facespan/report/html_report.h"
@@ -71,6 +72,13 @@ void bind_tasks(nb::module_& module) {
   module.def("inspect", inspect_set);
   module.def("stages", list_stages);
   module.def("pose", pose_inputs);
+  module.def("actions", [](const Path& video, const ActionsOptions& options) {
+    return released([&] {
+      const Actions all = find_actions(video, options);
+      write_report(all);
+      return actions_json(all);
+    });
+  });
   module.def("throws", [](const std::vector<Path>& inputs, const ThrowsOptions& options) {
     return released([&] {
       const Throws all = find_throws(inputs, options);

@@ -5,7 +5,7 @@ The estimators for scikit-learn are in `facespan.sklearn`.
 """
 
 from facespan import _core, networks
-from facespan._bodies import pose, throws
+from facespan._bodies import actions, pose, throws
 from facespan._core import InputError, set_threads
 from facespan._evaluation import Evaluation, demo, evaluate, inspect
 from facespan._faces import (
@@ -49,6 +49,7 @@ __all__ = [
     "Tracker",
     "Verdict",
     "blur",
+    "actions",
     "compare",
     "crop",
     "demo",

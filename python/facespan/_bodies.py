@@ -16,17 +16,21 @@ class PoseOptions(NamingOptions, total=False):
     fingers: bool
 
 
-class ThrowsOptions(NamingOptions, total=False):
+class ActionsOptions(NamingOptions, total=False):
+    hoop: str | Iterable[float]
+    speed: float
+    report: FileName
+    annotate: FileName
+
+
+class ThrowsOptions(ActionsOptions, total=False):
+    player: str
     actions: FileName
     action: str
     model: FileName
-    hoop: str | Iterable[float]
-    speed: float
     ball: bool
     by: str
     save: FileName
-    report: FileName
-    annotate: FileName
     fingers: bool
 
 
@@ -44,6 +48,11 @@ def pose(photos: Photos, **options: Unpack[PoseOptions]) -> Records[Record]:
     posed = Records(read, skipped)
     posed.passed_over = document.passed_over if any(document.passed_over.values()) else None
     return posed
+
+
+def actions(video: FileName, **options: Unpack[ActionsOptions]) -> Record:
+    """The `people` in a video of basketball, each with a `timeline` of what they do."""
+    return reported(_core.actions(existing(video), filled(_core.ActionsOptions(), options)))
 
 
 def throws(inputs: FileName | Iterable[FileName], **options: Unpack[ThrowsOptions]) -> Record:

@@ -367,6 +367,12 @@ TASKS = {
         None,
         lambda _: package.pose("a.jpg", annotate="out"),
     ),
+    "actions": (
+        ["actions", "v.mp4", "--report", "out/a.html"],
+        only,
+        None,
+        lambda _: package.actions("v.mp4", report="out/a.html"),
+    ),
     "throws": (
         ["throws", "throw.csv", "--save", "out"],
         only,

@@ -65,7 +65,8 @@ export function KeyedBox({
   size,
   onDraw,
   onLeave,
-}: Props & { onLeave: () => void }): ComponentChild {
+  label = "New face",
+}: Props & { onLeave: () => void; label?: string }): ComponentChild {
   const unit = Math.min(...size) / 40;
   const [box, setBox] = useState<Box>([
     size[0] / 2 - 5 * unit,
@@ -97,7 +98,7 @@ export function KeyedBox({
       style={placed(box, size)}
       tabIndex={0}
       role="application"
-      aria-label="New face"
+      aria-label={label}
       onKeyDown={onKey}
     >
       <span>Arrows move, with Shift resize; Enter adds</span>

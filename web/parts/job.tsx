@@ -82,7 +82,7 @@ export function JobBar({ status }: { status: Status }): ComponentChild {
   if (job?.state === "running") return <Running job={job} />;
   const speaksForItself =
     job?.state === "done" &&
-    ["clustering", "copying"].includes(job.kind) &&
+    ["clustering", "copying", "analysis"].includes(job.kind) &&
     !job.result?.skipped?.length;
   if (!job || job.number === dismissed || speaksForItself) {
     return (

@@ -17,12 +17,6 @@ Image working_copy(const Image& picture) {
                                                              : picture;
 }
 
-cv::Matx23f rescaled(cv::Matx23f transform, float factor) {
-  transform(0, 2) *= factor;
-  transform(1, 2) *= factor;
-  return transform;
-}
-
 // Where the frame does not reach, it shows `behind`.
 Image laid_on(const Image& behind, const Image& picture, const cv::Matx23f& to_frame) {
   if (to_frame == cv::Matx23f::eye()) return picture;
@@ -89,7 +83,7 @@ Image Background::difference(const Image& picture) const {
 Image BackedFrame::steadied() const {
   const Image picture = working_copy(frame.image);
   return laid_on(background->least, picture,
-                 rescaled(viewpoint.to_frame, 1.0F * picture.cols / frame.image.cols));
+                 viewpoint.scaled(1.0F * picture.cols / frame.image.cols).to_frame);
 }
 
 BackgroundReader::BackgroundReader(const Path& video)
@@ -129,7 +123,7 @@ void BackgroundReader::read_until(double time) {
           {laid_on(follows ? samples_.back().picture : picture, picture, viewpoint.to_frame),
            read_to_, viewpoint.view});
     }
-    viewpoint.to_frame = rescaled(viewpoint.to_frame, 1.0F * frame->image.cols / picture.cols);
+    viewpoint = viewpoint.scaled(1.0F * frame->image.cols / picture.cols);
   }
 }
 

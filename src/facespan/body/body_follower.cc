@@ -32,8 +32,8 @@ class Picker {
     nearest_.emplace(4 * seconds + (4 * outside + cv::norm(off)) / box.height, body.track);
   }
 
-  bool keeps(int person, std::span<const int> person_of) const {
-    return !spot_ || (!nearest_.empty() && person_of[nearest_.begin()->second] == person);
+  bool has_picked(int person, std::span<const int> person_of) const {
+    return !nearest_.empty() && person_of[nearest_.begin()->second] == person;
   }
 
  private:
@@ -43,7 +43,7 @@ class Picker {
 
 struct ScannedFrame {
   BackedFrame backed;
-  Foreground foreground;
+  std::vector<Box> figures;
 };
 
 // The network takes many a backboard or bush for a body, but those are vague and stay still.
@@ -51,27 +51,26 @@ bool is_convincing(const Pose& pose, const ScannedFrame& scanned) {
   constexpr float kSharp = 0.55F;
   const auto moves_as = [&](const Box& figure) { return overlap(figure, pose.box()) > 0.3; };
   return !scanned.backed.background || pose.sharpness >= kSharp ||
-         std::ranges::any_of(scanned.foreground.figures, moves_as);
+         std::ranges::any_of(scanned.figures, moves_as);
 }
 
-// Without the discs on bodies, as heads, knees and shoes are round and move too; and without
-// those that are just where they were `before`, as in a picture that is repeated.
-SceneFrame scene_of(const ScannedFrame& scanned, std::span<const TrackedPose> bodies,
-                    std::span<const Disc> before) {
-  const auto& [frame, viewpoint, background] = scanned.backed;
-  SceneFrame scene{frame.shown.start, viewpoint, background.has_value(), scanned.foreground.discs};
-  for (const Disc& old : before) {
-    std::erase_if(scene.discs, [&](const Disc& disc) {
-      return cv::norm(disc.centre - old.centre) < 0.06 * disc.radius;
-    });
+// Those of one frame, in its pixels.
+std::optional<std::vector<Disc>> balls_in(const Scene& scene, Index frame) {
+  if (frame >= std::ssize(scene.frames)) return std::nullopt;
+  while (scene.frames[frame].is_skipped) --frame;
+  const Viewpoint& viewpoint = scene.frames[frame].viewpoint;
+  std::vector<Disc> balls = scene.frames[frame].balls;
+  for (Disc& ball : balls) {
+    ball.centre = viewpoint.in_frame(ball.centre);
+    ball.radius *= viewpoint.zoom();
   }
-  for (const TrackedPose& body : bodies) {
-    if (!is_convincing(body.pose, scanned)) continue;
-    std::erase_if(scene.discs, [&](const Disc& disc) {
-      return body.pose.covers(viewpoint.in_frame(disc.centre));
-    });
-  }
-  return scene;
+  return balls;
+}
+
+// A new view is known a frame late.
+bool is_amid_view(const Scene& scene, Index frame) {
+  return frame > 0 && frame + 2 < std::ssize(scene.frames) &&
+         scene.frames[frame - 1].viewpoint.view == scene.frames[frame + 2].viewpoint.view;
 }
 
 void count_frame(const ScannedFrame& scanned, std::span<const TrackedPose> bodies,
@@ -87,7 +86,7 @@ void count_frame(const ScannedFrame& scanned, std::span<const TrackedPose> bodie
 
 // Joins and names the tracks, and keeps those that were asked for.
 void settle_people(Footage& footage, std::vector<TrackRecord>& records, const Picker& picker,
-                   const std::string& name, const Frame& last) {
+                   const Naming& naming, const Frame& last) {
   const std::vector<int> person_of = join_tracks(records);
   for (int track = 0; track < std::ssize(records); ++track) {
     if (person_of[track] != track) footage.join(track, person_of[track]);
@@ -96,9 +95,12 @@ void settle_people(Footage& footage, std::vector<TrackRecord>& records, const Pi
   const double least_frames = std::min(kLeastTrackSeconds * frame_rate, (last.number + 1) / 4.0);
   footage.finish([&](BodyTrack& person) {
     person.name = name_of_track(person.track, records);
-    return person.frames >= least_frames &&
-           3 * records[person.track].convincing_frames >= person.frames &&
-           picker.keeps(person.track, person_of) && (name.empty() || person.name == name);
+    if (person.frames < least_frames || 3 * records[person.track].convincing_frames < person.frames)
+      return Footage::Role::kNobody;
+    const bool is_wanted = naming.spot ? picker.has_picked(person.track, person_of)
+                                       : naming.person.empty() || person.name == naming.person;
+    if (is_wanted && !naming.person.empty()) person.name = naming.person;
+    return is_wanted ? Footage::Role::kWanted : Footage::Role::kOther;
   });
 }
 
@@ -119,12 +121,13 @@ std::string Naming::nobody() const {
                         : fmt::format("no body in it shows the face of {}", person);
 }
 
-BodyFollower::BodyFollower(BodyExtras extras) : extras_(extras) {
-  if (extras.fingers) hands_.emplace();
+BodyFollower::BodyFollower(BodyExtras extras) : extras_(std::move(extras)) {
+  if (extras_.fingers) hands_.emplace();
 }
 
 Footage BodyFollower::follow(const Path& path, const Naming& naming) const {
   if (!is_video(path)) return follow(read_image(path), naming);
+  Scene scene = extras_.scene_of_video && !is_camera(path) ? extras_.scene_of_video(path) : Scene();
   VideoReader video(path);
   Progress progress(fmt::format("Following the people in {}", path.filename()),
                     std::llround(video.seconds() * video.frame_rate()));
@@ -137,30 +140,31 @@ Footage BodyFollower::follow(const Path& path, const Naming& naming) const {
         if (!frame) return std::nullopt;
         return backgrounds ? backgrounds->backed(*frame) : BackedFrame{*frame};
       },
-      naming);
+      naming, std::move(scene));
   footage.flaw = video.flaw();
   return footage;
 }
 
 Footage BodyFollower::follow(const Image& photo, const Naming& naming) const {
   std::optional frame = BackedFrame{{to_rgb(photo)}};
-  return follow([&] { return std::exchange(frame, std::nullopt); }, naming);
+  return follow([&] { return std::exchange(frame, std::nullopt); }, naming,
+                extras_.scene_of_photo ? extras_.scene_of_photo(photo) : Scene());
 }
 
 Footage BodyFollower::follow(const std::function<std::optional<BackedFrame>()>& next,
-                             const Naming& naming) const {
+                             const Naming& naming, Scene scene) const {
   BodyTracker tracker(std::bind_front(&BodyDetector::find, &detector_),
                       std::bind_front(&PoseEstimator::estimate, &estimator_));
   Footage footage;
   std::vector<TrackRecord> records;
   Picker picker(naming.spot);
   Frame previous;
-  std::vector<Disc> previous_discs;
 
   const auto measure = [&](const Frame& frame, const Pose& pose, TrackRecord& record) {
     Moment moment{frame.number, frame.shown, pose};
     if (hands_) hands_->add_fingers(frame.image, moment.pose);
     if (extras_.ball_cues) moment.ball_cues = extras_.ball_cues(frame.image, pose);
+    moment.balls = balls_in(scene, frame.number);
     if (extras_.motion && record.frames > 0) moment.motion = body_motion(previous, frame, pose);
     record.first_seen = std::min(record.first_seen, frame.shown.start);
     record.last_seen = frame.shown.end;
@@ -174,7 +178,8 @@ Footage BodyFollower::follow(const std::function<std::optional<BackedFrame>()>& 
   const auto take = [&](const ScannedFrame& scanned) {
     const auto& [frame, viewpoint, background] = scanned.backed;
     const std::vector<TrackedPose> bodies =
-        background ? tracker.next(frame, scanned.foreground.figures) : tracker.next(frame);
+        tracker.next(frame, {background ? std::optional(scanned.figures) : std::nullopt,
+                             balls_in(scene, frame.number), is_amid_view(scene, frame.number)});
     if (!bodies.empty())
       records.resize(std::max<std::size_t>(records.size(), bodies.back().track + 1));
     std::vector<Moment> moments(bodies.size());
@@ -186,8 +191,6 @@ Footage BodyFollower::follow(const std::function<std::optional<BackedFrame>()>& 
       picker.look(frame, bodies[i]);
     }
     count_frame(scanned, bodies, records);
-    if (extras_.discs) footage.scene.frames.push_back(scene_of(scanned, bodies, previous_discs));
-    previous_discs = scanned.foreground.discs;
     previous = frame;
   };
   parallel_flow(
@@ -195,10 +198,11 @@ Footage BodyFollower::follow(const std::function<std::optional<BackedFrame>()>& 
         if (std::optional<BackedFrame> backed = next()) return ScannedFrame{std::move(*backed)};
         return std::nullopt;
       },
-      [&](ScannedFrame& one) { one.foreground = Foreground::of(one.backed, extras_.discs); }, take);
+      [&](ScannedFrame& one) { one.figures = moving_figures(one.backed); }, take);
+  footage.scene = std::move(scene);
   footage.scene.size = previous.image.size();
 
-  settle_people(footage, records, picker, naming.person, previous);
+  settle_people(footage, records, picker, naming, previous);
   return footage;
 }
 

@@ -13,8 +13,11 @@ struct BackedFrame;
 struct BodyExtras {
   bool fingers = false;
   bool motion = false;
-  bool discs = false;  // The footage's scene, with the round things that move in it.
   std::vector<float> (*ball_cues)(const Image& picture, const Pose& pose) = nullptr;
+
+  // These give the footage its scene. The balls in that also lead to the bodies that have them.
+  std::function<Scene(const Path& video)> scene_of_video;
+  std::function<Scene(const Image& photo)> scene_of_photo;
 };
 
 // Reads the face on a body: its name, "" for a stranger's, or nothing if no face can be made out.
@@ -29,7 +32,7 @@ struct Spot {
 struct Naming {
   FaceNamer namer;           // Unset, nobody is named.
   std::string person;        // If not empty, only the tracks of this name are kept.
-  std::optional<Spot> spot;  // If set, only the track of the body there is kept.
+  std::optional<Spot> spot;  // If set, only the body there is kept, and `person` names it.
 
   // What to say of footage in which no track was kept.
   std::string nobody() const;
@@ -45,8 +48,8 @@ class BodyFollower {
   Footage follow(const Image& photo, const Naming& naming = {}) const;
 
  private:
-  Footage follow(const std::function<std::optional<BackedFrame>()>& next,
-                 const Naming& naming) const;
+  Footage follow(const std::function<std::optional<BackedFrame>()>& next, const Naming& naming,
+                 Scene scene) const;
 
   BodyExtras extras_;
   BodyDetector detector_;

@@ -25,7 +25,7 @@ constexpr float kMostSpeed = 0.75F;    // A second, while out of sight.
 constexpr double kSecondsSought = 0.3;
 constexpr double kSecondsRemembered = 1.5;
 
-// From a still camera the detector is needed only for those who stand still.
+// With leads, the detector is needed only for those who stand still or have no ball.
 constexpr double kSecondsBetweenSearches = 0.09;
 
 constexpr float kLeastFigureHeight = 36;  // Pixels.
@@ -86,21 +86,20 @@ bool has_head_in(const Pose& pose, const Box& head) {
 
 }  // namespace
 
-std::vector<TrackedPose> BodyTracker::next(const Frame& frame) {
-  advance(frame, true);
+std::vector<TrackedPose> BodyTracker::next(const Frame& frame, const BodyLeads& leads) {
+  const bool is_led = leads.figures || (leads.balls && frames_in_shot_ >= kFramesOfAClip);
+  advance(frame, !is_led || frame.shown.start - searched_at_ >= kSecondsBetweenSearches,
+          leads.is_same_view);
+  if (leads.figures) follow_a_figure(frame, *leads.figures);
+  if (!leads.figures && leads.balls && !leads.balls->empty())
+    follow_a_ball(frame, leads.balls->front());
   return finish(frame);
 }
 
-std::vector<TrackedPose> BodyTracker::next(const Frame& frame, std::span<const Box> figures) {
-  advance(frame, frame.shown.start - searched_at_ >= kSecondsBetweenSearches);
-  follow_a_figure(frame, figures);
-  return finish(frame);
-}
-
-void BodyTracker::advance(const Frame& frame, bool searches) {
+void BodyTracker::advance(const Frame& frame, bool searches, bool is_same_view) {
   const double now = frame.shown.start;
   if (cuts_.cuts_to(frame.image)) {
-    tracks_.clear();
+    if (!is_same_view) tracks_.clear();  // A lit advertisement may have changed.
     frames_in_shot_ = searches_in_shot_ = 0;
   }
   std::erase_if(tracks_,
@@ -175,6 +174,25 @@ void BodyTracker::follow_a_figure(const Frame& frame, std::span<const Box> figur
   const Box& figure = lost != open.end() ? *lost : open[turn];
   follow(frame, {.region = Square::upright((figure.tl() + figure.br()) / 2, 1.4F * figure.height),
                  .confidence = lost != open.end() ? 0.7F : 0.55F});
+}
+
+// Whoever has it is about fifteen of its radii tall. Each frame tries one place for their hips.
+void BodyTracker::follow_a_ball(const Frame& frame, const Disc& ball) {
+  constexpr float kSureBall = 0.35F;
+  const std::array<cv::Point2f, 3> hips{{{-3.5F, 0}, {3.5F, 0}, {0, 6}}};
+  const cv::Point2f reach(2 * ball.radius, 2 * ball.radius);
+  const auto has_it = [&](const Track& track) {
+    return track.seen_at == frame.shown.start &&
+           !(track.pose.box() & Box(ball.centre - reach, ball.centre + reach)).empty();
+  };
+  // The detector finds a large body well, and the pose network makes one up around a large ball.
+  const float side = 22 * ball.radius;
+  if (ball.confidence < kSureBall || side > frame.image.rows ||
+      std::ranges::any_of(tracks_, has_it))
+    return;
+  follow(frame,
+         {.region = Square::upright(ball.centre + hips[frames_in_shot_ % 3] * ball.radius, side),
+          .confidence = 0.7F});
 }
 
 // Where two tracks come to one body, it goes to the one whose colours it has.

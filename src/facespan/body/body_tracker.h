@@ -2,6 +2,7 @@
 
 #include "facespan/body/body_detector.h"
 #include "facespan/body/pose.h"
+#include "facespan/body/scene.h"
 #include "facespan/media/cuts.h"
 #include "facespan/media/video.h"
 
@@ -10,6 +11,14 @@ namespace facespan {
 struct TrackedPose {
   int track = 0;  // Counted from zero, in the order in which they appear.
   Pose pose;
+};
+
+// What leads to bodies that are too small or too quick for the detector, or whose heads it does not
+// know from behind.
+struct BodyLeads {
+  std::optional<std::vector<Box>> figures;  // The upright shapes that move, if the camera is still.
+  std::optional<std::vector<Disc>> balls;   // The likeliest first, if they were looked for.
+  bool is_same_view = false;  // As in the frame before, so that what looks like a cut may be none.
 };
 
 // Follows every body through the frames of one video; a photo is a video of one frame. Each pose
@@ -25,11 +34,7 @@ class BodyTracker {
       : detect_(std::move(detect)), estimate_(std::move(estimate)) {}
 
   // Takes every frame in turn, and gives its bodies in the order of their tracks.
-  std::vector<TrackedPose> next(const Frame& frame);
-
-  // The same from a still camera, with the upright shapes that move. Those lead to bodies that are
-  // too small or too quick for the detector, or whose heads it does not know from behind.
-  std::vector<TrackedPose> next(const Frame& frame, std::span<const Box> figures);
+  std::vector<TrackedPose> next(const Frame& frame, const BodyLeads& leads = {});
 
  private:
   struct Track {
@@ -40,10 +45,11 @@ class BodyTracker {
     cv::Point2f step;  // By which it has lately moved in a frame.
   };
 
-  void advance(const Frame& frame, bool searches);
+  void advance(const Frame& frame, bool searches, bool is_same_view);
   std::vector<TrackedPose> finish(const Frame& frame);
   std::vector<Square> next_windows(const Frame& frame);
   void follow_a_figure(const Frame& frame, std::span<const Box> figures);
+  void follow_a_ball(const Frame& frame, const Disc& ball);
   void continue_tracks(const Frame& frame, std::vector<Pose> poses);
   void follow(const Frame& frame, const BodyProposal& proposal);
   void extend(Track& track, const Frame& frame, Pose pose) const;

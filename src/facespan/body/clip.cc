@@ -19,6 +19,12 @@ struct Writer {
     for (const T& item : list) value(item);
   }
 
+  template <class T>
+  void value(const std::optional<std::vector<T>>& list) {
+    value(list.has_value());
+    if (list) value(*list);
+  }
+
   std::string bytes;
 };
 
@@ -36,14 +42,21 @@ struct Reader {
     for (T& item : list) value(item);
   }
 
+  template <class T>
+  void value(std::optional<std::vector<T>>& list) {
+    bool is_there = false;
+    value(is_there);
+    if (is_there) value(list.emplace());
+  }
+
   std::string_view bytes;
 };
 
 void transfer(auto& archive, auto& moment) {
-  auto& [frame, shown, pose, ball, motion, ball_cues, release, speed] = moment;
+  auto& [frame, shown, pose, ball, motion, ball_cues, balls, release, speed] = moment;
   auto& [seen, estimated, in_space, confidence, sharpness, region, outline] = pose;
   std::apply([&](auto&... field) { (archive.value(field), ...); },
-             std::tie(frame, shown, ball, motion, ball_cues, release, speed, seen, estimated,
+             std::tie(frame, shown, ball, motion, ball_cues, balls, release, speed, seen, estimated,
                       in_space, confidence, sharpness, region, outline));
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "facespan/body/pose.h"
-#include "facespan/media/video.h"
+#include "facespan/body/scene.h"
 
 namespace facespan {
 
@@ -17,6 +17,7 @@ struct Moment {
   // As body_motion() and BodyExtras::ball_cues give them; empty if they were not measured.
   std::vector<float> motion;
   std::vector<float> ball_cues;
+  std::optional<std::vector<Disc>> balls;  // What may be one in the frame, if they were looked for.
 
   std::optional<Side> release;  // The hand that the ball was seen to leave, after this frame.
   float speed = 1;              // Real seconds in a second of `shown`; 0.25 is slow motion.

@@ -45,7 +45,7 @@ void Footage::join(int track, int into) {
   people_[into].prominence += people_[track].prominence;
 }
 
-void Footage::finish(const std::function<bool(BodyTrack&)>& settle) {
+void Footage::finish(const std::function<Role(BodyTrack&)>& settle) {
   if (std::fflush(file_.get()) != 0) fail();
   auto all_entries = std::exchange(entries_, {});
   std::vector<BodyTrack> everyone = std::exchange(people_, {});
@@ -59,10 +59,14 @@ void Footage::finish(const std::function<bool(BodyTrack&)>& settle) {
   }
   std::ranges::stable_sort(everyone, {}, [](const BodyTrack& one) { return one.span.start; });
   for (BodyTrack& person : everyone) {
-    if (!settle(person)) continue;
-    entries_.push_back(std::move(all_entries[person.track]));
-    person.track = static_cast<int>(entries_.size());
-    people_.push_back(person);
+    const Role role = settle(person);
+    if (role != Role::kNobody) (role == Role::kWanted ? people_ : others_).push_back(person);
+  }
+  for (std::vector<BodyTrack>* some : {&people_, &others_}) {
+    for (BodyTrack& person : *some) {
+      entries_.push_back(std::move(all_entries[person.track]));
+      person.track = static_cast<int>(entries_.size());
+    }
   }
 }
 

@@ -37,11 +37,15 @@ class Footage {
   // Gives one track's moments to another, which keeps its own in the frames that both have.
   void join(int track, int into);
 
-  // Ends the adding. `settle` may name each person, and says whether they are kept; those are
-  // numbered afresh.
-  void finish(const std::function<bool(BodyTrack&)>& settle);
+  // Another is a person who was not asked for, but who may have the ball or guard it.
+  enum class Role { kWanted, kOther, kNobody };
 
-  const std::vector<BodyTrack>& people() const { return people_; }
+  // Ends the adding. `settle` may name each track, and gives its role. They are numbered afresh,
+  // the wanted first.
+  void finish(const std::function<Role(BodyTrack&)>& settle);
+
+  const std::vector<BodyTrack>& people() const { return people_; }  // The wanted.
+  const std::vector<BodyTrack>& others() const { return others_; }
 
   // The most prominent; null if there is nobody.
   const BodyTrack* main_person() const;
@@ -68,6 +72,7 @@ class Footage {
   std::shared_ptr<std::FILE> file_;
   std::int64_t size_ = 0;
   std::vector<BodyTrack> people_;
+  std::vector<BodyTrack> others_;
   std::vector<std::vector<Entry>> entries_;  // For each person.
 };
 

@@ -4,13 +4,8 @@
 
 namespace facespan {
 
-// What moves in front of a still camera.
-struct Foreground {
-  std::vector<Box> figures;  // Upright shapes that may be people, in the frame; the largest first.
-  std::vector<Disc> discs;   // In the view.
-
-  // Empty for a frame without a background.
-  static Foreground of(const BackedFrame& backed, bool with_discs);
-};
+// The upright shapes that move in front of a still camera, and so may be people. They are in the
+// frame, the tallest first. A frame without a background has none.
+std::vector<Box> moving_figures(const BackedFrame& backed);
 
 }  // namespace facespan

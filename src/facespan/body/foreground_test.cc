@@ -16,16 +16,13 @@ Image scenery(std::uint64_t seed) {
   return blocks;
 }
 
-TEST(Foreground, ABallOfAnyColourIsPlacedInTheViewThoughTheCameraShakes) {
+TEST(Foreground, AFigureIsFoundThoughTheCameraShakes) {
   const Image court = scenery(1);
   Stabilizer stabilizer;
   stabilizer.next(court, 0);
   cv::RNG random(2);
-  for (const cv::Scalar& colour :
-       {cv::Scalar(240, 120, 20), {10, 30, 250}, {250, 250, 250}, {10, 10, 10}}) {
-    const cv::Point ball(random.uniform(100, 300), random.uniform(60, 300));
-    Image drawn = court.clone();
-    cv::circle(drawn, ball, 8, colour, cv::FILLED);
+  for (int round = 0; round < 4; ++round) {
+    const Image drawn = court.clone();
     drawn(cv::Rect(450, 150, 40, 120)) = cv::Scalar::all(0);
     cv::Matx23d shake = cv::getRotationMatrix2D_({320, 180}, random.uniform(-0.5, 0.5), 1);
     shake(0, 2) += random.uniform(-5.0, 5.0);
@@ -33,14 +30,10 @@ TEST(Foreground, ABallOfAnyColourIsPlacedInTheViewThoughTheCameraShakes) {
     Image filmed;
     cv::warpAffine(drawn, filmed, shake, court.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
 
-    const Foreground found =
-        Foreground::of({{filmed}, stabilizer.next(filmed, 0.1), Background{court, court}}, true);
+    const std::vector<Box> figures =
+        moving_figures({{filmed}, stabilizer.next(filmed, 0.1), Background{court, court}});
 
-    const auto is_ball = [&](const Disc& disc) {
-      return cv::norm(disc.centre - cv::Point2f(ball)) < 1.5 && std::abs(disc.radius - 8) < 1;
-    };
-    EXPECT_EQ(std::ranges::count_if(found.discs, is_ball), 1);
-    EXPECT_NEAR(found.figures.at(0).height, 120, 8);
+    EXPECT_NEAR(figures.at(0).height, 120, 8);
   }
 }
 
@@ -52,6 +45,25 @@ TEST(Stabilizer, AnotherPlaceBeginsAViewButAMomentsCoverDoesNot) {
   EXPECT_EQ(stabilizer.next(scenery(1), 0.2).view, 0);
   stabilizer.next(scenery(2), 0.3);
   EXPECT_EQ(stabilizer.next(scenery(2), 1).view, 1);
+}
+
+TEST(Stabilizer, FollowsAPanFarPastItsFirstPictureAndThroughAFlashUntilACut) {
+  Image hall;
+  cv::hconcat(std::vector{scenery(1), scenery(2), scenery(3)}, hall);
+  Stabilizer stabilizer;
+  int left = 0;
+  for (int frame = 0; frame < 70; ++frame) {
+    left += std::min(frame, 16);
+    const Image picture = hall.colRange(left, left + 640) * (frame == 40 ? 9 : 1);
+
+    const Viewpoint viewpoint = stabilizer.follow(picture);
+
+    ASSERT_EQ(viewpoint.view, 0);
+    ASSERT_LT(cv::norm(viewpoint.in_view({320, 180}) - cv::Point2f(left + 320, 180)), 3) << frame;
+  }
+  for (int frame = 0; frame < 8; ++frame) stabilizer.follow(hall.colRange(left, left + 640));
+  stabilizer.follow(scenery(4));
+  EXPECT_EQ(stabilizer.follow(scenery(4)).view, 1);
 }
 
 }  // namespace

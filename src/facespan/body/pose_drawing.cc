@@ -69,13 +69,15 @@ void draw_bones(Image& canvas, const Skeleton& skeleton, int width) {
 }
 
 Image with_poses(const Image& picture, std::span<const BodyDetection> detections,
-                 bool angles_in_space) {
+                 bool angles_in_space, const Caption& caption) {
   constexpr double kTint = 0.3;
   constexpr float kLeastSideForAngles = 280;  // Pixels. On a smaller body they would hide it.
   Image canvas = to_rgb(picture).clone();
   std::vector<Mark> marks;
-  for (const auto& [person, moment] : detections) {
-    marks.push_back({moment.pose.box(), person->title(), person->name ? kBlue : kGray});
+  for (const BodyDetection& detection : detections) {
+    const auto& [person, moment] = detection;
+    marks.push_back({moment.pose.box(), caption ? caption(detection) : person->title(),
+                     person->name ? kBlue : kGray});
     cv::fillPoly(canvas, moment.pose.outline, kBlue);
   }
   cv::addWeighted(canvas, kTint, to_rgb(picture), 1 - kTint, 0, canvas);
@@ -98,7 +100,7 @@ Image with_poses(const Image& photo, const Footage& footage, bool angles_in_spac
 }
 
 void write_with_poses(const Path& source, const Footage& footage, const Path& copy,
-                      bool angles_in_space, const Overlay& overlay) {
+                      bool angles_in_space, const Overlay& overlay, const Caption& caption) {
   VideoReader video(source);
   VideoWriter writer(copy, video);
   Progress progress(fmt::format("Drawing {}", copy.filename()),
@@ -107,7 +109,7 @@ void write_with_poses(const Path& source, const Footage& footage, const Path& co
   const auto copy_until = [&](std::span<const BodyDetection> detections) {
     while (std::optional<Frame> frame = video.next()) {
       const bool is_theirs = !detections.empty() && frame->number == detections[0].moment.frame;
-      if (is_theirs) frame->image = with_poses(frame->image, detections, angles_in_space);
+      if (is_theirs) frame->image = with_poses(frame->image, detections, angles_in_space, caption);
       writer.write(overlay ? overlay(*frame) : frame->image, frame->shown);
       progress.advance();
       if (is_theirs) return;

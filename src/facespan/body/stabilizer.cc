@@ -61,9 +61,7 @@ Viewpoint Stabilizer::next(const Image& picture, double time) {
   if (std::ssize(edges_[0]) < 3 * Index{kCellsAcross}) return viewpoint_;
 
   Viewpoint found = viewpoint_;
-  double matched = 0;
-  for (int level = kLevels - 1; level >= 0; --level)
-    matched = align(pyramid[level], level, found.to_frame);
+  const double matched = align(pyramid, found.to_frame);
   const double shift = shift_of(found, picture.size());
   if (matched >= kLeastMatched && shift < kMostShift * std::max(picture.cols, picture.rows)) {
     viewpoint_.to_frame = shift < 0.3 ? cv::Matx23f::eye() : found.to_frame;
@@ -76,6 +74,47 @@ Viewpoint Stabilizer::next(const Image& picture, double time) {
   }
   known_at_ = time;
   return viewpoint_;
+}
+
+Viewpoint Stabilizer::follow(const Image& picture) {
+  constexpr double kLeastFollowed = 0.3;  // A quick pan blurs the edges.
+  constexpr double kNearlyAllMatched = 0.8;
+  constexpr float kMostZoom = 8;
+  const Pyramid pyramid = pyramid_of(picture);
+  const bool is_cut = cuts_.cuts_to(picture);
+  if (edges_.empty() || std::ssize(edges_[0]) < 3 * Index{kCellsAcross}) {
+    take_edges(pyramid);
+    return viewpoint_;
+  }
+
+  Viewpoint found{viewpoint_.view, true, viewpoint_.to_frame + step_};
+  double matched = align(pyramid, found.to_frame);
+  if (matched < kLeastMatched) {  // It may have stopped or turned back.
+    cv::Matx23f unmoved = viewpoint_.to_frame;
+    if (const double other = align(pyramid, unmoved); other > matched) {
+      matched = other;
+      found.to_frame = unmoved;
+    }
+  }
+  const bool is_lost = matched < (is_cut ? kLeastMatched : kLeastFollowed);
+  const bool follows_cut = std::exchange(was_cut_, is_cut);
+  if (is_lost) found.to_frame = viewpoint_.to_frame + step_;
+  step_ = (found.to_frame - viewpoint_.to_frame) * (is_lost ? 0.8F : 1.0F);
+  viewpoint_ = found;
+  was_lost_ = is_lost && !was_lost_;
+  if (was_lost_) return viewpoint_;  // It may be only a flash, so the key frame stays.
+  if ((is_lost && follows_cut) || std::abs(std::log(found.zoom())) > std::log(kMostZoom)) {
+    viewpoint_ = {found.view + 1};
+    step_ = {};
+    matched = 0;
+  }
+  if (matched < kNearlyAllMatched) take_edges(pyramid);
+  return viewpoint_;
+}
+
+double Stabilizer::align(const Pyramid& pyramid, cv::Matx23f& to_frame) const {
+  for (int level = kLevels - 1; level > 0; --level) align(pyramid[level], level, to_frame);
+  return align(pyramid[0], 0, to_frame);
 }
 
 // The strongest across and the strongest down in each cell of a grid, so that no one thing has

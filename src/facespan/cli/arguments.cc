@@ -77,12 +77,19 @@ void declare_search(Parser& parser, SearchOptions& options) {
 
 void declare_naming(Parser& parser, NamingOptions& options) {
   parser.option("--person", "NAME", options.person,
-                "Keep only the body that has this person's face");
+                "Keep only the body that has this person's face; with --at, name that body");
   parser.option("--at", "TIME,X,Y", options.at, "Keep only the body that is there at that time");
   parser.option("--gallery", "FILE", options.gallery,
                 "The file of enrolled people; by default facespan.db, if it is there");
   parser.option("--false-match-rate", "R", options.false_match_rate,
                 "Chance that one look at a stranger's face gives any name; by default 0.01");
+}
+
+void declare_court(Parser& parser, std::string& hoop, std::optional<double>& speed) {
+  parser.option("--hoop", "[TIME,]X,Y,W,H", hoop,
+                "The rim's box; by default it is found in the picture");
+  parser.option("--speed", "S", speed,
+                "2 if the video runs twice as fast as life; by default from the ball's fall");
 }
 
 void declare_data_options(Parser& parser, DataOptions& options) {

@@ -18,6 +18,7 @@ void declare_detector(Parser& parser, NetworkOptions& options);
 void declare_networks(Parser& parser, NetworkOptions& options);  // The detector and the encoder.
 void declare_search(Parser& parser, SearchOptions& options);
 void declare_naming(Parser& parser, NamingOptions& options);
+void declare_court(Parser& parser, std::string& hoop, std::optional<double>& speed);
 void declare_data_options(Parser& parser, DataOptions& options);
 
 // An address is a stream, and a .json or .jsonl file holds what 'facespan embed --json' printed.

@@ -46,6 +46,7 @@ Command cluster_command();
 Command reembed_command();
 Command serve_command();
 Command pose_command();
+Command actions_command();
 Command throws_command();
 Command people_command();
 Command forget_command();

@@ -40,6 +40,7 @@ std::vector<Command> all_commands() {
       reembed_command(),
       // Bodies
       pose_command(),
+      actions_command(),
       throws_command(),
       // Learning from labelled sets
       inspect_command(),

@@ -24,13 +24,12 @@ void declare(Parser& parser, ThrowsArgs& args) {
                 "Save copies with the bones, the flights and the score");
   parser.option("--save", "DIR", args.options.save,
                 "Write outcomes.csv and each throw's keypoints; corrections made there are kept");
-  parser.option("--hoop", "X,Y,W,H", args.options.hoop,
-                "The rim's box; by default it is found from where the flights end");
-  parser.option("--speed", "S", args.options.speed,
-                "2 if the video runs twice as fast as life; by default from the ball's fall");
+  declare_court(parser, args.options.hoop, args.options.speed);
   parser.option("--by", "COLUMN", args.options.by,
                 "Compare by this column of outcomes.csv, or 'folder'; by default by day");
   declare_naming(parser, args.options.naming);
+  parser.option("--player", "NAME", args.options.player,
+                "Take the unnamed shooters of all inputs for this one person");
   parser.option("--actions", "MODEL", args.options.actions,
                 "Keep only the throws that this model's timeline calls a shot");
   parser.option("--action", "CLASS", args.options.action, "What that model calls a shot");

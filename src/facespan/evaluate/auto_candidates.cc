@@ -61,9 +61,8 @@ Texts for_tables(const Estimators& use) {
 // Only `throw` is sure to read nothing of what happens once the ball has left the hand.
 Texts for_clips(const Dataset& data, const Estimators& use) {
   const Texts starts = tells_outcomes(data) ? Texts{"throw | impute"}
-                       : data.has_images()
-                           ? Texts{"pose + motion + ball(handling=true)", "pose + motion"}
-                           : Texts{"pose | impute"};
+                       : data.has_images()  ? Texts{"pose + motion + possession", "pose + motion"}
+                                            : Texts{"pose | impute"};
   Texts texts;
   for (const std::string& start : starts) {
     for (const std::string& end : {use.kernel, use.logistic})

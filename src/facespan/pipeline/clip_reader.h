@@ -11,8 +11,8 @@ namespace facespan {
 // picture, so that keypoints from a file need none. Threads may share one.
 class ClipReader {
  public:
-  explicit ClipReader(bool fingers)
-      : extras_{.fingers = fingers, .actions = true, .flights = true} {}
+  ClipReader(bool fingers, bool ball)
+      : extras_{.fingers = fingers, .actions = true, .ball = ball} {}
 
   // These throw SampleError if nobody is there.
   Clip read(const Image& photo) const;

@@ -34,7 +34,7 @@ Describer::Describer(ImagePlan plan, NetworkOptions options)
   if (plan_.needs_detector) networks_.detector = open_detector(options_);
   if (plan_.needs_encoder) networks_.encoder = open_encoder(options_);
   if (const auto& body = plan_.descriptor.body)
-    clips_ = std::make_shared<ClipReader>(body->fingers);
+    clips_ = std::make_shared<ClipReader>(body->fingers, body->ball);
   for (const std::string& name : plan_.named_networks) load_named(name);
 }
 

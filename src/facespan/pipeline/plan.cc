@@ -73,7 +73,8 @@ class Planner {
       if (branches.size() > 1 && needs.has_value() != body.has_value()) refuse_mixing();
       if (needs) {
         const BodyNeeds others = body.value_or(BodyNeeds{});
-        body = {others.fingers || needs->fingers, others.a_throw || needs->a_throw};
+        body = {others.fingers || needs->fingers, others.a_throw || needs->a_throw,
+                others.ball || needs->ball};
       }
       plan_.images.needs_detector |= branch.images.needs_detector;
       plan_.images.needs_encoder |= branch.images.needs_encoder;

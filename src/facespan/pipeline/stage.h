@@ -62,6 +62,7 @@ struct Filter {
 struct BodyNeeds {
   bool fingers = false;
   bool a_throw = false;  // Then it describes an event, and not any stretch of time.
+  bool ball = false;
 };
 
 // Image or clip to vector.

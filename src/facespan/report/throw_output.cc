@@ -10,10 +10,6 @@ Json instant_json(const std::optional<Throw::Instant>& instant) {
   return instant ? Json{{"frame", instant->frame}, {"time", seek_time(instant->time)}} : Json();
 }
 
-Json outcome_json(std::optional<ShotOutcome> outcome) {
-  return outcome ? Json(name_of(*outcome)) : Json();
-}
-
 Json practice_video_json(const PracticeVideo& video) {
   Json hoop;
   if (const std::optional<cv::Rect> box = video.hoop)
@@ -32,6 +28,7 @@ Json throw_json(const FoundThrow& found) {
   if (found.shooter) json.update({{"track", found.shooter->track}, {"name", found.shooter->name}});
   json.update({{"result", outcome_json(found.result)},
                {"seen", outcome_json(found.seen)},
+               {"free_throw", found.shot ? Json(found.shot->is_free_throw) : Json()},
                {"hand", found.clip.empty() ? Json() : Json(name_of(found.motion.hand))},
                {"dip", instant_json(found.motion.dip)},
                {"set", instant_json(found.motion.set)},
@@ -44,6 +41,10 @@ Json throw_json(const FoundThrow& found) {
 }
 
 }  // namespace
+
+Json outcome_json(std::optional<ShotOutcome> outcome) {
+  return outcome ? Json(name_of(*outcome)) : Json();
+}
 
 Json shooter_json(const ThrowSeries& shooter) {
   Json json{{"name", shooter.name},

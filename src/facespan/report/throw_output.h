@@ -8,7 +8,8 @@ namespace facespan {
 // The document of `throws`.
 Json throws_json(const Throws& all);
 
-// A shooter's part of that document.
+// Parts of that document.
+Json outcome_json(std::optional<ShotOutcome> outcome);
 Json shooter_json(const ThrowSeries& shooter);
 
 }  // namespace facespan

@@ -1,35 +1,14 @@
 #include "facespan/report/throw_report.h"
 
-#include <glib.h>
-
 #include "facespan/core/advice.h"
-#include "facespan/core/installation.h"
 #include "facespan/core/text.h"
 #include "facespan/report/charts/svg.h"
+#include "facespan/report/coach_page.h"
 #include "facespan/report/pictures.h"
 #include "facespan/report/throw_charts.h"
 
 namespace facespan {
 namespace {
-
-// Every text that a user may have written must go through markup_text().
-std::string tag(std::string_view name, std::string_view content, std::string_view style = "") {
-  return style.empty() ? fmt::format("<{0}>{1}</{0}>\n", name, content)
-                       : fmt::format("<{0} class=\"{2}\">{1}</{0}>\n", name, content, style);
-}
-
-std::string table_of(const std::vector<std::string>& headings, const std::string& rows,
-                     std::string_view style = "") {
-  std::string head;
-  for (const std::string& heading : headings) head += tag("th", heading);
-  return tag("div", tag("table", tag("thead", tag("tr", head)) + tag("tbody", rows), style),
-             "scroll");
-}
-
-std::string as_sentence(std::string text) {
-  text[0] = g_ascii_toupper(text[0]);
-  return text;
-}
 
 std::string result_word(const FoundThrow& found) {
   return found.result ? name_of(*found.result) : "unseen";
@@ -229,20 +208,13 @@ void write_report(const Throws& all) {
   }
   if (scores.empty()) scores.emplace_back("No throw was found");
 
-  const Path folder = share_folder() / "report";
   const std::string title =
       all.inputs.size() == 1
           ? fmt::format("Shooting practice: {}",
                         std::filesystem::weakly_canonical(all.inputs[0]).filename())
           : "Shooting practice";
-  write_file(
-      all.options.report,
-      fmt::format(
-          fmt::runtime(read_file(folder / "practice.html")), fmt::arg("mark", kPracticeReportMark),
-          fmt::arg("title", markup_text(title)),
-          fmt::arg("style", read_file(folder / "report.css") + read_file(folder / "practice.css")),
-          fmt::arg("answer", fmt::join(scores, "<br>")),
-          fmt::arg("body", body + practice_notes(all))));
+  write_coach_page(all.options.report, kPracticeReportMark, title,
+                   fmt::format("{}", fmt::join(scores, "<br>")), body + practice_notes(all));
 }
 
 }  // namespace facespan

@@ -103,14 +103,20 @@ Reply folders(Session& /*session*/, const Request& request) {
   const Path folder = request.path(request.text("path"));
   std::error_code error;
   std::vector<std::string> names;
+  std::vector<std::string> videos;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     std::error_code unreadable;
-    if (entry.is_directory(unreadable) && !is_system_clutter(entry))
+    if (is_system_clutter(entry)) continue;
+    if (entry.is_directory(unreadable)) {
       names.push_back(entry.path().filename());
+    } else if (has_video_extension(entry)) {
+      videos.push_back(entry.path().filename());
+    }
   }
   if (error) throw InputError("cannot read {}: {}", folder, error.message());
   std::ranges::sort(names, natural_less);
-  return Json{{"path", folder.native()}, {"folders", names}};
+  std::ranges::sort(videos, natural_less);
+  return Json{{"path", folder.native()}, {"folders", names}, {"videos", videos}};
 }
 
 }  // namespace

@@ -51,6 +51,7 @@ Routes camera_routes();
 Routes editing_routes();
 Routes job_routes();
 Routes media_routes();
+Routes practice_routes();
 Routes publish_routes();
 Routes upload_routes();
 

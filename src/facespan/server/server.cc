@@ -231,9 +231,10 @@ struct Server::Parts {
   }
 
   void add_routes() {
-    for (const auto list : {server::asset_routes, server::browsing_routes, server::camera_routes,
-                            server::editing_routes, server::job_routes, server::media_routes,
-                            server::publish_routes, server::upload_routes}) {
+    for (const auto list :
+         {server::asset_routes, server::browsing_routes, server::camera_routes,
+          server::editing_routes, server::job_routes, server::media_routes, server::practice_routes,
+          server::publish_routes, server::upload_routes}) {
       std::ranges::move(list(), std::back_inserter(routes));
     }
     const auto metrics = [this](server::Session&, const server::Request& request) {

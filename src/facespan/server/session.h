@@ -5,6 +5,7 @@
 
 #include "facespan/server/cameras.h"
 #include "facespan/server/jobs.h"
+#include "facespan/server/open_videos.h"
 #include "facespan/server/publication.h"
 #include "facespan/tasks/visits.h"
 
@@ -40,6 +41,8 @@ class Session {
 
   Jobs& jobs() { return jobs_; }
 
+  OpenVideos& videos() { return videos_; }
+
   Publication& publication() { return publication_; }
   void discard_copies();  // Also those that are being made.
 
@@ -66,6 +69,7 @@ class Session {
   std::mutex undone_mutex_;
   std::vector<UndoneEdit> undone_;
 
+  OpenVideos videos_;
   Publication publication_{recognizer_};
   Cameras cameras_{recognizer_};
   Jobs jobs_;  // Last, so that a job ends before what it uses does.

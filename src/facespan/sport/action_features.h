@@ -13,6 +13,10 @@ Vector pose_features(ClipView clip, bool sides);
 // The same three of the signs of a ball; nothing for a clip that has no pictures.
 std::optional<Vector> ball_features(ClipView clip);
 
+// Whether the body has the ball that CourtDetector finds, where, and how it moves about the body.
+// Nothing for a clip that has no pictures.
+std::optional<Vector> possession_features(ClipView clip);
+
 // The mean of the moments' motion; nothing if none has any.
 std::optional<Vector> motion_features(ClipView clip);
 

@@ -9,6 +9,7 @@ namespace {
 constexpr double kLongestFrameStep = 12;
 constexpr double kLeastFrameStep = 0.1;
 constexpr double kLongestUnseenWay = 12;
+constexpr double kLikelyBall = 0.25;  // A confidence.
 constexpr double kLeastWay = 5;
 constexpr Index kLeastDetections = 5;
 constexpr Index kMostDetections = 1500;  // Six seconds, at 240 frames a second.
@@ -40,12 +41,16 @@ Expected expected_at(const Flight& flight, double time) {
   return {flight.at(time), (flight.at(time + slack).centre - flight.at(time - slack).centre) / 2};
 }
 
+bool is_over_picture(const Scene& scene, Index frame, const Disc& ball) {
+  return scene.frames[frame].viewpoint.in_frame(ball.centre).y < ball.radius;
+}
+
 // The nearest disc of that frame that misses by less than so many pixels.
 std::optional<BallDetection> detection_near(const Scene& scene, Index frame,
                                             const Expected& expected, double reach) {
   std::optional<BallDetection> nearest;
   double least = INFINITY;
-  for (const Disc& disc : scene.frames[frame].discs) {
+  for (const Disc& disc : scene.frames[frame].balls) {
     const double distance = cv::norm(disc.centre - expected.disc.centre);
     if (distance >= least || expected.miss(disc) >= reach || !are_of_a_size(disc, expected.disc))
       continue;
@@ -78,7 +83,7 @@ std::optional<BallDetection> continuation(const Scene& scene, const Flight& flig
     if (auto found = detection_near(scene, frame, expected_at(flight, scene.frames[frame].time),
                                     doubt * expected.radius + 1))
       return found;
-    if (expected.centre.y < expected.radius && flight.gravity() > 0) continue;
+    if (is_over_picture(scene, frame, expected) && flight.gravity() > 0) continue;
     unseen += step;
     const double frames = ++missed / frames_apart(flight);
     if (frames > seen / 2.0 || (frames > 2 && unseen > kLongestUnseenWay)) break;
@@ -121,15 +126,14 @@ Flight grown(const Scene& scene, Flight flight) {
 
 // Whether it bends down by more than its places are uncertain, and keeps close to its curve.
 bool falls_freely(const Flight& flight) {
-  const double seconds = flight.last().time - flight.first().time;
   const Index count = std::ssize(flight.detections());
   const auto strays = [&](const BallDetection& one) {
     const Disc expected = flight.at(one.time);
     return expected_at(flight, one.time).miss(one.disc) > 0.3 * expected.radius + 0.5 ||
-           std::abs(expected.radius - one.disc.radius) > 0.2 * expected.radius + 0.3;
+           std::abs(expected.radius - one.disc.radius) > 0.3 * expected.radius + 0.3;
   };
-  return count >= kLeastDetections && flight.length() >= kLeastWay &&
-         flight.gravity() * seconds * seconds / 8 > 0.25 &&
+  return count >= kLeastDetections && flight.confidence() >= kLikelyBall &&
+         flight.length() >= kLeastWay && flight.sag() > 0.25 &&
          4 * std::ranges::count_if(flight.detections(), strays) <= count;
 }
 
@@ -142,10 +146,11 @@ DetectionKey key_of(const BallDetection& one) {
 // Three discs that move alike, from `start` on. A video may repeat each picture.
 std::vector<Flight> seeds_from(const Scene& scene, const BallDetection& start) {
   std::vector<Flight> seeds;
+  if (start.disc.confidence < kLikelyBall) return seeds;
   for (const Index stride : {1, 2, 3, 4}) {
     const Index frame = start.frame + stride;
     if (frame + stride >= std::ssize(scene.frames) || !seeds.empty()) break;
-    for (const Disc& disc : scene.frames[frame].discs) {
+    for (const Disc& disc : scene.frames[frame].balls) {
       const cv::Point2f step = disc.centre - start.disc.centre;
       const double radii = cv::norm(step) / disc.radius;
       if (!are_of_a_size(disc, start.disc) || radii < kLeastFrameStep || radii > kLongestFrameStep)
@@ -157,6 +162,35 @@ std::vector<Flight> seeds_from(const Scene& scene, const BallDetection& start) {
     }
   }
   return seeds;
+}
+
+// Whether it goes out at the top of the picture, or with a `direction` of -1, came in there.
+bool crosses_top(const Scene& scene, const Flight& seed, int direction) {
+  const BallDetection& end = direction > 0 ? seed.last() : seed.first();
+  const cv::Point2f way = seed.last().disc.centre - seed.first().disc.centre;
+  const Disc beyond{end.disc.centre + 2 * direction * way, end.disc.radius};
+  return seed.confidence() > 2 * kLikelyBall &&
+         beyond.centre.y < end.disc.centre.y - beyond.radius &&
+         is_over_picture(scene, end.frame, beyond);
+}
+
+// A ball that soon leaves the picture shows no curve until it comes back.
+std::vector<Flight> flights_over_top(const Scene& scene, std::span<const Flight> seeds) {
+  constexpr double kLongestAway = 30;  // Times as long as a seed.
+  std::vector<Flight> flights;
+  for (auto out = seeds.begin(); out != seeds.end(); ++out) {
+    if (!crosses_top(scene, *out, 1)) continue;
+    const double latest = out->last().time + kLongestAway * (out->last().time - out->first().time);
+    for (auto in = out; in != seeds.end() && in->first().time < latest; ++in) {
+      if (in->first().frame <= out->last().frame || !crosses_top(scene, *in, -1)) continue;
+      std::vector<BallDetection> both = out->detections();
+      std::ranges::copy(in->detections(), std::back_inserter(both));
+      const Flight joined(std::move(both));
+      if (falls_freely(joined)) flights.push_back(trimmed(grown(scene, joined)));
+    }
+  }
+  std::erase_if(flights, std::not_fn(falls_freely));
+  return flights;
 }
 
 // Of flights that are mostly of the same discs, the longest.
@@ -183,10 +217,12 @@ std::vector<Flight> find_flights(const Scene& scene) {
   // A flight that is grown from a poor seed ends early, so each disc gets a few chances.
   constexpr int kChances = 3;
   std::map<DetectionKey, int> tries;
+  std::vector<Flight> at_top;
   for (Index frame = 0; frame < std::ssize(scene.frames); ++frame) {
     tries.erase(tries.begin(), tries.lower_bound({frame, -INFINITY, 0}));
-    for (const Disc& disc : scene.frames[frame].discs) {
+    for (const Disc& disc : scene.frames[frame].balls) {
       for (const Flight& seed : seeds_from(scene, {frame, scene.frames[frame].time, disc})) {
+        if (crosses_top(scene, seed, 1) || crosses_top(scene, seed, -1)) at_top.push_back(seed);
         const auto is_spent = [&](const BallDetection& one) {
           return tries[key_of(one)] >= kChances;
         };
@@ -197,6 +233,7 @@ std::vector<Flight> find_flights(const Scene& scene) {
       }
     }
   }
+  std::ranges::move(flights_over_top(scene, at_top), std::back_inserter(flights));
   return without_repeats(std::move(flights));
 }
 

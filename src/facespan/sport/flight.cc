@@ -1,5 +1,7 @@
 #include "facespan/sport/flight.h"
 
+#include "facespan/sport/median.h"
+
 namespace facespan {
 
 Flight::Flight(std::vector<BallDetection> detections)
@@ -53,10 +55,13 @@ Disc Flight::at(double time) const {
           static_cast<float>(radius_ / distance)};
 }
 
+double Flight::confidence() const {
+  return median_of(detections_, [](const BallDetection& one) { return one.disc.confidence; });
+}
+
 double Flight::gravity() const { return 2 * y_[2] / (duration_ * duration_ * radius_); }
 
 cv::Point3d Flight::velocity(double time, cv::Size2d picture) const {
-  constexpr double kFocalLength = 0.8;  // Of the picture's longer side.
   const double t = (time - middle_) / duration_;
   const cv::Point2d off_axis = origin_ - cv::Point2d(picture) / 2;
   const cv::Point3d pixels(x_[1] + recession_ * off_axis.x,

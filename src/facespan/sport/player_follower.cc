@@ -7,7 +7,8 @@
 #include "facespan/nets/catalogue.h"
 #include "facespan/sport/ball_cues.h"
 #include "facespan/sport/ball_handling.h"
-#include "facespan/sport/shots.h"
+#include "facespan/sport/play.h"
+#include "facespan/sport/scene_reader.h"
 
 namespace facespan {
 namespace {
@@ -22,7 +23,7 @@ Clip main_clip_in(const Footage& footage) {
   const BodyTrack* person = footage.main_person();
   if (!person) return {};
   Clip clip = footage.clip(*person, {0, INFINITY});
-  for (const Shot& shot : find_shots(footage).shots) {
+  for (const Shot& shot : Play(footage).shots) {
     // The stages of actions need a body in every moment.
     if (shot.track == person->track && std::ranges::count(clip, shot.release, &Moment::frame) > 0)
       mark_release(clip, shot);
@@ -30,14 +31,23 @@ Clip main_clip_in(const Footage& footage) {
   return clip;
 }
 
+BodyExtras body_extras(PlayerExtras wanted) {
+  BodyExtras extras{.fingers = wanted.fingers,
+                    .motion = wanted.actions,
+                    .ball_cues = wanted.actions ? all_ball_cues : nullptr};
+  if (!wanted.ball) return extras;
+  const CourtDetector detector;
+  extras.scene_of_video = [=](const Path& video) { return scene_of(video, detector); };
+  extras.scene_of_photo = [=](const Image& photo) { return scene_of(photo, detector); };
+  return extras;
+}
+
 }  // namespace
 
 PlayerFollower::PlayerFollower(PlayerExtras extras)
-    : BodyFollower({.fingers = extras.fingers,
-                    .motion = extras.actions,
-                    .discs = extras.flights,
-                    .ball_cues = extras.actions ? all_ball_cues : nullptr}),
-      method_(fmt::format("clip 3 {} {} {} {} {} {}", version(), sizeof(Moment), extras.actions,
+    : BodyFollower(body_extras(extras)),
+      method_(fmt::format("clip 4 {} {} {} {} {} {} {}", version(), sizeof(Moment), extras.actions,
+                          extras.ball ? CourtDetector::manifest().sha256 : "",
                           fingerprint(network_for(Job::kFindBodies)),
                           fingerprint(network_for(Job::kPose)),
                           extras.fingers ? fingerprint(network_for(Job::kHandPose)) : "")) {}

@@ -7,8 +7,8 @@ namespace facespan {
 // What is measured of players beside their pose.
 struct PlayerExtras {
   bool fingers = false;
-  bool actions = false;  // Motion, and signs of the ball.
-  bool flights = false;  // The footage's scene, in which the ball's flights can be found.
+  bool actions = false;  // What the stages `motion` and `ball` read.
+  bool ball = false;     // The footage's scene, with its balls and rims.
 };
 
 // Follows people who play with a ball. Immutable, so threads may share one.

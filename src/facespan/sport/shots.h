@@ -1,23 +1,30 @@
 #pragma once
 
-#include "facespan/body/footage.h"
+#include "facespan/body/clip.h"
 #include "facespan/sport/hoop.h"
+#include "facespan/sport/outcome.h"
 
 namespace facespan {
+
+struct Play;
 
 // A ball that left someone's hands towards the hoop. Times are the video's.
 struct Shot {
   int track = 0;  // The shooter's.
   Side hand = kRightSide;
-  Flight flight;
   Index release = 0;        // The last frame with the ball in hand.
   TimeSpan shown;           // Of that frame.
   double release_time = 0;  // Between that frame and the next.
   double speed = 1;         // Of the video, there.
 
-  std::vector<BallDetection> way;  // From the release on, with the bounces on the rim.
+  std::optional<Flight> flight;  // None if the ball was lost too soon.
+  std::vector<BallDetection>
+      way;  // From the release on, with the bounces on the rim. May be empty.
   std::optional<Hoop> hoop;
   std::optional<ShotOutcome> outcome;
+
+  // Set, unguarded and after a pause. None if the time before it is not shown.
+  std::optional<bool> is_free_throw;
 
   // In degrees from the level, and in metres. NaN for what cannot be told from this side.
   double release_angle = NAN;
@@ -26,24 +33,19 @@ struct Shot {
   double entry_angle = NAN;
 };
 
+// The box around the rim, as a user gave it.
+struct GivenHoop {
+  Box box;
+  std::optional<double> time;  // By default it is of the first frame.
+};
+
 struct ShotOptions {
-  std::optional<Box> hoop;      // In the first frame. By default it is found from the flights.
-  std::optional<double> speed;  // By default it is found from how the ball falls.
+  std::optional<GivenHoop> hoop;  // By default it is found in the picture.
+  std::optional<double> speed;    // By default it is found from how the ball falls.
 };
 
-struct Shots {
-  std::vector<Shot> shots;  // In order.
-  double speed = 1;         // As it was taken to be.
-  double seen_speed = NAN;  // As the balls fell.
-
-  // Whether they differ by more than the ball's size and its blur can explain.
-  static bool differ(double speed, double other) {
-    return std::abs(std::log(speed / other)) > 0.22;
-  }
-};
-
-// `footage` must have its scene.
-Shots find_shots(const Footage& footage, const ShotOptions& options = {});
+// For Play, which must have all its other parts.
+std::vector<Shot> find_shots(const Play& play);
 
 // Marks the shot's release in a clip of its shooter, and gives the moments around it their speed.
 void mark_release(Clip& clip, const Shot& shot);

@@ -1,8 +1,7 @@
-#include "facespan/sport/shots.h"
-
 #include <numbers>
 
 #include "facespan/core/testing.h"
+#include "facespan/sport/play.h"
 
 namespace facespan {
 namespace {
@@ -63,7 +62,12 @@ struct Court {
         cv::Point2d(0, kReleaseHeight) - cv::Point2d(1, slope()) * (0.35 / std::hypot(1, slope()));
     Skeleton body;
     for (const Side side : kSides) {
-      for (const auto& [part, height] : {std::pair(kShoulder, 1.5), {kHip, 1.0}, {kHeel, 0.0}})
+      for (const auto& [part, height] : {std::pair(kEar, 1.7),
+                                         {kShoulder, 1.5},
+                                         {kHip, 0.95},
+                                         {kKnee, 0.5},
+                                         {kAnkle, 0.07},
+                                         {kHeel, 0.0}})
         body.at(side, part) = Point(pixel_of({-0.3, height}));
     }
     body.at(kLeftSide, kWrist) = Point(pixel_of(wrist));
@@ -82,20 +86,21 @@ struct Court {
                    .shown = {time, time + 1 / (frames_a_second * speed)},
                    .pose = shooter()},
                   1);
-      std::vector<Disc>& discs = footage.scene.frames.emplace_back(time, Viewpoint(), true).discs;
+      SceneFrame& seen = footage.scene.frames.emplace_back(time);
+      if (shows_rim) seen.rims.push_back({(rim().tl() + rim().br()) / 2, rim().width / 2, 0.7F});
+      std::vector<Disc>& discs = seen.balls;
       const auto ball =
           ball_at(std::fmod(life, kCycle) - kReleaseAt, endings[static_cast<int>(life / kCycle)]);
-      if (ball && ball->y > 0.2) {
+      if (ball && ball->y > 0.2 && ball->y < ceiling) {
         const float radius = kBallRadius * scale_at(ball->x);
         const cv::Point2f noise(random.gaussian(0.03), random.gaussian(0.03));
-        discs.push_back({pixel_of(*ball) + noise * radius, radius});
+        discs.push_back({pixel_of(*ball) + noise * radius, radius, 0.8F});
       }
       // Leaves, birds and passers-by.
       discs.push_back({cv::Point2f(random.uniform(0, width), random.uniform(0, width / 2)),
-                       random.uniform(0.003F, 0.02F) * width,
-                       {200, 200, 200}});
+                       random.uniform(0.003F, 0.02F) * width, random.uniform(0.1F, 0.4F)});
     }
-    footage.finish([](const BodyTrack& /*person*/) { return true; });
+    footage.finish([](const BodyTrack& /*person*/) { return Footage::Role::kWanted; });
     return footage;
   }
 
@@ -105,9 +110,11 @@ struct Court {
   int width = 960;
   int facing = 1;
   double turn = 0;  // Of the throw, away from the camera.
+  bool shows_rim = true;
+  double ceiling = INFINITY;  // Over which the ball is not seen.
 };
 
-std::vector<std::optional<ShotOutcome>> outcomes_in(const Shots& found) {
+std::vector<std::optional<ShotOutcome>> outcomes_in(const Play& found) {
   std::vector<std::optional<ShotOutcome>> outcomes(found.shots.size());
   std::ranges::transform(found.shots, outcomes.begin(), &Shot::outcome);
   return outcomes;
@@ -127,8 +134,8 @@ TEST(Shots, AreFoundAndMeasuredAtAnySizeRateSpeedAndSide) {
                       .turn = random.uniform(-0.5, 0.5)};
     SCOPED_TRACE(round);
 
-    const Shots found =
-        find_shots(court.film({Ending::kNet, Ending::kRebound, Ending::kNet}, round + 1));
+    const Footage footage = court.film({Ending::kNet, Ending::kRebound, Ending::kNet}, round + 1);
+    const Play found(footage);
 
     ASSERT_THAT(outcomes_in(found), testing::ElementsAre(kMade, kMissed, kMade));
     EXPECT_NEAR(found.speed / court.speed, 1, 0.03);
@@ -147,31 +154,61 @@ TEST(Shots, AreFoundAndMeasuredAtAnySizeRateSpeedAndSide) {
 }
 
 TEST(Shots, AnAirBallIsMissedAHiddenOneUnknownAndACatchNone) {
-  const Court court;
+  const Court court{.shows_rim = false};
+  const Footage footage = court.film({Ending::kShort, Ending::kCaught, Ending::kHidden});
 
-  const Shots found = find_shots(court.film({Ending::kShort, Ending::kCaught, Ending::kHidden}),
-                                 {.hoop = court.rim()});
-
-  EXPECT_THAT(outcomes_in(found), testing::ElementsAre(kMissed, std::nullopt));
+  EXPECT_THAT(outcomes_in(Play(footage, {.hoop = GivenHoop{court.rim()}})),
+              testing::ElementsAre(kMissed, std::nullopt));
 }
 
 TEST(Shots, ABallThatFliesAwayFromTheHoopIsNone) {
-  EXPECT_THAT(
-      find_shots(Court{.facing = -1}.film({Ending::kShort}), {.hoop = Box(900, 100, 40, 10)}).shots,
-      testing::IsEmpty());
+  const Footage footage = Court{.facing = -1}.film({Ending::kShort});
+
+  EXPECT_THAT(Play(footage, {.hoop = GivenHoop{Box(900, 100, 40, 10)}}).shots, testing::IsEmpty());
 }
 
-TEST(Shots, NoHoopIsMadeUpWhereNoBallMetOne) {
-  const Shots found = find_shots(Court().film({Ending::kShort, Ending::kHidden}));
+TEST(Shots, WithNoRimInSightThereIsNoOutcome) {
+  const Footage footage = Court{.shows_rim = false}.film({Ending::kNet, Ending::kRebound});
 
-  EXPECT_THAT(outcomes_in(found), testing::ElementsAre(std::nullopt, std::nullopt));
+  EXPECT_THAT(outcomes_in(Play(footage)), testing::ElementsAre(std::nullopt, std::nullopt));
+}
+
+TEST(Shots, OneThatLeavesThePictureIsJudgedWhenItComesBack) {
+  const Court court{.degrees = 58, .ceiling = 3.5};
+  Footage footage = court.film({Ending::kNet});
+  for (SceneFrame& frame : footage.scene.frames)
+    frame.viewpoint.to_frame(1, 2) = -court.pixel_of({0, court.ceiling}).y;
+  Footage lowered;
+  lowered.scene = footage.scene;
+  for (Moment moment : footage.clip(footage.people()[0], {0, INFINITY})) {
+    Skeleton body = moment.pose.seen;
+    for (Point& point : body.points) point.y -= court.pixel_of({0, court.ceiling}).y;
+    moment.pose = Pose::of(body);
+    lowered.add(0, moment, 1);
+  }
+  lowered.finish([](const BodyTrack& /*person*/) { return Footage::Role::kWanted; });
+
+  const Play play(lowered);
+
+  ASSERT_THAT(outcomes_in(play), testing::ElementsAre(kMade));
+  EXPECT_NEAR(play.shots[0].release_angle, 58, 2);
 }
 
 TEST(Shots, AGivenSpeedIsUsedAndTheTrueOneStillSeen) {
-  const Shots found = find_shots(Court{.speed = 0.25}.film({Ending::kNet}), {.speed = 1});
+  const Footage footage = Court{.speed = 0.25}.film({Ending::kNet});
+
+  const Play found(footage, {.speed = 1});
 
   EXPECT_EQ(found.shots.at(0).speed, 1);
   EXPECT_NEAR(found.seen_speed, 0.25, 0.01);
+}
+
+TEST(Shots, OneFlightThatIsALittleFastCorrectsNoSpeed) {
+  const Footage one = Court{.speed = 1.4}.film({Ending::kHidden});
+  const Footage three = Court{.speed = 1.4}.film(std::vector(3, Ending::kHidden));
+
+  EXPECT_EQ(Play(one).speed, 1);
+  EXPECT_NEAR(Play(three).speed, 1.4, 0.05);
 }
 
 }  // namespace

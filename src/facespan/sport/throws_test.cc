@@ -151,7 +151,7 @@ TEST(Throws, EachOfALongTrackIsFoundOnce) {
     footage.add(
         0, {.frame = i, .shown = {time, time + 1 / 30.0}, .pose = Pose::of(shooter.at(time))}, 1);
   }
-  footage.finish([](const BodyTrack& /*person*/) { return true; });
+  footage.finish([](const BodyTrack& /*person*/) { return Footage::Role::kWanted; });
 
   std::vector<Index> frames;
   for (const Throw& motion : find_throws(footage, footage.people()[0]))

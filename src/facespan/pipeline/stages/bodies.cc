@@ -45,6 +45,13 @@ Operation make_ball(Arguments& arguments) {
                  handling ? ball_and_handling_features : ball_features);
 }
 
+Operation make_possession(Arguments& /*arguments*/) {
+  Descriptor descriptor =
+      needing("'possession' needs pictures, not keypoints", possession_features);
+  descriptor.body = BodyNeeds{.ball = true};
+  return descriptor;
+}
+
 Operation make_throw(Arguments& arguments) {
   std::optional<Joint> only;
   Arguments::Words<std::optional<Joint>> joints{{"all", std::nullopt}};
@@ -68,7 +75,8 @@ Operation make_throw(Arguments& arguments) {
     }
     return Vector::Map(values.data(), std::ssize(values));
   };
-  return Descriptor{.describe = describe, .body = BodyNeeds{.fingers = fingers, .a_throw = true}};
+  return Descriptor{.describe = describe,
+                    .body = BodyNeeds{.fingers = fingers, .a_throw = true, .ball = true}};
 }
 
 }  // namespace
@@ -86,6 +94,11 @@ Stage motion_stage() {
 
 Stage ball_stage() {
   return {"ball", "Signs of an orange ball near the main person, and where it is", make_ball};
+}
+
+Stage possession_stage() {
+  return {"possession", "Whether the main person has the ball, where, and how it moves",
+          make_possession};
 }
 
 Stage throw_stage() {

@@ -18,6 +18,7 @@
   STAGE(pose) \
   STAGE(motion) \
   STAGE(ball) \
+  STAGE(possession) \
   STAGE(throw) \
   STAGE(mirror) \
   STAGE(oversample) \

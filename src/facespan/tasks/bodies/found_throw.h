@@ -21,7 +21,7 @@ struct FoundThrow {
   Clip clip;  // Its keypoints_around(); empty for a row that a coach added to a sheet.
   std::optional<Prediction> prediction;
 
-  std::optional<Shot> shot;           // If the ball was followed.
+  std::optional<Shot> shot;           // If the ball was looked for.
   std::optional<ShotOutcome> seen;    // What the ball's way showed.
   std::optional<ShotOutcome> result;  // That, unless a user has said otherwise.
   std::vector<ThrowPicture> pictures;
@@ -32,6 +32,8 @@ struct FoundThrow {
   std::string day;        // What it is compared by.
   Path saved_as;          // Its file of keypoints, beside a sheet.
   std::vector<std::pair<std::string, std::string>> notes;  // Its cells in a user's own columns.
+
+  bool was_followed() const { return shot && !shot->way.empty(); }
 
   // Whether the ball flew towards the camera or away, so that joints look straighter than they are.
   bool is_end_on() const {
@@ -48,5 +50,8 @@ struct FoundThrow {
     return kept;
   }
 };
+
+// For FoundThrow::recording, from the SHA-256 hash of its file.
+std::string recording_of(const std::string& content, const std::string& sample);
 
 }  // namespace facespan

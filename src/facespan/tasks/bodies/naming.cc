@@ -1,6 +1,7 @@
 #include "facespan/tasks/bodies/naming.h"
 
 #include "facespan/core/advice.h"
+#include "facespan/core/text.h"
 #include "facespan/data/keypoint_file.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/tasks/bodies/places.h"
@@ -40,11 +41,16 @@ void require_one_picture(const NamingOptions& options, std::span<const Path> fil
 }
 
 Naming naming_for(const NamingOptions& options) {
-  std::optional<Spot> spot;
-  if (!options.at.empty()) {
-    refuse_given({{"person", !options.person.empty()}},
-                 fmt::format("and {} each pick a body; give one", option_text("at")));
-    spot = parse_spot(options.at);
+  const std::optional<Spot> spot =
+      options.at.empty() ? std::nullopt : std::optional(parse_spot(options.at));
+  if (spot && !options.person.empty()) {
+    refuse_given({{"gallery", !options.gallery.empty()},
+                  {"false_match_rate", options.false_match_rate.has_value()}},
+                 fmt::format("is for naming by faces, and {} names the body of {}",
+                             option_text("person"), option_text("at")));
+    const std::string name = clean_name(options.person);
+    if (name.empty()) throw InputError("{} is blank", option_text("person"));
+    return {.person = name, .spot = spot};
   }
   const double rate = options.false_match_rate.value_or(kUsualNamingRate);
   validate_false_match_rate(rate);

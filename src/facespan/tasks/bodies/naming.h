@@ -6,9 +6,10 @@ namespace facespan {
 
 // How the tasks that follow bodies put names to them.
 struct NamingOptions {
-  Path gallery;        // By default the usual one, if it is there and has people.
-  std::string person;  // To keep only the body that has this person's face.
-  std::string at;      // "TIME,X,Y", to keep only the body that is there and then.
+  Path gallery;  // By default the usual one, if it is there and has people.
+  std::string
+      person;  // To keep only the body that has this person's face; with `at`, to name that body.
+  std::string at;  // "TIME,X,Y", to keep only the body that is there and then.
   std::optional<double> false_match_rate;  // Of one look at a stranger's face.
 };
 

@@ -23,14 +23,36 @@ float amount_in(const std::string& text) {
   return value >= 0 ? value : NAN;
 }
 
+double seconds_in(const std::string& text) {
+  double seconds = text.empty() ? NAN : 0;
+  for (const std::string& part : parts_of(text, ':')) seconds = 60 * seconds + amount_in(part);
+  return seconds;
+}
+
+GivenHoop parse_hoop(const std::string& text) {
+  const std::vector<std::string> parts = parts_of(text, ',');
+  if (parts.size() == 4 || parts.size() == 5) {
+    const auto sides = std::span(parts).last(4);
+    const GivenHoop hoop{
+        {amount_in(sides[0]), amount_in(sides[1]), amount_in(sides[2]), amount_in(sides[3])},
+        parts.size() == 5 ? std::optional(seconds_in(parts[0])) : std::nullopt};
+    if (std::isfinite(hoop.box.x + hoop.box.y + hoop.time.value_or(0)) && hoop.box.width > 0 &&
+        hoop.box.height > 0)
+      return hoop;
+  }
+  throw InputError(
+      "{} is the rim's left, top, width and height in pixels, such as 600,175,38,10, perhaps after "
+      "a "
+      "time; not '{}'",
+      option_text("hoop"), text);
+}
+
 }  // namespace
 
 Spot parse_spot(const std::string& text) {
   const std::vector<std::string> parts = parts_of(text, ',');
-  if (parts.size() == 3 && !parts[0].empty()) {
-    Spot spot{0, {amount_in(parts[1]), amount_in(parts[2])}};
-    for (const std::string& part : parts_of(parts[0], ':'))
-      spot.time = 60 * spot.time + amount_in(part);
+  if (parts.size() == 3) {
+    const Spot spot{seconds_in(parts[0]), {amount_in(parts[1]), amount_in(parts[2])}};
     if (std::isfinite(spot.time + spot.place.x + spot.place.y)) return spot;
   }
   throw InputError(
@@ -38,16 +60,13 @@ Spot parse_spot(const std::string& text) {
       option_text("at"), text);
 }
 
-Box parse_hoop(const std::string& text) {
-  const std::vector<std::string> parts = parts_of(text, ',');
-  if (parts.size() == 4) {
-    const Box box(amount_in(parts[0]), amount_in(parts[1]), amount_in(parts[2]),
-                  amount_in(parts[3]));
-    if (std::isfinite(box.x + box.y) && box.width > 0 && box.height > 0) return box;
+ShotOptions shot_options(const std::string& hoop, std::optional<double> speed) {
+  if (speed && !is_video_speed(*speed)) {
+    throw InputError(
+        "{} is 2 for a video that runs twice as fast as life, and 0.25 for slow motion; not {}",
+        option_text("speed"), *speed);
   }
-  throw InputError(
-      "{} is the rim's left, top, width and height in pixels, such as 600,175,38,10; not '{}'",
-      option_text("hoop"), text);
+  return {hoop.empty() ? std::nullopt : std::optional(parse_hoop(hoop)), speed};
 }
 
 }  // namespace facespan

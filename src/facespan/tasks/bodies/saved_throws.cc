@@ -197,6 +197,28 @@ void SavedThrows::save(std::vector<FoundThrow>& throws) {
   record.finish();
 }
 
+void SavedThrows::edit(const std::function<bool(OutcomeSheet::Row&)>& keeps) {
+  if (!std::filesystem::exists(folder_ / kOutcomesSheet)) return;
+  OutputRecord record(folder_, OutputRecord::Turns::kAlone);
+  load(record);
+  std::set<int> gone;
+  for (OutcomeSheet::Row& row : std::exchange(sheet_.rows, {})) {
+    if (keeps(row)) {
+      sheet_.rows.push_back(std::move(row));
+    } else {
+      gone.insert(saved_number(row.cell("file")));
+    }
+  }
+  write_file(folder_ / kOutcomesSheet, sheet_.text());
+  std::vector<OutputRecord::File> files = record.earlier(
+      [](const OutputRecord::Entry& entry) { return entry.origin.job == kSavingThrows; });
+  std::erase_if(files, [&](const OutputRecord::File& file) {
+    return !gone.contains(saved_number(file.place));
+  });
+  record.remove(files, [](const auto&) { return true; });
+  record.finish();
+}
+
 std::vector<FoundThrow> read_saved_throws(const Path& path, std::vector<Skipped>& skipped) {
   const OutcomeSheet sheet = OutcomeSheet::read(path);
   std::vector<FoundThrow> throws;

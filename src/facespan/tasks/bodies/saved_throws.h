@@ -32,6 +32,9 @@ class SavedThrows {
 
   void save(std::vector<FoundThrow>& throws);  // Fills in where each is saved.
 
+  // Lets `keeps` change each row. One for which it returns false goes, with its files.
+  void edit(const std::function<bool(OutcomeSheet::Row&)>& keeps);
+
  private:
   void load(OutputRecord& record);
   std::optional<std::size_t> row_of(const FoundThrow& found) const;

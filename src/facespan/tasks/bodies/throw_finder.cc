@@ -7,6 +7,7 @@
 #include "facespan/data/clip_files.h"
 #include "facespan/data/keypoint_file.h"
 #include "facespan/sport/median.h"
+#include "facespan/sport/video_speed.h"
 #include "facespan/tasks/bodies/timeline.h"
 
 namespace facespan {
@@ -29,39 +30,18 @@ FoundThrow throw_of_shot(const Footage& footage, const Shot& shot) {
           .result = shot.outcome};
 }
 
-// Whether a ball that left the hand then would have been followed: the camera is still, the video
-// goes on, and the picture has room above the hand.
-bool would_show_ball(const Scene& scene, const FoundThrow& found) {
-  constexpr double kFlightSeconds = 0.3;
-  const Throw& motion = found.motion;
-  const Skeleton& body =
-      std::ranges::find(found.clip, motion.release.frame, &Moment::frame)->pose.seen;
-  const Point wrist = body.at(motion.hand, kWrist);
-  const double arm = cv::norm(wrist - body.at(motion.hand, kShoulder));
-  const double end = motion.release.time + kFlightSeconds / motion.speed;
-  return scene.frames[motion.release.frame].is_still && scene.frames.back().time >= end &&
-         wrist.y > 1.5 * arm;
-}
-
-// Those that have no shot, and of which none could have been seen.
-std::vector<FoundThrow> throws_by_arm(const Footage& footage, const Shots& shots) {
+std::vector<FoundThrow> throws_by_arm(const Footage& footage, double speed) {
   std::vector<FoundThrow> throws;
   for (const BodyTrack& person : footage.people()) {
-    for (const Throw& motion : find_throws(footage, person, shots.speed)) {
+    for (const Throw& motion : find_throws(footage, person, speed)) {
       const TimeSpan span = span_around(motion.release.time, motion.speed);
-      FoundThrow found{.shooter = person,
-                       .motion = motion,
-                       .clip = keypoints_around(footage.clip(person, span), motion)};
-      const auto is_same = [&](const Shot& shot) {
-        return shot.track == person.track && shot.release_time > span.start &&
-               shot.release_time < span.end;
-      };
-      if (std::ranges::none_of(shots.shots, is_same) &&
-          (footage.scene.frames.empty() || !would_show_ball(footage.scene, found))) {
-        throws.push_back(std::move(found));
-      }
+      throws.push_back({.shooter = person,
+                        .motion = motion,
+                        .clip = keypoints_around(footage.clip(person, span), motion)});
     }
   }
+  std::ranges::stable_sort(throws, {},
+                           [](const FoundThrow& one) { return one.motion.release.time; });
   return throws;
 }
 
@@ -80,57 +60,87 @@ double trunk_length(const FoundThrow& found) {
 }
 
 std::string speed_text(double speed) {
-  if (!Shots::differ(speed, 1)) return "at its true speed";
+  if (!speeds_differ(speed, 1)) return "at its true speed";
   return speed > 1 ? fmt::format("{:.1f} times as fast as life", speed)
                    : fmt::format("{:.1f} times as slowly as life", 1 / speed);
 }
 
-std::vector<std::string> notes_on(const ThrowFinder::Found& found, const ThrowSearch& search) {
-  const PracticeVideo& video = *found.video;
-  std::vector<std::string> notes;
-  if (!search.shots.speed && video.speed != 1) {
-    notes.push_back(
-        fmt::format("By the ball's fall, the video runs {}. The measures allow for that; {} sets "
-                    "another speed.",
-                    speed_text(video.speed), option_text("speed")));
-  } else if (Shots::differ(video.speed, video.seen_speed)) {
-    notes.push_back(fmt::format(
-        "By the ball's fall, the video runs {}, so {} seems wrong, and with it the times and "
-        "heights.",
-        speed_text(video.seen_speed), option_text("speed", fmt::format("{:g}", video.speed))));
+std::string why_no_throw(const Play& play) {
+  if (play.options.hoop) {
+    return fmt::format("no throw: no ball was seen to fly from someone's hands to the box of {}",
+                       option_text("hoop"));
   }
-  constexpr double kLeastTrunkPixels = 40;
-  if (median_of(found.throws, trunk_length) < kLeastTrunkPixels)
-    notes.emplace_back(
-        "The player is small in the picture, so the joints' angles are rough. Film closer or in "
-        "more pixels.");
-  if (!search.ball) return notes;
+  return "no throw: no ball was seen to fly from someone's hands";
+}
 
-  const std::vector<SceneFrame>& frames = found.footage->scene.frames;
-  const auto by_arm =
-      std::ranges::count_if(found.throws, [](const FoundThrow& one) { return !one.shot; });
-  if (by_arm > 0) {
-    notes.push_back(
-        fmt::format("For {} the ball could not be followed, so the arm alone tells the release. "
-                    "Film from a still camera, with the whole flight in view.",
-                    counted(by_arm, "throw")));
-  } else if (const double moving =
-                 1.0 * std::ranges::count(frames, false, &SceneFrame::is_still) / frames.size();
-             moving > 0.1 && !found.throws.empty()) {
-    notes.push_back(
-        fmt::format("The camera moves in {:.0f} % of the video, and no throw was looked for there.",
-                    100 * moving));
-  }
-  if (!video.hoop && by_arm < std::ssize(found.throws)) {
-    notes.push_back(
-        fmt::format("No ball was seen to meet a rim, so there are no outcomes. If the rim is in "
-                    "view, give its box with {}.",
-                    option_text("hoop")));
-  }
-  return notes;
+// In the first frame that shows it.
+std::optional<Box> first_rim(const Play& play) {
+  if (play.options.hoop) return play.options.hoop->box;
+  const auto shot =
+      std::ranges::find_if(play.shots, [](const Shot& one) { return one.hoop.has_value(); });
+  if (const std::optional<Box> box = play.rim_in(0); box || shot == play.shots.end()) return box;
+  return shot->hoop->box(play.scene.frames[shot->release].viewpoint);
 }
 
 }  // namespace
+
+std::string recording_of(const std::string& content, const std::string& sample) {
+  return sha256(content + sample).substr(0, 12);
+}
+
+std::vector<FoundThrow> throws_in(const Play& play) {
+  std::vector<FoundThrow> throws;
+  for (const Shot& shot : play.shots) {
+    if (shot.track <= std::ssize(play.footage.people()))
+      throws.push_back(throw_of_shot(play.footage, shot));
+  }
+  name_players(throws);
+  return throws;
+}
+
+void mark_source(std::span<FoundThrow> throws, const Path& path) {
+  if (throws.empty()) return;
+  const std::string content = sha256_of_file(path);
+  for (FoundThrow& one : throws) {
+    one.path = path;
+    one.recording = recording_of(content, one.sample);
+    one.source = one.sample.empty() ? path.native() : fmt::format("{}, {}", path, one.sample);
+    if (one.clip.size() > 1 || one.shot) one.source += " at " + time_text(one.motion.release.time);
+  }
+}
+
+std::vector<std::string> notes_on(const Play& play) {
+  std::vector<std::string> notes;
+  if (!play.options.speed && play.speed != 1) {
+    notes.push_back(
+        fmt::format("By the ball's fall, the video runs {}. The measures allow for that; {} sets "
+                    "another speed.",
+                    speed_text(play.speed), option_text("speed")));
+  } else if (play.options.speed && speeds_differ(play.speed, play.seen_speed) &&
+             speeds_differ(play.speed, sure_speed(clear_of(play.players, play.flights)))) {
+    notes.push_back(fmt::format(
+        "By the ball's fall, the video runs {}, so {} seems wrong, and with it the times and "
+        "heights.",
+        speed_text(play.seen_speed), option_text("speed", fmt::format("{:g}", play.speed))));
+  }
+  if (play.possessions.empty() && play.shots.empty() && !play.footage.people().empty()) {
+    notes.push_back(
+        fmt::format("No ball was seen in anyone's hands. {} finds throws by the arm alone.",
+                    task_text("throws") + " " + option_text("no_ball")));
+  }
+  const auto without_rim = std::ranges::count_if(play.shots, [&](const Shot& shot) {
+    return !shot.hoop && shot.track <= std::ssize(play.footage.people());
+  });
+  if (without_rim > 0) {
+    notes.push_back(fmt::format(
+        "For {} the ball was not seen to reach a rim, so there is no outcome.{}",
+        counted(without_rim, "shot"),
+        play.options.hoop
+            ? ""
+            : fmt::format(" If the rim is in view, give its box with {}.", option_text("hoop"))));
+  }
+  return notes;
+}
 
 void ThrowSearch::validate() const {
   if (actions && !tells_actions(actions->model)) {
@@ -156,15 +166,9 @@ ThrowFinder::ThrowFinder(ThrowSearch options) : options_(std::move(options)) {
 
 ThrowFinder::Found ThrowFinder::find(const Path& path) {
   Found found = has_keypoint_extension(path) ? Found{in_keypoints(path)} : in_pictures(path);
-  if (found.throws.empty()) return found;
-  const std::string content = sha256_of_file(path);
-  const std::optional<ShotOutcome> sorted_as = outcome_named(path.parent_path().filename());
-  for (FoundThrow& one : found.throws) {
-    one.path = path;
-    one.recording = sha256(content + one.sample).substr(0, 12);
-    one.source = one.sample.empty() ? path.native() : fmt::format("{}, {}", path, one.sample);
-    if (one.clip.size() > 1 || one.shot) one.source += " at " + time_text(one.motion.release.time);
-    if (sorted_as) one.result = sorted_as;
+  mark_source(found.throws, path);
+  if (const std::optional<ShotOutcome> sorted_as = outcome_named(path.parent_path().filename())) {
+    for (FoundThrow& one : found.throws) one.result = sorted_as;
   }
   return found;
 }
@@ -192,28 +196,25 @@ ThrowFinder::Found ThrowFinder::in_pictures(const Path& path) {
     follower_.emplace(PlayerExtras{options_.fingers, options_.actions.has_value(), options_.ball});
   Found found{.footage = follower_->follow(path, options_.naming)};
   const Footage& footage = *found.footage;
-  const Shots shots = find_shots(footage, options_.shots);
-  for (const Shot& shot : shots.shots) found.throws.push_back(throw_of_shot(footage, shot));
-  const auto at_hoop =
-      std::ranges::find_if(shots.shots, [](const Shot& shot) { return shot.hoop.has_value(); });
-  if (at_hoop == shots.shots.end())
-    std::ranges::move(throws_by_arm(footage, shots), std::back_inserter(found.throws));
+  if (is_video(path)) found.video = {path, footage.people(), options_.shots.speed.value_or(1)};
+  if (found.video && !footage.scene.frames.empty()) {
+    const Play play(footage, options_.shots);
+    found.throws = throws_in(play);
+    found.video = {path,          footage.people(), play.speed, play.seen_speed, first_rim(play),
+                   notes_on(play)};
+    found.nothing = why_no_throw(play);
+  } else {
+    found.throws = throws_by_arm(footage, options_.shots.speed.value_or(1));
+  }
   keep_to_action(footage, found.throws);
-  std::ranges::stable_sort(found.throws, {},
-                           [](const FoundThrow& one) { return one.motion.release.time; });
   name_players(found.throws);
 
   if (footage.people().empty()) found.nothing = options_.naming.nobody();
-  if (!is_video(path)) return found;
-  found.video = {path, footage.people(), shots.speed, shots.seen_speed, options_.shots.hoop};
-  if (!found.video->hoop && at_hoop != shots.shots.end()) found.video->hoop = at_hoop->hoop->box();
-  found.video->notes = notes_on(found, options_);
-  if (options_.ball && !footage.people().empty() && shots.shots.empty()) {
-    found.nothing =
-        options_.shots.hoop
-            ? fmt::format("no throw: no ball was seen to fly from someone's hands to the box of {}",
-                          option_text("hoop"))
-            : "no throw: no ball was seen to fly from someone's hands";
+  constexpr double kLeastTrunkPixels = 40;
+  if (found.video && median_of(found.throws, trunk_length) < kLeastTrunkPixels) {
+    found.video->notes.emplace_back(
+        "The player is small in the picture, so the joints' angles are rough. Film closer or in "
+        "more pixels.");
   }
   return found;
 }

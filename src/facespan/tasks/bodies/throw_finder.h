@@ -2,6 +2,7 @@
 
 // From footage or keypoints to its throws, each measured and perhaps judged.
 
+#include "facespan/sport/play.h"
 #include "facespan/sport/player_follower.h"
 #include "facespan/tasks/bodies/found_throw.h"
 
@@ -26,11 +27,20 @@ struct ThrowSearch {
 struct PracticeVideo {
   Path path;
   std::vector<BodyTrack> people;
-  double speed = 1;  // These two as in Shots.
+  double speed = 1;  // These two as in Play.
   double seen_speed = NAN;
   std::optional<Box> hoop;
   std::vector<std::string> notes;  // What a reader of its throws should know.
 };
+
+// The shots of the people who were asked for, measured and in order.
+std::vector<FoundThrow> throws_in(const Play& play);
+
+// Tells the throws which file they were found in.
+void mark_source(std::span<FoundThrow> throws, const Path& path);
+
+// What a reader should know of the video's speed, its ball and its rim.
+std::vector<std::string> notes_on(const Play& play);
 
 class ThrowFinder {
  public:

@@ -46,8 +46,12 @@ ThrowSeries ThrowSeries::with(ShotOutcome result) const {
   return of(name_of(result), std::move(some));
 }
 
+std::vector<ThrowSeries> ThrowSeries::each_day() const {
+  return series_by(throws, &FoundThrow::day);
+}
+
 std::vector<ThrowSeries> ThrowSeries::days() const {
-  std::vector<ThrowSeries> all = series_by(throws, &FoundThrow::day);
+  std::vector<ThrowSeries> all = each_day();
   if (all.size() == 1) all.clear();
   return all;
 }

@@ -15,8 +15,8 @@ struct ThrowSeries {
 
   Index count(std::optional<ShotOutcome> result) const;
   ThrowSeries with(ShotOutcome result) const;
-  std::vector<ThrowSeries> days()
-      const;  // In the order of their first throws; none if there is one.
+  std::vector<ThrowSeries> each_day() const;  // In the order of their first throws.
+  std::vector<ThrowSeries> days() const;      // The same, but none if there is one.
 
   // "made 3 of 5 (60 %)", or "5 throws" if no result is known.
   std::string score_text() const;

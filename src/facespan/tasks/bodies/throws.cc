@@ -60,6 +60,9 @@ void check_throws_options(const ThrowsOptions& options, const ThrowSources& sour
     refuse_given({{"annotate", !options.annotate.empty()}}, "needs a video or a photo");
   if (std::ranges::none_of(files, is_video))
     refuse_given({{"hoop", !options.hoop.empty()}, {"no_ball", !options.ball}}, "needs a video");
+  if (!options.naming.person.empty())
+    refuse_given({{"player", !options.player.empty()}},
+                 fmt::format("and {} each name the shooter; give one", option_text("person")));
   if (!options.ball)
     refuse_given({{"hoop", !options.hoop.empty()}}, "needs the ball to be followed");
   if (sources.others.photos.empty()) {
@@ -68,22 +71,16 @@ void check_throws_options(const ThrowsOptions& options, const ThrowSources& sour
                   {"actions", !options.actions.empty()}},
                  "is for finding throws, and these were found already");
   }
-  if (options.speed && !is_video_speed(*options.speed)) {
-    throw InputError(
-        "{} is 2 for a video that runs twice as fast as life, and 0.25 for slow motion; not {}",
-        option_text("speed"), *options.speed);
-  }
   if (options.report.empty()) return;
   ProtectedInputs(files).check(options.report);
   require_replaceable(options.report, kPracticeReportMark);
 }
 
 ThrowSearch search_for(const ThrowsOptions& options) {
-  ThrowSearch search{.shots = {.speed = options.speed},
+  ThrowSearch search{.shots = shot_options(options.hoop, options.speed),
                      .ball = options.ball,
                      .action = options.action,
                      .fingers = options.fingers};
-  if (!options.hoop.empty()) search.shots.hoop = parse_hoop(options.hoop);
   if (!options.actions.empty()) search.actions = load_model(options.actions);
   if (!options.model.empty()) search.outcomes = load_model(options.model);
   search.naming = naming_for(options.naming);
@@ -127,6 +124,32 @@ void assign_days(std::vector<FoundThrow>& throws, const std::string& by) {
     note("There is nothing to compare, as all throws have the same '{}'.", by);
   }
   for (FoundThrow& found : throws) found.day = cell_of(found, column).value_or("");
+}
+
+// Nothing says that the unnamed shooters of two videos are one person.
+void keep_unnamed_apart(std::vector<FoundThrow>& throws) {
+  std::map<std::string, std::vector<FoundThrow*>> by_video;
+  const auto video_of = [](const FoundThrow& found) {
+    return found.source.substr(0, found.source.rfind(" at "));
+  };
+  for (FoundThrow& found : throws) {
+    const bool is_unnamed = found.player.empty() || found.player.starts_with("track ");
+    if (is_unnamed && (found.shot || has_video_extension(video_of(found))))
+      by_video[found.recording].push_back(&found);
+  }
+  if (by_video.size() < 2) return;
+  note(
+      "The unnamed shooters of {} videos are kept apart. If they are one person, name them with "
+      "{}.",
+      by_video.size(), option_text("player", "NAME"));
+  std::map<std::string, int> namesakes;
+  for (const std::vector<FoundThrow*>& own : by_video | std::views::values) {
+    std::string video = video_of(*own.front());
+    if (const int count = ++namesakes[video]; count > 1) video += fmt::format(" ({})", count);
+    for (FoundThrow* found : own)
+      found->player =
+          fmt::format("{} in {}", found->player.empty() ? "the shooter" : found->player, video);
+  }
 }
 
 // Before the long work.
@@ -201,7 +224,10 @@ class ThrowCollector {
   }
 
   void add(const Path& file, std::span<FoundThrow> throws, const std::string& nothing) {
-    for (FoundThrow& found : throws) finder_.judge(found);
+    for (FoundThrow& found : throws) {
+      if (found.player.empty()) found.player = clean_name(all_.options.player);
+      finder_.judge(found);
+    }
     if (on_file_) on_file_(file, throws, nothing);
     std::ranges::move(throws, std::back_inserter(all_.throws));
   }
@@ -234,6 +260,7 @@ Throws find_throws(const std::vector<Path>& inputs, const ThrowsOptions& options
   for (Index i = 0; i < std::ssize(others.photos); ++i)
     collector.add_file(others.photos[i].path, i);
   collector.finish();
+  keep_unnamed_apart(all.throws);
   assign_days(all.throws, options.by);
   all.passed_over.tell();
   return all;

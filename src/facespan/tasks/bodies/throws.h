@@ -10,7 +10,8 @@ namespace facespan {
 
 struct ThrowsOptions {
   NamingOptions naming;
-  std::string hoop;             // "X,Y,W,H". By default it is found from where the flights end.
+  std::string player;  // A name for all lone shooters who have none.
+  std::string hoop;    // "X,Y,W,H", perhaps after a time. By default it is found in the picture.
   std::optional<double> speed;  // 2 is twice as fast as life. By default, from the ball's fall.
   bool ball = true;             // Without it, throws are found by the arm alone.
   Path actions;  // A model of actions. A throw then counts only while its timeline says `action`.
