@@ -144,6 +144,7 @@ UNSEEN = {
             ("pose", "--3d"),
             ("pose", "--at"),
             ("pose", "--no-fingers"),
+            ("actions", "--false-match-rate"),
             ("throws", "--no-fingers"),
             ("throws", "--false-match-rate"),
         ],

@@ -54,7 +54,7 @@ function Slider({ video, time, onSeek }: Place): ComponentChild {
       <input
         class="grow"
         type="range"
- min={0}
+        min={0}
         aria-label="Time"
         max={video.seconds}
         step={0.1}
@@ -254,13 +254,16 @@ function Opened({
   const today = new Date().toLocaleDateString("sv"); // Swedish dates are ISO's.
   const draft = useDraft<Marks>(subject);
   const marks =
-    draft ?? (practice ? undefined : { name: "", day: /^\d+-\d+-\d+/.exec(video.taken ?? "")?.[0] ?? today });
+    draft ??
+    (practice
+      ? undefined
+      : { name: "", day: /^\d+-\d+-\d+/.exec(video.taken ?? "")?.[0] ?? today });
   const [time, onSeek] = useState(0);
   const place = { video, time, onSeek };
   const jump = (to: number): void => {
- onSeek(to);
- scrollTo(0, 0);
- };
+    onSeek(to);
+    scrollTo(0, 0);
+  };
   const mark = (part: Partial<Marks>): void => setDraft(subject, { ...marks, ...part });
 
   const done = job?.number === marks?.job && job?.state === "done" ? job.result?.id : undefined;

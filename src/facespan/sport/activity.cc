@@ -68,8 +68,10 @@ double ground_speed(const Play& play, const Player& player, double time) {
                        play.scene.frames[late.front().frame].viewpoint.zoom();
   const double across = change([](const Posture& body) { return body.hips.x; }) / late.front().unit;
   const double away = change([&](const Posture& body) { return focal / body.unit; });
-  // The size is off by a few per cent, which on a far player would be a stride.
-  const double doubt = 0.05 * focal / late.front().unit;
+  // The size is off by a few per cent, which on a far player would be a stride. One who really
+  // goes away also goes up the picture.
+  const bool is_borne_out = -change(&Posture::floor) / late.front().unit / away > 0.04;
+  const double doubt = is_borne_out ? 0.05 * focal / late.front().unit : INFINITY;
   return std::hypot(across, std::max(std::abs(away) - doubt, 0.0)) * kBallRadius /
          (change(&Posture::time) * play.speed);
 }

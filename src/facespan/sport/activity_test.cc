@@ -90,7 +90,9 @@ TEST(Activity, EachBounceIsADribbleAtAnyRhythmPaceAndPan) {
 }
 
 TEST(Activity, AChestPassOrALobIsAPassAndNoShotAlsoIfTheReceiverWasNotAskedFor) {
-  for (const auto& [height, flight] : {std::pair(1.3, 0.6), {2.1, 1.1}}) {
+  for (const bool is_lob : {false, true}) {
+    const double height = is_lob ? 2.1 : 1.3;
+    const double flight = is_lob ? 1.1 : 0.6;
     const auto script = [&](double time) {
       const double flown = std::clamp(time - 1, 0.0, flight);
       return Instant{{{0, {0.3, height - 0.1}}, {5.8, {-0.3, height - 0.1}}},

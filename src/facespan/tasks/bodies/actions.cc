@@ -83,6 +83,8 @@ Actions find_actions(const Path& video, const ActionsOptions& options) {
   all.notes = notes_on(play);
   all.nobody = naming.nobody();
   for (const std::string& sentence : all.notes) note("{}: {}", video, sentence);
+  if (all.people.empty())
+    all.notes.push_back(fmt::format("There is no timeline, as {}.", all.nobody));
   if (!all.footage.flaw.empty()) all.skipped.push_back(part_of({video, all.footage.flaw}));
 
   if (!options.report.empty()) take_pictures(video, play, all.people);
