@@ -108,8 +108,10 @@ def families(data: Path, scratch: Path) -> None:
 
         for way, answers in given.items():
             for path in others:
-                kind, name = "own" if person_of(path) in family else "strangers", answers.get(path)
-                outcome = "unnamed" if not name else "right" if name == person_of(path) else "wrong"
+                kind = "own" if person_of(path) in family else "strangers"
+                outcome = {None: "unnamed", person_of(path): "right"}.get(
+                    answers.get(path), "wrong"
+                )
                 tallies[way].update([kind, f"{kind} {outcome}"])
     for way, tally in tallies.items():
         print(
@@ -139,8 +141,8 @@ def selfies(data: Path, _: Path) -> None:
         gallery.undo()
     print(
         f"Of {tally['all']} owners, {percent(tally, 'alone', 'all')} are named, and beside a wrong "
-        f"selfie {percent(tally, 'beside', 'all')}. It warns of {percent(tally, 'wrong', 'all')} of "
-        f"wrong selfies, and {percent(tally, 'right', 'all')} of right ones"
+        f"selfie {percent(tally, 'beside', 'all')}. It warns of {percent(tally, 'wrong', 'all')} "
+        f"of wrong selfies, and {percent(tally, 'right', 'all')} of right ones"
     )
 
 

@@ -88,7 +88,7 @@ def test_dates_turns_and_the_album_in_the_app(family, page, tmp_path):
         page.get_by_role("button", name="private.jpg").click()
         expect(page.get_by_text("1985, as you gave it")).to_be_visible()
 
-        # The face was at the left, and so is now at the top. A box that is drawn below it lies to its right.
+        # The face was at the left, and is now at the top. A box below it is stored to its right.
         page.get_by_role("button", name="Turn right").click()
         expect(page.locator(".picture > img")).to_have_js_property("naturalHeight", 500)
         area = page.locator(".drag-area").bounding_box()

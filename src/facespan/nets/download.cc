@@ -6,13 +6,13 @@
 #include <condition_variable>
 #include <cstdlib>
 #include <memory>
+#include <regex>
 
 #include "facespan/core/address.h"
 #include "facespan/core/installation.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/stop.h"
 #include "facespan/nets/partial_file.h"
-#include <regex>
 
 namespace facespan {
 namespace {

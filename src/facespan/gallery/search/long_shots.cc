@@ -9,7 +9,7 @@ namespace facespan {
 namespace {
 
 // If all the unnamed faces were strangers', so many would be asked about for each person.
-constexpr double kWrongQuestionsEach = 2;
+constexpr double kWrongQuestionsEach = 1;
 constexpr double kLongestShot = 0.05;
 
 // In standard deviations. With less of a lead over the next person, a question is mostly wrong.

@@ -101,8 +101,9 @@ std::map<std::string, Found> GallerySearch::find_everyone(std::optional<double> 
 std::vector<Hit> GallerySearch::unnamed_faces_of(const std::string& name, double rate) const {
   const Snapshot snapshot(gallery);
   std::vector<Hit> hits = HitFinder(*this, rate).unnamed_hits_of(number_to_search_by(*this, name));
-  std::erase_if(hits,
-                [&](const Hit& hit) { return shares_photo_with(gallery, hit.face.id, name); });
+  std::erase_if(hits, [&](const Hit& hit) {
+    return hit.is_chained || shares_photo_with(gallery, hit.face.id, name);
+  });
   rank_one_per_photo(hits);
   return hits;
 }
