@@ -14,7 +14,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import facespan
+from service_figures import facespan
 
 DRAWS = 100
 FAMILY, STRANGERS, NAMED_EACH = 10, 20, 3
@@ -50,7 +50,7 @@ def scanned(data: Path, scratch: Path) -> Path:
 
 def collection(
     whole: Path, photos: Iterable[str], names: dict[str, str], dates: dict[str, str]
-) -> facespan.Gallery:
+) -> Any:
     """A gallery of those photos alone, made from the whole one to save scanning them again."""
     part = shutil.copy(whole, whole.with_name("part.db"))
     with closing(sqlite3.connect(part)) as database, database:
@@ -139,6 +139,11 @@ def selfies(data: Path, _: Path) -> None:
         tally.update(wrong=bool(gallery.enroll(faces[stranger[0]], name=name)["doubtful"]))
         tally.update(beside=gallery.identify(faces[own[1]])[0]["name"] == name)
         gallery.undo()
+        gallery.enroll(faces[own[-1]], name=person_of(people[499][0]))
+        if len(own) > 2:
+            tally.update(three=1, misfiled=gallery.identify(faces[own[1]])[0]["name"] == name)
+        gallery.undo()
+    print(f"With a photo of theirs under another name, {percent(tally, 'misfiled', 'three')}")
     print(
         f"Of {tally['all']} owners, {percent(tally, 'alone', 'all')} are named, and beside a wrong "
         f"selfie {percent(tally, 'beside', 'all')}. It warns of {percent(tally, 'wrong', 'all')} "

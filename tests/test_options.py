@@ -152,6 +152,9 @@ UNSEEN = {
     ),
     ("evaluate pairs", "--metric"): "it chooses among a pipeline's values, and this has one",
     ("enroll", "--strict"): "this face has no flaw, and test_enrolment.py has some that do",
+    **dict.fromkeys(
+        [("adjust", "--only-undated"), ("adjust a turn", "--only-undated")], "tests/test_dates.py"
+    ),
     ("train", "--open-set"): "it is the default here",
     ("train", "--metric"): "the classes are of one size",
 }

@@ -67,14 +67,19 @@ Vector Looks::template_for(VectorView face, const When& taken) const {
   return template_of(mean);
 }
 
+Index Looks::nearest_to(VectorView face) const {
+  Index nearest = 0;
+  cosines_to(face).maxCoeff(&nearest);
+  return nearest;
+}
+
 bool Looks::has_infant_look_at(const When& taken) const {
   return stage_at(born_, taken) < kEndOfInfancy && (gaps_to(taken).array() < kSameAge).any();
 }
 
 bool Looks::is_alike_only_as_infant(VectorView face, const When& taken) const {
   if (!born_) return false;
-  Index nearest = 0;
-  cosines_to(face).maxCoeff(&nearest);
+  const Index nearest = nearest_to(face);
   return stages()(nearest) < kEndOfInfancy && gaps_to(taken)(nearest) > kOtherAge;
 }
 

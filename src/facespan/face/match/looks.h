@@ -22,6 +22,8 @@ class Looks {
   // to the age that the person had then.
   Vector template_for(VectorView face, const When& taken) const;
 
+  Index nearest_to(VectorView face) const;  // A row of means().
+
   bool is_unborn_at(const When& taken) const { return born_ && taken && taken->is_before(*born_); }
 
   // Whether they were a small child then, and one of their looks is from those months.

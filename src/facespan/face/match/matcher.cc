@@ -77,7 +77,29 @@ bool Matcher::look_like_one(int person, int other, std::span<const Resemblance> 
              .passes();
 }
 
+bool Matcher::has_look_of(int person, int other, const Probe& face) const {
+  if (people_.looks.empty() || people_.looks[person].means().rows() < 2) return false;
+  const Looks& looks = people_.looks[person];
+  const Probe look{looks.means().row(looks.nearest_to(face.embedding))};
+  if (!copy_rule_.matches(look.embedding, people_.template_for(other, look))) return false;
+  const Vector similarities = look.embedding * looks.means().transpose();
+  return 2 * (similarities.array() < rule_.least_threshold()).count() >= similarities.size();
+}
+
+// One photo under the wrong name would otherwise be its true owner's rival in all their others.
+Ranking Matcher::past_mistakes(Ranking ranking, const Probe& face) const {
+  if (ranking.size() < 2 || ranking[1].is_ruled_out ||
+      ranking[1].similarity < rule_.least_threshold())
+    return ranking;
+  const bool first_errs = has_look_of(ranking[0].person, ranking[1].person, face);
+  if (first_errs == has_look_of(ranking[1].person, ranking[0].person, face)) return ranking;
+  ranking[first_errs ? 0 : 1].is_ruled_out = true;
+  std::ranges::stable_partition(ranking, std::logical_not(), &Resemblance::is_ruled_out);
+  return ranking;
+}
+
 Match Matcher::judge(const Probe& face, Ranking ranking, MatrixView mates) const {
+  ranking = past_mistakes(std::move(ranking), face);
   const auto [person, similarity, is_ruled_out] = ranking.front();
   if (is_ruled_out) return {std::move(ranking), 1, Unknown::kNoMatch};
   const bool has_alias =

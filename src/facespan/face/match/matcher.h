@@ -34,6 +34,9 @@ class Matcher {
   [[nodiscard]] std::vector<Match> match(const PhotoFaces& photo, const When& taken = {},
                                          Index nearest = 1) const;
 
+  // The ranking, with someone ruled out who is near only by a photo of the other nearest person.
+  [[nodiscard]] Ranking past_mistakes(Ranking ranking, const Probe& face) const;
+
   // For one face that is not too poor. `mates` are other people's faces in its photo.
   [[nodiscard]] Match judge(const Probe& face, Ranking ranking, MatrixView mates = Matrix()) const;
 
@@ -47,6 +50,10 @@ class Matcher {
 
  private:
   Matcher(const KnownPeople& people, const Calibration& calibration, MatchRule rule);
+
+  // Whether `person`'s look that is nearest to the face is surely `other`, and unlike most of
+  // theirs.
+  bool has_look_of(int person, int other, const Probe& face) const;
 
   // Faces that are known not to be `person`, of those that matter to a face with this ranking.
   Matrix rivals_of(int person, const Probe& face, std::span<const Resemblance> ranking) const;

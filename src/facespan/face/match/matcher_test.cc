@@ -162,6 +162,20 @@ TEST(Looks, WrongPhotosUnderANameLeaveItsOwnerNamed) {
   EXPECT_EQ(share_named(matcher_of(known, 1e-5), own.bottomRows(20)), 1);
 }
 
+TEST(Looks, APhotoUnderAnotherNameLeavesItsTrueOwnerNamed) {
+  const Matrix own = crowd(1, 22, 13).embeddings;
+  LabelledEmbeddings known = crowd(30, 1, 14);
+  known.embeddings.row(0) = own.row(0);
+  known.embeddings = stacked(known.embeddings, own.row(1));
+  known.people.push_back(7);
+  const Matcher matcher = matcher_of(known);
+  for (Index row = 2; row < own.rows(); ++row) {
+    const Match match = matcher.match(photo_of(own.row(row))).front();
+    EXPECT_EQ(match.unknown, std::nullopt);
+    EXPECT_EQ(match.nearest.front().person, 0);
+  }
+}
+
 RC_GTEST_PROP(Looks, ARareOneOutlastsManyOthers, (Seed seed)) {
   const Matrix adult = crowd(1, 300, seed).embeddings;
   const Matrix baby = crowd(1, 3, seed + 1).embeddings;

@@ -9,7 +9,7 @@ namespace facespan {
 struct Resemblance {
   int person = 0;
   float similarity = 0;
-  bool is_ruled_out = false;  // By when the photo was taken.
+  bool is_ruled_out = false;  // By when the photo was taken, or as the likeness is a wrong label's.
 };
 
 // Best first; of equals, the person with the lower number.

@@ -1,5 +1,7 @@
 #include "facespan/gallery/interchange/unplaced_names.h"
 
+#include "facespan/core/progress.h"
+#include "facespan/core/text.h"
 #include "facespan/gallery/labels/editing.h"
 #include "facespan/gallery/search/identifier.h"
 #include "facespan/gallery/store/embeddings.h"
@@ -78,6 +80,15 @@ void place_names(Gallery& gallery, std::vector<UnplacedNames> photos, FaceNames&
     for (UnplacedNames& photo : photos) place_in_photo(gallery, photo, identifier, names);
     std::erase_if(photos, [](const UnplacedNames& photo) { return photo.names.empty(); });
   }
+  // Where every face has its name, those people are turned away or too small to find.
+  const auto unseen = std::erase_if(photos, [&](const UnplacedNames& photo) {
+    return std::ranges::all_of(
+        gallery.faces(gallery.faces_in(photo.media)),
+        [&](const StoredFace& face) { return face.label.name || names.contains(face.id); });
+  });
+  if (unseen > 0)
+    note("No face is left for a name that is listed in {}.",
+         counted(static_cast<Index>(unseen), "photo"));
   for (const auto& [path, media, left] : photos) {
     imported.skipped.push_back(
         {path, fmt::format("it names {}, but it is not certain which face that is",

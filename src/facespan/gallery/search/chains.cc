@@ -116,7 +116,8 @@ class ChainSearch {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       places_[rows[i]] = static_cast<int>(seen_.size());
       Seen& seen = seen_.emplace_back(Seen{rows[i], {std::move(stored[i])}});
-      faces_.push_back(judge(probe(rows[i]), rankings[i], seen.hit));
+      const Probe face = probe(rows[i]);
+      faces_.push_back(judge(face, rules_.matcher.past_mistakes(rankings[i], face), seen.hit));
     }
   }
 

@@ -79,7 +79,7 @@ FaceChecker::Fit FaceChecker::fit_of(const Probe& face, const Looks& others) con
 
 std::optional<int> FaceChecker::likelier_owner(const Probe& face, const Fit& fit,
                                                Ranking others) const {
-  others = people_.refined(std::move(others), face);
+  others = matcher_.past_mistakes(people_.refined(std::move(others), face), face);
   const auto [person, similarity, is_ruled_out] = others.front();
   if (is_ruled_out || similarity <= fit.similarity) return std::nullopt;
   if (matcher_.judge(face, others).unknown != Unknown::kNoMatch) return person;

@@ -37,7 +37,8 @@ ReviewQueue::Guess ReviewQueue::guess(const GallerySearch& search, const Matcher
   Guess made{.refused = batch.labels[row].refused, .taken = face.taken};
   if (std::ssize(shortlist) == KnownPeople::kShortlist)
     made.reach = shortlist.back().similarity - 1e-4F;
-  const Ranking ranking = search.people.known.refined(std::move(shortlist), face);
+  const Ranking ranking =
+      matcher.past_mistakes(search.people.known.refined(std::move(shortlist), face), face);
   if (ranking.empty()) return made;
   const auto [person, similarity, is_ruled_out] = ranking.front();
   const std::string& name = search.people.names[person];

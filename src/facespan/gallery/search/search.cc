@@ -194,8 +194,10 @@ std::vector<std::optional<std::string>> GallerySearch::likely_names(
     if (embeddings.size() == 0 || is_too_poor(clearest.face)) continue;
     const Probe mean{embeddings.colwise().mean(), period_of(clearest.taken)};
     const Ranking ranking = people.known.rank(mean.embedding, {&mean.taken, 1}).front();
-    if (ranking.empty() || matcher.judge(mean, ranking).unknown == Unknown::kNoMatch) continue;
-    const std::string& name = people.names[ranking.front().person];
+    if (ranking.empty()) continue;
+    const Match match = matcher.judge(mean, ranking);
+    if (match.unknown == Unknown::kNoMatch) continue;
+    const std::string& name = people.names[match.nearest.front().person];
     if (may_be_offered(gallery, name, groups[i])) likely[i] = name;
   }
   return likely;
