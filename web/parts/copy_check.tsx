@@ -58,7 +58,7 @@ function Timeline(props: {
 }): ComponentChild {
   const { frame, frames, time, onChange } = props;
   return (
-    <div class="bar start timeline">
+    <div class="bar start frame-steps">
       <button class="step" disabled={frame === 0} onClick={() => onChange(frame - 1)}>
         ‹ Frame
       </button>

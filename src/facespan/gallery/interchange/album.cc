@@ -36,7 +36,7 @@ bool is_lesser_portrait(const Hit* one, const Hit* other) {
 
 Image head_in(const Image& photo, const Box& face) {
   const float side =
-      std::min<float>(1.8F * std::max(face.width, face.height), std::min(photo.cols, photo.rows));
+      std::min({1.8F * std::max(face.width, face.height), 1.0F * photo.cols, 1.0F * photo.rows});
   const cv::Point2f middle = (face.tl() + face.br()) / 2;
   const cv::Rect square(Box(std::clamp(middle.x - side / 2, 0.0F, photo.cols - side),
                             std::clamp(middle.y - side / 2, 0.0F, photo.rows - side), side, side));

@@ -44,6 +44,16 @@ struct OwnFaces {
   }
 };
 
+// What is left of a doubt after all that users have said of its face.
+std::optional<LabelChecks::Doubt> unsettled(const Gallery& gallery, LabelChecks::Doubt doubt,
+                                            bool is_odd) {
+  const auto has_cause = [&] { return doubt.looks_like || doubt.is_before_birth || is_odd; };
+  if (!has_cause()) return std::nullopt;
+  const Label label = label_of(gallery, doubt.face);
+  if (doubt.looks_like && label.refuses(*doubt.looks_like)) doubt.looks_like.reset();
+  return has_cause() && !label.confirmed ? std::optional(std::move(doubt)) : std::nullopt;
+}
+
 }  // namespace
 
 // With the person's other faces, if there are any.
@@ -120,13 +130,11 @@ void FaceChecker::check(int person, const std::function<bool(FaceId)>& wanted,
     const bool is_contested = !near[i].empty() && near[i].front().similarity >= alarm;
     alarms[id] = is_contested || fit.is_stray || is_early ? kAlwaysInDoubt : alarm;
     owner = is_contested ? likelier_owner(face, fit, std::move(near[i])) : std::nullopt;
-    if (!owner && !is_odd && !is_early) continue;
 
-    const Label label = label_of(search_.gallery, id);
-    LabelChecks::Doubt doubt{.face = id, .is_before_birth = is_early};
-    if (owner && !label.refuses(names[*owner])) doubt.looks_like = names[*owner];
-    if (!label.confirmed && (doubt.looks_like || is_odd || is_early))
-      suspects.push_back({doubt, names[person], fit.is_stray || is_early});
+    const LabelChecks::Doubt doubt{id, owner ? std::optional(names[*owner]) : std::nullopt,
+                                   is_early};
+    if (const auto open = unsettled(search_.gallery, doubt, is_odd))
+      suspects.push_back({*open, names[person], fit.is_stray || is_early});
   }
 }
 

@@ -22,6 +22,18 @@ std::set<MediaId> media_to_adjust(const Gallery& gallery, const AdjustOptions& o
   return all;
 }
 
+// Returns whether anything applied to it.
+bool adjust_one(Gallery& gallery, const StoredMedia& media, const AdjustOptions& change,
+                TakeoutNotes& takeout) {
+  const bool turns = change.turn != 0 && !media.seconds;
+  const bool gets_date = change.date && !change.date->empty();
+  const bool loses_date = change.date == "" && media.taken_from == Date::Source::kUser;
+  if (turns) add_turns(gallery, media.id, change.turn / 90);
+  if (gets_date) store_outside_date(gallery, media.id, {*change.date, Date::Source::kUser});
+  if (loses_date) restore_outside_date(gallery, media.id, takeout);
+  return turns || gets_date || loses_date;
+}
+
 }  // namespace
 
 Index Recognizer::adjust(const AdjustOptions& options) {
@@ -29,21 +41,16 @@ Index Recognizer::adjust(const AdjustOptions& options) {
     throw InputError("give {} or {}", option_text("date"), option_text("turn"));
   if (options.turn % 90 != 0)
     throw InputError("{} takes 90, 180, 270 or -90, not {}", option_text("turn"), options.turn);
-  const bool restores = options.date && options.date->empty();
-  const std::string date = options.date && !restores ? typed_date(*options.date) : "";
+  AdjustOptions change{.date = options.date, .turn = options.turn};
+  if (change.date && !change.date->empty()) change.date = typed_date(*change.date);
   const std::shared_ptr<Gallery> open = gallery();
   TakeoutNotes takeout;
   Index count = 0;
   transact(*open, [&] {
     for (const MediaId id : media_to_adjust(*open, options)) {
       const StoredMedia media = open->media(id);
-      if (options.only_undated && media.taken) continue;
-      const bool turns = options.turn != 0 && !media.seconds;
-      const bool loses_date = restores && media.taken_from == Date::Source::kUser;
-      if (turns) add_turns(*open, id, options.turn / 90);
-      if (loses_date) restore_outside_date(*open, id, takeout);
-      if (!date.empty()) store_outside_date(*open, id, {date, Date::Source::kUser});
-      if (turns || loses_date || !date.empty()) ++count;
+      if ((!options.only_undated || !media.taken) && adjust_one(*open, media, change, takeout))
+        ++count;
     }
   });
   return count;

@@ -14,9 +14,8 @@ std::vector<FaceResult> identified(const Identifier& identifier, const PhotoFace
                                    const Recalled& recalled) {
   std::vector<Identity> identities = identifier.identify(found, recalled.taken);
   apply_labels(recalled.labels_on(found.faces), identities);
-  std::vector<FaceResult> faces;
-  for (Identity& identity : identities)
-    faces.push_back({.face = found.faces[faces.size()], .identity = std::move(identity)});
+  std::vector<FaceResult> faces = results_of(found.faces);
+  for (std::size_t i = 0; i < faces.size(); ++i) faces[i].identity = std::move(identities[i]);
   return faces;
 }
 
