@@ -32,7 +32,7 @@ Box Hoop::box(const Viewpoint& viewpoint) const {
 
 std::vector<Hoop> hoops_at(const Scene& scene, Index frame) {
   constexpr double kSeconds = 1.5;
-  constexpr double kLeastConfidence = 0.1;
+  constexpr double kLeastRimConfidence = 0.1;
   const SceneFrame& now = scene.frames[frame];
   std::vector<const SceneFrame*> near;
   for (Index i = scene.frame_from(now.time - kSeconds); i <= scene.frame_from(now.time + kSeconds);
@@ -62,7 +62,7 @@ std::vector<Hoop> hoops_at(const Scene& scene, Index frame) {
       return Box({}, cv::Size2f(scene.size)).contains(other->viewpoint.in_frame(hoop.centre));
     });
     hoop.confidence = votes.confidences / std::max<double>(shown, near.size() / 3.0);
-    if (hoop.confidence >= kLeastConfidence) hoops.push_back(hoop);
+    if (hoop.confidence >= kLeastRimConfidence) hoops.push_back(hoop);
   }
   std::ranges::stable_sort(hoops, std::greater(), &Hoop::confidence);
   return hoops;

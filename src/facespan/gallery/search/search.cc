@@ -15,6 +15,9 @@ namespace {
 
 constexpr double kMostFalseHits = 10;
 
+// What is erased for good is erased along a chain only at a rate that is so many times lower.
+constexpr double kChainCaution = 30;
+
 // A group is judged by so many of its clearest faces.
 constexpr std::size_t kFacesToGoBy = 20;
 
@@ -100,10 +103,16 @@ std::map<std::string, Found> GallerySearch::find_everyone(std::optional<double> 
 
 std::vector<Hit> GallerySearch::unnamed_faces_of(const std::string& name, double rate) const {
   const Snapshot snapshot(gallery);
-  std::vector<Hit> hits = HitFinder(*this, rate).unnamed_hits_of(number_to_search_by(*this, name));
-  std::erase_if(hits, [&](const Hit& hit) {
-    return hit.is_chained || shares_photo_with(gallery, hit.face.id, name);
-  });
+  const int person = number_to_search_by(*this, name);
+  std::vector<Hit> hits = HitFinder(*this, rate).unnamed_hits_of(person);
+  std::erase_if(hits, std::mem_fn(&Hit::is_chained));
+  std::set<FaceId> listed;
+  for (const Hit& hit : hits) listed.insert(hit.face.id);
+  for (Hit& hit : HitFinder(*this, rate / kChainCaution).unnamed_hits_of(person)) {
+    if (!listed.contains(hit.face.id)) hits.push_back(std::move(hit));
+  }
+  std::erase_if(hits,
+                [&](const Hit& hit) { return shares_photo_with(gallery, hit.face.id, name); });
   rank_one_per_photo(hits);
   return hits;
 }

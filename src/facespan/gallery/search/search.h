@@ -25,11 +25,11 @@ struct GallerySearch {
   // That for each person who can be compared, less the unnamed faces that are hidden.
   std::map<std::string, Found> find_everyone(std::optional<double> rate = {}) const;
 
-  // The unnamed faces of find_person() that pass by themselves, also if their files are gone or
-  // they were called no face.
+  // The unnamed faces of find_person(), also if their files are gone or they were called no face.
+  // Chained ones are held to a stricter rate.
   std::vector<Hit> unnamed_faces_of(const std::string& name, double rate) const;
 
-  // Likewise, but also those that are chained, are more like someone else, or share a photo with a
+  // Likewise, but also those that are more like someone else, or share a photo with a
   // likelier one.
   std::vector<Hit> unnamed_faces_like(const std::string& name, double rate) const;
 
