@@ -398,7 +398,7 @@ paths:
       parameters: [{name: path, in: query, required: true, schema: {type: string}}]
       responses: {"200": {$ref: "#/components/responses/Folders"}, default: *error}
 
-  # Practice. `folder` is where a coach's practices are kept; see actions.md.
+  # Practice. `folder` is where a coach's practices are kept; see sport.md.
   /api/practice:
     get:
       summary: The practices in a folder

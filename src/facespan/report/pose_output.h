@@ -12,7 +12,7 @@ namespace facespan {
 
 Json track_json(const BodyTrack& person);
 
-// One JSON document for all inputs, as docs/pose.md describes it.
+// One JSON document for all inputs, as docs/sport.md describes it.
 class PoseDocument {
  public:
   PoseDocument(std::ostream& out, bool angles_in_space);
