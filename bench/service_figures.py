@@ -1,4 +1,4 @@
-"""The figures of docs/service.md: the cost of a frame, and two tenants under load.
+"""The figures of docs/api.md: the cost of a frame, and two tenants under load.
 
 Usage: PYTHON service_figures.py DATA SCRATCH [frames|tenants]...
 PYTHON has facespan, with the command beside it.

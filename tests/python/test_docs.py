@@ -26,18 +26,6 @@ def test_the_python_page(folder, networks):
     assert [face.name for face in variables["faces"]] == ["Ada", "Grace"] * 2
     assert len(variables["vectors"]) == len(variables["paths"])
     assert (folder / "faces.model").exists()
-
-
-def test_the_page_for_those_who_come_from_other_libraries(folder, networks):
-    variables = run("migrating.md")
-
-    assert variables["is_same"] is True
-    assert variables["names"] == ["Ada", "Grace"]
-    assert variables["matches"].tolist() == [[True, False]]
-
-
-def test_the_page_on_embeddings(folder, networks):
-    variables = run("embeddings.md")
-
     assert [face.name for face in variables["named"]] == ["Ada"]
     assert variables["answer"].similarity == variables["named"][0].similarity
+    assert variables["matches"].tolist() == [[True, False]]
