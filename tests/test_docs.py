@@ -12,7 +12,7 @@ from conftest import BUILD
 from manual import FENCED, PAGES, ROOT, lay_photos
 from pictures import copy_people
 from PIL import Image
-from throwers import rows_of, write_csv, write_trial
+from throwers import rows_of, write_csv
 from videos import ffmpeg, shot, write_video
 
 # The lines that hold one of these are only checked against --help.
@@ -160,9 +160,6 @@ class StandIns:
             for clip in sorted(source.glob("*.mp4"))[:3]:
                 shutil.copy(clip, path / action)
 
-    def lay_trials(self, path):
-        write_trial(path / "1.json", "made")
-
     def name_a_face_elsewhere(self):
         area = "X=0.25,Y=0.55,W=0.28,H=0.6,Unit=normalized"
         regions = f"-RegionInfo={{RegionList=[{{Name=Ada,Type=Face,Area={{{area}}}}}]}}"
@@ -252,11 +249,22 @@ def anchors_in(page):
 def test_every_link_resolves():
     broken = [
         f"{page.name}: {file.name}#{anchor}"
-        for page in PAGES
+        for page in [*PAGES, ROOT / "CHANGELOG.md", ROOT / "models/NOTICE.md"]
         for file, anchor in links_in(page)
         if not file.exists() or (anchor and anchor not in anchors_in(file))
     ]
     assert broken == []
+
+
+def test_every_page_that_the_sources_name_exists():
+    named = {
+        page
+        for folder in ("src", "python", "web", "bench", "recipes", "tests")
+        for file in (ROOT / folder).rglob("*")
+        if file.suffix in (".cc", ".h", ".py", ".ts", ".tsx", ".toml")
+        for page in re.findall(r"\bdocs/[\w-]+\.md", file.read_text())
+    }
+    assert [page for page in sorted(named) if not (ROOT / page).exists()] == []
 
 
 def test_the_readme_leads_to_every_page():

@@ -27,7 +27,7 @@ struct ServerOptions {
   NetworkOptions networks;
 
   std::vector<std::string> camera;  // Each as NAME=ADDRESS.
-  Path cameras;                     // A file of further ones; see docs/cameras.md.
+  Path cameras;                     // A file of further ones; see docs/video.md.
   std::string mqtt;                 // The address of a broker for their events.
   CameraOptions watching;
 };
