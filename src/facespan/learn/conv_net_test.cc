@@ -4,6 +4,8 @@
 #include "facespan/core/testing.h"
 #include "facespan/learn/conv_objective.h"
 #include "facespan/learn/distortions.h"
+#include "facespan/learn/linear_algebra.h"
+#include "facespan/learn/winograd.h"
 
 namespace facespan {
 namespace {
@@ -56,6 +58,44 @@ TEST(ConvNet, TheGradientMatchesFiniteDifferences) {
     EXPECT_LT((gradient(part) - numeric(part)).norm(), 0.02 * numeric(part).norm());
   }
   EXPECT_THAT(gradient.tail(15), MatrixNear(numeric.tail(15).eval(), 0.005F));
+}
+
+RC_GTEST_PROP(ConvNet, WinogradsTilesGiveTheSumsThatDefineAConvolution, (Seed seed)) {
+  Random random = random_stream(seed);
+  const auto up_to = [&](int most) { return 1 + static_cast<int>(random() % most); };
+  const auto [width, height, depth] = Grid{up_to(14), up_to(14), 8 * up_to(2)};
+  const int channels = 8 * up_to(2);
+  const int samples = up_to(30);
+  const Matrix input = noise(samples * height * width, depth, random);
+  const Matrix weights = noise(9 * depth, channels, random);
+  const Matrix slope = noise(input.rows(), channels, random);
+
+  Matrix output = Matrix::Zero(input.rows(), channels);
+  Matrix input_slope = Matrix::Zero(input.rows(), depth);
+  Matrix weight_slope = Matrix::Zero(weights.rows(), channels);
+  for (int tap = 0; tap < 9; ++tap) {
+    const int down = tap / 3 - 1;
+    const int across = tap % 3 - 1;
+    Matrix shifted = Matrix::Zero(input.rows(), depth);
+    const Matrix passed_back = row_products(slope, weights.middleRows(tap * depth, depth));
+    for (int pixel = 0; pixel < input.rows(); ++pixel) {
+      const int x = pixel % width + across;
+      const int y = pixel / width % height + down;
+      if (x < 0 || x >= width || y < 0 || y >= height) continue;
+      shifted.row(pixel) = input.row(pixel + down * width + across);
+      input_slope.row(pixel + down * width + across) += passed_back.row(pixel);
+    }
+    output += product(shifted, weights.middleRows(tap * depth, depth));
+    weight_slope.middleRows(tap * depth, depth) = product(shifted.transpose(), slope);
+  }
+
+  WinogradConvolution tiles({{width, height, depth}, channels}, samples);
+  std::array found{slope, input, weights};
+  tiles.forward(input.data(), weights.data(), found[0].data());
+  tiles.backward(input.data(), slope.data(), found[1].data(), found[2].data());
+  RC_ASSERT(found[0].isApprox(output, 1e-4F));
+  RC_ASSERT(found[1].isApprox(input_slope, 1e-4F));
+  RC_ASSERT(found[2].isApprox(weight_slope, 1e-4F));
 }
 
 TEST(ConvNet, LearnsShapesWhereverTheyLie) {

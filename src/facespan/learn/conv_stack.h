@@ -51,7 +51,7 @@ class ConvStack {
   enum class Use {
     kInference,
     kTraining,
-    kFastTraining,  // In bfloat16 if the processor multiplies those; it is then twice as fast.
+    kFastTraining,  // In bfloat16 if the processor has Intel's AMX for it.
   };
 
   ConvStack(const ConvLayout& layout, Index samples, Use use);

@@ -4,13 +4,6 @@
 #include <cmath>
 #include <limits>
 
-// Clang, which builds only for the sanitizers, would need this on the declarations too.
-#ifdef __clang__
-#define FOR_EACH_PROCESSOR
-#else
-#define FOR_EACH_PROCESSOR [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
-#endif
-
 namespace facespan::loops {
 namespace {
 

@@ -2,6 +2,13 @@
 
 #include <cstddef>
 
+// Clang, which builds only for the sanitizers, would need this on the declarations too.
+#ifdef __clang__
+#define FOR_EACH_PROCESSOR
+#else
+#define FOR_EACH_PROCESSOR [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#endif
+
 // The inner loops that BLAS does not have. Each is compiled for AVX-512, AVX2 and plain x86-64, and
 // the loader picks one; Eigen's expressions keep to the last. Arrays have `size` values, and those
 // that are written do not overlap others.

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "facespan/learn/onednn_plugin.h"
+#include "facespan/learn/winograd.h"
 
 namespace facespan {
 namespace {
@@ -24,14 +25,17 @@ const dnnl::engine& engine() {
   return cpu;
 }
 
-bool multiplies_bfloat16() {
-  const auto wanted = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_bf16);
+// Without AMX, bfloat16 only halves the time of a multiplication, and Winograd saves more.
+bool has_amx() {
+  const auto wanted = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_amx);
   return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & wanted) == wanted;
 }
 
 memory floats(const memory::dims& shape, Tag order, float* values) {
   return {{shape, Type::f32, order}, engine(), values};
 }
+
+float* values_of(const memory& place) { return static_cast<float*>(place.get_data_handle()); }
 
 // Operations in the order in which they run.
 class Sequence {
@@ -43,9 +47,14 @@ class Sequence {
     return attributes;
   }
 
+  void add(std::function<void()> step) { steps_.push_back(std::move(step)); }
+
   void add(const dnnl::primitive_desc_base& operation, Arguments arguments) {
     arguments[DNNL_ARG_SCRATCHPAD] = memory(operation.scratchpad_desc(), engine());
-    steps_.emplace_back(dnnl::primitive(operation.get()), std::move(arguments));
+    add([primitive = dnnl::primitive(operation.get()), arguments, stream = stream_]() mutable {
+      primitive.execute(stream, arguments);
+      stream.wait();
+    });
   }
 
   void add_copy(const memory& from, const memory& to) {
@@ -60,13 +69,12 @@ class Sequence {
   }
 
   void run() const {
-    dnnl::stream stream(engine());
-    for (const auto& [operation, arguments] : steps_) operation.execute(stream, arguments);
-    stream.wait();
+    for (const auto& step : steps_) step();
   }
 
  private:
-  std::vector<std::pair<dnnl::primitive, Arguments>> steps_;
+  dnnl::stream stream_{engine()};
+  std::vector<std::function<void()>> steps_;
 };
 
 // Each of its layer functions adds an operation to the forward pass and returns its output. For
@@ -76,7 +84,7 @@ class Program : public ConvProgram {
   Program(const ConvLayout& layout, Index count, Use use)
       : ConvProgram(layout, count),
         trains_(use != Use::kInference),
-        type_(use == Use::kFastTraining && multiplies_bfloat16() ? Type::bf16 : Type::f32) {
+        type_(use == Use::kFastTraining && has_amx() ? Type::bf16 : Type::f32) {
     // Also keeps oneDNN from dividing its sums, and so rounding them, by the number of cores.
     dnnl_threadpool_interop_set_max_concurrency(1);
 
@@ -84,7 +92,9 @@ class Program : public ConvProgram {
     const memory::dims shape{count, grid.channels, grid.height, grid.width};
     memory value = forward_.converted(floats(shape, Tag::nhwc, samples.data()), activations(shape));
     for (const ConvLayout::Layer& layer : layout.layers) {
-      value = normalise(convolve(value, layer), layer);
+      // Scoring may have a single sample, for which transforming the weights would not pay.
+      const bool by_tiles = trains_ && type_ == Type::f32 && WinogradConvolution::suits(layer);
+      value = normalise(by_tiles ? convolve_tiles(value, layer) : convolve(value, layer), layer);
       if (layer.halves) value = pool(value, dnnl::algorithm::pooling_max, {2, 2});
     }
     const memory::dims last = value.get_desc().get_dims();
@@ -108,11 +118,31 @@ class Program : public ConvProgram {
     return trains_ ? dnnl::prop_kind::forward_training : dnnl::prop_kind::forward_inference;
   }
 
+  memory output_of(const ConvLayout::Layer& layer) const {
+    return {activations({samples.rows(), layer.channels, layer.input.height, layer.input.width}),
+            engine()};
+  }
+
+  memory convolve_tiles(const memory& input, const ConvLayout::Layer& layer) {
+    const auto tiles = std::make_shared<WinogradConvolution>(layer, samples.rows());
+    memory output = output_of(layer);
+    forward_.add([=, this] {
+      tiles->forward(values_of(input), &parameters(layer.weights), values_of(output));
+    });
+    undo_.emplace_back([=, this](const memory& slope) {
+      memory input_slope(input.get_desc(), engine());
+      backward_.add([=, this] {
+        tiles->backward(values_of(input), values_of(slope), values_of(input_slope),
+                        &gradient(layer.weights));
+      });
+      return input_slope;
+    });
+    return output;
+  }
+
   memory convolve(const memory& input, const ConvLayout::Layer& layer) {
     const memory::desc from = input.get_desc();
-    memory output(
-        activations({samples.rows(), layer.channels, layer.input.height, layer.input.width}),
-        engine());
+    memory output = output_of(layer);
     const memory::desc to = output.get_desc();
     const memory::dims kernel{layer.channels, layer.input.channels, 3, 3};
     const memory::desc packed(kernel, type_, Tag::any);

@@ -76,7 +76,7 @@ Operation make_cnn(Arguments& arguments) {
   arguments.number("shift", options.shift, {0, 0.5},
                    "Random shift, zoom and turn, as a share of the size");
   arguments.flag("mirror", options.mirror, "Whether left and right are alike; false for digits");
-  arguments.flag("bfloat16", options.bfloat16, "Train in it where the processor has it");
+  arguments.flag("bfloat16", options.bfloat16, "Train in it where the processor has AMX");
   read_class_weight(arguments, options.class_weight);
   arguments.number("blur", options.blur, {0, 10}, "Random blur of half the images, in pixels");
   arguments.number("lighting", options.lighting, {0, 0.9},
