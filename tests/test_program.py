@@ -63,6 +63,7 @@ def test_libraries_are_loaded_by_the_commands_that_use_them(with_networks, demo_
         names = ("avcodec", "onnxruntime", "protobuf", "dnnl", "matio", "opencv_dnn", "poppler")
         return {name for name in names if f"file=lib{name}." in messages}
 
-    with_networks("detect", demo_faces / "s1/1.pgm")
+    with_networks("detect", demo_faces / "s1/1.pgm")  # The first run compares the engines.
     assert loaded("--version") == set()
-    assert loaded("detect", demo_faces / "s1/1.pgm") == {"onnxruntime"}
+    assert loaded("detect", demo_faces / "s1/1.pgm") == set()
+    assert loaded("detect", Path(__file__).parent / "fixtures/b-frames/h264.mp4") == {"avcodec"}

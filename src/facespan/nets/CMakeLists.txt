@@ -11,6 +11,10 @@ find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
 include("${PROJECT_SOURCE_DIR}/cmake/openvino.cmake")
 
 facespan_module(nets light facespan_media CURL::libcurl PkgConfig::glib tomlplusplus::tomlplusplus)
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)  # clang-tidy's is made without these.
+  set_source_files_properties(row_kernels.cc row_net.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+endif()
 facespan_plugin(onnx_runtime "${ONNXRUNTIME_LIBRARY}")
 target_include_directories(facespan_onnx_runtime_plugin SYSTEM PRIVATE "${ONNXRUNTIME_INCLUDE}")
 facespan_plugin(openvino facespan_openvino TBB::tbb)

@@ -10,6 +10,8 @@
 #include "facespan/nets/onnx_runtime_plugin.h"
 #include "facespan/nets/openvino_plugin.h"
 #include "facespan/nets/optimised_file.h"
+#include "facespan/nets/protobuf_plugin.h"
+#include "facespan/nets/row_net.h"
 
 namespace facespan {
 namespace {
@@ -53,14 +55,14 @@ Image trial_picture(cv::Size size) {
 SharedSession tried_openvino(const std::string& onnx, const InputFormat& format,
                              const Session& exact, const OpenVinoOptions& options,
                              std::string& compiled) try {
-  const InputTensor input =
-      input_tensor(trial_picture(format.size), format, exact.is_channels_last());
+  const Image picture = trial_picture(format.size);
+  const TensorShape shape = input_tensor(picture, format, exact.is_channels_last()).shape;
   const auto embedding_by = [&](const Session& session) {
-    return Vector(session.run(input, {session.outputs().at(0)}).front().normalized());
+    return Vector(session.run(picture, format, {session.outputs().at(0)}).front().normalized());
   };
   const Vector expected = embedding_by(exact);
   std::ostringstream bytes;
-  SharedSession session = plugin<OpenVinoPlugin>().compile(onnx, input.shape, options, bytes);
+  SharedSession session = plugin<OpenVinoPlugin>().compile(onnx, shape, options, bytes);
   const Vector embedding = embedding_by(*session);
   const bool agrees =
       embedding.size() == expected.size() && embedding.dot(expected) >= kLeastAgreement;
@@ -72,19 +74,52 @@ SharedSession tried_openvino(const std::string& onnx, const InputFormat& format,
 }
 
 // The file is left empty for a network that is ONNX Runtime's.
+void keep(const OptimisedFile& cached, std::string_view bytes) {
+  try {
+    AtomicFile file(cached.path());
+    file.write(bytes);
+    cached.seal_and_finish(file);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it may be full or read-only.
+  }
+}
+
 SharedSession choose_engine(const Manifest& manifest, const OpenVinoOptions& options,
                             const OptimisedFile& cached) {
   const std::string onnx = edited_graph(manifest);
   const SharedSession exact = plugin<OnnxRuntimePlugin>().start(onnx, {});
   std::string compiled;
   const SharedSession quick = tried_openvino(onnx, manifest.input, *exact, options, compiled);
-  try {
-    AtomicFile file(cached.path());
-    file.write(compiled);
-    cached.seal_and_finish(file);
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it may be full or read-only.
-  }
+  keep(cached, compiled);
   return quick ? quick : exact;
+}
+
+// Encoded. Empty unless they give all that ONNX Runtime does.
+std::string tried_row_layers(const std::string& onnx, const InputFormat& format) try {
+  constexpr float kMostError = 1e-3F;
+  const std::optional<RowLayers> layers = RowLayers::of(plugin<ProtobufPlugin>().read_graph(onnx));
+  if (!layers) return "";
+  const SharedSession exact = plugin<OnnxRuntimePlugin>().start(onnx, {.any_size = true});
+  const auto outputs_by = [&](const Session& session) {
+    return session.run(trial_picture({160, 96}), format, exact->outputs());
+  };
+  const auto agree = [&](const Vector& first, const Vector& second) {
+    return first.size() == second.size() && ((first - second).array().abs() < kMostError).all();
+  };
+  return std::ranges::equal(outputs_by(*exact), outputs_by(RowNet(*layers)), agree)
+             ? layers->encoded()
+             : "";
+} catch (const std::exception&) {
+  return "";  // ONNX Runtime will say what is wrong with it.
+}
+
+SharedSession start_detector(const Manifest& manifest) {
+  const OptimisedFile cached(manifest, fingerprint(manifest), "rows");
+  const std::optional<MappedBytes> kept = cached.read();
+  const std::string layers =
+      kept ? std::string(kept->bytes) : tried_row_layers(edited_graph(manifest), manifest.input);
+  if (!kept) keep(cached, layers);
+  return layers.empty() ? start_onnx_runtime(manifest)
+                        : std::make_shared<RowNet>(RowLayers::decode(layers));
 }
 
 // Starts on a thread of its own, while the caller loads its detector and reads the first photo.
@@ -95,9 +130,9 @@ class StartingSession : public Session {
 
   std::vector<std::int64_t> input_shape() const override { return session_.get()->input_shape(); }
   std::vector<std::string> outputs() const override { return session_.get()->outputs(); }
-  std::vector<Vector> run(InputTensor input,
+  std::vector<Vector> run(const Image& image, const InputFormat& format,
                           const std::vector<std::string>& outputs) const override {
-    return session_.get()->run(std::move(input), outputs);
+    return session_.get()->run(image, format, outputs);
   }
 
  private:
@@ -108,6 +143,7 @@ class StartingSession : public Session {
 }  // namespace
 
 SharedSession start_session(const Manifest& manifest) {
+  if (manifest.job == Job::kFindFaces) return start_detector(manifest);
   if (manifest.job != Job::kEmbed) return start_onnx_runtime(manifest);
   const OpenVinoOptions options{thread_count(), wants_exact_floats()};
   const OptimisedFile cached(

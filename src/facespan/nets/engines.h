@@ -7,9 +7,10 @@
 
 namespace facespan {
 
-// OpenVINO runs a face encoder up to twice as fast as ONNX Runtime, and takes it if the two agree
-// on a trial picture. It is no quicker for the other networks, and slower to start. Downloads the
-// file if need be. Throws InputError if it is damaged, and another exception if it is no network.
+// ONNX Runtime runs any network. OpenVINO runs a face encoder up to twice as fast, and RowNet a
+// face detector. Each takes its network if it agrees with ONNX Runtime on a trial picture.
+// Downloads the file if need be. Throws InputError if it is damaged, and another exception if it is
+// no network.
 SharedSession start_session(const Manifest& manifest);
 
 }  // namespace facespan

@@ -2,7 +2,6 @@
 
 #include "facespan/core/error.h"
 #include "facespan/nets/engines.h"
-#include "facespan/nets/network_input.h"
 #include "facespan/nets/store.h"
 
 namespace facespan {
@@ -37,7 +36,7 @@ Network Network::with_input(InputFormat input) const {
 
 std::vector<Vector> Network::run(const Image& image, const std::vector<std::string>& outputs) const
     try {
-  return session_->run(input_tensor(image, manifest_.input, session_->is_channels_last()), outputs);
+  return session_->run(image, manifest_.input, outputs);
 } catch (const std::exception& error) {
   throw InputError("the network {} does not run as {} describes it: {}", manifest_.name,
                    manifest_.path, error.what());

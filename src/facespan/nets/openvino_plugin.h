@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "facespan/core/plugin.h"
+#include "facespan/nets/network_input.h"
 #include "facespan/nets/session.h"
 
 namespace facespan {

@@ -3,11 +3,12 @@
 #include <string>
 
 #include "facespan/core/plugin.h"
+#include "facespan/nets/onnx_graph.h"
 
 namespace facespan {
 
-// Changes to the bytes of an ONNX file, made in memory so that the file keeps its publisher's hash.
-// Protobuf brings sixty libraries.
+// Reads and changes the bytes of an ONNX file, in memory so that the file keeps its publisher's
+// hash. Protobuf brings sixty libraries.
 struct ProtobufPlugin {
   static constexpr auto kName = "protobuf";
 
@@ -21,6 +22,8 @@ struct ProtobufPlugin {
 
   // With the inner value `layer` as the only output.
   std::string (*cut_at_layer)(const std::string& onnx, const std::string& layer);
+
+  OnnxGraph (*read_graph)(const std::string& onnx);
 };
 
 }  // namespace facespan

@@ -2,22 +2,16 @@
 
 // For this module's sources.
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "facespan/core/matrix.h"
+#include "facespan/media/image.h"
+#include "facespan/nets/manifest.h"
 
 namespace facespan {
-
-using TensorShape = std::array<std::int64_t, 4>;
-
-struct InputTensor {
-  TensorShape shape{};
-  Matrix values;
-};
 
 // A network that an engine has made ready to run on the calling thread. Threads may share one.
 class Session {
@@ -28,8 +22,8 @@ class Session {
   virtual std::vector<std::int64_t> input_shape() const = 0;
   virtual std::vector<std::string> outputs() const = 0;
 
-  // The values of the named outputs, each flattened. Throws if the input does not fit.
-  virtual std::vector<Vector> run(InputTensor input,
+  // The values of the named outputs, each flattened. Throws if the image does not fit.
+  virtual std::vector<Vector> run(const Image& image, const InputFormat& format,
                                   const std::vector<std::string>& outputs) const = 0;
 
   // As networks from TensorFlow are: 1 x height x width x planes.

@@ -39,9 +39,12 @@ std::vector<LevelTile> tiles_on(const Image& level, std::span<const cv::Rect> pa
 
 std::vector<Face> YuNetNetwork::candidates(const Image& image, const cv::Rect& tile,
                                            float least_confidence) const {
-  Image padded = Image::zeros(cv::roundUp(tile.height, kStrides.back()),
-                              cv::roundUp(tile.width, kStrides.back()), image.type());
-  image(tile).copyTo(padded(cv::Rect({0, 0}, tile.size())));
+  Image padded = image(tile);
+  const auto lacking = [](int side) { return cv::roundUp(side, kStrides.back()) - side; };
+  if (lacking(tile.height) > 0 || lacking(tile.width) > 0) {
+    cv::copyMakeBorder(image(tile), padded, 0, lacking(tile.height), 0, lacking(tile.width),
+                       cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
+  }
   const std::vector<Vector> outputs = network_.run(padded, kOutputs);
 
   std::vector<Face> faces;

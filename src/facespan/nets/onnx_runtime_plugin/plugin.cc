@@ -1,6 +1,7 @@
 #include <onnxruntime_cxx_api.h>
 #include <onnxruntime_session_options_config_keys.h>
 
+#include "facespan/nets/network_input.h"
 #include "facespan/nets/onnx_runtime_plugin.h"
 
 namespace facespan {
@@ -40,8 +41,9 @@ class OnnxRuntimeSession : public Session {
   std::vector<std::int64_t> input_shape() const override { return shape_; }
   std::vector<std::string> outputs() const override { return session_.GetOutputNames(); }
 
-  std::vector<Vector> run(InputTensor input,
+  std::vector<Vector> run(const Image& image, const InputFormat& format,
                           const std::vector<std::string>& outputs) const override {
+    InputTensor input = input_tensor(image, format, is_channels_last());
     const char* input_name = input_.c_str();
     std::vector<const char*> output_names(outputs.size());
     std::ranges::transform(outputs, output_names.begin(), &std::string::c_str);

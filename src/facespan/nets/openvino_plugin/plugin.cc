@@ -46,8 +46,9 @@ class OpenVinoSession : public Session {
     return names;
   }
 
-  std::vector<Vector> run(InputTensor input,
+  std::vector<Vector> run(const Image& image, const InputFormat& format,
                           const std::vector<std::string>& outputs) const override {
+    InputTensor input = input_tensor(image, format, is_channels_last());
     ov::InferRequest request;
     if (!idle_.try_pop(request)) request = model_.create_infer_request();
     request.set_input_tensor(

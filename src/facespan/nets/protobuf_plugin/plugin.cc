@@ -16,12 +16,19 @@ using Message = google::protobuf::UnknownFieldSet;
 
 // Field numbers from onnx.proto.
 constexpr int kGraph = 7;
+constexpr int kNode = 1;
 constexpr int kInitializer = 5;
 constexpr int kInput = 11;
 constexpr int kOutput = 12;
 constexpr int kValueInfo = 13;
 constexpr int kName = 1;
 constexpr int kTensorName = 8;
+constexpr int kTensorLengths = 1;
+constexpr int kFloatData = 4;
+constexpr int kRawData = 9;
+constexpr int kNodeInput = 1;
+constexpr int kNodeOutput = 2;
+constexpr int kOperation = 4;
 constexpr int kType = 2;
 constexpr int kTensorType = 1;
 constexpr int kShape = 2;
@@ -104,10 +111,48 @@ std::string cut_at_layer(const std::string& onnx, const std::string& layer) {
          as_field(kGraph, as_field(kOutput, as_field(kName, layer)));
 }
 
+std::vector<std::string> texts_at(std::string_view bytes, const std::vector<int>& path) {
+  const std::vector<std::string_view> fields = fields_at(bytes, path);
+  return {fields.begin(), fields.end()};
+}
+
+OnnxGraph::Tensor read_tensor(std::string_view bytes) {
+  OnnxGraph::Tensor tensor;
+  Message message;
+  if (!message.ParseFromString(bytes)) throw std::runtime_error("it is not an ONNX file");
+  for (int i = 0; i < message.field_count(); ++i) {
+    const google::protobuf::UnknownField& field = message.field(i);
+    if (field.number() == kTensorLengths &&
+        field.type() == google::protobuf::UnknownField::TYPE_VARINT)
+      tensor.shape.push_back(static_cast<int>(field.varint()));
+  }
+  for (const int number : {kRawData, kFloatData}) {
+    for (const std::string_view data : fields_at(bytes, std::vector{number})) {
+      tensor.values.resize(data.size() / sizeof(float));
+      std::copy_n(data.data(), tensor.values.size() * sizeof(float),
+                  reinterpret_cast<char*>(tensor.values.data()));
+    }
+  }
+  return tensor;
+}
+
+OnnxGraph read_graph(const std::string& onnx) {
+  OnnxGraph graph{.input = texts_at(onnx, {kGraph, kInput, kName}).at(0),
+                  .outputs = texts_at(onnx, {kGraph, kOutput, kName})};
+  for (const std::string_view node : fields_at(onnx, std::vector{kGraph, kNode})) {
+    graph.nodes.push_back({texts_at(node, {kOperation}).at(0), texts_at(node, {kNodeInput}),
+                           texts_at(node, {kNodeOutput}).at(0)});
+  }
+  for (const std::string_view tensor : fields_at(onnx, std::vector{kGraph, kInitializer}))
+    graph.weights[texts_at(tensor, {kTensorName}).at(0)] = read_tensor(tensor);
+  return graph;
+}
+
 }  // namespace
 
 extern "C" const void* facespan_protobuf_plugin() {
-  static const ProtobufPlugin table{without_fixed_sizes, without_weights_as_inputs, cut_at_layer};
+  static const ProtobufPlugin table{without_fixed_sizes, without_weights_as_inputs, cut_at_layer,
+                                    read_graph};
   return &table;
 }
 
