@@ -8,3 +8,4 @@ dependencies:
   - patchelf=0.19.2
   - binutils
   - wheel
+  - pyyaml=6.0.3
