@@ -66,7 +66,7 @@ class InstantWorkers : public Workers {
     Json outcomes = Json::array();
     for (Index i = 0; i < sizes_.front(); ++i) {
       Json& outcome = outcomes.emplace_back(real_[answered_ % real_.size()]);
-      for (const char* field : {"sha256", "fingerprint", "jpeg_key"})
+      for (const char* field : {"sha256", "fingerprint", "coded_key"})
         outcome[field] = sha256(std::to_string(answered_));
       if (++answered_ % (count_ / 4) == 0) watch_.lap("writing a quarter", count_ / 4);
     }

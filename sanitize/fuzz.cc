@@ -16,6 +16,7 @@
 #include "facespan/gallery/interchange/xmp.h"
 #include "facespan/media/dates.h"
 #include "facespan/media/image_file.h"
+#include "facespan/media/video.h"
 #include "facespan/pipeline/model_file.h"
 #include "facespan/pipeline/prediction.h"
 #include "facespan/report/embedded_json.h"
@@ -138,6 +139,12 @@ void photos(std::string_view bytes) {
   if (photo_tags(file).longest_side <= 1000) read_image(file);
 }
 
+void videos(std::string_view bytes) {
+  VideoReader video(as_file(bytes, "video.mp4"));
+  video.pass_over_disposable_frames();
+  for (int frames = 0; frames < 50 && video.skim();) ++frames;
+}
+
 }  // namespace
 }  // namespace facespan
 
@@ -148,7 +155,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
           {"pipelines", pipelines}, {"models", models},     {"pixels", pixels}, {"lists", lists},
           {"keypoints", keypoints}, {"faces", faces},       {"keys", keys},     {"scores", scores},
           {"sheets", sheets},       {"sidecars", sidecars}, {"names", names},   {"notes", notes},
-          {"photos", photos},       {"cameras", cameras}}
+          {"photos", photos},       {"cameras", cameras},   {"videos", videos}}
           .at(std::getenv("FACESPAN_FUZZ"));
   try {
     parser({bytes, size});

@@ -228,11 +228,11 @@ def as_format_3(gallery):
                 "faces_by_version",
                 "faces_by_place",
                 "media_by_version",
-                "media_by_jpeg_key",
+                "media_by_coded_key",
             )
         ),
         *(f"ALTER TABLE {table} DROP COLUMN version" for table in ("faces", "media")),
-        "ALTER TABLE media DROP COLUMN jpeg_key",
+        "ALTER TABLE media DROP COLUMN coded_key",
         *(f"DROP TABLE {name}" for name in ("excluded_folders", "outputs", "consents", "births")),
         *(f"DROP TABLE {name}" for name in ("visit_pictures", "visits")),
         "CREATE INDEX faces_unmeasured ON faces (media) WHERE sharpness IS NULL",

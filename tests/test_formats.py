@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from pictures import pixels
 from PIL import Image, ImageOps
+from test_gallery import query
+from test_regions import vips
 
 
 def as_read(facespan, folder, code=0):
@@ -45,6 +47,22 @@ def test_pixels_agree_with_pillow(facespan, data, kind):
     for path, read in as_read(facespan, data / "formats" / kind, code).items():
         if path.name not in PILLOW_DIFFERS:
             assert np.quantile(np.abs(read - by_pillow(path)), 0.9) <= 3, path.name
+
+
+def test_pnm_files_however_their_headers_are_written(facespan, tmp_path):
+    (tmp_path / "pnm").mkdir()
+    random = np.random.default_rng(1)
+    for name, header, depth in [
+        ("grey", b"P5\n31 20\n255\n", 1),
+        ("colour", b"P6 31\t20 255 ", 3),
+        ("comment", b"P5\n# 7 7 255\n31 20\n255\n", 1),
+        ("deep", b"P5\n31 20\n65535\n", 2),
+    ]:
+        # The first pixels look like the spaces of the header.
+        values = b"\n " + random.bytes(31 * 20 * depth - 2)
+        (tmp_path / f"pnm/{name}.pnm").write_bytes(header + values)
+    for path, read in as_read(facespan, tmp_path / "pnm").items():
+        assert np.abs(read - by_pillow(path)).max() <= (path.stem == "deep"), path.name
 
 
 def test_jpegs_are_read_or_refused_with_the_cause(facespan, data):
@@ -94,3 +112,15 @@ def test_heic(facespan, data):
 def test_class_photos_in_tga(with_networks, data):
     lines = with_networks.lines("detect", data / "uw-tga/neutral")
     assert [len(line["faces"]) for line in lines] == [1] * 24
+
+
+@pytest.mark.parametrize("name", ["tiles.heic", "arrow.heic", "RGB_8__128x128.heif"])
+def test_heic_has_the_very_pixels_that_libheif_gives(with_networks, request, tmp_path, name):
+    """Galleries know a photo by their hash."""
+    photo = Path(__file__).parent / "fixtures/heic" / name
+    if not photo.exists():
+        photo = request.getfixturevalue("data") / "formats/heic" / name
+    vips("copy", photo, tmp_path / "copy.png[compression=0]")
+    for file in (photo, "copy.png"):
+        with_networks("scan", file, "--min-size", 1)
+    assert query(tmp_path / "facespan.db", "SELECT count(*) FROM media") == [(1,)]

@@ -26,7 +26,7 @@ def photo(demo_faces, tmp_path):
 def check_against_the_whole(facespan, count, *options):
     facespan("scan", "photos", *options)
     gallery = facespan.folder / "facespan.db"
-    assert query(gallery, "SELECT fingerprint = jpeg_key FROM media") == [(1,)]  # It was halved.
+    assert query(gallery, "SELECT fingerprint = coded_key FROM media") == [(1,)]  # It was halved.
     stored = query(gallery, FACES)
     whole = facespan.document("embed", "photos/a.jpg", *options)["faces"]
     assert len(stored) == len(whole) == count

@@ -37,7 +37,7 @@ def scan_as_before(request, party, tmp_path):
     pixels = party.document("embed", "a/1.jpg")["faces"][0]["source"]["fingerprint"]
     lacking = ", hash = NULL, shot = NULL, version = 0" if request.param == 2 else ""
     change(
-        tmp_path / "old.db", f"UPDATE media SET fingerprint = '{pixels}', jpeg_key = NULL{lacking}"
+        tmp_path / "old.db", f"UPDATE media SET fingerprint = '{pixels}', coded_key = NULL{lacking}"
     )
 
 
@@ -51,7 +51,7 @@ def test_an_old_row_takes_the_key_of_a_retagged_copy(party, scan_as_before, tmp_
     forget_a_face(party, "old.db")
     retag(tmp_path / "a/1.jpg", tmp_path / copy)
     party("scan", (tmp_path / copy).parent, "--gallery", "old.db")
-    assert query(tmp_path / "old.db", "SELECT id, jpeg_key IS NOT NULL FROM media") == [(1, 1)]
+    assert query(tmp_path / "old.db", "SELECT id, coded_key IS NOT NULL FROM media") == [(1, 1)]
     assert query(tmp_path / "old.db", FACES) == [(1,)]
 
 

@@ -33,9 +33,11 @@ class Hasher {
 
 }  // namespace
 
-std::string sha256(std::string_view bytes) {
+std::string sha256(std::string_view bytes) { return sha256_of_parts({&bytes, 1}); }
+
+std::string sha256_of_parts(std::span<const std::string_view> parts) {
   Hasher hasher;
-  hasher.add(bytes);
+  for (const std::string_view part : parts) hasher.add(part);
   return hasher.finish();
 }
 

@@ -66,9 +66,9 @@ std::string fingerprint_of(const Image& photo) {
 Content Content::of(const ReducedPhoto& photo, std::span<const NewFace> faces) {
   const Tags& tags = photo.image.tags;
   const Thumbnail thumbnail{photo.size, Thumbnail::of(photo.image).gray};
-  const std::string key = tags.jpeg_key ? tags.jpeg_key() : "";
+  const std::string key = tags.coded_key ? tags.coded_key() : "";
   return {.fingerprint = photo.reduction > 1 ? key : fingerprint_of(photo.image),
-          .jpeg_key = key,
+          .coded_key = key,
           .size = photo.size,
           .face_count = static_cast<int>(faces.size()),
           .thumbnail = thumbnail,

@@ -61,7 +61,7 @@ struct Content {
   // Either tells a photo, so that editing its tags does not make it another. The first is a hash of
   // its pixels, or the same as the second if they were not all decoded. That is as in Tags.
   std::string fingerprint;
-  std::string jpeg_key;
+  std::string coded_key;
 
   cv::Size size;
   std::optional<double> seconds;  // Of a video.

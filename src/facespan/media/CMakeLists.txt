@@ -17,3 +17,6 @@ target_link_libraries(facespan_media PUBLIC
 facespan_plugin(opencv opencv_objdetect opencv_video)
 facespan_plugin(ffmpeg PkgConfig::ffmpeg PkgConfig::heif opencv_imgproc OpenSSL::SSL
   ${CMAKE_DL_LIBS})
+
+set_source_files_properties(video_test.cc PROPERTIES
+  COMPILE_DEFINITIONS FACESPAN_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")

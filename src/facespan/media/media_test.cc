@@ -47,7 +47,7 @@ std::string with_orientation(std::string jpeg, int orientation) {
 }
 
 TEST(Jpegs, HaveOneKeyWhateverTheirTagsButNotWhateverTheirOrientation) {
-  const auto key_of = [](const std::string& file) { return decode_image(file).tags.jpeg_key(); };
+  const auto key_of = [](const std::string& file) { return decode_image(file).tags.coded_key(); };
   const std::string jpeg = encode_image(noise({64, 48}, 3, 1), ".jpg");
   const std::string comment("\xFF\xFE\0\4\xFF\xD9", 6);  // It holds an end marker.
   EXPECT_EQ(key_of(with_orientation(jpeg, 1)), key_of(jpeg));
@@ -58,7 +58,7 @@ TEST(Jpegs, HaveOneKeyWhateverTheirTagsButNotWhateverTheirOrientation) {
   Image retouched = noise({64, 48}, 3, 1);
   retouched(cv::Rect(60, 44, 4, 4)) = 0;
   EXPECT_NE(key_of(encode_image(retouched, ".jpg").insert(2, comment)), key_of(jpeg));
-  EXPECT_FALSE(decode_image(encode_image(retouched, ".png")).tags.jpeg_key);
+  EXPECT_FALSE(decode_image(encode_image(retouched, ".png")).tags.coded_key);
 }
 
 TEST(Jpegs, TheirHalvesAndPartsAreThoseOfTheUprightPhoto) {

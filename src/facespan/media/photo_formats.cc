@@ -1,13 +1,13 @@
 #include "facespan/media/photo_formats.h"
 
-#include <libheif/heif.h>
-
 #include <array>
+#include <sstream>
 
 #include "facespan/core/hash.h"
 #include "facespan/media/bmp.h"
 #include "facespan/media/colours.h"
 #include "facespan/media/exif.h"
+#include "facespan/media/heif_planes.h"
 #include "facespan/media/metadata/containers.h"
 #include "facespan/media/raw_photo.h"
 #include "facespan/media/small_jpeg.h"
@@ -106,7 +106,7 @@ OpenPhoto open_jpeg(const Encoded& photo, VipsFailOn strictness) {
   OpenPhoto jpeg = opened(image);
   if (strictness == VIPS_FAIL_ON_NONE) return jpeg;  // Only its header is wanted.
   const auto file = std::make_shared<const std::string>(copy_of(photo.source()));
-  jpeg.tags.jpeg_key = [file, orientation = jpeg.orientation] {
+  jpeg.tags.coded_key = [file, orientation = jpeg.orientation] {
     return fmt::format("jpeg{}-{}", orientation, sha256(metadata::coded_picture_of_jpeg(*file)));
   };
   jpeg.decode_part = [file, size = jpeg.size, orientation = jpeg.orientation,
@@ -145,26 +145,49 @@ OpenPhoto open_png(const Encoded& photo, VipsFailOn strictness) {
   return opened(image, exif_of(image), frames, code);
 }
 
-// libvips does not pass on how the main picture's colours are coded.
+// Null if it has none. It reads from `file`, which must outlive it.
+std::shared_ptr<const heif_image_handle> main_picture_of(std::string_view file) {
+  const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(),
+                                                                            heif_context_free);
+  heif_image_handle* main = nullptr;
+  if (heif_context_read_from_memory_without_copy(context.get(), file.data(), file.size(), nullptr)
+              .code != heif_error_Ok ||
+      heif_context_get_primary_image_handle(context.get(), &main).code != heif_error_Ok)
+    return nullptr;
+  return {main, heif_image_handle_release};
+}
+
+// libvips does not pass it on.
+ColourCode colour_code_of(const heif_image_handle& picture) {
+  heif_color_profile_nclx* colours = nullptr;
+  heif_image_handle_get_nclx_color_profile(&picture, &colours);
+  if (colours == nullptr) return {};
+  const ColourCode code{colours->color_primaries, colours->transfer_characteristics};
+  heif_nclx_color_profile_free(colours);
+  return code;
+}
+
 OpenPhoto open_heif(const Encoded& photo, VipsFailOn strictness) {
   const VImage image = load("heifload_source", photo, strictness);
-  const VSource mapped = photo.source();
-  const std::string_view bytes = bytes_of(mapped);
-  const std::unique_ptr<heif_context, decltype(&heif_context_free)> file(heif_context_alloc(),
-                                                                         heif_context_free);
-  heif_image_handle* main = nullptr;
-  heif_color_profile_nclx* colours = nullptr;
-  if (heif_context_read_from_memory_without_copy(file.get(), bytes.data(), bytes.size(), nullptr)
-              .code == heif_error_Ok &&
-      heif_context_get_primary_image_handle(file.get(), &main).code == heif_error_Ok) {
-    heif_image_handle_get_nclx_color_profile(main, &colours);
-    heif_image_handle_release(main);
-  }
-  const ColourCode code =
-      colours ? ColourCode{colours->color_primaries, colours->transfer_characteristics}
-              : ColourCode();
-  if (colours) heif_nclx_color_profile_free(colours);
-  return opened(image, exif_of(image), vips_image_get_n_pages(image.get_image()), code);
+  const std::string file = copy_of(photo.source());
+  const std::shared_ptr<const heif_image_handle> main = main_picture_of(file);
+  const ColourCode code = main ? colour_code_of(*main) : ColourCode();
+  OpenPhoto heif = opened(image, exif_of(image), vips_image_get_n_pages(image.get_image()), code);
+
+  const std::string profile(blob_of(image, VIPS_META_ICC_NAME));
+  if (strictness != VIPS_FAIL_ON_WARNING || !main || heif.orientation != 1 || code.is_hdr() ||
+      ColourCode::in_profile(profile).is_hdr() ||
+      std::int64_t{image.width()} * image.height() > kMaxPhotoPixels)
+    return heif;
+  const std::optional<HeifPlanes> planes = HeifPlanes::decode(*main);
+  if (!planes) return heif;
+  heif.tags.coded_key = [planes, width = image.width()] {
+    return fmt::format("heif{}-{}", width, planes->hash());
+  };
+  heif.decode_part = [=](int reduction, const cv::Rect& part) {
+    return to_srgb(planes->part(reduction, part), profile);
+  };
+  return heif;
 }
 
 OpenPhoto open_jpeg2000(const Encoded& photo, VipsFailOn strictness) {
@@ -185,6 +208,26 @@ OpenPhoto open_tiff(const Encoded& photo, VipsFailOn strictness) {
   if (strictness == VIPS_FAIL_ON_TRUNCATED && first.at(start).lacks_pixels())
     throw PhotoError(photo.path, "it is damaged (the file ends too soon)");
   return opened(image, first, static_cast<int>(pictures.size()));
+}
+
+// Sets for research are thousands of small files with a byte for each value. Those need no
+// decoding, and libvips' pipeline would cost several times their reading.
+OpenPhoto open_pnm(const Encoded& photo, VipsFailOn strictness) {
+  const VSource source = photo.source();
+  constexpr std::int64_t kSmallBytes = 1'000'000;
+  std::istringstream file(vips_source_length(source.get_source()) <= kSmallBytes ? copy_of(source)
+                                                                                 : "");
+  std::string kind;
+  cv::Size size;
+  int white = 0;
+  file >> kind >> size.width >> size.height >> white;
+  const int channels = kind == "P5" ? 1 : 3;
+  if ((kind != "P5" && kind != "P6") || white != 255 || size.empty() || !file.ignore() ||
+      file.rdbuf()->in_avail() != 1.0 * size.width * size.height * channels)
+    return opened(load("ppmload_source", photo, strictness));
+  Image pixels(size, CV_8UC(channels));
+  file.read(pixels.ptr<char>(), file.rdbuf()->in_avail());
+  return {.size = size, .decode = [pixels] { return pixels; }};
 }
 
 // For the formats that have no tags, and decoders of our own.
@@ -283,7 +326,7 @@ std::span<const PhotoFormat> photo_formats() {
       vips_format("JPEG 2000", {".jp2", ".j2k", ".j2c", ".jpf", ".jpx"}, "jp2kload_source",
                   open_jpeg2000),
       vips_format("GIF", {".gif"}, "gifload_source"),
-      vips_format("PNM", {".pgm", ".ppm", ".pbm", ".pnm"}, "ppmload_source"),
+      vips_format("PNM", {".pgm", ".ppm", ".pbm", ".pnm"}, "ppmload_source", open_pnm),
       {"BMP", {".bmp"}, is_bmp, open_plain<bmp_size, read_bmp>},
       // Before TIFF, as most RAW files pass for the TIFF of their thumbnail.
       {"RAW", raw_extensions(), is_raw, open_raw},

@@ -7,14 +7,14 @@
 
 namespace facespan {
 
-// A photo at no more than the size that is needed. A JPEG decodes at half its size in half the
-// time.
+// A photo at no more than the size that is needed. A JPEG or a HEIC decodes at half its size in
+// about half the time.
 struct ReducedPhoto {
   TaggedImage image;
   cv::Size size;      // Of the whole photo.
   int reduction = 1;  // How many of its pixels, across, one of `image` stands for.
 
-  // A part of the photo in full, if it is reduced. Each call costs about as much as `image` did.
+  // A part of the photo in full, if it is reduced. Each call may cost as much as `image` did.
   std::function<Image(const cv::Rect&)> part;
 };
 

@@ -37,8 +37,8 @@ struct Tags {
   int longest_side = 0;  // Of a photo, in pixels.
   int pictures = 1;      // A photo's pages or frames, of which one is read.
 
-  // Only for a JPEG that was decoded: hashes its coded picture and its orientation.
-  std::function<std::string()> jpeg_key;
+  // Only for a decoded JPEG, or HEIC as phones make it: hashes its picture as the file codes it.
+  std::function<std::string()> coded_key;
 
   std::string flaw() const;  // Which of them are not read. Empty if there is only the one.
 };

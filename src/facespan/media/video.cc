@@ -53,6 +53,9 @@ Image VideoReader::image_of(Index number) {
   return number == decoder_->number ? decoder_->image() : decoder_->image_before();
 }
 
+void VideoReader::pass_over_disposable_frames() { decoder_->may_pass_over = true; }
+const std::vector<Frame>& VideoReader::passed_over() const { return decoder_->passed_over; }
+
 std::string VideoReader::flaw() const { return decoder_->flaw(); }
 const Path& VideoReader::path() const { return decoder_->path; }
 Tags VideoReader::tags() const { return decoder_->tags(); }

@@ -57,6 +57,10 @@ class VideoReader {
   std::optional<Frame> skim();
   Image image_of(Index number);  // The real one, of the frame that was read last or the one before.
 
+  // From now on, reading saves the decoding of some frames that no other needs, never two in a row.
+  void pass_over_disposable_frames();
+  const std::vector<Frame>& passed_over() const;  // Just before the last frame. With no images.
+
   // Once next() has given nothing: how the file is cut short or damaged, or what of it was not
   // read. Empty if it is whole.
   std::string flaw() const;

@@ -42,6 +42,10 @@ class VideoDecoder {
   // decoded.
   double least_interval = 0;
 
+  // If set, advance() passes over some frames that no other is predicted from, never two in a row.
+  bool may_pass_over = false;
+  std::vector<Frame> passed_over;  // By the last advance(). They have no images.
+
   Index number = -1;
   TimeSpan shown;
   double waited = 0;  // For the packets of this frame, in seconds.

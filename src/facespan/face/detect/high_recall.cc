@@ -22,10 +22,10 @@ struct Find {
 };
 
 // The finds of one face, in several searches, as one.
-std::vector<Face> merged(std::vector<Find> finds) {
+std::vector<Find> merged(std::vector<Find> finds) {
   std::ranges::stable_sort(finds, std::greater(),
                            [](const Find& one) { return one.face.confidence; });
-  std::vector<Face> faces;
+  std::vector<Find> faces;
   while (!finds.empty()) {
     const Find best = finds.front();
     cv::Vec4f sum;
@@ -38,8 +38,7 @@ std::vector<Face> merged(std::vector<Find> finds) {
       return true;
     });
     sum /= weight;
-    const float closer = best.look_closer();
-    faces.push_back({{sum[0], sum[1], sum[2], sum[3]}, (best.face.confidence + closer) / 2});
+    faces.push_back({{{sum[0], sum[1], sum[2], sum[3]}, best.face.confidence}, best.look_closer});
   }
   return faces;
 }
@@ -85,8 +84,8 @@ float confidence_to_hide(float share) {
   return std::min(0.45F + 0.15F * std::log2(8 * share), 0.6F);
 }
 
-std::vector<Face> high_recall_search(const Image& photo, const Detector& detector,
-                                     Picture picture) {
+std::vector<Face> high_recall_search(const Image& photo, const Detector& detector, Picture picture,
+                                     const std::function<bool(const Box&)>& is_known) {
   const SearchPlan usual{.picture = picture, .exhaustive = true, .needs_landmarks = false};
   SearchPlan closest = usual;
   closest.magnification = 2;
@@ -113,9 +112,9 @@ std::vector<Face> high_recall_search(const Image& photo, const Detector& detecto
                                 cv::Rect({0, 0}, view.size());
         if (around.empty()) continue;
         const float scale = std::min(1.0F, 100 / size_of(face));
-        const Image part =
-            resized(view(around), {cvCeil(around.width * scale), cvCeil(around.height * scale)})
-                .clone();
+        const Image part = quickly_fitted_within(
+                               view(around), cvCeil(std::max(around.width, around.height) * scale))
+                               .clone();
         const Box box((face.box.tl() - cv::Point2f(around.tl())) * scale, face.box.size() * scale);
         finds.push_back(
             {back(face), [part, box, &detector] { return closer_look(part, box, detector); }});
@@ -124,7 +123,6 @@ std::vector<Face> high_recall_search(const Image& photo, const Detector& detecto
     });
   };
   const auto search_every_way = [&](const Image& image) {
-    add([=] { return image; }, usual);
     add([=] { return image; }, closest);
     for (const int turns : {1, 2, 3})
       add([=] { return quarter_turned(image, turns); }, usual,
@@ -153,7 +151,15 @@ std::vector<Face> high_recall_search(const Image& photo, const Detector& detecto
     for (Index i = share; i < std::ssize(searches); i += shares) found[i] = searches[i]();
   });
   const auto all = found | std::views::join;
-  return merged({all.begin(), all.end()});
+  std::vector<Find> finds = merged({all.begin(), all.end()});
+  std::erase_if(finds, [&](const Find& one) { return is_known(one.face.box); });
+
+  std::vector<Face> faces(finds.size());
+  parallel_for(std::ssize(finds), [&](Index i) {
+    faces[i] = finds[i].face;
+    faces[i].confidence = (faces[i].confidence + finds[i].look_closer()) / 2;
+  });
+  return faces;
 }
 
 }  // namespace facespan

@@ -95,9 +95,9 @@ Mask mask_of(const Track& track) {
 
 void add_doubtful_masks(Masks& masks, const Image& photo, const Detector& detector) {
   const int length = std::max(photo.cols, photo.rows);
-  for (const Face& face : high_recall_search(photo, detector)) {
-    if (face.confidence < confidence_to_hide(size_of(face) / length) ||
-        is_accounted_for(face.box, {}, masks))
+  const auto is_known = [&](const Box& box) { return is_accounted_for(box, {}, masks); };
+  for (const Face& face : high_recall_search(photo, detector, Picture::kPhoto, is_known)) {
+    if (face.confidence < confidence_to_hide(size_of(face) / length) || is_known(face.box))
       continue;
     masks.hidden.push_back(
         {.box = face.box, .reason = Mask::Reason::kDoubtful, .confidence = face.confidence});
@@ -107,17 +107,23 @@ void add_doubtful_masks(Masks& masks, const Image& photo, const Detector& detect
 DoubtfulFaces::DoubtfulFaces(const Detector& detector, FollowOptions& options)
     : detector_(detector) {
   options.search_every_frame = true;
-  options.on_search = [this](const Frame& frame, int shot) { search(frame, shot); };
+  options.on_search = std::bind_front(&DoubtfulFaces::search, this);
   options.on_glimpse = [this](const Track& track) { add_glimpse(track); };
 }
 
-void DoubtfulFaces::search(const Frame& frame, int shot) {
+void DoubtfulFaces::search(const Frame& frame, int shot, std::span<const Track::Detection> found) {
   const auto [span, is_new] = shots_.try_emplace(shot, frame.shown);
   span->second.end = frame.shown.end;
   if (!is_new && frame.shown.start < next_search_) return;
   next_search_ = frame.shown.start + kHighRecallInterval;
   length_ = std::max(frame.image.cols, frame.image.rows);
-  for (const Face& face : high_recall_search(frame.image, detector_, Picture::kFrame))
+  // So sure a face makes an appearance, however brief.
+  const auto is_known = [&](const Box& box) {
+    return std::ranges::any_of(found, [&](const Track::Detection& one) {
+      return one.face.confidence >= Track::kSureConfidence && overlap(box, one.face.box) > 0.5F;
+    });
+  };
+  for (const Face& face : high_recall_search(frame.image, detector_, Picture::kFrame, is_known))
     sightings_.push_back(
         {frame.shown, face, face.confidence >= confidence_to_hide(size_of(face) / length_)});
 }

@@ -32,7 +32,7 @@ class DoubtfulFaces {
     bool is_convincing = false;
   };
 
-  void search(const Frame& frame, int shot);
+  void search(const Frame& frame, int shot, std::span<const Track::Detection> found);
   void add_glimpse(const Track& track);
   TimeSpan shot_at(double time) const;
 

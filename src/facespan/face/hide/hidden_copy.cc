@@ -2,15 +2,14 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "facespan/face/track/track.h"
+
 namespace facespan {
 namespace {
 
-// Below this, the usual search also finds prints and hands.
-constexpr float kSureConfidence = 0.85F;
-
 bool is_doubtful(const Mask& mask) {
   return mask.reason == Mask::Reason::kDoubtful ||
-         (mask.reason == Mask::Reason::kUnknown && mask.confidence < kSureConfidence);
+         (mask.reason == Mask::Reason::kUnknown && mask.confidence < Track::kSureConfidence);
 }
 
 void uncover(const Image& original, const Box& face, Image& copy) {
@@ -31,6 +30,7 @@ Image hidden_copy(const Image& picture, const Masks& masks, Cover cover, TimeSpa
     if (mask.is_in(shown))
       (is_doubtful(mask) ? doubtful : sure).push_back(mask.box_at(shown.start));
   }
+  if (doubtful.empty() && sure.empty()) return picture;
   if (doubtful.empty()) return covered(picture, sure, cover);
   Image copy = covered(picture, doubtful, cover);
   for (const Mask& mask : masks.visible) {

@@ -41,6 +41,8 @@ class Replay {
     frames_.pop_front();
     if (second_reading_) {
       const std::optional<Frame> again = second_reading_->next();
+      // A damaged frame that was passed over has been counted, though it cannot be read.
+      if (!again && !second_reading_->flaw().empty()) return std::nullopt;
       if (!again) throw PhotoError(second_reading_->path(), "it changed while it was read");
       followed.frame.image = again->image;
     }
@@ -81,11 +83,20 @@ class Sampler {
         keeps_images_(options.wants_images && live_),
         ahead_(video.skim()) {
     if (ahead_) cuts_.cuts_to(ahead_->image);
+    // In a slow video most frames are searched.
+    if (!every_frame_ && video.frame_rate() * kSearchInterval > 2)
+      video.pass_over_disposable_frames();
   }
 
   // The last frame is always one.
   std::optional<Sample> next() {
     for (Sample sample; ahead_;) {
+      // A search that falls on such a frame is made at the next, which does not delay the others.
+      std::optional<double> due;
+      for (const Frame& frame : video_.passed_over()) {
+        sample.since_last.push_back(frame);
+        if (!due && next_search_ > 0 && frame.shown.start >= next_search_) due = frame.shown.start;
+      }
       sample.frame = *std::exchange(ahead_, video_.skim());
       sample.shot = shot_;
       Frame& held = sample.since_last.emplace_back(sample.frame);
@@ -97,7 +108,7 @@ class Sampler {
       if (ends_shot) ++shot_;
       if (sample.ends_tracks) piece_start_ = now;
       if (!sample.ends_tracks && now < next_search_ && !every_frame_) continue;
-      next_search_ = sample.ends_tracks ? 0 : now + kSearchInterval;
+      next_search_ = sample.ends_tracks ? 0 : due.value_or(now) + kSearchInterval;
       sample.frame.image = keeps_images_ ? held.image : video_.image_of(held.number);
       return sample;
     }
@@ -150,7 +161,7 @@ Followed follow_faces(VideoReader& video, const Detector& detector, const Follow
                 [&](Sample& sample) {
                   const Frame& frame = sample.frame;
                   for (Frame& held : sample.since_last) replay.hold(std::move(held));
-                  if (options.on_search) options.on_search(frame, sample.shot);
+                  if (options.on_search) options.on_search(frame, sample.shot, sample.detections);
                   tracker.advance(frame.image, frame.shown, std::move(sample.detections));
                   if (sample.ends_tracks) tracker.end_all();
                   replay.release_before(tracker.first_open_frame().value_or(frame.number + 1));

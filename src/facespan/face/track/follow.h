@@ -17,9 +17,9 @@ struct FollowOptions {
 
   bool wants_images = false;  // In FollowedFrame. They cost a second decoding.
 
-  // If set, these hear in order of each frame that was searched, with its image and the number of
-  // its shot, and of each track that was too brief and doubtful to count as an appearance.
-  std::function<void(const Frame&, int shot)> on_search;
+  // If set, these hear in order of each frame that was searched, with its image, the number of
+  // its shot and its faces, and of each track that was too brief and doubtful to be an appearance.
+  std::function<void(const Frame&, int shot, std::span<const Track::Detection>)> on_search;
   std::function<void(const Track&)> on_glimpse;
 };
 

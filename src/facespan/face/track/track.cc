@@ -5,7 +5,8 @@
 namespace facespan {
 
 bool Track::is_glimpse() const {
-  return (detections.size() < 3 || span().end - span().start < 0.2) && face().confidence < 0.85F;
+  return (detections.size() < 3 || span().end - span().start < 0.2) &&
+         face().confidence < kSureConfidence;
 }
 
 Vector Track::embedding() const {

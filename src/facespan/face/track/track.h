@@ -10,6 +10,9 @@ namespace facespan {
 
 // One face, followed through one shot of a video: an appearance.
 struct Track {
+  // Below this, the usual search also finds prints and hands.
+  static constexpr float kSureConfidence = 0.85F;
+
   // Where the detector found it.
   struct Detection {
     Index frame = 0;

@@ -49,14 +49,15 @@ MediaId store_content(Gallery& gallery, const AnalysedFile& analysed) {
   Content content = analysed.content;
   const std::array<FileHash, 1> file{{{analysed.file.bytes, analysed.sha256}}};
   const std::optional<MediaId> known = find_media(gallery, content, file);
-  if (known || content.fingerprint != content.jpeg_key) return store_media(gallery, content, known);
+  if (known || content.fingerprint != content.coded_key)
+    return store_media(gallery, content, known);
 
   const std::optional<MediaId> before = gallery.media_at(analysed.file.path);
-  if ((before && stored_content(gallery, *before).jpeg_key.empty()) ||
+  if ((before && stored_content(gallery, *before).coded_key.empty()) ||
       find_twin(gallery, content, analysed.faces, Certainty::kPossible)) {
     try {
       const TaggedImage photo = read_tagged_image(analysed.file.path);
-      if (photo.tags.jpeg_key && photo.tags.jpeg_key() == content.jpeg_key)
+      if (photo.tags.coded_key && photo.tags.coded_key() == content.coded_key)
         content.fingerprint = fingerprint_of(photo);
     } catch (const PhotoError&) {
       return store_media(gallery, content, std::nullopt);  // It has gone since it was read.

@@ -29,10 +29,10 @@ void visit_fields(AnalysedFile& analysed, auto visit) {
   visit("sha256", sha256);
   visit("faces", faces);
   visit("flaw", flaw);
-  auto& [fingerprint, jpeg_key, size, seconds, face_count, thumbnail, hash, taken, capture,
+  auto& [fingerprint, coded_key, size, seconds, face_count, thumbnail, hash, taken, capture,
          version] = content;
   visit("fingerprint", fingerprint);
-  visit("jpeg_key", jpeg_key);
+  visit("coded_key", coded_key);
   visit("size", size);
   visit("seconds", seconds);
   visit("face_count", face_count);

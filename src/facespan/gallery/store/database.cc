@@ -45,14 +45,14 @@ constexpr const char* kSchema = R"(
     hash BLOB,
     taken TEXT,
     shot TEXT,
-    jpeg_key TEXT,
+    coded_key TEXT,
     version INTEGER NOT NULL DEFAULT 1,
     taken_from INTEGER NOT NULL DEFAULT 0,
     date TEXT,
     date_from INTEGER,
     turns INTEGER NOT NULL DEFAULT 0);
   CREATE INDEX media_by_version ON media (version);
-  CREATE INDEX media_by_jpeg_key ON media (jpeg_key) WHERE jpeg_key IS NOT NULL;
+  CREATE INDEX media_by_coded_key ON media (coded_key) WHERE coded_key IS NOT NULL;
   CREATE INDEX media_by_shot ON media (shot);
   CREATE TABLE roots (path TEXT PRIMARY KEY);
   CREATE TABLE excluded_folders (path TEXT PRIMARY KEY);

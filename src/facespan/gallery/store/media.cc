@@ -15,15 +15,15 @@ std::optional<MediaId> find_media(const Gallery& gallery, const Content& content
                                   std::span<const FileHash> files) {
   std::optional<MediaId> found = Sql(gallery,
                                      "SELECT id FROM media WHERE fingerprint = ? "
-                                     "UNION ALL SELECT id FROM media WHERE jpeg_key = ?",
-                                     content.fingerprint, content.jpeg_key)
+                                     "UNION ALL SELECT id FROM media WHERE coded_key = ?",
+                                     content.fingerprint, content.coded_key)
                                      .first();
   for (const auto& [bytes, sha256] : files) {
     if (found) break;
     found = Sql(gallery,
                 "SELECT id FROM files CROSS JOIN media ON media = id WHERE bytes = ? AND "
-                "sha256 = ? AND width = ? AND height = ? AND (jpeg_key IS NOT NULL OR ? != '')",
-                bytes, sha256, content.size.width, content.size.height, content.jpeg_key)
+                "sha256 = ? AND width = ? AND height = ? AND (coded_key IS NOT NULL OR ? != '')",
+                bytes, sha256, content.size.width, content.size.height, content.coded_key)
                 .first();
   }
   return found;
@@ -31,31 +31,31 @@ std::optional<MediaId> find_media(const Gallery& gallery, const Content& content
 
 MediaId store_media(Gallery& gallery, const Content& content, std::optional<MediaId> known) {
   return *Sql(gallery,
-              "INSERT INTO media (id, fingerprint, jpeg_key, width, height, seconds, face_count, "
+              "INSERT INTO media (id, fingerprint, coded_key, width, height, seconds, face_count, "
               "hash, taken, shot, version, taken_from) "
               "VALUES (?1, ?2, nullif(?3, ''), ?4, ?5, ?6, ?7, nullif(?8, x''), nullif(?9, ''), "
               "?10, ?11, ?12) "
-              "ON CONFLICT DO UPDATE SET jpeg_key = coalesce(jpeg_key, excluded.jpeg_key), "
-              "fingerprint = iif(fingerprint = jpeg_key, ?2, fingerprint), "
+              "ON CONFLICT DO UPDATE SET coded_key = coalesce(coded_key, excluded.coded_key), "
+              "fingerprint = iif(fingerprint = coded_key, ?2, fingerprint), "
               "face_count = max(face_count, ?7), hash = coalesce(hash, excluded.hash), "
               "taken = coalesce(excluded.taken, taken), shot = coalesce(nullif(?10, ''), shot, "
               "''), "
               "taken_from = iif(?9 = '', taken_from, ?12), version = max(version, ?11) RETURNING "
               "id",
-              known, content.fingerprint, content.jpeg_key, content.size.width, content.size.height,
-              content.seconds, content.face_count, as_blob(content.hash), content.taken.text,
-              content.capture, content.version, content.taken.source)
+              known, content.fingerprint, content.coded_key, content.size.width,
+              content.size.height, content.seconds, content.face_count, as_blob(content.hash),
+              content.taken.text, content.capture, content.version, content.taken.source)
               .first();
 }
 
 Content stored_content(const Gallery& gallery, MediaId media) {
   Sql row(gallery,
-          "SELECT fingerprint, jpeg_key, width, height, seconds, face_count, hash, taken, shot, "
+          "SELECT fingerprint, coded_key, width, height, seconds, face_count, hash, taken, shot, "
           "version, taken_from FROM media WHERE id = ?",
           media);
   row.step();
   return {.fingerprint = row.text(0),
-          .jpeg_key = row.text(1),
+          .coded_key = row.text(1),
           .size = cv::Size(row.integer(2), row.integer(3)),
           .seconds = row.is_null(4) ? std::nullopt : std::optional(row.number(4)),
           .face_count = static_cast<int>(row.integer(5)),

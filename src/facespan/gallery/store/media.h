@@ -12,7 +12,7 @@ struct FileHash {
 };
 std::vector<FileHash> file_hashes(const Gallery& gallery, MediaId media);
 
-// The photo or video with its key or its fingerprint. A JPEG is also known by `files` that
+// The photo or video with its key or its fingerprint. One with a key is also known by `files` that
 // hold it, as the gallery may have only the one of these two and `content` only the other.
 std::optional<MediaId> find_media(const Gallery& gallery, const Content& content,
                                   std::span<const FileHash> files = {});

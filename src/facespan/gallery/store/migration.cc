@@ -88,8 +88,8 @@ constexpr const char* kFromFormat3 = R"(
   CREATE INDEX faces_by_version ON faces (version);
   CREATE TABLE excluded_folders (path TEXT PRIMARY KEY);
 
-  ALTER TABLE media ADD COLUMN jpeg_key TEXT;
-  CREATE INDEX media_by_jpeg_key ON media (jpeg_key) WHERE jpeg_key IS NOT NULL;
+  ALTER TABLE media ADD COLUMN coded_key TEXT;
+  CREATE INDEX media_by_coded_key ON media (coded_key) WHERE coded_key IS NOT NULL;
   CREATE INDEX faces_by_place ON faces (x, y);
 
   -- Earlier formats lack dates that XMP, some HEIC files and videos give, so all tags are read again.

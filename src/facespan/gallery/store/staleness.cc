@@ -37,9 +37,9 @@ int version_of_face(const Gallery& gallery, FaceId face) {
 
 void renew_content(Gallery& gallery, MediaId media, const Content& content) {
   Sql(gallery,
-      "UPDATE media SET (taken, taken_from, shot, jpeg_key, version) = "
+      "UPDATE media SET (taken, taken_from, shot, coded_key, version) = "
       "(nullif(?, ''), ?, ?, nullif(?, ''), ?) WHERE id = ?",
-      content.taken.text, content.taken.source, content.capture, content.jpeg_key,
+      content.taken.text, content.taken.source, content.capture, content.coded_key,
       Content::kVersion, media)
       .run();
   if (content.seconds) return;

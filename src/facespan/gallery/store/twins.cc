@@ -31,9 +31,9 @@ std::optional<MediaId> faceless_twin(const Gallery& gallery, const Content& phot
 
 std::optional<MediaId> find_twin(const Gallery& gallery, const Content& photo,
                                  std::span<const NewFace> faces, Certainty certainty) {
-  const bool has_key = !photo.jpeg_key.empty();
-  if (photo.seconds || (has_key && photo.fingerprint != photo.jpeg_key)) return std::nullopt;
-  const std::string lacks_ours = has_key ? "jpeg_key IS NULL" : "jpeg_key = fingerprint";
+  const bool has_key = !photo.coded_key.empty();
+  if (photo.seconds || (has_key && photo.fingerprint != photo.coded_key)) return std::nullopt;
+  const std::string lacks_ours = has_key ? "coded_key IS NULL" : "coded_key = fingerprint";
   if (faces.empty()) return faceless_twin(gallery, photo, lacks_ours);
   const auto places_in = [&](const char* table, const std::string& vector) {
     return fmt::format(

@@ -1,8 +1,8 @@
 #pragma once
 
-// A large JPEG that was scanned has a key but no hash of its pixels. A photo of an earlier format,
-// or one that came as pixels or embedded faces, has the hash but no key. Two such rows are twins if
-// all else says that they are one photo.
+// A large JPEG or HEIC that was scanned has a key but no hash of its pixels. A photo of an earlier
+// format, or one that came as pixels or embedded faces, has the hash but no key. Two such rows are
+// twins if all else says that they are one photo.
 
 #include "facespan/gallery/contents.h"
 

@@ -11,6 +11,7 @@ extern "C" {
 
 #include "facespan/media/dates.h"
 #include "facespan/media/ffmpeg_plugin/certificate_check.h"
+#include "facespan/media/ffmpeg_plugin/disposable.h"
 #include "facespan/media/ffmpeg_plugin/tone_map.h"
 #include "facespan/media/ffmpeg_plugin/tracks.h"
 
@@ -124,18 +125,28 @@ bool FfmpegDecoder::advance() {
   }
   std::swap(other_, picture_);
   damaged_ |= picture_->decode_error_flags != 0;
-  ++number;
   const std::int64_t stamp = picture_->best_effort_timestamp;
+  passed_over.clear();
+  for (; !undecoded_.empty() && undecoded_.begin()->first < stamp;
+       undecoded_.erase(undecoded_.begin())) {
+    count_frame(undecoded_.begin()->first, undecoded_.begin()->second);
+    passed_over.push_back({Image(), number, shown});
+  }
+  count_frame(stamp, picture_->duration);
+  return true;
+}
+
+void FfmpegDecoder::count_frame(std::int64_t stamp, std::int64_t duration) {
+  ++number;
   double start = stamp == AV_NOPTS_VALUE ? shown.end : clock(*stream_, stamp) + clock_shift_;
   const bool has_jumped = start < shown.start - 0.25 || start > shown.end + 10;
   if (has_jumped && has_loose_clock && number > 0) {
     clock_shift_ += shown.end - start;
     start = shown.end;
   }
-  const double length = picture_->duration * av_q2d(stream_->time_base);
+  const double length = duration * av_q2d(stream_->time_base);
   shown.start = std::max(start, shown.start);
   shown.end = shown.start + (length > 0 ? length : 1 / frame_rate);
-  return true;
 }
 
 void FfmpegDecoder::scale(SwsContext& scaler, const AVFrame& from, AVFrame& to) const {
@@ -272,6 +283,24 @@ int FfmpegDecoder::read(AVPacket& packet) {
   return code == AVERROR(EIO) && input_->pb && avio_size(input_->pb) < 0 ? AVERROR_EOF : code;
 }
 
+// Only between two frames that are decoded, so that it is counted in its place.
+bool FfmpegDecoder::passes_over(const AVPacket& packet) {
+  const double frames_per_tick = av_q2d(stream_->time_base) * frame_rate;
+  const bool follows_another =
+      !undecoded_.empty() &&
+      (1.0 * packet.pts - undecoded_.rbegin()->first) * frames_per_tick < 1.5;
+  if (may_pass_over && number >= 0 && !has_loose_clock &&
+      (packet.flags & ~AV_PKT_FLAG_DISPOSABLE) == 0 && picture_->pts < packet.pts &&
+      packet.pts < latest_stamp_ && !follows_another &&
+      ffmpeg::is_disposable(*stream_->codecpar, packet)) {
+    undecoded_[packet.pts] = packet.duration;
+    return true;
+  }
+  if ((packet.flags & AV_PKT_FLAG_DISCARD) == 0)
+    latest_stamp_ = std::max(latest_stamp_, packet.pts);
+  return false;
+}
+
 // Takes one packet, of any stream.
 void FfmpegDecoder::feed() {
   ffmpeg::Packet packet(av_packet_alloc());
@@ -289,7 +318,7 @@ void FfmpegDecoder::feed() {
     // Not by clock(): an MKV's declared length includes the time before its first frame.
     reached_ = std::max(reached_, (stamp + packet->duration) * av_q2d(stream.time_base));
   }
-  if (&stream != stream_) return;
+  if (&stream != stream_ || passes_over(*packet)) return;
   if (has_no_clock && seconds_since(last_fed_) < least_interval) {
     ++number;
     return;

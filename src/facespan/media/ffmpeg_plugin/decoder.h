@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <deque>
+#include <map>
 
 #include "facespan/media/ffmpeg_plugin/ffmpeg.h"
 #include "facespan/media/video_decoder.h"
@@ -35,6 +36,8 @@ class FfmpegDecoder final : public VideoDecoder {
   bool states_its_length() const;
   int read(AVPacket& packet);
   void feed();
+  bool passes_over(const AVPacket& packet);
+  void count_frame(std::int64_t stamp, std::int64_t duration);
 
   ffmpeg::Input input_;
   AVStream* stream_ = nullptr;
@@ -50,6 +53,9 @@ class FfmpegDecoder final : public VideoDecoder {
   double reached_ = 0;
   bool drained_ = false;
   bool damaged_ = false;
+
+  std::map<std::int64_t, std::int64_t> undecoded_;  // The stamps and durations of frames to come.
+  std::int64_t latest_stamp_ = AV_NOPTS_VALUE;      // Of those that went to the codec.
 
   std::deque<ffmpeg::Packet> read_ahead_;
   std::chrono::steady_clock::time_point last_fed_;

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "facespan/core/atomic_file.h"
+#include "facespan/core/parallel.h"
 #include "facespan/core/progress.h"
 #include "facespan/core/text.h"
 #include "facespan/media/ffmpeg_plugin/ffmpeg.h"
@@ -122,6 +123,7 @@ class FfmpegEncoder final : public VideoEncoder {
 
   void start(cv::Size size) {
     constexpr double kBitsPerPixel = 0.2;
+    constexpr int kLeastSliceRows = 240;
     size = encodable(size);
     codec_->width = size.width;
     codec_->height = size.height;
@@ -133,7 +135,9 @@ class FfmpegEncoder final : public VideoEncoder {
     codec_->bit_rate =
         std::llround(kBitsPerPixel * size.area() * std::clamp(frame_rate_, 10., 60.));
     codec_->gop_size = 60;
-    codec_->thread_count = 1;
+    // Each codes a slice of every frame.
+    codec_->thread_count =
+        std::clamp(size.height / kLeastSliceRows, 1, std::min(thread_count(), 4));
     codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_FRAME_DURATION;
     check(avcodec_open2(codec_.get(), codec_->codec, nullptr));
     check(avcodec_parameters_from_context(pictures_->codecpar, codec_.get()));

@@ -15,6 +15,7 @@ extern "C" {
 
 #include "facespan/core/address.h"
 #include "facespan/core/stop.h"
+#include "facespan/core/unnamed_file.h"
 #include "facespan/media/ffmpeg_plugin/certificate_check.h"
 #include "facespan/media/video.h"
 
@@ -89,14 +90,14 @@ Input downloaded(const std::string& url) {
     source.reset(opened);
     return code;
   });
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
+  const std::shared_ptr<std::FILE> file = unnamed_file();
   std::vector<uchar> piece(1 << 16);
   bool is_written = file != nullptr;
   for (int size = 0; is_written && (size = avio_read(source.get(), piece.data(), 1 << 16)) > 0;)
     is_written = std::fwrite(piece.data(), size, 1, file.get()) == 1;
   if (!is_written || std::fflush(file.get()) != 0) {
     throw PhotoError(without_secrets(url),
-                     fmt::format("its server knows no ranges, and it cannot be kept in /tmp: {}",
+                     fmt::format("its server knows no ranges, and it cannot be kept in TMPDIR: {}",
                                  std::strerror(errno)));
   }
   try {

@@ -5,6 +5,7 @@
 #include "facespan/gallery/labels/forget.h"
 #include "facespan/gallery/store/consents.h"
 #include "facespan/gallery/store/copying.h"
+#include "facespan/gallery/store/outputs.h"
 #include "facespan/gallery/store/transaction.h"
 #include "facespan/tasks/collections/sheets.h"
 #include "facespan/tasks/engine.h"
@@ -45,6 +46,10 @@ Erasure Recognizer::plan_erasure(const ForgetOptions& options) {
   confirm_faces(*open, options.faces, erasure);
   if (!options.sheet.empty()) write_image(options.sheet, look_alikes_sheet(*open, erasure));
   return erasure;
+}
+
+void Recognizer::note_output(const Path& output, const std::string& name) {
+  record_outputs(*gallery(), {{output, {name}}});
 }
 
 Remains Recognizer::forget(const Erasure& erasure) { return facespan::forget(*gallery(), erasure); }
