@@ -141,10 +141,13 @@ def analyse(page, day):
     settle(page)
 
 
-def test_the_practice_page_from_a_video_to_days_side_by_side(with_networks, sports, tmp_path, page):
+def test_the_practice_page_from_a_video_to_days_side_by_side(
+    with_networks, sports, demo_faces, tmp_path, page
+):
     source = [sports / "practice/three-made-two-missed.mp4"]
     film(tmp_path / "made.mp4", source, "trim=7.8:9.1,setpts=PTS-STARTPTS,scale=640:-2")
     film(tmp_path / "missed.mp4", source, "trim=0:1.6,scale=640:-2")
+    with_networks("enroll", "--name", NAME, demo_faces / "s1/1.pgm")
     with Served(with_networks) as server:
         page.goto(server.url)
         for video, day in [("missed.mp4", "2026-03-02"), ("made.mp4", "2026-03-09")]:
@@ -192,3 +195,4 @@ def test_the_practice_page_from_a_video_to_days_side_by_side(with_networks, spor
             ("practice/correct", {"folder": str(folder), "throw": "a", "result": None}, "no throw"),
         ]:
             assert cause in server.post(path, 400, **body)["error"]
+    assert str(folder) in with_networks("forget", NAME, "--yes").stderr

@@ -6,12 +6,13 @@
 
 #include "facespan/body/smoothing.h"
 #include "facespan/core/error.h"
+#include "facespan/core/unnamed_file.h"
 
 namespace facespan {
 namespace {
 
 [[noreturn]] void fail() {
-  throw InputError("cannot keep the poses in a temporary file in {}: {}", P_tmpdir,
+  throw InputError("cannot keep the poses in the temporary folder: {}; set TMPDIR to another",
                    std::strerror(errno));
 }
 
@@ -21,10 +22,8 @@ std::string BodyTrack::title() const {
   return name ? fmt::format("{} (track {})", *name, track) : fmt::format("track {}", track);
 }
 
-Footage::Footage() {
-  std::FILE* const file = std::tmpfile();
-  if (!file) fail();
-  file_.reset(file, std::fclose);
+Footage::Footage() : file_(unnamed_file()) {
+  if (!file_) fail();
 }
 
 void Footage::add(int track, const Moment& moment, double prominence) {

@@ -66,7 +66,8 @@ std::string format_measure(std::string_view name, double value) {
   if (!measure_text(name).is_percent) return fmt::format("{:#.4g}", value);
   // A rare error keeps two digits.
   const bool is_rare = value > 1e-9 && value < 0.00995;
-  return fmt::format("{:.{}f} %", 100 * value,
+  // A half is rounded up, as in the report's script, and not to the even digit.
+  return fmt::format("{:.{}f} %", std::nextafter(100 * value, HUGE_VAL),
                      is_rare ? 1 - static_cast<int>(std::floor(std::log10(100.5 * value))) : 1);
 }
 

@@ -64,6 +64,7 @@ Reply start_practice(Session& session, const Request& request) {
   const std::string day = clean_name(body.at("day").get<std::string>());
   if (options.naming.at.empty() || options.naming.person.empty() || day.empty())
     throw InputError("point at the player, and give their name and the day");
+  session.recognizer().note_output(folder, options.naming.person);
   session.jobs().start("analysis", [=] {
     Actions found = find_actions(video, options);
     Json document = actions_json(found);

@@ -113,8 +113,9 @@ Flight trimmed(Flight flight) {
 Flight grown(const Scene& scene, Flight flight) {
   for (const int direction : {1, -1, 1}) {
     while (const std::optional<BallDetection> next = continuation(scene, flight, direction)) {
-      std::vector<BallDetection> all = flight.detections();
-      all.insert(direction > 0 ? all.end() : all.begin(), *next);
+      std::vector all{*next};
+      all.insert(direction > 0 ? all.begin() : all.end(), flight.detections().begin(),
+                 flight.detections().end());
       const Index count = std::ssize(all);
       flight = Flight(std::move(all));
       if (count > kMostDetections || count * kLeastFrameStep / 2 > flight.length() + 1)

@@ -148,6 +148,9 @@ class Recognizer {
   // who have.
   std::vector<std::string> agree(const std::vector<std::string>& names, bool agreed = true);
 
+  // Notes that a file or folder outside the gallery holds this person, for forget() to list it.
+  void note_output(const Path& output, const std::string& name);
+
   // What forgetting would erase, and the look-alikes that it would leave; and then the erasing.
   Erasure plan_erasure(const ForgetOptions& options);
   Remains forget(const Erasure& erasure);

@@ -59,7 +59,7 @@ std::optional<MediaId> Recollection::media_of(const Input& file, const TaggedIma
   if (photo.empty()) return std::nullopt;
   // Its tags may have been edited since.
   const Content content{.fingerprint = fingerprint_of(photo),
-                        .jpeg_key = photo.tags.jpeg_key ? photo.tags.jpeg_key() : ""};
+                        .coded_key = photo.tags.coded_key ? photo.tags.coded_key() : ""};
   const std::scoped_lock lock(mutex_);
   return find_media(*gallery(), content);
 }
