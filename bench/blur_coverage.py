@@ -2,9 +2,11 @@
 
 Usage: blur_coverage.py DATA [PROGRAM]
 
+PROGRAM may be deface, the peer that `./run bench` installs in .envs/deface/bin.
 The halves of the photos are every other one in the order of their names. Tune on the first alone.
 """
 
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -20,7 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SMALL = 20  # A face counts if the longer side of its box has more pixels.
 COVERED = 0.9  # Of its box.
 OVAL = 0.82  # How far a face's oval reaches from its middle, in its widths and heights.
-MASK_GREY = 95
+MASK_GREYS = {"facespan": 95, "deface": 0}
 
 Boxes = list[list[int]]
 Pixels = NDArray[np.bool_]
@@ -44,6 +46,18 @@ def judge(hidden: Pixels, boxes: Boxes) -> Result:
     return covered, float((hidden & ~np.asarray(ovals)).mean())
 
 
+def hide(program: Path, folder: Path, copies: Path, solid: bool = False) -> None:
+    if program.name != "deface":
+        line: list[str | Path] = [program, "detect", folder, "--blur", copies]
+        subprocess.run([*line, *["--solid"] * solid], check=True, capture_output=True)
+        return
+    line = [program, folder, "--backend", "opencv", "--replacewith", "solid" if solid else "blur"]
+    subprocess.run(line, check=True, capture_output=True)
+    copies.mkdir(exist_ok=True)
+    for copy in folder.glob("*_anonymized.*"):
+        copy.rename(copies / copy.name.replace("_anonymized", ""))
+
+
 def judge_photos(folder: Path, program: Path, scratch: Path) -> list[Result]:
     boxes = defaultdict(list)
     for line in (folder / "boxes.txt").read_text().splitlines():
@@ -55,7 +69,7 @@ def judge_photos(folder: Path, program: Path, scratch: Path) -> list[Result]:
     for name in boxes:
         photo = Image.open(folder / "images" / name.removesuffix(".png")).convert("RGB")
         photo.save(photos / name, compress_level=0)
-    subprocess.run([program, "detect", photos, "--blur", copies], check=True, capture_output=True)
+    hide(program, photos, copies)
     results = []
     for name in sorted(boxes):
         changed = np.asarray(Image.open(photos / name)) != np.asarray(Image.open(copies / name))
@@ -72,15 +86,17 @@ def judge_video(video: Path, program: Path, scratch: Path) -> list[Result]:
         name, *numbers = line.split()
         if name == video.name:
             boxes[int(numbers[0])].append([int(side) for side in numbers[1:]])
-    hiding: list[str | Path] = [program, "detect", video, "--blur", scratch, "--solid"]
-    subprocess.run(hiding, check=True, capture_output=True)
+    alone, copies = scratch / video.stem, scratch / f"{video.stem}-copies"
+    alone.mkdir()
+    shutil.copy(video, alone)
+    hide(program, alone, copies, solid=True)
     tenths = ["-vf", "select=not(mod(n\\,10))", "-fps_mode", "passthrough"]
     frames = scratch / f"{video.stem}-%03d.bmp"
     ffmpeg: list[str | Path] = [ROOT / ".envs/build/bin/ffmpeg", "-v", "error"]
-    subprocess.run([*ffmpeg, "-i", scratch / video.name, *tenths, frames], check=True)
+    subprocess.run([*ffmpeg, "-i", copies / video.name, *tenths, frames], check=True)
     results = []
     for number, frame in enumerate(sorted(scratch.glob(f"{video.stem}-*.bmp"))):
-        off = np.abs(np.asarray(Image.open(frame), np.int16) - MASK_GREY)
+        off = np.abs(np.asarray(Image.open(frame), np.int16) - MASK_GREYS[program.name])
         grey = np.asarray(off.max(axis=2) <= 7)
         hidden = filtered(grey, ImageFilter.MinFilter(5), ImageFilter.MaxFilter(5))
         results.append(judge(hidden, boxes[10 * number]))

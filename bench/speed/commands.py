@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from job import HERE, INPUTS, OPENCV_PYTHON, PROGRAM, RELEASED, Job, Peer
+from job import DEFACE, HERE, INPUTS, OPENCV_PYTHON, PROGRAM, RELEASED, Job, Peer
 
 GALLERY = INPUTS / "facespan.db"
 FIRST = "lfw-all/George_W_Bush/George_W_Bush_0001.jpg"
@@ -37,6 +37,8 @@ def starting_from(gallery: str | None = None, *steps: Step) -> Callable[[str], N
     def lay(program: str) -> None:
         GALLERY.unlink(missing_ok=True)
         shutil.rmtree(INPUTS / "hidden", ignore_errors=True)
+        for copy in INPUTS.glob("to-hide/**/*_anonymized.*"):
+            copy.unlink()
         if gallery is None:
             return
         if program not in ready:
@@ -107,6 +109,15 @@ def with_sface_shape(job: Job) -> Job:
     return replace(job, title=title, environment={"FACESPAN_MODELS": str(INPUTS / "sface-shape")})
 
 
+def hiding(title: str, source: str, target: float) -> Job:
+    job = command(title, ["detect", source, "--blur", "hidden"], 1, starting_from())
+    job.peers += [
+        Peer("deface", [DEFACE, source, "--backend", "opencv"], target),
+        Peer("deface on ONNX Runtime", [DEFACE, source, "--backend", "onnxrt"], target),
+    ]
+    return job
+
+
 def appearances(output: bytes, _: bytes) -> str:
     return f"{len(json.loads(output)['appearances'])} appearances"
 
@@ -116,6 +127,7 @@ def last_line(output: bytes, _: bytes) -> str:
 
 
 IDENTIFY = ["identify", FIRST]
+LABEL_CHECK = [sys.executable, str(HERE / "label_check.py")]
 PEERS = str(HERE / "naming_peers.py")
 DLIB = Peer(
     "face_recognition", [sys.executable, PEERS, "face_recognition", "camera/jpeg", "scan"], 50
@@ -128,23 +140,25 @@ VERIFY = command(
 )
 COMMANDS = {
     "scan-jpeg": scan("scan of 12-megapixel JPEGs", "camera/jpeg", 2.2, DLIB),
-    "scan-heic": scan("The same as HEIC", "camera/heic", 1),
+    "scan-heic": scan("The same as HEIC", "camera/heic", 1.5),
     "scan-lfw": SCAN_LFW,
     "scan-sface": with_sface_shape(SCAN_LFW),
     "appearances": command(
         "identify in a minute of 1080p",
         ["identify", "minute.mp4", "--json"],
-        1,
+        1.6,
         starting_from("one.db", IDENTIFY),
         appearances,
     ),
     "blur": command(
         "detect --blur of that minute",
         ["detect", "minute.mp4", "--blur", "hidden", "--json"],
-        1,
+        2,
         starting_from(),
         appearances,
     ),
+    "blur-photos": hiding("detect --blur of WIDER's 68 photos", "to-hide/photos", 2),
+    "blur-street": hiding("detect --blur of a street", "to-hide/street.mp4", 10),
     "verify": VERIFY,
     "verify-sface": with_sface_shape(VERIFY),
     "cluster": command(
@@ -162,6 +176,14 @@ COMMANDS = {
         IDENTIFY,
         1,
         starting_from("named.db", IDENTIFY),
+    ),
+    "labels": Job(
+        "Checking the labels of those faces after an edit",
+        lambda threads: [*LABEL_CHECK, PROGRAM, "--threads", str(threads)],
+        [Peer("the last release", [*LABEL_CHECK, RELEASED], 7)],
+        lambda answer, _: answer,
+        also_on_one_thread=False,
+        before=starting_from("named.db", IDENTIFY),
     ),
     "enroll": command(
         "enroll of one photo there",

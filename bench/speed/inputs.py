@@ -80,7 +80,7 @@ def lay_video() -> None:
     writer = cv2.VideoWriter(
         place("video/video.mkv"), cv2.VideoWriter.fourcc(*"avc1"), 30, (640, 480)
     )
-    truth = []
+    truth, frames = [], []
     for clip, person in (("again", "a"), ("book", "b"), ("thanks", "c"), ("yes", "a")):
         video = cv2.VideoCapture(DATA / f"video/intel/{clip}.mkv")
         while (frame := video.read()[1]) is not None:
@@ -88,8 +88,14 @@ def lay_video() -> None:
                 cv2.imwrite(place(f"video/known/{person}/1.png"), frame)
             writer.write(frame)
             truth.append([person])
+            frames.append(frame)
     writer.release()
     place("video/truth.json").write_text(json.dumps(truth))
+
+    for number, frame in enumerate(frames[::10]):
+        cv2.imwrite(place(f"frames/{number:02}.jpg"), frame)
+    np.save(place("frames/rgb.npy"), np.array(frames[::10])[..., ::-1].copy())
+    place("frames/truth.json").write_text(json.dumps(truth[::10]))
 
 
 def lay_galleries() -> None:
@@ -127,6 +133,10 @@ def main() -> None:
     first_two = athletes[::12] + athletes[1::12]
     lay_photos("athletes", first_two, sorted(set(athletes) - set(first_two)))
     (FOLDER / "lfw-all").symlink_to(DATA / "lfw/images")
+    # Copied, as deface writes beside its inputs.
+    shutil.copytree(DATA / "detection/wider/images", place("to-hide/photos"))
+    shutil.copyfile(DATA / "video/scenes/street.mp4", place("to-hide/street.mp4"))
+    (FOLDER / "practice.mp4").symlink_to(DATA / "sports/practice/three-made-two-missed.mp4")
     lay_large_photos(DATA, FOLDER / "camera")
     lay_minute(DATA, FOLDER / "minute.mp4")
     shape = [OPENCV_PYTHON, str(HERE / "sface_shape.py"), "orl", "sface-shape"]

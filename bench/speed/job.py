@@ -1,6 +1,6 @@
 """What a job is, and where the programs and their inputs lie."""
 
-import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +11,11 @@ BUILD = HERE.parent.parent / "build/release"
 INPUTS = BUILD / "bench/inputs"
 PROGRAM = str(BUILD / "bin/facespan")
 RELEASED = str(BUILD.parent / "released/build/release/bin/facespan")
-OPENCV_PYTHON = os.environ["OPENCV_PYTHON"]
+PYTHON = str(BUILD / "bin/python")
+ENVIRONMENTS = Path(sys.prefix).parent
+OPENCV_PYTHON = str(ENVIRONMENTS / "opencv/bin/python")
+FFMPEG = str(ENVIRONMENTS / "build/bin/ffmpeg")
+DEFACE = str(ENVIRONMENTS / "deface/bin/deface")
 
 
 @dataclass

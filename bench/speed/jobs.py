@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from commands import COMMANDS
-from job import BUILD, HERE, INPUTS, OPENCV_PYTHON, PROGRAM, RELEASED, Job, Peer
+from job import BUILD, HERE, INPUTS, OPENCV_PYTHON, PROGRAM, PYTHON, RELEASED, Job, Peer
 from naming_score import judge_names
 
 
@@ -23,6 +23,18 @@ def naming(title: str, folder: str, targets: tuple[float, float]) -> Job:
         ],
         partial(judge_names, INPUTS / folder / "truth.json"),
     )
+
+
+def judge_frames(answer: list[list[str | None]], _: object) -> str:
+    truth = json.loads((INPUTS / "frames/truth.json").read_text())
+    right = sum(names == own for names, own in zip(answer, truth, strict=True))
+    return f"{right} of {len(truth)} frames right"
+
+
+def frames(title: str, ours: str, theirs: str) -> Job:
+    script = str(HERE / "frame_calls.py")
+    peer = Peer("OpenCV", [OPENCV_PYTHON, script, theirs], 2)
+    return Job(title, lambda _: [PYTHON, script, ours], [peer], judge_frames)
 
 
 def learning_peer(name: str, function: str, target: float) -> Peer:
@@ -53,6 +65,8 @@ JOBS = COMMANDS | {
     "lfw": naming("Photos to names: LFW", "lfw", (4, 1.5)),
     "athletes": naming("Photos to names: athletes", "athletes", (4, 1.5)),
     "video": naming("A video to named appearances", "video", (15, 5)),
+    "frames-python": frames("31 frames of 640 x 480, one by one, in Python", "python", "opencv"),
+    "frames-http": frames("The same over HTTP", "http", "opencv-jpeg"),
     "eigenfaces": learning(
         "Fit 40 eigenfaces on ORL",
         "eigenfaces",
@@ -98,7 +112,7 @@ JOBS = COMMANDS | {
         ("as much sgemm", "sgemm", 0.7),
         ("MLPClassifier", "mlp", 1.8),
     ),
-    "cnn": learning("One cnn epoch on FER2013", "cnn", ACCURACY, ("PyTorch", "cnn", 1.2)),
+    "cnn": learning("One cnn epoch on FER2013", "cnn", ACCURACY, ("PyTorch", "cnn", 1.6)),
     "svm": learning("RBF SVM on 5,000 x 150", "svm", ACCURACY, ("SVC", "svm", 3)),
     "csv": learning("Read fer2013.csv", "csv", "pixel sum {:.0f}", ("numpy.loadtxt", "csv", 4)),
     "search": learning(

@@ -25,6 +25,7 @@ Array = NDArray[Any]
 Faces = list[tuple[list[float], Array]]  # Boxes with their embeddings.
 Source = Path | Array  # A photo's file, or a frame as OpenCV reads it.
 NETWORKS = Path(os.environ["FACESPAN_MODELS"])
+OPENCV_COSINE = 0.363
 
 
 def by_face_recognition(source: Source) -> Faces:
@@ -71,7 +72,7 @@ def sources_in(folder: Path) -> Iterator[Source]:
 
 
 def race(folder: Path, read: Callable[[Source], Faces], each: Callable[..., Any]) -> None:
-    farthest = (2 - 2 * 0.363) ** 0.5 if read is by_opencv else 0.6  # OpenCV's is a cosine.
+    farthest = (2 - 2 * OPENCV_COSINE) ** 0.5 if read is by_opencv else 0.6
     names, known = [], []
     for photo in sorted((folder / "known").glob("*/*")):
         if faces := read(photo):

@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from job import HERE, INPUTS, PROGRAM, RELEASED, Job
+from job import FFMPEG, HERE, INPUTS, PROGRAM, PYTHON, RELEASED, Job
 from jobs import GROWTH, JOBS
 
 
@@ -70,7 +70,7 @@ def race(job: Job, threads: int, rounds: int, float32: bool) -> None:
     theirs: dict[str, list[Run]] = {peer.name: [] for peer in job.peers}
 
     def turn(command: list[str], count: int) -> Run:
-        job.before(command[0])
+        job.before(RELEASED if RELEASED in command else PROGRAM)
         result = run(command, count, job.whole_process, **job.environment)
         result.answer = job.answer_of(result.answer)
         return result
@@ -78,7 +78,7 @@ def race(job: Job, threads: int, rounds: int, float32: bool) -> None:
     for _ in range(rounds):
         ours.append(turn(job.ours(threads), threads))
         for peer in job.peers:
-            limit = ["--threads", str(threads)] if peer.command[0] == RELEASED else []
+            limit = ["--threads", str(threads)] if RELEASED in peer.command else []
             theirs[peer.name].append(turn(peer.command + limit, threads))
         if threads > 1 and job.also_on_one_thread:
             alone.append(turn(job.ours(1), 1))
@@ -112,7 +112,7 @@ def start_up() -> None:
 
 
 def main() -> None:
-    others = ["help", "growth"]
+    others = ["help", "growth", "survey"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the public data sets; see docs/speed.md")
     parser.add_argument("jobs", nargs="*", choices=[*JOBS, *others], help="by default, all")
@@ -133,6 +133,9 @@ def main() -> None:
     for name in options.jobs or [*JOBS, *others]:
         if name == "help":
             start_up()
+        elif name == "survey":
+            survey = [PYTHON, str(HERE / "survey.py"), sys.executable, FFMPEG]
+            subprocess.run(survey, cwd=INPUTS, check=True)
         elif name == "growth":
             grow(options.threads)
         else:
