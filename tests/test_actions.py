@@ -107,9 +107,10 @@ def test_the_unnamed_shooters_of_two_videos_are_two_until_they_are_named(
 
 
 def test_a_stored_model_with_the_stage_ball_answers_as_it_did(with_networks, sports):
-    """The first release made it from Intel's sample videos of signs, and gave these answers."""
-    answers = {"dribbling_11": 0.9982, "shooting_19": 0.9196, "passing_4": 0.8943}
-    clips = [next(sports.glob(f"basketball-actions/*/{name}.mp4")) for name in answers]
+    """The first release made it from Intel's sample videos of signs. The answers are a release's."""
+    names = ["dribbling_11", "shooting_19", "passing_4"]
+    with_avx512, with_avx2 = [0.9982, 0.9196, 0.8943], [0.9979, 0.9141, 0.958]
+    clips = [next(sports.glob(f"basketball-actions/*/{name}.mp4")) for name in names]
 
     lines = with_networks.lines(
         "predict", Path(__file__).parent / "fixtures/actions/ball.model", *clips
@@ -117,8 +118,9 @@ def test_a_stored_model_with_the_stage_ball_answers_as_it_did(with_networks, spo
 
     actions = [line["people"][0]["timeline"][0] for line in lines]
     assert [action["class"] for action in actions] == ["book", "thanks", "book"]
-    assert [action["probability"] for action in actions] == pytest.approx(
-        list(answers.values()), abs=0.01
+    assert [action["probability"] for action in actions] in (
+        pytest.approx(with_avx512, abs=0.01),
+        pytest.approx(with_avx2, abs=0.01),
     )
 
 
