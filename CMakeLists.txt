@@ -21,6 +21,7 @@ if(FACESPAN_SANITIZE)
   add_link_options(-fsanitize=${FACESPAN_SANITIZE})
 endif()
 
+option(FACESPAN_UNITY "Compile the files of a module in batches" ON)
 option(FACESPAN_QUICK "Optimise only the numerical modules in full, which halves the time to compile" OFF)
 
 include(CMakeDependentOption)

@@ -32,8 +32,8 @@ endfunction()
 function(facespan_share_compiling target headers)
   if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} REUSE_FROM ${headers})
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${FACESPAN_UNITY} UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
 # Full optimisation takes twice as long to compile as light, so a quick build keeps it for the modules

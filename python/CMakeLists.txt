@@ -28,9 +28,7 @@ if(FACESPAN_QUICK)
 endif()
 set_target_properties(_core PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${package}" INSTALL_RPATH "$ORIGIN/../../..")
-if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)  # clang-tidy needs a command for each file.
-  set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endif()
+set_target_properties(_core PROPERTIES UNITY_BUILD ${FACESPAN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 
 nanobind_add_stub(python_package
   MODULE _core OUTPUT "${package}/_core.pyi" PYTHON_PATH "${package}" DEPENDS _core)

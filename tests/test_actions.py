@@ -107,7 +107,7 @@ def test_the_unnamed_shooters_of_two_videos_are_two_until_they_are_named(
 
 
 def test_a_stored_model_with_the_stage_ball_answers_as_it_did(with_networks, sports):
-    """The first release made it from Intel's sample videos of signs. The answers are a release's."""
+    """The first release made it from Intel's videos of signs. The answers are a release's."""
     names = ["dribbling_11", "shooting_19", "passing_4"]
     with_avx512, with_avx2 = [0.9982, 0.9196, 0.8943], [0.9979, 0.9141, 0.958]
     clips = [next(sports.glob(f"basketball-actions/*/{name}.mp4")) for name in names]

@@ -83,7 +83,7 @@ RC_GTEST_PROP(RowNets, GiveWhatTheirLayersDefineWithEveryKernel, (std::uint64_t 
   });
   const std::string pooled = net.add("MaxPool", {fine}, channels, quarter, [&](int c, cv::Point p) {
     const cv::Mat1f window = net.values[fine][c]({p * 2, cv::Size(2, 2)});
-    return *std::max_element(window.begin(), window.end());
+    return std::max({window(0, 0), window(0, 1), window(1, 0), window(1, 1)});
   });
   const std::string coarse = net.convolve(pooled, channels, 3, 1, true);
   const std::string grown =
