@@ -28,8 +28,9 @@ Namer = Callable[[int], list[str | None]]  # Takes the number of a frame.
 
 def enrol() -> None:
     Path("door.db").unlink(missing_ok=True)
-    line = [PROGRAM, "enroll", "video/known", "lfw/known", "--gallery", "door.db", "--quiet"]
-    subprocess.run(line, check=False, stdout=subprocess.DEVNULL)
+    for people in ("video/known", "lfw/known"):
+        line = [PROGRAM, "enroll", people, "--gallery", "door.db", "--quiet"]
+        subprocess.run(line, check=True, stdout=subprocess.DEVNULL)
 
 
 @contextmanager

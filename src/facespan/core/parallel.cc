@@ -6,6 +6,7 @@
 #include <tbb/task_arena.h>
 
 #include <exception>
+#include <opencv2/core/utility.hpp>
 #include <utility>
 
 #include "facespan/core/error.h"
@@ -14,6 +15,9 @@
 
 namespace facespan {
 namespace {
+
+// OpenCV's own threads would ignore the thread count, and spin on the cores that our loops need.
+[[gnu::constructor]] void keep_opencv_to_the_calling_thread() { cv::setNumThreads(0); }
 
 thread_local int items_under_way = 0;
 

@@ -1,6 +1,8 @@
 #include "facespan/core/parallel.h"
 
 #include <atomic>
+#include <opencv2/core/utility.hpp>
+#include <thread>
 
 #include "facespan/core/error.h"
 #include "facespan/core/stop.h"
@@ -8,6 +10,15 @@
 
 namespace facespan {
 namespace {
+
+TEST(Parallel, OpenCvKeepsToTheCallingThreadFromTheStart) {
+  std::vector<std::thread::id> threads(64);
+  cv::parallel_for_({0, 64}, [&](const cv::Range& range) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    for (int i = range.start; i < range.end; ++i) threads[i] = std::this_thread::get_id();
+  });
+  EXPECT_THAT(threads, testing::Each(std::this_thread::get_id()));
+}
 
 RC_GTEST_PROP(Parallel, AStreamKeepsTheOrderOfItsInput, (const std::vector<int>& input)) {
   std::vector<int> output;

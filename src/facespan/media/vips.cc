@@ -51,7 +51,6 @@ void start_vips() {
     // Our own loops spread photos over the cores, and no photo is read twice.
     vips_concurrency_set(1);
     vips_cache_set_max(0);
-    cv::setNumThreads(0);
 
     load_photo_modules();
     load_fonts_of_a_wheel();

@@ -1,6 +1,7 @@
 #include "facespan/nets/network.h"
 
 #include "facespan/core/error.h"
+#include "facespan/core/stop.h"
 #include "facespan/nets/engines.h"
 #include "facespan/nets/store.h"
 
@@ -37,6 +38,8 @@ Network Network::with_input(InputFormat input) const {
 std::vector<Vector> Network::run(const Image& image, const std::vector<std::string>& outputs) const
     try {
   return session_->run(image, manifest_.input, outputs);
+} catch (const Stopped&) {
+  throw;
 } catch (const std::exception& error) {
   throw InputError("the network {} does not run as {} describes it: {}", manifest_.name,
                    manifest_.path, error.what());

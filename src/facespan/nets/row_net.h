@@ -2,6 +2,7 @@
 
 // For this module's sources.
 
+#include <mutex>
 #include <opencv2/core.hpp>
 
 #include "facespan/nets/row_layers.h"
@@ -23,12 +24,15 @@ class RowNet : public Session {
                           const std::vector<std::string>& outputs) const override;
 
  private:
+  class Memory;
   class Run;
 
   RowLayers net_;
   std::vector<cv::Mat1f> weights_;  // Of each layer, aligned for the kernel.
-  std::vector<int> readers_;        // How many layers and outputs read each value.
+  std::vector<bool> is_whole_;      // Of each value: whether all its rows are kept.
   RowKernel kernel_;
+  mutable std::mutex mutex_;
+  mutable std::vector<cv::Mat1f> idle_;
 };
 
 }  // namespace facespan

@@ -71,7 +71,9 @@ class Sample {
 };
 
 RC_GTEST_PROP(RowNets, GiveWhatTheirLayersDefineWithEveryKernel, (std::uint64_t seed)) {
-  const cv::Size quarter(*rc::gen::inRange(1, 20), *rc::gen::inRange(1, 4));
+  const cv::Size quarter = *rc::gen::arbitrary<bool>()  // The tall ones are made in bands.
+                               ? cv::Size(*rc::gen::inRange(1, 20), *rc::gen::inRange(1, 4))
+                               : cv::Size(2, *rc::gen::inRange(12, 30));
   const int channels = *rc::gen::element(2, 16, 24, 40, 64);
   Sample net(quarter * 4, seed);
   const auto at = [&](const std::string& name, int channel, cv::Point place) {
