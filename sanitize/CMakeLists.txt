@@ -12,7 +12,7 @@ if(FACESPAN_SANITIZE STREQUAL "thread")
 elseif(FACESPAN_SANITIZE)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
   # What guides the fuzzer, in the modules that hold the parsers.
-  foreach(module learn data pipeline)
+  foreach(module learn media nets data pipeline gallery report)
     target_compile_options(facespan_${module} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
   endforeach()
   foreach(module data pipeline)

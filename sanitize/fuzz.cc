@@ -11,16 +11,21 @@
 #include "facespan/data/read_dataset.h"
 #include "facespan/data/score_file.h"
 #include "facespan/data/summary.h"
+#include "facespan/face/hide/hidden_copy.h"
 #include "facespan/gallery/interchange/picasa.h"
 #include "facespan/gallery/interchange/takeout.h"
 #include "facespan/gallery/interchange/xmp.h"
 #include "facespan/media/dates.h"
 #include "facespan/media/image_file.h"
+#include "facespan/media/metadata/location.h"
 #include "facespan/media/video.h"
+#include "facespan/nets/protobuf_plugin.h"
+#include "facespan/nets/row_net.h"
 #include "facespan/pipeline/model_file.h"
 #include "facespan/pipeline/prediction.h"
 #include "facespan/report/embedded_json.h"
 #include "facespan/report/face_json.h"
+#include "facespan/report/masks_json.h"
 #include "facespan/server/camera_setup.h"
 #include "facespan/server/keys.h"
 #include "facespan/sport/action_features.h"
@@ -86,6 +91,14 @@ void faces(std::string_view text) {
   for (const Input& input : embedded_inputs(parse_documents(text))) file_json(*input.embedded);
 }
 
+void masks(std::string_view text) {
+  for (const Masks& listed : masks_from(text, "masks.json")) {
+    masks_json(listed);
+    for (const Cover cover : {Cover::kBlur, Cover::kSolid})
+      hidden_copy(Image::zeros(48, 64, CV_8UC3), listed, cover, {1, 1.04});
+  }
+}
+
 void keys(std::string_view text) { const server::KeyFile file(as_file(text, "keys.toml")); }
 
 void cameras(std::string_view text) {
@@ -145,6 +158,26 @@ void videos(std::string_view bytes) {
   for (int frames = 0; frames < 50 && video.skim();) ++frames;
 }
 
+void locations(std::string_view bytes) {
+  std::size_t length = 0;
+  read_to_share(as_file(bytes, "shared.jpg"), Location::kErased, [&](std::string_view piece) {
+    length += piece.size();
+    return true;
+  });
+  if (length != bytes.size()) std::abort();
+}
+
+// A detector's ONNX file. Any exception only passes it on to another engine.
+void graphs(std::string_view bytes) try {
+  const std::optional<RowLayers> layers =
+      RowLayers::of(plugin<ProtobufPlugin>().read_graph(std::string(bytes)));
+  if (!layers) return;
+  const RowNet net(*layers);
+  net.run(Image::zeros(32, 32, CV_8UC3), {}, net.outputs());
+} catch (const std::exception&) {
+  return;
+}
+
 }  // namespace
 }  // namespace facespan
 
@@ -155,7 +188,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
           {"pipelines", pipelines}, {"models", models},     {"pixels", pixels}, {"lists", lists},
           {"keypoints", keypoints}, {"faces", faces},       {"keys", keys},     {"scores", scores},
           {"sheets", sheets},       {"sidecars", sidecars}, {"names", names},   {"notes", notes},
-          {"photos", photos},       {"cameras", cameras},   {"videos", videos}}
+          {"photos", photos},       {"cameras", cameras},   {"videos", videos}, {"masks", masks},
+          {"locations", locations}, {"graphs", graphs}}
           .at(std::getenv("FACESPAN_FUZZ"));
   try {
     parser({bytes, size});
