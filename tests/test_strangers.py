@@ -135,6 +135,13 @@ def test_strangers_of_a_kind_that_the_cohort_lacks_stay_apart(with_networks, dat
     assert len(grouped_pairs(with_networks, [data / "more-cases" / kind], str)) <= 1
 
 
+def test_each_athlete_has_a_group_with_half_of_their_photos(each_encoder, data):
+    each_encoder("scan", data / "sports/athletes")
+    clusters = each_encoder.document("cluster")["clusters"]
+    groups = [Counter(Path(face["path"]).parent.name for face in one["faces"]) for one in clusters]
+    assert len({name for one in groups for name, photos in one.items() if photos >= 6}) == 5
+
+
 def test_children_are_grouped_by_child(each_encoder, data):
     photos = [photo for photo in data.glob("groups/fgnet/*/*") if int(photo.stem[4:6]) <= 8]
     pairs = grouped_pairs(each_encoder, photos, lambda photo: photo.parent.name)

@@ -79,6 +79,14 @@ class Groups {
                                   means_(crowd, Eigen::placeholders::all), all);
   }
 
+  // Whether it has more faces than the part of its crowd that comes halfway to matching it.
+  bool outnumbers(int group, const std::vector<int>& crowd) const {
+    const float halfway = std::midpoint(rule_.least_crowding(), rule_.least_threshold());
+    int near = 0;
+    for (const int other : crowd) near += similarity(group, other) > halfway ? sizes_[other] : 0;
+    return sizes_[group] > near;
+  }
+
   // A collage or a mirror can show one person twice, so a few shared photos are let pass.
   bool seen_together(int larger, int smaller) {
     const Photos& many = photos_of(larger);
@@ -208,22 +216,37 @@ std::vector<int> join_along(Groups& groups, std::vector<Link> links) {
 // Faces of a kind that the cohort lacks are all alike, so they join by chance, and such groups lie
 // in a crowd of others. Joins are undone, the latest first, until each group stands out from those
 // around it. What is set free crowds the rest in turn. `all` gains the new groups.
+//
+// A group that chance made is a small part of its kind. One that outnumbers its crowd is a person,
+// whose parts do not crowd each other, or each photo that is set free would loosen the next.
 void split_crowded(Groups& groups, std::vector<int>& all) {
+  constexpr int kNobody = -1;
+  std::vector<int> person_of(groups.face_count(), kNobody);
   Crowds settled;
-  for (std::vector<int> asking = all;;) {
+  bool is_first_round = true;
+  for (std::vector<int> asking = all;; is_first_round = false) {
     std::erase_if(asking, [&](int group) { return !groups.was_joined(group); });
     if (asking.empty()) return;
     Crowds crowds = groups.crowds(all, asking);
     std::vector<int> loose;
     for (const int group : asking) {
-      if (groups.stands_out(group, crowds[group], std::ssize(all))) {
-        settled[group] = std::move(crowds[group]);
+      std::vector<int>& crowd = crowds[group];
+      if (is_first_round && groups.outnumbers(group, crowd)) person_of[group] = group;
+      if (person_of[group] != kNobody)
+        std::erase_if(crowd, [&](int other) { return person_of[other] == person_of[group]; });
+      if (groups.stands_out(group, crowd, std::ssize(all))) {
+        settled[group] = std::move(crowd);
       } else {
         loose.push_back(group);
       }
     }
     asking = loose;
-    for (const int group : loose) asking.push_back(all.emplace_back(groups.split(group)));
+    for (const int group : loose) {
+      const int part = groups.split(group);
+      person_of[part] = person_of[group];
+      all.push_back(part);
+      asking.push_back(part);
+    }
     std::erase_if(settled, [&](const auto& one) {
       const bool is_touched = std::ranges::any_of(
           one.second, [&](int other) { return std::ranges::binary_search(loose, other); });

@@ -115,6 +115,19 @@ TEST(Linkage, StrangersOfOneKindStayApartAndAPersonAmongThemIsFound) {
   }
 }
 
+// From clear photos to ones that hardly match. The worst stay alone, and crowd the others.
+TEST(Linkage, APersonIsNotTakenApartByTheirOwnHardPhotos) {
+  const auto rule = MatchRule::for_pairs(
+      {.median = 1.09F, .spread = 0.09F, .widest_spacing = 1.44F}, kUsualClusterRate);
+  for (const Seed seed : {1, 2, 3, 4, 5}) {
+    Matrix points = random_directions(60, 64, seed);
+    for (Index i = 0; i < 60; ++i) points(i, 0) = i < 50 ? 1.4F - 0.01F * i : 0.5F;
+    points.rowwise().normalize();
+    const std::vector<int> groups = link_faces(points, one_per_photo(60), rule);
+    EXPECT_GE(std::ranges::count(groups, groups.front()), 40) << seed;
+  }
+}
+
 TEST(Linkage, EarlierGroupsGrowAndAreNotTakenApart) {
   // The first two are too far apart to join now. Their mean lies at 20 degrees, with a length of
   // 0.94.
