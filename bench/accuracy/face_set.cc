@@ -4,6 +4,8 @@
 #include <ranges>
 
 #include "facespan/core/random.h"
+#include "facespan/face/describe/align.h"
+#include "facespan/face/describe/face_picture.h"
 #include "facespan/face/describe/quality.h"
 #include "facespan/gallery/search/clustering.h"
 #include "facespan/gallery/search/linkage.h"
@@ -54,7 +56,9 @@ FaceSet FaceSet::of(const FaceAnalyser& analyser, std::span<const LabelledPhoto>
     set.all.people.push_back(numbers.try_emplace(photo.label, numbers.size()).first->second);
     set.paths.push_back(photo.path);
   }
-  Matrix& embeddings = set.all.embeddings;
+  const Image blank(kCropSide, kCropSide, CV_8UC3, cv::Scalar::all(128));
+  const Index length = analyser.encoder().embed(blank, face_of_crop(blank.size())).size();
+  set.all.embeddings.setZero(std::ssize(photos), length);
   for_each_photo(
       set.paths, "Embedding",
       [&](Index, const Image& photo) {
@@ -62,12 +66,10 @@ FaceSet FaceSet::of(const FaceAnalyser& analyser, std::span<const LabelledPhoto>
       },
       [&](Index i, const std::optional<EmbeddedFace>& found) {
         if (!found) return;
-        if (embeddings.size() == 0) embeddings.setZero(std::ssize(photos), found->embedding.size());
-        embeddings.row(i) = found->embedding;
+        set.all.embeddings.row(i) = found->embedding;
         set.faces[i] = found->face;
       },
       [](const Skipped& skipped) { throw PhotoError(skipped.path, skipped.cause); });
-  if (embeddings.size() == 0) embeddings.setZero(std::ssize(photos), 1);
   return set;
 }
 
